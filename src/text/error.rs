@@ -68,6 +68,12 @@ impl ReadError {
         self
     }
 
+    /// Accounts for characters of the line that stand before the text that the error was made of.
+    pub(crate) fn indented(mut self, columns: usize) -> Self {
+        self.0.column += columns;
+        self
+    }
+
     /// The user's text in backticks, made safe to print and short enough for a message.
     pub(crate) fn quote(text: &str) -> String {
         format!("`{}`", clip(text, QUOTE_LENGTH))

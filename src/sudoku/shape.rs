@@ -1,0 +1,131 @@
+//! The size of a grid and of its boxes, and the names of its cells.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Error;
+
+pub(super) const MIN_SIDE: usize = 4;
+pub(super) const MAX_SIDE: usize = 36;
+
+/// The size of a grid, given by the size of its boxes. Sides run from 4 to 36.
+///
+/// ```
+/// use gavotte::sudoku::Shape;
+///
+/// assert_eq!(Shape::with_side(6)?, "2x3".parse()?);
+/// assert_eq!(Shape::with_boxes(4, 3)?.side(), 12);
+/// assert!(Shape::with_side(7).is_err());
+/// # Ok::<(), gavotte::sudoku::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    box_rows: u8,
+    box_columns: u8,
+}
+
+impl Shape {
+    /// The shape whose boxes are as square as can be, and wider than tall.
+    ///
+    /// # Errors
+    ///
+    /// If the side is prime, or not from 4 to 36.
+    pub fn with_side(side: usize) -> Result<Self, Error> {
+        Self::usual(side).ok_or_else(|| {
+            Error::new(format!(
+                "a side must be from {MIN_SIDE} to {MAX_SIDE} and split into boxes, unlike {side}"
+            ))
+        })
+    }
+
+    /// The shape whose boxes have so many rows and columns.
+    ///
+    /// # Errors
+    ///
+    /// If a box is a single row or column, or has more than 36 cells.
+    pub fn with_boxes(rows: usize, columns: usize) -> Result<Self, Error> {
+        if rows < 2 || columns < 2 || rows.saturating_mul(columns) > MAX_SIDE {
+            return Err(Error::new(format!(
+                "a box must be at least 2x2 and have at most {MAX_SIDE} cells, unlike {rows}x{columns}"
+            )));
+        }
+        Ok(Self {
+            box_rows: rows as u8,
+            box_columns: columns as u8,
+        })
+    }
+
+    pub(super) fn usual(side: usize) -> Option<Self> {
+        let mut heights = (2..=side.min(MAX_SIDE).isqrt()).rev();
+        let rows = heights.find(|&rows| side.is_multiple_of(rows))?;
+        Self::with_boxes(rows, side / rows).ok()
+    }
+
+    /// The number of rows, of columns, of boxes and of digits.
+    pub fn side(self) -> usize {
+        self.box_rows() * self.box_columns()
+    }
+
+    /// The height of a box.
+    pub fn box_rows(self) -> usize {
+        self.box_rows.into()
+    }
+
+    /// The width of a box.
+    pub fn box_columns(self) -> usize {
+        self.box_columns.into()
+    }
+
+    pub(super) fn cell_count(self) -> usize {
+        self.side() * self.side()
+    }
+}
+
+/// Reads the size of a box, such as `2x3` for two rows of three.
+impl FromStr for Shape {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let sizes = text.split_once(['x', 'X', '×']);
+        match sizes.map(|(rows, columns)| (rows.parse(), columns.parse())) {
+            Some((Ok(rows), Ok(columns))) => Self::with_boxes(rows, columns),
+            _ => Err(Error::new("a box is written as ROWSxCOLUMNS, such as 2x3")),
+        }
+    }
+}
+
+/// A place in a grid. It prints as `r9c1`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    row: u8,
+    column: u8,
+}
+
+impl Cell {
+    pub(super) fn new(row: usize, column: usize) -> Self {
+        Self {
+            row: row as u8,
+            column: column as u8,
+        }
+    }
+
+    /// The row, from 0.
+    pub fn row(self) -> usize {
+        self.row.into()
+    }
+
+    /// The column, from 0.
+    pub fn column(self) -> usize {
+        self.column.into()
+    }
+
+    pub(super) fn index(self, side: usize) -> usize {
+        self.row() * side + self.column()
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "r{}c{}", self.row + 1, self.column + 1)
+    }
+}

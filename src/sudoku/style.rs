@@ -1,0 +1,175 @@
+//! How a puzzle was written, so that its answer can be written the same way.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Error, Grid, Shape};
+
+/// The symbols for the digits from 1 up, where they are none of the usual alphabets.
+///
+/// Case is ignored, unless two symbols differ only by it.
+///
+/// ```
+/// use gavotte::sudoku::Reader;
+///
+/// let text = "WO..\n..W.\nO...\n...W";
+/// let puzzle = Reader::new(text.as_bytes()).symbols("WORD".parse()?).next().unwrap()?;
+/// assert_eq!(puzzle.grid().digits()[..2], [1, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbols {
+    chars: Arc<[char]>,
+    shape: Shape,
+}
+
+impl Symbols {
+    /// The usual shape of a grid with this many symbols.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The digit that a character stands for.
+    pub(super) fn digit(&self, c: char) -> Option<u8> {
+        let alike = |symbol: &char| symbol.to_lowercase().eq(c.to_lowercase());
+        let exact = self.chars.iter().position(|&symbol| symbol == c);
+        let index = exact.or_else(|| self.chars.iter().position(alike))?;
+        Some(index as u8 + 1)
+    }
+}
+
+/// Takes each character as a symbol. White space and `.,;:=|#[]"'` cannot be symbols.
+impl FromStr for Symbols {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let chars: Arc<[char]> = text.chars().collect();
+        let shape = Shape::with_side(chars.len())
+            .map_err(|error| Error::new(format!("the symbols number as the side: {error}")))?;
+        for (index, &c) in chars.iter().enumerate() {
+            if c.is_whitespace() || c.is_control() || ".,;:=|#[]\"'".contains(c) {
+                let message = format!("{c:?} lays grids out, so it cannot be a symbol");
+                return Err(Error::new(message));
+            }
+            if chars[..index].contains(&c) {
+                return Err(Error::new(format!("the symbol {c:?} is given twice")));
+            }
+        }
+        Ok(Self { chars, shape })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum Alphabet {
+    /// 1 to 9, then A for 10.
+    #[default]
+    FromOne,
+    /// 0 to 9, then A, as in hexadecimal.
+    FromZero,
+    Letters,
+    /// 1 to the side, in decimal.
+    Numbers,
+    Given(Symbols),
+}
+
+/// The alphabet and the layout that a puzzle was written in.
+///
+/// The default is one packed line of `1` to `9`, then `A` for 10. A blank is written as `.`.
+///
+/// ```
+/// use gavotte::sudoku::Reader;
+///
+/// let puzzle = Reader::new("a b - -\n- - a -\nb - - -\n- - - a".as_bytes()).next().unwrap()?;
+/// let (style, grid) = (puzzle.style(), puzzle.grid());
+/// assert_eq!(style.line(grid), "ab....a.b......a");
+/// assert_eq!(style.text(grid), "a b . .\n. . a .\nb . . .\n. . . a");
+/// # Ok::<(), gavotte::ReadError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    pub(super) alphabet: Alphabet,
+    pub(super) lowercase: bool,
+    /// What stood between the cells, unless they were packed.
+    pub(super) separator: Option<char>,
+    pub(super) has_rows: bool,
+}
+
+impl Style {
+    /// The grid on one packed line. Numbers become `1` to `9`, then `A` for 10, except at side 36,
+    /// which has too few letters for that and stays spaced numbers.
+    pub fn line(&self, grid: &Grid) -> String {
+        self.write(grid, None, false)
+    }
+
+    /// The grid as the puzzle was laid out, a line for a line or rows for rows, packed or not.
+    /// It has no frame and no last newline.
+    pub fn text(&self, grid: &Grid) -> String {
+        self.write(grid, self.separator, self.has_rows)
+    }
+
+    /// Whether [`text`](Self::text) takes a line for each row.
+    pub fn has_rows(&self) -> bool {
+        self.has_rows
+    }
+
+    /// How [`text`](Self::text) writes one digit.
+    pub fn symbol(&self, digit: u8) -> String {
+        match self.character(digit) {
+            Some(c) if digit == 0 || self.alphabet != Alphabet::Numbers => c.into(),
+            _ => digit.to_string(),
+        }
+    }
+
+    fn character(&self, digit: u8) -> Option<char> {
+        const ORDER: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+        let Some(index) = usize::from(digit).checked_sub(1) else {
+            return Some('.');
+        };
+        let first = match &self.alphabet {
+            Alphabet::FromZero => 0,
+            Alphabet::FromOne | Alphabet::Numbers => 1,
+            Alphabet::Letters => 10,
+            Alphabet::Given(symbols) => return symbols.chars.get(index).copied(),
+        };
+        let c = char::from(*ORDER.get(first + index)?);
+        Some(if self.lowercase {
+            c.to_ascii_lowercase()
+        } else {
+            c
+        })
+    }
+
+    fn write(&self, grid: &Grid, separator: Option<char>, has_rows: bool) -> String {
+        let side = grid.shape().side();
+        let characters: Option<Vec<char>> = match (&self.alphabet, separator) {
+            (Alphabet::Numbers, Some(_)) => None,
+            _ => (0..=side as u8)
+                .map(|digit| self.character(digit))
+                .collect(),
+        };
+        let separator = separator.or(characters.is_none().then_some(' '));
+        let mut text = String::with_capacity(grid.digits.len() + side);
+        for row in grid.digits.chunks(side) {
+            let mut gap = if has_rows { Some('\n') } else { separator };
+            gap = gap.filter(|_| !text.is_empty());
+            for &digit in row {
+                if let Some(gap) = std::mem::replace(&mut gap, separator) {
+                    text.push(gap);
+                }
+                match &characters {
+                    Some(characters) => text.push(characters[usize::from(digit)]),
+                    None if digit == 0 => text.push('.'),
+                    None => text.push_str(&digit.to_string()),
+                }
+            }
+        }
+        text
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Style::default().line(self))
+    }
+}
