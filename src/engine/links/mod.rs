@@ -1,0 +1,137 @@
+//! The DLX core: Dancing Links with colours and multiplicities, fewest options first.
+//!
+//! It can do every job in memory linear in the problem, and is the reference for the other engines.
+
+mod matrix;
+
+use std::sync::Arc;
+
+pub(crate) use matrix::{Mark, Matrix};
+
+use super::{Node, Scope, Tree};
+use crate::problem::Model;
+
+/// With more open items than this, a full scan at each node would make a deep search quadratic.
+const FULL_SCAN_LIMIT: usize = 8192;
+const SHORT_SCAN: usize = 128;
+
+pub(crate) struct Links {
+    matrix: Matrix,
+    levels: Vec<Level>,
+    scope_fits: bool,
+    work: u64,
+}
+
+/// An open node.
+struct Level {
+    choice: Choice,
+    /// The node's position, with the options of finished branches hidden.
+    mark: Mark,
+    taken: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    /// A branch for each option of this item.
+    Item(u32),
+    /// Every lower bound is met, but this option still fits: with it, then without.
+    Extra(u32),
+}
+
+impl Links {
+    pub(crate) fn new(model: &Arc<Model>, seed: Option<u64>) -> Self {
+        Self {
+            matrix: Matrix::new(model, seed),
+            levels: Vec::new(),
+            scope_fits: true,
+            work: 0,
+        }
+    }
+
+    /// The open item with the fewest branches, and their number.
+    fn tightest_item(&mut self) -> Option<(u32, u32)> {
+        let matrix = &self.matrix;
+        let window = match matrix.open_count() {
+            count if count > FULL_SCAN_LIMIT => SHORT_SCAN,
+            count => count,
+        };
+        self.work += window as u64;
+        let mut best = None;
+        for item in matrix.open_items().take(window) {
+            // The last `need - 1` options cannot be the first that the item takes.
+            let branches = matrix.size(item) + 1 - matrix.need(item);
+            if best.is_none_or(|(_, fewest)| branches < fewest) {
+                best = Some((item, branches));
+                if branches == 2 {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// Extra options are decided in ascending order, so the search goes on from the last one.
+    fn extra_option(&self) -> Option<u32> {
+        if self.matrix.live_count() == 0 {
+            return None;
+        }
+        let from = match self.levels.last().map(|level| level.choice) {
+            Some(Choice::Extra(option)) => option,
+            _ => 0,
+        };
+        (from..self.matrix.model().options().end).find(|&option| self.matrix.is_live(option))
+    }
+}
+
+impl Tree for Links {
+    fn start(&mut self, scope: &Scope) {
+        self.levels.clear();
+        self.scope_fits = self.matrix.start(scope);
+    }
+
+    fn open(&mut self) -> Node {
+        self.work += 10;
+        if !self.scope_fits || self.matrix.propagate().is_err() {
+            return Node::Dead;
+        }
+        let (choice, branches) = if let Some((item, branches)) = self.tightest_item() {
+            (Choice::Item(item), branches)
+        } else if let Some(option) = self.extra_option() {
+            (Choice::Extra(option), 2)
+        } else {
+            return Node::Solved;
+        };
+        self.levels.push(Level {
+            choice,
+            mark: self.matrix.mark(),
+            taken: None,
+        });
+        Node::Branch(branches)
+    }
+
+    fn next(&mut self) -> Option<u32> {
+        let level = self.levels.last_mut().expect("a node is open");
+        self.matrix.undo(level.mark);
+        if let Some(previous) = level.taken {
+            self.matrix.hide(previous);
+            level.mark = self.matrix.mark();
+        }
+        level.taken = match level.choice {
+            Choice::Item(item) => Some(self.matrix.first_option(item)),
+            Choice::Extra(option) => level.taken.is_none().then_some(option),
+        };
+        level.taken.inspect(|&option| self.matrix.take(option))
+    }
+
+    fn close(&mut self) {
+        self.levels.pop();
+    }
+
+    fn chosen(&self) -> &[u32] {
+        self.matrix.chosen()
+    }
+
+    fn work(&self) -> u64 {
+        self.work + self.matrix.work()
+    }
+}

@@ -1,0 +1,235 @@
+//! Builds a problem, and refuses what would make it meaningless.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use foldhash::HashMap;
+
+use super::{Color, Demand, Entry, Item, Model, OptionId, Problem, costs};
+use crate::error::{Error, ErrorKind};
+
+/// Items, options and entries share one range of `u32` node numbers in the engines.
+const MAX_SIZE: usize = 1 << 30;
+
+/// Collects the items and options of a [`Problem`].
+///
+/// ```
+/// use gavotte::{Color, Problem};
+///
+/// let mut builder = Problem::builder();
+/// let task = builder.primary();
+/// let shift = builder.primary_between(1..=3);
+/// let room = builder.secondary();
+/// builder.option().items([task, shift]).colored(room, Color::new(2)).cost(7).add()?;
+/// let problem = builder.build()?;
+/// assert_eq!(problem.option_count(), 1);
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Builder {
+    model: Model,
+    tag: u32,
+    shades: HashMap<(u32, Color), u32>,
+    /// For each item, the last attempt at an option that listed it.
+    last_listed: Vec<u64>,
+    attempts: u64,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self::with_capacity(0, 0, 0)
+    }
+}
+
+impl Builder {
+    /// A builder with room for so many items, options, and items of all options together.
+    pub fn with_capacity(items: usize, options: usize, entries: usize) -> Self {
+        static NEXT_TAG: AtomicU32 = AtomicU32::new(0);
+        let mut model = Model::default();
+        model.demands.reserve(items);
+        model.costs.reserve(options);
+        model.starts.reserve(options + 1);
+        model.starts.push(0);
+        model.entries.reserve(entries);
+        Self {
+            model,
+            tag: NEXT_TAG.fetch_add(1, Ordering::Relaxed),
+            shades: HashMap::default(),
+            last_listed: Vec::with_capacity(items),
+            attempts: 0,
+        }
+    }
+
+    /// Declares an item that is covered exactly once.
+    #[inline]
+    pub fn primary(&mut self) -> Item {
+        self.declare(Demand::ONCE)
+    }
+
+    /// Declares an item that is covered by any number of options within `bounds`.
+    ///
+    /// [`build`](Self::build) refuses bounds that are empty or end at zero.
+    pub fn primary_between(&mut self, bounds: RangeInclusive<u32>) -> Item {
+        let (low, high) = bounds.into_inner();
+        self.model.has_multiplicities |= (low, high) != (1, 1);
+        self.declare(Demand {
+            low,
+            high,
+            primary: true,
+        })
+    }
+
+    /// Declares an item that is covered once at most, or by options that agree on its colour.
+    pub fn secondary(&mut self) -> Item {
+        self.model.has_secondary_items = true;
+        self.declare(Demand::SECONDARY)
+    }
+
+    #[inline]
+    fn declare(&mut self, demand: Demand) -> Item {
+        let item = Item::new(self.model.item_count() as u32, self.tag);
+        self.model.demands.push(demand);
+        self.last_listed.push(0);
+        item
+    }
+
+    /// Starts an option. One without a primary item keeps its id, but is never chosen.
+    #[inline]
+    pub fn option(&mut self) -> OptionBuilder<'_> {
+        self.drop_unfinished_option();
+        self.attempts += 1;
+        OptionBuilder {
+            builder: self,
+            cost: 0,
+            fault: None,
+        }
+    }
+
+    #[inline]
+    fn drop_unfinished_option(&mut self) {
+        let end = self.model.starts[self.model.option_count()];
+        self.model.entries.truncate(end as usize);
+    }
+
+    /// Finishes the problem.
+    ///
+    /// # Errors
+    ///
+    /// If an item has bad bounds, a total of costs could overflow, or items, options and the items
+    /// of all options together number more than 2^30.
+    pub fn build(mut self) -> Result<Problem, Error> {
+        self.drop_unfinished_option();
+        let mut model = self.model;
+        if model.item_count() + model.option_count() + model.entry_count() > MAX_SIZE {
+            return Err(too_large());
+        }
+        let is_bad = |demand: &Demand| demand.low > demand.high || demand.high == 0;
+        if let Some(item) = model.demands.iter().position(is_bad) {
+            let Demand { low, high, .. } = model.demands[item];
+            let message = format!("the bounds {low}..={high} allow no option");
+            return Err(Error::new(ErrorKind::InvalidBounds, message).at_item(item));
+        }
+        costs::refuse_overflow(&model)?;
+        model.shade_count = self.shades.len();
+        Ok(Problem {
+            model: Arc::new(model),
+            builder_tag: self.tag,
+        })
+    }
+}
+
+fn too_large() -> Error {
+    let message = format!("a problem holds at most {MAX_SIZE} items, options and entries");
+    Error::new(ErrorKind::TooLarge, message)
+}
+
+/// An option in the making, from [`Builder::option`].
+#[derive(Debug)]
+#[must_use = "an option is not part of the problem until `add` is called"]
+pub struct OptionBuilder<'a> {
+    pub(super) builder: &'a mut Builder,
+    cost: i128,
+    /// The first mistake, kept for `add` so that calls can be chained.
+    fault: Option<Error>,
+}
+
+impl OptionBuilder<'_> {
+    /// Adds an item.
+    #[inline]
+    pub fn item(mut self, item: Item) -> Self {
+        self.push(item, 0);
+        self
+    }
+
+    /// Adds several items.
+    #[inline]
+    pub fn items(self, items: impl IntoIterator<Item = Item>) -> Self {
+        items.into_iter().fold(self, Self::item)
+    }
+
+    /// Adds a secondary item with a colour.
+    pub fn colored(mut self, item: Item, color: Color) -> Self {
+        let shades = &mut self.builder.shades;
+        let next_shade = shades.len() as u32 + 1;
+        let shade = *shades.entry((item.index, color)).or_insert(next_shade);
+        self.push(item, shade);
+        self
+    }
+
+    /// Adds to the option's cost, which starts at 0.
+    #[inline]
+    pub fn cost(mut self, cost: i64) -> Self {
+        self.cost += i128::from(cost);
+        self
+    }
+
+    /// Puts the option into the problem.
+    ///
+    /// # Errors
+    ///
+    /// If an item is from another builder, listed twice, or primary and coloured, or if the cost
+    /// overflows. The option is then left out, and the builder can go on.
+    #[inline]
+    pub fn add(self) -> Result<OptionId, Error> {
+        let model = &mut self.builder.model;
+        let index = model.option_count();
+        let fault = match (self.fault, i64::try_from(self.cost)) {
+            (Some(fault), _) => fault,
+            (None, Err(_)) => costs::overflow(),
+            (None, Ok(_)) if model.entry_count() + index > MAX_SIZE => too_large(),
+            (None, Ok(cost)) => {
+                model.starts.push(model.entry_count() as u32);
+                model.costs.push(cost);
+                return Ok(OptionId::new(index));
+            }
+        };
+        Err(fault.at_option(index))
+    }
+
+    #[inline]
+    fn push(&mut self, item: Item, shade: u32) {
+        let builder = &mut *self.builder;
+        let ours = item.builder_tag == builder.tag;
+        let Some(last_listed) = builder.last_listed.get_mut(item.index()).filter(|_| ours) else {
+            let message = "the item was declared by another builder";
+            return self.refuse(ErrorKind::UnknownItem, message, item);
+        };
+        if std::mem::replace(last_listed, builder.attempts) == builder.attempts {
+            let message = "an option lists an item twice";
+            return self.refuse(ErrorKind::RepeatedItem, message, item);
+        }
+        if shade != 0 && builder.model.demand(item.index).primary {
+            let message = "only a secondary item can have a colour";
+            return self.refuse(ErrorKind::ColoredPrimary, message, item);
+        }
+        let item = item.index;
+        builder.model.entries.push(Entry { item, shade });
+    }
+
+    #[cold]
+    fn refuse(&mut self, kind: ErrorKind, message: &str, item: Item) {
+        self.fault
+            .get_or_insert_with(|| Error::new(kind, message).at_item(item.index()));
+    }
+}

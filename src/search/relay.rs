@@ -1,0 +1,137 @@
+//! Enumerates on other threads, and passes the solutions back in batches.
+//!
+//! The channel is short, so the threads rest while the caller does, and memory stays bounded.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::JoinHandle;
+
+use super::{Frontier, Limits, Next, Settings, Visitor, Worker, explore};
+use crate::engine::{Auto, Tree};
+use crate::problem::{Model, Solution};
+
+enum Message {
+    /// One slice's solutions. An empty batch lets the caller look at its limits.
+    Batch(Vec<Solution>, u64),
+    ShareLeft(f64),
+}
+
+pub(super) struct Relay {
+    /// The receiver comes first: dropping it is what ends the thread.
+    link: Option<(Receiver<Message>, JoinHandle<()>)>,
+    batch: Vec<Solution>,
+    share_left: f64,
+    nodes: u64,
+}
+
+impl Relay {
+    pub(super) fn start(model: &Arc<Model>, settings: &Settings, work: Frontier) -> Option<Self> {
+        let (sender, receiver) = sync_channel(2 * settings.threads);
+        let (model, share_left) = (Arc::clone(model), work.share());
+        let settings = Settings {
+            limits: Limits::default(),
+            ..settings.clone()
+        };
+        let search = move || send_all(&model, &settings, work, &sender);
+        let thread = std::thread::Builder::new().spawn(search).ok()?;
+        Some(Self {
+            link: Some((receiver, thread)),
+            batch: Vec::new(),
+            share_left,
+            nodes: 0,
+        })
+    }
+
+    pub(super) fn step(&mut self) -> Next {
+        if let Some(solution) = self.batch.pop() {
+            return Next::Solution(solution);
+        }
+        match self.link.as_ref().map(|(receiver, _)| receiver.recv()) {
+            Some(Ok(Message::Batch(batch, nodes))) => {
+                self.batch = batch;
+                self.nodes += nodes;
+            }
+            Some(Ok(Message::ShareLeft(share))) => self.share_left = share,
+            Some(Err(_)) | None => {
+                // A thread that died must not pass for a finished search.
+                self.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                return Next::Finished;
+            }
+        }
+        Next::NotYet
+    }
+
+    pub(super) fn share_left(&self) -> f64 {
+        self.share_left
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn join(&mut self) -> std::thread::Result<()> {
+        self.link.take().map_or(Ok(()), |(receiver, thread)| {
+            drop(receiver);
+            thread.join()
+        })
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        // Nobody is left to hear of a failure.
+        let _ = self.join();
+    }
+}
+
+fn send_all(model: &Arc<Model>, settings: &Settings, work: Frontier, to: &SyncSender<Message>) {
+    let hire = || {
+        let batcher = Batcher {
+            model,
+            to,
+            batch: Vec::new(),
+        };
+        Worker::new(settings.tree(model), batcher)
+    };
+    explore(settings, vec![work], &mut hire(), &hire, &mut |left| {
+        send(
+            to,
+            Message::ShareLeft(left.iter().map(Frontier::share).sum()),
+        )
+    });
+}
+
+fn send(to: &SyncSender<Message>, message: Message) -> ControlFlow<()> {
+    match to.send(message) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(_) => ControlFlow::Break(()),
+    }
+}
+
+struct Batcher<'a> {
+    model: &'a Model,
+    to: &'a SyncSender<Message>,
+    batch: Vec<Solution>,
+}
+
+impl Visitor<Auto> for Batcher<'_> {
+    fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
+        /// A slice of long solutions could otherwise fill the memory.
+        const MAX_BATCH_OPTIONS: usize = 1 << 16;
+        self.batch.push(Solution::new(self.model, tree.chosen()));
+        if self.batch.len() * tree.chosen().len() < MAX_BATCH_OPTIONS {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+
+    fn report(&mut self, nodes: u64) -> ControlFlow<()> {
+        send(
+            self.to,
+            Message::Batch(std::mem::take(&mut self.batch), nodes),
+        )
+    }
+}

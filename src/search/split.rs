@@ -1,0 +1,107 @@
+//! Cuts the work left into pieces of similar size.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use super::Settings;
+use super::frontier::{Frontier, Step};
+use super::probe::{ln_sum, probe};
+use crate::engine::{Auto, Node, Tree};
+use crate::problem::Model;
+
+/// The probes that size up one piece end at whichever of these comes first.
+const PROBES: u32 = 48;
+const PROBE_WORK: u64 = 400_000;
+
+/// Halves the largest piece until there are `wanted`, or nothing is left to halve.
+pub(crate) fn split(
+    model: &Arc<Model>,
+    settings: &Settings,
+    work: Vec<Frontier>,
+    wanted: usize,
+) -> Vec<Frontier> {
+    let mut cutter = Cutter {
+        tree: settings.tree(model),
+        random: fastrand::Rng::with_seed(settings.seed.unwrap_or(0)),
+    };
+    let mut pieces: BinaryHeap<Piece> = work.into_iter().map(|f| cutter.size_up(f)).collect();
+    let mut leaves = Vec::new();
+    while pieces.len() + leaves.len() < wanted
+        && settings.limits.reached().is_none()
+        && let Some(Piece { frontier, .. }) = pieces.pop()
+    {
+        match cutter.halve(&frontier) {
+            Some(halves) => pieces.extend(halves.map(|half| cutter.size_up(half))),
+            None => leaves.push(frontier),
+        }
+    }
+    // Largest first is the order in which a queue of workers finishes soonest.
+    let pieces = pieces.into_sorted_vec().into_iter().rev();
+    pieces.map(|piece| piece.frontier).chain(leaves).collect()
+}
+
+struct Cutter {
+    tree: Auto,
+    random: fastrand::Rng,
+}
+
+impl Cutter {
+    fn halve(&mut self, frontier: &Frontier) -> Option<[Frontier; 2]> {
+        if let Some(halves) = frontier.split_at_fork() {
+            return Some(halves);
+        }
+        self.tree.start(&frontier.scope());
+        let Node::Branch(branches) = self.tree.open() else {
+            return None;
+        };
+        let mut forked = frontier.clone();
+        forked.share /= f64::from(branches);
+        let others = frontier.share - forked.share;
+        forked.steps.push(Step::Fork(self.tree.next()?, others));
+        forked.split_at_fork()
+    }
+
+    fn size_up(&mut self, frontier: Frontier) -> Piece {
+        // Forks cost nothing to cut at, and hide scopes that a probe would not see.
+        if frontier.split_at_fork().is_some() {
+            let ln_nodes = f64::MAX * frontier.share().min(1.0);
+            return Piece { ln_nodes, frontier };
+        }
+        let (mut ln_total, mut probes) = (f64::NEG_INFINITY, 0);
+        let work_limit = self.tree.work() + PROBE_WORK;
+        while probes < PROBES && self.tree.work() < work_limit {
+            let probe = probe(&mut self.tree, &frontier, usize::MAX, &mut self.random);
+            ln_total = ln_sum(ln_total, ln_sum(probe.ln_nodes_above, probe.ln_weight));
+            probes += 1;
+        }
+        let ln_nodes = ln_total - f64::from(probes).ln();
+        Piece { ln_nodes, frontier }
+    }
+}
+
+/// Ordered by size.
+struct Piece {
+    ln_nodes: f64,
+    frontier: Frontier,
+}
+
+impl Ord for Piece {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.ln_nodes.total_cmp(&other.ln_nodes)
+    }
+}
+
+impl PartialOrd for Piece {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Piece {}

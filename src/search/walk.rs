@@ -1,0 +1,195 @@
+//! The search loop. It keeps its own stack and runs on fuel, so it can pause at any node.
+
+use std::ops::ControlFlow;
+
+use super::frontier::{Frontier, Step};
+use crate::engine::{Node, Scope, Tree};
+
+/// What a search is for. The loop tells it of each solution and each branching node.
+pub(crate) trait Visitor<T> {
+    /// The tree stands at a solution. `Break` pauses the walk after it.
+    fn solved(&mut self, tree: &mut T) -> ControlFlow<()>;
+
+    /// A scope is about to be walked.
+    fn start(&mut self, _scope: &Scope) {}
+
+    /// The tree has opened a branching node, below branches that tried these options.
+    /// Returning `false` skips all that is under it.
+    fn enter(&mut self, _tree: &mut T, _tried: &[u32]) -> bool {
+        true
+    }
+
+    /// The innermost entered node is finished. It is whole unless a part was given away.
+    fn leave(&mut self, _tree: &T, _whole: bool) {}
+
+    /// Hands what was found to the shared answer. Threads do so one at a time, each together with
+    /// its frontier, so that a checkpoint is always consistent. `Break` ends the whole search.
+    fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Whether other threads would make the search faster.
+    fn shares_work(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pause {
+    Finished,
+    OutOfFuel,
+    /// The visitor asked for it.
+    Asked,
+}
+
+/// An open node.
+struct Level {
+    branches: u32,
+    /// Branches not yet begun, and not given away.
+    left: u32,
+    /// Where the options that its branches took begin in [`Walk::tried`].
+    first_tried: u32,
+    /// Whether the present branch takes the last of those.
+    takes: bool,
+    whole: bool,
+}
+
+pub(crate) struct Walk<T> {
+    pub tree: T,
+    /// A frontier without forks.
+    root: Frontier,
+    levels: Vec<Level>,
+    tried: Vec<u32>,
+    /// Between runs the tree stands at a node that is not yet opened, unless this is set.
+    finished: bool,
+    nodes: u64,
+}
+
+impl<T: Tree> Walk<T> {
+    pub(crate) fn new(tree: T) -> Self {
+        Self {
+            tree,
+            root: Frontier::whole(&Scope::default()),
+            levels: Vec::new(),
+            tried: Vec::new(),
+            finished: true,
+            nodes: 0,
+        }
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Sets out on the scope at the tip of a frontier, and returns the rest of it.
+    pub(crate) fn start(
+        &mut self,
+        mut frontier: Frontier,
+        visitor: &mut impl Visitor<T>,
+    ) -> Option<Frontier> {
+        let rest = frontier.keep_tip();
+        let scope = frontier.scope();
+        self.tree.start(&scope);
+        visitor.start(&scope);
+        self.root = frontier;
+        self.levels.clear();
+        self.tried.clear();
+        self.finished = false;
+        rest
+    }
+
+    /// Walks on for about `fuel` units of work, and for one node at least.
+    pub(crate) fn run(&mut self, visitor: &mut impl Visitor<T>, fuel: u64) -> Pause {
+        let work_before = self.tree.work();
+        while !self.finished {
+            self.nodes += 1;
+            let mut flow = ControlFlow::Continue(());
+            match self.tree.open() {
+                Node::Dead => {}
+                Node::Solved => flow = visitor.solved(&mut self.tree),
+                Node::Branch(branches) => self.enter(branches, visitor),
+            }
+            self.advance(visitor);
+            if flow.is_break() {
+                return Pause::Asked;
+            }
+            if self.tree.work() - work_before >= fuel && !self.finished {
+                return Pause::OutOfFuel;
+            }
+        }
+        Pause::Finished
+    }
+
+    #[inline]
+    fn enter(&mut self, branches: u32, visitor: &mut impl Visitor<T>) {
+        if !visitor.enter(&mut self.tree, &self.tried) {
+            return self.tree.close();
+        }
+        self.levels.push(Level {
+            branches,
+            left: branches,
+            first_tried: self.tried.len() as u32,
+            takes: false,
+            whole: true,
+        });
+    }
+
+    /// Goes to the next branch, closing the nodes that have none.
+    #[inline]
+    fn advance(&mut self, visitor: &mut impl Visitor<T>) {
+        while let Some(level) = self.levels.last_mut() {
+            if level.left > 0 {
+                level.left -= 1;
+                let taken = self.tree.next();
+                level.takes = taken.is_some();
+                self.tried.extend(taken);
+                return;
+            }
+            self.tried.truncate(level.first_tried as usize);
+            visitor.leave(&self.tree, level.whole);
+            self.tree.close();
+            self.levels.pop();
+        }
+        self.finished = true;
+    }
+
+    /// All that is left to walk.
+    pub(crate) fn frontier(&self) -> Option<Frontier> {
+        (!self.finished).then(|| self.path_through(self.levels.len()))
+    }
+
+    /// Gives up the branches not yet begun of the outermost node that has any.
+    pub(crate) fn give_away(&mut self) -> Option<Frontier> {
+        let depth = self.levels.iter().position(|level| level.left > 0)?;
+        let given = self.path_through(depth + 1).keep_tip();
+        self.levels[depth].left = 0;
+        for level in &mut self.levels[..=depth] {
+            level.whole = false;
+        }
+        given
+    }
+
+    fn path_through(&self, depth: usize) -> Frontier {
+        let mut path = self.root.clone();
+        for (at, level) in self.levels[..depth].iter().enumerate() {
+            let below = self.levels.get(at + 1);
+            let end = below.map_or(self.tried.len(), |below| below.first_tried as usize);
+            let tried = &self.tried[level.first_tried as usize..end];
+            let (hidden, taken) = tried.split_at(tried.len() - usize::from(level.takes));
+            path.share /= f64::from(level.branches);
+            let share_left = path.share * f64::from(level.left);
+            path.steps.extend(hidden.iter().copied().map(Step::Hide));
+            path.steps
+                .extend(taken.iter().map(|&option| match level.left {
+                    0 => Step::Take(option),
+                    _ => Step::Fork(option, share_left),
+                }));
+        }
+        path
+    }
+
+    /// The work of describing the frontier, which a slice should well exceed.
+    pub(crate) fn frontier_work(&self) -> u64 {
+        4 * (self.root.steps.len() + self.tried.len()) as u64
+    }
+}

@@ -1,0 +1,286 @@
+//! Makes, runs and splits jobs, and keeps their checkpoints.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Duration;
+
+use super::job::{Part, Record, State};
+use super::progress::Reporter;
+use super::store::checksum;
+use super::{Goal, Job, Outcome, Search};
+use crate::error::{Error, ErrorKind};
+use crate::optimize::{self, Objective, Standing};
+use crate::problem::Solution;
+use crate::search::{self, Count, Frontier, Settings, Stats, Stop, Tally, Ticker};
+
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+impl Search {
+    /// The whole of a question as a [`Job`], not yet begun.
+    ///
+    /// It takes [`require`](Self::require), [`forbid`](Self::forbid), [`limit`](Self::limit),
+    /// [`top`](Self::top) and [`exhaustive`](Self::exhaustive) from this search. The other settings
+    /// come from the search that runs it.
+    pub fn job(&self, goal: Goal) -> Result<Job, Error> {
+        let mut job = self.unnamed_job(goal)?;
+        job.0.problem = self.fingerprint();
+        Ok(job)
+    }
+
+    /// Leaves the fingerprint out unless it will be stored, since a short search would feel it.
+    pub(super) fn unnamed_job(&self, goal: Goal) -> Result<Job, Error> {
+        let scope = self.scope()?;
+        let root = Frontier::whole(&scope);
+        let state = match goal {
+            Goal::Count => State::Count {
+                limit: self.limit,
+                tally: Tally::new(Count::default(), vec![root], self.limit),
+            },
+            Goal::Minimize | Goal::Maximize => State::Optimize {
+                objective: Objective {
+                    maximize: goal == Goal::Maximize,
+                    top: self.top,
+                    exhaustive: self.exhaustive,
+                },
+                standing: Standing::new(root),
+            },
+        };
+        let problem = self.checkpoint.as_ref().map(|_| self.fingerprint());
+        Ok(Job(Record {
+            problem: problem.unwrap_or_default(),
+            required: scope.required,
+            forbidden: scope.forbidden,
+            lineage: Vec::new(),
+            state,
+            note: String::new(),
+        }))
+    }
+
+    fn fingerprint(&self) -> String {
+        format!("{:032x}", self.problem.model().fingerprint())
+    }
+
+    /// Works on a job until it is finished or stopped. It then holds all that was found.
+    ///
+    /// ```
+    /// use gavotte::{Goal, Problem};
+    ///
+    /// let search = Problem::from_options((0..20).map(|n| [n / 2]))?.search();
+    /// let mut job = search.job(Goal::Count)?;
+    /// let in_short_runs = search.time_limit(std::time::Duration::from_millis(1));
+    /// while in_short_runs.run(&mut job)?.stop().is_some() {}
+    /// assert_eq!(job.count().unwrap().complete()?, 1024);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the job belongs to another problem, or a [`checkpoint`](Self::checkpoint) fails.
+    pub fn run(&self, job: &mut Job) -> Result<Outcome<()>, Error> {
+        self.refuse_foreign(job)?;
+        self.advance(job)
+    }
+
+    /// Cuts the work that a job has left into about `parts` jobs of similar size, largest first.
+    ///
+    /// Each solution falls to exactly one of them, and [`Job::merge`] puts them together again.
+    /// A small job, or a split that is stopped, gives fewer. See [`Job`] for an example.
+    ///
+    /// # Errors
+    ///
+    /// If the job belongs to another problem.
+    pub fn split(&self, job: &Job, parts: usize) -> Result<Vec<Job>, Error> {
+        self.refuse_foreign(job)?;
+        self.refuse_learning("split a search")?;
+        let (model, settings) = (self.problem.model(), self.begin()?);
+        let mut whole = job.0.state.clone();
+        let work = match &mut whole {
+            State::Count { tally, .. } => tally.left.clone(),
+            State::Optimize {
+                objective,
+                standing,
+            } => {
+                optimize::prepare_split(model, &settings, *objective, standing);
+                standing.work_to_split()
+            }
+        };
+        let pieces = search::split(model, &settings, work, parts).into_iter();
+        let mut states: Vec<State> = (pieces.enumerate())
+            .map(|(index, piece)| part_of(&whole, piece, index == 0))
+            .collect();
+        if states.is_empty() {
+            states.push(whole);
+        }
+
+        let split = checksum(&serde_json::to_vec(&states).expect("a job is plain data"));
+        let of = states.len();
+        let parts = states.into_iter().enumerate().map(|(index, state)| {
+            let mut part = with_state(job, state);
+            let split = split.clone();
+            part.0.lineage.push(Part { split, index, of });
+            part
+        });
+        Ok(parts.collect())
+    }
+
+    /// Whatever a stored job claims is checked before an engine trusts it.
+    fn refuse_foreign(&self, job: &Job) -> Result<(), Error> {
+        if job.0.problem != self.fingerprint() {
+            let message = "the job belongs to another problem";
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        let options = self.problem.option_count();
+        let is_true = |claim: &Solution| {
+            self.problem
+                .check(claim.options())
+                .is_ok_and(|s| s == *claim)
+        };
+        let fits = match &job.0.state {
+            State::Count { tally, .. } => tally.left.iter().all(|left| left.fits(options)),
+            State::Optimize {
+                objective,
+                standing,
+            } => objective.top > 0 && standing.fits(options) && standing.best.iter().all(is_true),
+        };
+        let message = "the content is damaged: it does not fit its problem";
+        fits.then_some(())
+            .ok_or_else(|| Error::new(ErrorKind::Damaged, message))
+    }
+
+    pub(super) fn advance(&self, job: &mut Job) -> Result<Outcome<()>, Error> {
+        self.refuse_learning(match job.goal() {
+            Goal::Count => "use a checkpoint or run a job",
+            Goal::Minimize | Goal::Maximize => "optimise",
+        })?;
+        let settings = self.begin()?;
+        if let Some(path) = &self.checkpoint {
+            self.resume(job, path)?;
+        }
+        if job.is_finished() {
+            return Ok(Outcome::new((), None, Stats::default()));
+        }
+
+        let mut monitor = Monitor {
+            reporter: Reporter::new(self, job.0.state.share_left()),
+            checkpoint: self.checkpoint.as_deref().map(|path| (path, job.clone())),
+            save_ticker: Ticker::every(SAVE_INTERVAL),
+            failure: None,
+        };
+        let (stop, stats) = self.search(&settings, &mut job.0.state, &mut monitor);
+        monitor.failure.map_or(Ok(()), Err)?;
+        if let Some(path) = &self.checkpoint {
+            job.save(path)?;
+        }
+        let stop = (!job.is_finished()).then(|| stop.unwrap_or(Stop::Unfinished));
+        Ok(Outcome::new((), stop, stats))
+    }
+
+    fn resume(&self, job: &mut Job, path: &Path) -> Result<(), Error> {
+        // Saving at once finds a bad path before any work is at stake.
+        let Some(mut stored) = job.load_same(path)? else {
+            return job.save(path);
+        };
+        (self.refuse_foreign(&stored)).map_err(|error| error.in_file(path))?;
+        stored.share_best(job)?;
+        job.0.state = stored.0.state;
+        Ok(())
+    }
+
+    fn search(
+        &self,
+        settings: &Settings,
+        state: &mut State,
+        monitor: &mut Monitor,
+    ) -> (Option<Stop>, Stats) {
+        let model = self.problem.model();
+        match *state {
+            State::Count {
+                limit,
+                ref mut tally,
+            } => {
+                let mut watch = |tally| monitor.watch(State::Count { limit, tally });
+                search::count(model, settings, limit, tally, &mut watch)
+            }
+            State::Optimize {
+                objective,
+                ref mut standing,
+            } => {
+                let mut watch = |standing| {
+                    monitor.watch(State::Optimize {
+                        objective,
+                        standing,
+                    })
+                };
+                optimize::optimize(model, settings, objective, standing, &mut watch)
+            }
+        }
+    }
+}
+
+/// What was counted before a split goes to the first part alone.
+fn part_of(whole: &State, piece: Frontier, is_first: bool) -> State {
+    match whole {
+        State::Count { limit, tally } => {
+            let found = if is_first {
+                tally.found.clone()
+            } else {
+                Count::default()
+            };
+            State::Count {
+                limit: *limit,
+                tally: Tally::new(found, vec![piece], *limit),
+            }
+        }
+        State::Optimize {
+            objective,
+            standing,
+        } => State::Optimize {
+            objective: *objective,
+            standing: standing.part(piece, is_first),
+        },
+    }
+}
+
+fn with_state(job: &Job, state: State) -> Job {
+    Job(Record {
+        state,
+        ..job.0.clone()
+    })
+}
+
+/// Turns glimpses of a running search into progress reports and checkpoints.
+struct Monitor<'a> {
+    reporter: Option<Reporter>,
+    checkpoint: Option<(&'a Path, Job)>,
+    save_ticker: Ticker,
+    failure: Option<Error>,
+}
+
+impl Monitor<'_> {
+    fn watch(&mut self, state: State) -> ControlFlow<()> {
+        if let Some(reporter) = &self.reporter {
+            match &state {
+                State::Count { tally, .. } => {
+                    reporter.counted(state.share_left(), tally.found.clone())
+                }
+                State::Optimize {
+                    objective,
+                    standing,
+                } => {
+                    let best = standing.best.first().map(Solution::cost);
+                    reporter.scored(state.share_left(), best, standing.bound(*objective));
+                }
+            }
+        }
+        if let Some((path, job)) = &mut self.checkpoint
+            && self.save_ticker.is_due()
+        {
+            job.0.state = state;
+            if let Err(failure) = job.save(path) {
+                self.failure = Some(failure);
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,253 @@
+//! Every engine, verb and thread count against brute force, also stopped, resumed and split.
+
+use crate::testing::{Spec, indices, listed};
+use crate::{Best, Engine, Goal, Job, OptionId, Search};
+
+const WALKING_ENGINES: [Engine; 3] = [Engine::Auto, Engine::Links, Engine::Bits];
+const GOALS: [Goal; 3] = [Goal::Count, Goal::Minimize, Goal::Maximize];
+
+struct Case {
+    seed: u64,
+    spec: Spec,
+    search: Search,
+    solutions: Vec<Vec<usize>>,
+    top: usize,
+}
+
+/// Small random problems. Some require or forbid options, and some shuffle their ties.
+fn cases(count: u64) -> impl Iterator<Item = Case> {
+    (0..count).map(|seed| {
+        let mut random = fastrand::Rng::with_seed(!seed);
+        let spec = Spec::small(seed);
+        let top = [1, 1, 3, 50][random.usize(..4)];
+        let mut search = spec
+            .build()
+            .search()
+            .top(top)
+            .exhaustive(random.u8(..4) == 0);
+        let mut solutions = spec.brute_force();
+        for option in 0..spec.options.len() {
+            match random.u8(..40) {
+                0 => {
+                    search = search.require(OptionId::new(option));
+                    solutions.retain(|solution| solution.contains(&option));
+                }
+                1 => {
+                    search = search.forbid(OptionId::new(option));
+                    solutions.retain(|solution| !solution.contains(&option));
+                }
+                _ => {}
+            }
+        }
+        if random.bool() {
+            search = search.seed(seed);
+        }
+        Case {
+            seed,
+            spec,
+            search,
+            solutions,
+            top,
+        }
+    })
+}
+
+impl Case {
+    fn costs_best_first(&self, goal: Goal) -> Vec<i64> {
+        let mut costs: Vec<i64> = self.solutions.iter().map(|s| self.spec.cost(s)).collect();
+        costs.sort_unstable();
+        if goal == Goal::Maximize {
+            costs.reverse();
+        }
+        costs
+    }
+
+    fn assert_best(&self, best: &Best, goal: Goal) {
+        let mut wanted = self.costs_best_first(goal);
+        wanted.truncate(self.top);
+        let mut found: Vec<_> = best.solutions().iter().map(indices).collect();
+        let costs: Vec<i64> = found
+            .iter()
+            .map(|solution| self.spec.cost(solution))
+            .collect();
+        assert_eq!(costs, wanted, "seed {} {goal:?}", self.seed);
+        assert_eq!(best.bound(), wanted.first().copied(), "seed {}", self.seed);
+        assert!(
+            found
+                .iter()
+                .all(|solution| self.solutions.contains(solution))
+        );
+        found.sort();
+        found.dedup();
+        assert_eq!(found.len(), wanted.len(), "seed {}", self.seed);
+        if let Some(visited) = best.visited() {
+            assert_eq!(*visited, self.solutions.len() as u64, "seed {}", self.seed);
+        }
+    }
+
+    fn assert_answered(&self, job: &Job) {
+        match job.count() {
+            Some(count) => {
+                let wanted = self.solutions.len() as u64;
+                assert_eq!(count.complete().unwrap(), wanted, "seed {}", self.seed);
+            }
+            None => self.assert_best(&job.best().unwrap().complete().unwrap(), job.goal()),
+        }
+    }
+
+    fn assert_true_so_far(&self, job: &Job) {
+        if let Some(count) = job.count() {
+            assert!(count.so_far().to_u64().unwrap() <= self.solutions.len() as u64);
+        } else if let Some(&optimum) = self.costs_best_first(job.goal()).first()
+            && let Some(bound) = job.best().unwrap().so_far().bound()
+        {
+            let holds = if job.goal() == Goal::Maximize {
+                bound >= optimum
+            } else {
+                bound <= optimum
+            };
+            assert!(
+                holds,
+                "seed {}: bound {bound}, optimum {optimum}",
+                self.seed
+            );
+        }
+    }
+}
+
+#[test]
+fn the_cases_have_none_one_and_many_solutions() {
+    let counts: Vec<usize> = cases(300).map(|case| case.solutions.len()).collect();
+    for range in [0..=0, 1..=1, 2..=9, 10..=usize::MAX] {
+        assert!(
+            counts.iter().filter(|count| range.contains(count)).count() >= 20,
+            "{range:?}"
+        );
+    }
+}
+
+#[test]
+fn every_engine_and_verb_agrees_with_brute_force() {
+    for case in cases(900) {
+        for engine in WALKING_ENGINES {
+            let search = case.search.clone().engine(engine);
+            let total = case.solutions.len() as u64;
+            assert_eq!(
+                listed(&search),
+                case.solutions,
+                "seed {} {engine}",
+                case.seed
+            );
+            let first = search.first().unwrap().complete().unwrap();
+            assert_eq!(first.is_some(), total > 0);
+            assert!(
+                first
+                    .iter()
+                    .all(|found| case.solutions.contains(&indices(found)))
+            );
+            for (variant, wanted) in [
+                (search.clone(), total),
+                (search.clone().memo_size(0), total),
+                (search.clone().limit(2), total.min(2)),
+                (search.clone().limit(20), total.min(20)),
+            ] {
+                let count = variant.count().unwrap().complete().unwrap();
+                assert_eq!(count, wanted, "seed {} {engine}", case.seed);
+            }
+            case.assert_best(
+                &search.minimize().unwrap().complete().unwrap(),
+                Goal::Minimize,
+            );
+            case.assert_best(
+                &search.maximize().unwrap().complete().unwrap(),
+                Goal::Maximize,
+            );
+        }
+    }
+}
+
+#[test]
+fn threads_change_no_answer() {
+    for case in cases(300) {
+        let engine = WALKING_ENGINES[case.seed as usize / 6 % 3];
+        let search = case.search.clone().engine(engine).threads(3).node_by_node();
+        assert_eq!(listed(&search), case.solutions, "seed {}", case.seed);
+        for goal in GOALS {
+            let mut job = search.job(goal).unwrap();
+            search.run(&mut job).unwrap().complete().unwrap();
+            case.assert_answered(&job);
+        }
+    }
+}
+
+#[test]
+fn a_job_stopped_at_any_node_resumes_on_another_engine() {
+    for (case, goal) in cases(720).zip(GOALS.into_iter().flat_map(|goal| [goal; 6]).cycle()) {
+        for nodes in 0.. {
+            let engine = |turn: i64| {
+                case.search
+                    .clone()
+                    .engine(WALKING_ENGINES[turn as usize % 3])
+            };
+            let mut job = case.search.job(goal).unwrap();
+            let stopped = engine(nodes)
+                .node_by_node()
+                .stop_after(nodes)
+                .run(&mut job)
+                .unwrap();
+            assert_eq!(stopped.stop().is_some(), !job.is_finished());
+            case.assert_true_so_far(&job);
+            let mut job = Job::from_bytes(&job.to_bytes()).unwrap();
+            engine(nodes / 3).run(&mut job).unwrap().complete().unwrap();
+            case.assert_answered(&job);
+            if stopped.stop().is_none() {
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn a_job_that_is_stopped_again_and_again_finishes() {
+    for case in cases(240) {
+        for goal in GOALS {
+            let mut job = case.search.job(goal).unwrap();
+            let search = case.search.clone().node_by_node();
+            let mut runs =
+                (0..100_000).map(|_| search.clone().stop_after(0).run(&mut job).unwrap());
+            assert!(runs.any(|run| run.stop().is_none()), "seed {}", case.seed);
+            case.assert_answered(&job);
+        }
+    }
+}
+
+#[test]
+fn parts_split_again_in_mid_run_merge_to_the_whole() {
+    for case in cases(360) {
+        let search = &case.search;
+        for goal in GOALS {
+            let mut results = Vec::new();
+            for mut part in search.split(&search.job(goal).unwrap(), 4).unwrap() {
+                let _ = search
+                    .clone()
+                    .node_by_node()
+                    .stop_after(2)
+                    .run(&mut part)
+                    .unwrap();
+                results.extend(search.split(&part, 3).unwrap());
+            }
+            let mut half_done = Job::merge(results.clone()).unwrap();
+            case.assert_true_so_far(&half_done);
+            search.run(&mut half_done).unwrap().complete().unwrap();
+            case.assert_answered(&half_done);
+
+            let mut previous = search.job(goal).unwrap();
+            for part in results.iter_mut().rev() {
+                part.share_best(&previous).unwrap();
+                search.run(part).unwrap().complete().unwrap();
+                previous = part.clone();
+            }
+            case.assert_answered(&Job::merge(results).unwrap());
+        }
+    }
+}
