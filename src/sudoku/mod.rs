@@ -1,13 +1,32 @@
 //! Sudoku and target sudoku, from 4x4 to 36x36.
+//!
+//! A [`Reader`] finds the grids in a file. An [`Encoding`] turns a [`Grid`] into an exact-cover
+//! problem and its solutions back into grids, which a [`Style`] writes as the puzzle was written.
+//!
+//! ```
+//! use gavotte::sudoku::Reader;
+//!
+//! for puzzle in Reader::new("AB--\n--A-\nB--C\n---A\n".as_bytes()) {
+//!     let puzzle = puzzle?;
+//!     let solution = puzzle.grid().solve().unwrap();
+//!     assert_eq!(puzzle.style().text(&solution), "ABCD\nCDAB\nBADC\nDCBA");
+//! }
+//! # Ok::<(), gavotte::ReadError>(())
+//! ```
 
+mod candidates;
+mod encoding;
 mod error;
 mod grid;
+mod matching;
 mod read;
 mod shape;
+mod solve;
 mod style;
 mod units;
 mod weights;
 
+pub use encoding::Encoding;
 pub use error::Error;
 pub use grid::Grid;
 pub use read::{Puzzle, Reader};

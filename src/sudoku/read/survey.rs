@@ -118,12 +118,13 @@ impl Survey {
                 sound + votes.strays,
                 sound,
                 is_small_puzzle,
+                votes.rows >= side,
                 votes.dashes,
                 votes.rows,
             )
         };
         let best = sides().max_by_key(score).unwrap_or(MIN_SIDE);
-        if score(&best) > (0, 0, false, 0, 0) {
+        if score(&best) > Default::default() {
             return best;
         }
         let distance = |side: usize| {

@@ -1,0 +1,81 @@
+//! A document in the making: what all three parsers collect.
+
+use super::names::Texts;
+use super::{Document, Format};
+use crate::text::{Line, ReadError};
+use crate::{Builder, Error, ErrorKind, Item};
+
+const MAX_WARNINGS: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) builder: Builder,
+    pub(super) items: Vec<Item>,
+    options: Texts,
+    /// The line of each option, for faults that show only when the problem is complete.
+    lines: Vec<usize>,
+    warnings: Vec<ReadError>,
+}
+
+impl Draft {
+    pub(super) fn option_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Declares primary items until there are so many.
+    pub(super) fn declare_items(&mut self, count: usize) {
+        self.items.resize_with(count, || self.builder.primary());
+    }
+
+    /// Keeps the words of the next option.
+    pub(super) fn note_option(&mut self, line: usize, text: &str) {
+        self.options.push(text);
+        self.lines.push(line);
+    }
+
+    pub(super) fn warn(&mut self, warning: impl FnOnce() -> ReadError) {
+        match self.warnings.len() {
+            ..MAX_WARNINGS => self.warnings.push(warning()),
+            MAX_WARNINGS => self
+                .warnings
+                .push(warning().with_fix("later warnings are left out")),
+            _ => {}
+        }
+    }
+
+    /// Warns of the option that was noted last, which `part` of this line stands for.
+    pub(super) fn warn_never_chosen(&mut self, line: Line, part: &str) {
+        let number = self.option_count();
+        let message = || format!("option {number} has no primary item, so it is never chosen");
+        self.warn(|| line.error_at(part, message()));
+    }
+
+    /// Places an error of the builder at the option that it names.
+    pub(super) fn place(&self, error: &Error) -> ReadError {
+        place(&self.options, &self.lines, error)
+    }
+
+    pub(super) fn finish(self, format: Format, items: Texts) -> Result<Document, ReadError> {
+        let problem = self.builder.build();
+        Ok(Document {
+            problem: problem.map_err(|error| place(&self.options, &self.lines, &error))?,
+            format,
+            items,
+            options: self.options,
+            warnings: self.warnings,
+        })
+    }
+}
+
+fn place(options: &Texts, lines: &[usize], error: &Error) -> ReadError {
+    let message = match error.kind() {
+        // The builder's own message counts options from 0.
+        ErrorKind::CostOverflow => "a total of costs could overflow 64 bits".into(),
+        _ => error.to_string(),
+    };
+    let option = error.option_index();
+    match option.and_then(|option| lines.get(option).zip(options.get(option))) {
+        Some((&number, text)) => Line { number, text }.error_at(text, message),
+        None => ReadError::whole_input(message),
+    }
+}

@@ -1,0 +1,12 @@
+//! The sudoku reader and adapter, through the public API.
+
+mod encoding;
+mod forms;
+mod layouts;
+#[path = "../mutation/mod.rs"]
+mod mutation;
+mod rules;
+mod weights;
+
+const EASY: &str =
+    "..21..4.5.98..3.7...32...1.6.7...12..........3...5.7.......9..1.86..5.4....6...9.";

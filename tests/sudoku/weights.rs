@@ -1,0 +1,72 @@
+//! Ring weights, and files of weights.
+
+use gavotte::sudoku::{Grid, Weights};
+
+use crate::EASY;
+use crate::mutation::{check_error, fuzz};
+
+const SQUARES: [&str; 5] = [
+    "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 16\n",
+    "\u{feff}My weights;;;\r\n1;2;3;4;\r\n5;6;7;8;\r\n\r\n9;10;11;12;\r\n13;14;15;16;\r\n;;;;",
+    "# 4x4\n1\t2\t3\t4\n5\t6\t7\t8\n9\t10\t11\t12\n13\t14\t15\t16",
+    "[[1,2,3,4],[5,6,7,8],[9,10,11,12],[13,14,15,16]]",
+    "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16",
+];
+
+#[test]
+fn rings_fall_from_ten_in_the_centre() {
+    let solution = EASY.parse::<Grid>().unwrap().solve().unwrap();
+    assert_eq!(Weights::rings(9).unwrap().score(&solution), 2857);
+    let middle_row = [3, 4, 5, 6, 7, 8, 9, 10, 10, 9, 8, 7, 6, 5, 4, 3];
+    assert_eq!(
+        Weights::rings(16).unwrap().values()[7 * 16..8 * 16],
+        middle_row
+    );
+    assert_eq!(Weights::rings(20).unwrap().values()[0], 1);
+    assert!(Weights::rings(21).is_err());
+}
+
+#[test]
+fn every_layout_gives_the_same_weights() {
+    let expected = Weights::new((1..=16).collect()).unwrap();
+    for text in SQUARES {
+        assert_eq!(Weights::read(text.as_bytes()).unwrap(), expected, "{text}");
+        assert_eq!(
+            Weights::read_for(text.as_bytes(), 4).unwrap(),
+            expected,
+            "{text}"
+        );
+        assert!(Weights::read_for(text.as_bytes(), 16).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn faults_are_placed() {
+    for (text, line, column) in [
+        ("", 1, 1),
+        ("1 2 3 4\n1 2 3\n", 2, 6),
+        ("1 2 3 4\n1 2 3 4 5\n", 2, 9),
+        ("1 2 3 4\n1 -2 3 4\n", 2, 3),
+        ("1 2 3 4\n1 2.5 3 4\n", 2, 3),
+        ("1 2 3 1000000001\n", 1, 7),
+        ("1,2,,3,4\n", 1, 5),
+        ("1 2 3 4\n1 2 3 4\n", 2, 8),
+        ("1 2 3\n1 2 3\n1 2 3\n", 1, 6),
+        (&"1 2 3 4\n".repeat(5), 5, 1),
+    ] {
+        let error = Weights::read(text.as_bytes()).unwrap_err();
+        assert_eq!((error.line(), error.column()), (line, column), "{text}");
+    }
+}
+
+#[test]
+fn damaged_files_give_a_square_or_a_placed_error() {
+    fuzz(&SQUARES.map(Vec::from), |input| {
+        for result in [Weights::read(input), Weights::read_for(input, 4)] {
+            match result {
+                Ok(weights) => assert_eq!(Weights::new(weights.values().into()), Ok(weights)),
+                Err(error) => check_error(&error, input),
+            }
+        }
+    });
+}
