@@ -77,8 +77,19 @@ impl Parser for Race {
             let message = format!("the input is valid both as {first} and as {second}");
             return Err(ReadError::whole_input(message).with_fix(FROM_FIX));
         }
-        documents.pop().ok_or_else(|| self.blame())
+        let began_as_a_matrix = self.failures.iter().any(|f| f.format == Format::Matrix);
+        match documents.pop() {
+            Some(document) if !(began_as_a_matrix && is_all_bits(&document)) => Ok(document),
+            _ => Err(self.blame()),
+        }
     }
+}
+
+/// Zeros and ones under a header can make OR-Library options by luck, when a matrix lacks a row.
+fn is_all_bits(document: &Document) -> bool {
+    let options = (0..).map_while(|option| document.options.get(option));
+    let mut words = options.flat_map(str::split_whitespace);
+    document.format == Format::OrLib && words.all(|word| word == "0" || word == "1")
 }
 
 impl Race {

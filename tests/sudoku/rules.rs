@@ -52,7 +52,16 @@ fn padding_and_decoration_are_not_cells() {
         rows(|_, row| format!("[{}],", spread(&zeros(row), ", "))),
         rows(|_, row| format!("| {} |\n+---+", spread(row, " | "))),
         rows(|_, row| spread(row, "\u{a0}").replace('.', "·")),
-        rows(|at, row| format!("{row}{}", if at % 3 == 2 { "\n---|---|---" } else { "" })),
+        rows(|at, row| {
+            format!(
+                "{row}{}",
+                if at == 2 || at == 5 {
+                    "\n---|---|---"
+                } else {
+                    ""
+                }
+            )
+        }),
         format!(
             ",,,,,,,,\n{},,,,,,,,\n",
             rows(|_, row| spread(&zeros(row), ","))
@@ -80,7 +89,12 @@ fn a_damaged_first_row_does_not_set_the_side() {
 fn the_solution_is_never_taken_for_a_damaged_puzzle() {
     let solution = EASY.parse::<Grid>().unwrap().solve().unwrap();
     let split = format!("{} {}", &EASY[..40], &EASY[41..]);
-    for damaged in [&EASY[..60], &EASY.replacen('9', "x", 1), &split] {
+    for damaged in [
+        &EASY[..60],
+        &EASY.replacen('9', "x", 1),
+        &EASY.replace('.', "x"),
+        &split,
+    ] {
         let text = format!("{damaged},{solution}");
         assert!(text.parse::<Grid>().is_err(), "{text}");
     }

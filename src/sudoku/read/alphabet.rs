@@ -42,6 +42,18 @@ pub(super) fn is_possible(symbol: Symbol, side: usize) -> bool {
     symbol == BLANK || symbol < BLANK && place <= side
 }
 
+/// Whether nine in ten are of one alphabet, which sets damaged cells apart from a hash or a word.
+pub(super) fn are_mostly_cells(symbols: &[Symbol], side: usize) -> bool {
+    let digits =
+        members(&Alphabet::Numbers, side) | members(&Alphabet::FromOne, side.min(MAX_SIDE - 1));
+    let letters = members(&Alphabet::Letters, side.min(LETTER_COUNT));
+    [digits, letters].into_iter().any(|members| {
+        let accepted = members | ZERO | BLANKS;
+        let is_foreign = |&&symbol: &&Symbol| symbol > BLANK || accepted >> symbol & 1 == 0;
+        symbols.iter().filter(is_foreign).count() * 10 <= symbols.len()
+    })
+}
+
 /// The symbols of one puzzle, none of them stray.
 pub(super) struct Census<'a> {
     symbols: &'a [Symbol],

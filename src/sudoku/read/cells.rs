@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::alphabet::{BLANK, SEPARATOR, STRAY, Symbol, is_possible, symbol_of};
+use super::alphabet::{BLANK, SEPARATOR, STRAY, Symbol, are_mostly_cells, is_possible, symbol_of};
 use super::marks::{is_blank, is_delimiter};
 use super::record::{Record, runs};
 use crate::sudoku::shape::MAX_SIDE;
@@ -107,21 +107,17 @@ impl Cells {
         let mut length = 0;
         for field in runs(marks, separates).filter(|field| field.len() >= side) {
             let cells = Self::packed(marks, field);
-            if cells.len() == size && cells.first_stray(side).is_none() {
+            if cells.len().abs_diff(size) > 2 && !are_mostly_cells(&cells.symbols, side) {
+                continue;
+            }
+            if cells.len() == size {
                 return pieces.filter(|_| length > size / 2).or(Some(cells));
             }
-            if cells.are_mostly_possible(side) {
-                length += cells.len();
-                pieces.get_or_insert(cells);
-            }
+            length += cells.len();
+            pieces.get_or_insert(cells);
         }
-        pieces.filter(|first| first.len() > size / 2 && length != size || first.len() == size)
-    }
-
-    /// Whether nine in ten could be cells, which sets a damaged puzzle apart from a hash or a word.
-    pub(super) fn are_mostly_possible(&self, side: usize) -> bool {
-        let is_stray = |&&symbol: &&Symbol| !is_possible(symbol, side);
-        self.symbols.iter().filter(is_stray).count() * 10 <= self.len()
+        // Pieces that add up are a puzzle with spaces in it.
+        pieces.filter(|first| first.len() > size / 2 && length != size)
     }
 
     /// Each field as a cell, or each character of each field.

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Puzzle;
+use super::alphabet::are_mostly_cells;
 use super::cells::Cells;
 use super::draft::Draft;
 use super::faults::{damage, misplaced_bars};
@@ -147,7 +148,10 @@ impl Layout {
                 misplaced_bars(&record, cells, self.shape).filter(|_| !cells.writes_blanks());
             let error = bars.unwrap_or_else(|| damage(&record, cells, side, side));
             // Counting a stray remark as a first row would shift every later grid.
-            if self.draft.rows == 0 && !cells.are_mostly_possible(side) && cells.len() != side {
+            if self.draft.rows == 0
+                && !are_mostly_cells(&cells.symbols, side)
+                && cells.len() != side
+            {
                 return self.emit(Err(error));
             }
             self.push_damaged_row(error);

@@ -1,5 +1,6 @@
 //! Decides what a record is, once the side is known.
 
+use super::alphabet::are_mostly_cells;
 use super::cells::{Cells, LONG_FIELD};
 use super::marks::{is_bar, is_blank, is_frame};
 use super::record::Record;
@@ -68,7 +69,7 @@ fn is_title(record: &Record, side: usize) -> bool {
     // In an alphabet of letters, a damaged row is full of what look like words.
     let is_nearly_a_row = |field: std::ops::Range<usize>| {
         field.len() + 2 >= side.max(LONG_WORD)
-            && Cells::packed(record.marks(), field).are_mostly_possible(side)
+            && are_mostly_cells(&Cells::packed(record.marks(), field).symbols, side)
     };
     has_word && cells <= letters && !record.fields().any(is_nearly_a_row)
 }

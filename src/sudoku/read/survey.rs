@@ -5,7 +5,7 @@
 
 use std::io::Read;
 
-use super::alphabet::BLANK;
+use super::alphabet::{BLANK, are_mostly_cells};
 use super::cells::{Cells, LONG_FIELD};
 use super::record::Record;
 use super::role::{Role, is_dashed};
@@ -140,10 +140,12 @@ impl Survey {
 
 /// Spares the commonest input, a puzzle alone on its line, a trial of every side.
 fn side_of_plain_line(record: &Record) -> Option<usize> {
-    let length = record.fields().next()?.len();
+    let field = record.fields().next()?;
+    let length = field.len();
     let side = Shape::usual(length.isqrt())?.side();
     let is_plain = side * side == length && length >= LONG_FIELD && !is_dashed(record);
-    (is_plain && matches!(Role::of(record, side), Role::Puzzle(_))).then_some(side)
+    let cells = Cells::packed(record.marks(), field);
+    (is_plain && are_mostly_cells(&cells.symbols, side)).then_some(side)
 }
 
 /// The cells in a record's first long field, or else in all of it.
