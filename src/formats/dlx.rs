@@ -113,10 +113,11 @@ impl Dlx {
             let message = "an item needs a name, without `:` or `|` in it";
             return Err(line.error_at(word, message).with_fix(ITEMS_FIRST));
         }
-        if !self.names.intern(name).1 {
+        if self.names.find(name).is_some() {
             let message = format!("the item {} is declared twice", ReadError::quote(name));
             return Err(line.error_at(name, message));
         }
+        self.names.add(name);
         self.draft.items.push(item);
         self.primary_count += usize::from(primary);
         Ok(())
@@ -143,7 +144,7 @@ impl Dlx {
                 Some(color) if color.is_empty() || color.contains('|') => {
                     return Err(line.error_at(word, "a colour needs a name, without `|` in it"));
                 }
-                Some(color) => option.colored(item, Color::new(self.colors.intern(color).0)),
+                Some(color) => option.colored(item, Color::new(self.colors.find_or_add(color))),
             };
         }
         option

@@ -1,10 +1,9 @@
 //! Many short strings in one allocation, and a way to look them up.
 
-use std::hash::BuildHasher;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 /// Strings numbered from 0.
 #[derive(Default)]
@@ -19,10 +18,6 @@ impl Texts {
         self.ends.push(self.all.len());
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.ends.len()
-    }
-
     pub(super) fn get(&self, index: usize) -> Option<&str> {
         let end = *self.ends.get(index)?;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -31,37 +26,76 @@ impl Texts {
 }
 
 /// Distinct strings, numbered in the order they first came.
+///
+/// Most names are short. Those are their own keys, which saves an allocation for each and a cache
+/// miss for each use.
 #[derive(Default)]
 pub(super) struct Names {
     pub(super) texts: Texts,
-    /// Each name's number and half of its hash, so that growing the table reads no name again.
-    table: HashTable<(u32, u32)>,
-    hasher: RandomState,
+    short: HashMap<u64, u32, Neighbourly>,
+    long: HashMap<Box<str>, u32, RandomState>,
 }
 
-fn widen(half: u32) -> u64 {
-    u64::from(half) << 32 | u64::from(half)
+/// Text has no NUL bytes, so no two names pack alike.
+fn pack(name: &str) -> Option<u64> {
+    let shift_in = |packed, byte| packed << 8 | u64::from(byte);
+    (name.len() <= 8).then(|| name.bytes().fold(0, shift_in))
 }
 
 impl Names {
     pub(super) fn find(&self, name: &str) -> Option<u32> {
-        let half = self.hasher.hash_one(name) as u32;
-        let is_it = |&(number, _): &(u32, u32)| self.texts.get(number as usize) == Some(name);
-        Some(self.table.find(widen(half), is_it)?.0)
+        match pack(name) {
+            Some(packed) => self.short.get(&packed).copied(),
+            None => self.long.get(name).copied(),
+        }
     }
 
-    /// The name's number, and whether it is new.
-    pub(super) fn intern(&mut self, name: &str) -> (u32, bool) {
-        let half = self.hasher.hash_one(name) as u32;
-        let is_it = |&(number, _): &(u32, u32)| self.texts.get(number as usize) == Some(name);
-        match self.table.entry(widen(half), is_it, |entry| widen(entry.1)) {
-            Entry::Occupied(entry) => (entry.get().0, false),
-            Entry::Vacant(entry) => {
-                let number = self.texts.len() as u32;
-                entry.insert((number, half));
-                self.texts.push(name);
-                (number, true)
-            }
-        }
+    /// Numbers a name that has not come before.
+    pub(super) fn add(&mut self, name: &str) -> u32 {
+        let number = self.texts.ends.len() as u32;
+        self.texts.push(name);
+        match pack(name) {
+            Some(packed) => self.short.insert(packed, number),
+            None => self.long.insert(name.into(), number),
+        };
+        number
+    }
+
+    pub(super) fn find_or_add(&mut self, name: &str) -> u32 {
+        self.find(name).unwrap_or_else(|| self.add(name))
+    }
+}
+
+/// Hashes packed names that differ only in their last byte to slots side by side.
+///
+/// Files tend to use `v120` to `v129` together, and a table of a million names is far larger than
+/// any cache.
+#[derive(Clone, Default)]
+struct Neighbourly {
+    stems: RandomState,
+    hash: u64,
+}
+
+impl BuildHasher for Neighbourly {
+    type Hasher = Self;
+
+    fn build_hasher(&self) -> Self {
+        self.clone()
+    }
+}
+
+impl Hasher for Neighbourly {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("only packed names are hashed");
+    }
+
+    fn write_u64(&mut self, packed: u64) {
+        // The table takes its slot from the low bits, and tells neighbours apart by the top seven.
+        let last = packed & 0xFF;
+        self.hash = (self.stems.hash_one(packed >> 8)).wrapping_add(last << 57 | last);
+    }
+
+    fn finish(&self) -> u64 {
+        self.hash
     }
 }

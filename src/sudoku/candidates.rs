@@ -29,7 +29,13 @@ pub(super) fn candidates(grid: &Grid) -> Option<Vec<Digits>> {
         let cell = &mut cells[place.index];
         *cell = if *cell == 0 { left } else { *cell };
     });
-    (!has_pigeonhole(grid, &cells)).then_some(cells)
+    (is_quick_to_search(grid) || !has_pigeonhole(grid, &cells)).then_some(cells)
+}
+
+/// A small grid that is a quarter full has a small tree, with a pigeonhole in it or without.
+fn is_quick_to_search(grid: &Grid) -> bool {
+    let clues = grid.digits.iter().filter(|&&digit| digit != 0).count();
+    grid.shape().side() <= 9 && 4 * clues >= grid.digits.len()
 }
 
 /// Whether some cells of a unit have fewer digits between them than they number.

@@ -89,15 +89,16 @@ impl Encoding {
                 let digit = digits.trailing_zeros() as usize + 1;
                 digits &= digits - 1;
                 let digit_in = |unit: usize| items[cells + unit * side + digit - 1];
-                let [row, column, square] = place.row_column_box.map(digit_in);
-                let option = builder
-                    .option()
-                    .items([items[place.index], row, column, square]);
-                let option = option.items(place.diagonals.into_iter().flatten().map(digit_in));
-                option
-                    .cost(digit as i64 * weight(place.index))
-                    .add()
-                    .expect(SOUND);
+                let [row, column, square] = place.row_column_box;
+                let mut option = (builder.option().item(items[place.index]))
+                    .item(digit_in(row))
+                    .item(digit_in(column))
+                    .item(digit_in(square));
+                if grid.has_diagonals() {
+                    option = option.items(place.diagonals.into_iter().flatten().map(digit_in));
+                }
+                let cost = digit as i64 * weight(place.index);
+                option.cost(cost).add().expect(SOUND);
                 placements.push((place.cell, digit as u8));
             }
         });

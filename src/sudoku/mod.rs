@@ -6,7 +6,7 @@
 //! ```
 //! use gavotte::sudoku::Reader;
 //!
-//! for puzzle in Reader::new("AB--\n--A-\nB--C\n---A\n".as_bytes()) {
+//! for puzzle in Reader::new("AB--\nC-A-\nB--C\n---A\n".as_bytes()) {
 //!     let puzzle = puzzle?;
 //!     let solution = puzzle.grid().solve().unwrap();
 //!     assert_eq!(puzzle.style().text(&solution), "ABCD\nCDAB\nBADC\nDCBA");

@@ -15,7 +15,7 @@ impl Grid {
     /// A completion of the grid, if it has any.
     ///
     /// ```
-    /// let grid: gavotte::sudoku::Grid = "12..\n..1.\n2..3\n...1".parse()?;
+    /// let grid: gavotte::sudoku::Grid = "12..\n3.1.\n2..3\n...1".parse()?;
     /// assert_eq!(grid.solve().unwrap().to_string(), "1234341221434321");
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
@@ -30,14 +30,13 @@ impl Grid {
     /// ```
     /// use gavotte::sudoku::Grid;
     ///
-    /// assert!("12..\n..1.\n2..3\n...1".parse::<Grid>()?.is_unique());
+    /// assert!("12..\n3.1.\n2..3\n...1".parse::<Grid>()?.is_unique());
     /// assert!(!"12..\n....\n....\n....".parse::<Grid>()?.is_unique());
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn is_unique(&self) -> bool {
         let encoding = Encoding::new(self);
-        let outcome = encoding.problem().search().limit(2).count();
-        *outcome.expect("a plain search of a grid is valid").so_far() == 1
+        proved(encoding.problem().search().limit(2).count()) == 1
     }
 
     /// The highest score of any completion, and one that reaches it. This is target sudoku.

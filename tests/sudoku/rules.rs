@@ -94,6 +94,7 @@ fn the_solution_is_never_taken_for_a_damaged_puzzle() {
         &EASY.replacen('9', "x", 1),
         &EASY.replace('.', "x"),
         &split,
+        &format!("first_puzzle{EASY}"),
     ] {
         let text = format!("{damaged},{solution}");
         assert!(text.parse::<Grid>().is_err(), "{text}");
@@ -172,7 +173,7 @@ fn an_alphabet_in_doubt_can_be_refused() {
 #[test]
 fn given_symbols_are_read_and_written() {
     let symbols: Symbols = "♠-0♦".parse().unwrap();
-    let mut reader = Reader::new("♠-..\n..♠.\n-..0\n...♠".as_bytes()).symbols(symbols);
+    let mut reader = Reader::new("♠-..\n0.♠.\n-..0\n...♠".as_bytes()).symbols(symbols);
     let puzzle = reader.next().unwrap().unwrap();
     let solution = puzzle.grid().solve().unwrap();
     assert_eq!(puzzle.style().text(&solution), "♠-0♦\n0♦♠-\n-♠♦0\n♦0-♠");

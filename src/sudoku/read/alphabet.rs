@@ -38,8 +38,9 @@ pub(super) fn symbol_of(mark: u8) -> Symbol {
 
 /// Whether some alphabet of this side has the symbol, or it may be a blank.
 pub(super) fn is_possible(symbol: Symbol, side: usize) -> bool {
-    let place = usize::from(symbol.checked_sub(A).map_or(symbol, |letter| letter + 1));
-    symbol == BLANK || symbol < BLANK && place <= side
+    let (numbers, letters) = (side as u8, side.min(LETTER_COUNT) as u8);
+    // Bytes and no branches, so that a line is checked in a few vector steps.
+    (symbol == BLANK) | (symbol <= numbers) | (symbol.wrapping_sub(A) < letters)
 }
 
 /// Whether nine in ten are of one alphabet, which sets damaged cells apart from a hash or a word.

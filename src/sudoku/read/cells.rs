@@ -101,13 +101,21 @@ impl Cells {
         if size < LONG_FIELD || marks.len() <= size / 2 {
             return None;
         }
+        if marks.len() == size {
+            // The commonest line of all, a puzzle and nothing else, needs only this one pass.
+            let cells = Self::packed(marks, 0..size);
+            if cells.symbols.iter().copied().max() <= Some(BLANK) {
+                return Some(cells);
+            }
+        }
         // Marks that part the fields of an address or of a comment, but not the cells of a row.
         let separates = |mark| symbol_of(mark) == SEPARATOR || matches!(mark, b'&' | b'/' | b'#');
         let mut pieces: Option<Self> = None;
         let mut length = 0;
         for field in runs(marks, separates).filter(|field| field.len() >= side) {
             let cells = Self::packed(marks, field);
-            if cells.len().abs_diff(size) > 2 && !are_mostly_cells(&cells.symbols, side) {
+            let is_puzzle_sized = (size - 2..size + size / 4).contains(&cells.len());
+            if !is_puzzle_sized && !are_mostly_cells(&cells.symbols, side) {
                 continue;
             }
             if cells.len() == size {

@@ -59,7 +59,14 @@ pub(super) const fn is_bar(mark: u8) -> bool {
 
 /// Whether the mark ends a field.
 pub(super) const fn is_separator(mark: u8) -> bool {
-    is_delimiter(mark) || is_bar(mark) || matches!(mark, b' ' | b':' | b'=' | b'"' | b'\'')
+    const FORM_FEED: u8 = 0x0C;
+    const DOS_END_OF_FILE: u8 = 0x1A;
+    is_delimiter(mark)
+        || is_bar(mark)
+        || matches!(
+            mark,
+            b' ' | b':' | b'=' | b'"' | b'\'' | FORM_FEED | DOS_END_OF_FILE
+        )
 }
 
 pub(super) fn is_frame(mark: u8) -> bool {

@@ -60,6 +60,9 @@ pub(super) fn is_dashed(record: &Record) -> bool {
 }
 
 fn is_title(record: &Record, side: usize) -> bool {
+    if !record.text.contains(char::is_alphabetic) {
+        return false;
+    }
     let mut words = record.text.split(|c: char| !c.is_alphabetic());
     // One character of Chinese or Japanese is a word's worth.
     let has_word = words.any(|word| word.chars().count() >= 3 || word.chars().any(is_ideograph));

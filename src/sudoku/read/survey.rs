@@ -27,13 +27,42 @@ struct Votes {
     has_clues: bool,
 }
 
+/// How well a side suits the lines. Each field breaks the ties of those above it.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Standing {
+    of_right_length: usize,
+    sound: usize,
+    /// Lines of 16 that all fit 4x4 are puzzles, unless they are all blank.
+    is_whole_with_clues: bool,
+    /// Nine rows with a trailing comma are 9x9, and no cut-off 10x10.
+    is_full_of_rows: bool,
+    dashes: usize,
+    rows: usize,
+}
+
+impl Votes {
+    fn standing(self, side: usize) -> Standing {
+        // A long puzzle says more than a row, for which a count of puzzles can pass.
+        let weight = if side * side >= LONG_FIELD { 2 } else { 1 };
+        let sound = self.rows + self.puzzles * weight;
+        Standing {
+            of_right_length: sound + self.strays,
+            sound,
+            is_whole_with_clues: self.puzzles > 0 && self.has_clues,
+            is_full_of_rows: self.rows >= side,
+            dashes: self.dashes,
+            rows: self.rows,
+        }
+    }
+}
+
 struct Survey {
     votes: [Votes; MAX_SIDE + 1],
     /// The most cells in any line, for when no line suits any side.
     widest: usize,
 }
 
-fn sides() -> impl DoubleEndedIterator<Item = usize> {
+fn sides() -> impl Iterator<Item = usize> {
     (MIN_SIDE..=MAX_SIDE).filter(|&side| Shape::usual(side).is_some())
 }
 
@@ -108,23 +137,9 @@ impl Survey {
     }
 
     fn side(&self) -> usize {
-        let score = |&side: &usize| {
-            let votes = self.votes[side];
-            // A row says less than a whole puzzle: a count of puzzles can pass for one.
-            let weight = if side * side >= LONG_FIELD { 2 } else { 1 };
-            let sound = votes.rows + votes.puzzles * weight;
-            let is_small_puzzle = votes.puzzles > 0 && votes.has_clues;
-            (
-                sound + votes.strays,
-                sound,
-                is_small_puzzle,
-                votes.rows >= side,
-                votes.dashes,
-                votes.rows,
-            )
-        };
-        let best = sides().max_by_key(score).unwrap_or(MIN_SIDE);
-        if score(&best) > Default::default() {
+        let standing = |&side: &usize| self.votes[side].standing(side);
+        let best = sides().max_by_key(standing);
+        if let Some(best) = best.filter(|best| standing(best) > Standing::default()) {
             return best;
         }
         let distance = |side: usize| {
