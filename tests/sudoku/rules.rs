@@ -120,6 +120,8 @@ fn reading_goes_on_after_a_bad_puzzle() {
     }
     for (bad, place) in [
         (&EASY[..9], "2:1"),
+        (&EASY.replace('.', "x"), "2:1"),
+        (&"JAEPNBDFCILHGKOM".repeat(16), "2:1"),
         (&EASY[..30], "2:31"),
         (&".".repeat(80), "2:81"),
     ] {

@@ -51,23 +51,27 @@ impl Draft {
     }
 
     /// Ends a grid before its last row. There is an error, unless no grid was begun.
-    pub(super) fn abandon(&mut self, shape: Shape) -> Option<ReadError> {
-        let error = self.fault.take().or_else(|| self.truncation(shape.side()));
+    pub(super) fn abandon(&mut self, shape: Shape, hint: Option<&str>) -> Option<ReadError> {
+        let error = self
+            .fault
+            .take()
+            .or_else(|| self.truncation(shape.side(), hint));
         self.clear();
         error
     }
 
-    fn truncation(&self, side: usize) -> Option<ReadError> {
+    fn truncation(&self, side: usize, hint: Option<&str>) -> Option<ReadError> {
         let (first, last) = (&self.parts.first()?.0, &self.parts.last()?.0);
         let (start, rows) = (first.line, self.rows);
         let error = last.error_all(format!(
             "truncated puzzle: the grid that starts at line {start} ends after {rows} of {side} rows"
         ));
-        Some(match (side, rows) {
-            (16, 1) => error.with_fix("if this line is a whole 4x4 puzzle, give --box 2x2"),
-            (36, 1) => error.with_fix("if this line is a whole 6x6 puzzle, give --box 2x3"),
-            _ => error,
-        })
+        let hint = match (side, rows) {
+            (16, 1) => Some("if this line is a whole 4x4 puzzle, give --box 2x2"),
+            (36, 1) => Some("if this line is a whole 6x6 puzzle, give --box 2x3"),
+            _ => hint,
+        };
+        Some(hint.into_iter().fold(error, ReadError::with_fix))
     }
 
     /// Makes a puzzle of a full set of cells.

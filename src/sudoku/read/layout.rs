@@ -79,7 +79,7 @@ impl Layout {
         match Role::of(&record, self.shape.side()) {
             Role::Title => self.break_off(),
             Role::Empty if self.is_between_bands() => {}
-            Role::Empty => self.break_off(),
+            Role::Empty => self.break_off_with(Some("an empty line stands only between bands")),
             Role::Ruler => self.take_ruler(&record),
             Role::Row(cells) => self.take_row(record, cells),
             Role::Puzzle(_) if self.has_rows == Some(true) && is_dashed(&record) => {
@@ -172,9 +172,13 @@ impl Layout {
 
     /// No grid goes on past this point.
     fn break_off(&mut self) {
+        self.break_off_with(None);
+    }
+
+    fn break_off_with(&mut self, hint: Option<&str>) {
         if self.draft.is_vacant() {
             self.draft.clear();
-        } else if let Some(error) = self.draft.abandon(self.shape) {
+        } else if let Some(error) = self.draft.abandon(self.shape, hint) {
             self.emit(Err(error));
         }
     }

@@ -57,16 +57,16 @@ pub(super) const fn is_bar(mark: u8) -> bool {
     matches!(mark, b'|' | b'!')
 }
 
-/// Whether the mark ends a field.
-pub(super) const fn is_separator(mark: u8) -> bool {
+/// What a line can be made of and still be empty.
+pub(super) const fn is_padding(mark: u8) -> bool {
     const FORM_FEED: u8 = 0x0C;
     const DOS_END_OF_FILE: u8 = 0x1A;
-    is_delimiter(mark)
-        || is_bar(mark)
-        || matches!(
-            mark,
-            b' ' | b':' | b'=' | b'"' | b'\'' | FORM_FEED | DOS_END_OF_FILE
-        )
+    is_delimiter(mark) || matches!(mark, b' ' | b'"' | FORM_FEED | DOS_END_OF_FILE)
+}
+
+/// Whether the mark ends a field.
+pub(super) const fn is_separator(mark: u8) -> bool {
+    is_padding(mark) || is_bar(mark) || matches!(mark, b':' | b'=' | b'\'')
 }
 
 pub(super) fn is_frame(mark: u8) -> bool {

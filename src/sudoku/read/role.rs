@@ -1,8 +1,10 @@
 //! Decides what a record is, once the side is known.
 
+use std::ops::Range;
+
 use super::alphabet::are_mostly_cells;
 use super::cells::{Cells, LONG_FIELD};
-use super::marks::{is_bar, is_blank, is_frame};
+use super::marks::{is_bar, is_blank, is_frame, is_padding};
 use super::record::Record;
 
 pub(super) enum Role {
@@ -26,7 +28,7 @@ impl Role {
             Self::Row(cells)
         } else if is_sound && !is_object_of_arrays(record) {
             Self::Puzzle(cells)
-        } else if record.fields().next().is_none() && !record.marks().iter().any(|&m| is_bar(m)) {
+        } else if record.marks().iter().all(|&mark| is_padding(mark)) {
             Self::Empty
         } else if record.is_array {
             Self::Damaged(cells)
@@ -60,21 +62,32 @@ pub(super) fn is_dashed(record: &Record) -> bool {
 }
 
 fn is_title(record: &Record, side: usize) -> bool {
-    if !record.text.contains(char::is_alphabetic) {
-        return false;
-    }
-    let mut words = record.text.split(|c: char| !c.is_alphabetic());
+    let text = &record.text;
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    let cells = text.chars().filter(|&c| c.is_numeric() || is_blank_char(c));
     // One character of Chinese or Japanese is a word's worth.
-    let has_word = words.any(|word| word.chars().count() >= 3 || word.chars().any(is_ideograph));
-    let is_cell = |c: &char| c.is_numeric() || u8::try_from(*c).is_ok_and(is_blank);
-    let cells = record.text.chars().filter(is_cell).count();
-    let letters = record.text.chars().filter(|c| c.is_alphabetic()).count();
-    // In an alphabet of letters, a damaged row is full of what look like words.
-    let is_nearly_a_row = |field: std::ops::Range<usize>| {
+    let is_word = |word: &str| word.chars().count() >= 3 || word.chars().any(is_ideograph);
+    letters > 0
+        && letters >= cells.count()
+        && text.split(|c: char| !c.is_alphabetic()).any(is_word)
+        && !has_lettered_cells(record, side)
+}
+
+/// Cells that are letters spell what look like words, also in a damaged row or a puzzle of another
+/// side. To skip those would lose a puzzle in silence.
+fn has_lettered_cells(record: &Record, side: usize) -> bool {
+    let is_nearly_a_row = |field: Range<usize>| {
         field.len() + 2 >= side.max(LONG_WORD)
             && are_mostly_cells(&Cells::packed(record.marks(), field).symbols, side)
     };
-    has_word && cells <= letters && !record.fields().any(is_nearly_a_row)
+    let mut runs = record
+        .text
+        .split(|c: char| !c.is_ascii_alphanumeric() && !is_blank_char(c));
+    runs.any(|run| run.len() >= LONG_FIELD) || record.fields().any(is_nearly_a_row)
+}
+
+fn is_blank_char(c: char) -> bool {
+    u8::try_from(c).is_ok_and(is_blank)
 }
 
 /// Shorter words are too often spelled within an alphabet by chance.
