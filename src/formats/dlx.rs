@@ -214,5 +214,8 @@ fn undeclared(line: Line, word: &str) -> ReadError {
     if word.contains('|') {
         return error.with_fix("a cost is a word of its own, and bounds stand on the first line");
     }
+    if word.chars().all(|c| "01,;".contains(c)) {
+        return error.with_fix("if this is a 0/1 matrix, give --from matrix to see what is amiss");
+    }
     error.with_fix(ITEMS_FIRST)
 }

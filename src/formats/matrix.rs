@@ -52,8 +52,9 @@ fn bit(cell: &str) -> Option<bool> {
         _ if cell.eq_ignore_ascii_case("false") => Some(false),
         _ if cell.eq_ignore_ascii_case("true") => Some(true),
         // NumPy writes `1.` or `1.000000e+00`.
-        _ if cell.starts_with("0.") && cell.parse() == Ok(0.0) => Some(false),
-        _ if cell.starts_with("1.") && cell.parse() == Ok(1.0) => Some(true),
+        _ if !cell.starts_with(['0', '1']) || !cell.contains(['.', 'e', 'E']) => None,
+        _ if cell.parse() == Ok(0.0) => Some(false),
+        _ if cell.parse() == Ok(1.0) => Some(true),
         _ => None,
     }
 }

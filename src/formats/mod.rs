@@ -144,5 +144,12 @@ impl fmt::Debug for Document {
 /// Whether a line of a matrix or an OR-Library file is a comment.
 fn is_comment(text: &str) -> bool {
     let text = text.trim_start();
-    text.starts_with(['#', '|']) || text.starts_with("//")
+    // A spreadsheet's `#REF!` starts a damaged row.
+    let is_hashed = text
+        .strip_prefix('#')
+        .is_some_and(|rest| !rest.starts_with(char::is_uppercase));
+    is_hashed
+        || ["|", "//", "```", "sep="]
+            .iter()
+            .any(|start| text.starts_with(start))
 }

@@ -159,8 +159,8 @@ fn side_of_first_line(length: usize) -> usize {
 
 /// A line's words. An empty cell of a spreadsheet is an empty word, unless it pads the row.
 fn words(text: &str) -> Vec<&str> {
-    let is_padding = |c: char| c.is_whitespace() || "[]|\"'".contains(c);
-    let text = text.trim_matches(|c| is_padding(c) || c == ',' || c == ';');
+    let is_padding = |c: char| c.is_whitespace() || "[]|\"'`".contains(c);
+    let text = text.trim_end_matches(|c| is_padding(c) || c == ',' || c == ';');
     let mut words = Vec::new();
     for cell in text.split([',', ';']).filter(|_| !text.is_empty()) {
         let before = words.len();
@@ -178,7 +178,8 @@ fn is_title(line: Line) -> bool {
 }
 
 fn weight(line: Line, word: &str) -> Result<u32, ReadError> {
-    let weight = word.parse().ok().filter(|&weight| weight <= MAX_WEIGHT);
+    let whole = word.strip_suffix(".0").unwrap_or(word);
+    let weight = whole.parse().ok().filter(|&weight| weight <= MAX_WEIGHT);
     weight.ok_or_else(|| {
         let found = if word.is_empty() {
             "an empty cell".into()

@@ -69,6 +69,8 @@ fn padding_and_decoration_are_not_cells() {
         format!("{dashes}\n{}{dashes}\n", plain_rows()),
         format!("[{}]", rows(|_, row| format!("\"{row}\","))),
         format!("[{}]", spread(EASY, ",").replace('.', "null")),
+        format!("```\n// 2024-01-02\n{}```", plain_rows()),
+        rows(|_, row| spread(&zeros(row), ".0,") + ".0"),
         format!("[12]\n数独 1\n{}", plain_rows()),
         format!("https://example.org/play?grid={EASY}&level=3"),
         format!("{{\"id\": 7, \"puzzle\": \"{EASY}\"}}"),

@@ -176,6 +176,8 @@ impl Cells {
 
 fn symbol_of_word(word: &[u8]) -> Symbol {
     match *word {
+        // A table with empty cells comes out of pandas as floating point.
+        [.., b'0'..=b'9', b'.', b'0'] if word.len() <= 4 => symbol_of_word(&word[..word.len() - 2]),
         [] => BLANK,
         [mark] => symbol_of(mark),
         [b'0', b'0'] => BLANK,

@@ -66,7 +66,11 @@ impl Draft {
         let error = last.error_all(format!(
             "truncated puzzle: the grid that starts at line {start} ends after {rows} of {side} rows"
         ));
+        let has_open_end = |(_, cells): &(_, Cells)| cells.span(side - 1).is_empty();
         let hint = match (side, rows) {
+            _ if rows + 1 == side && self.parts.iter().all(has_open_end) => Some(
+                "if the last column is no part of the grid, remove the last delimiter of each row",
+            ),
             (16, 1) => Some("if this line is a whole 4x4 puzzle, give --box 2x2"),
             (36, 1) => Some("if this line is a whole 6x6 puzzle, give --box 2x3"),
             _ => hint,

@@ -58,12 +58,11 @@ fn stray(record: &Record, cells: &Cells, cell: usize, side: usize) -> ReadError 
 pub(super) fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
     let marks = record.marks();
     marks.iter().find(|&&mark| is_bar(mark))?;
-    let cells_in = |group: &std::ops::Range<usize>| {
-        (0..cells.len())
-            .filter(|&cell| group.contains(&cells.span(cell).start))
-            .count()
-    };
-    let sizes = runs(marks, is_bar).map(|group| cells_in(&group));
+    let mut starts = (0..cells.len())
+        .map(|cell| cells.span(cell).start)
+        .peekable();
+    let sizes = runs(marks, is_bar)
+        .map(|group| std::iter::from_fn(|| starts.next_if(|&start| start < group.end)).count());
     let sizes: Vec<usize> = sizes.filter(|&size| size > 0).collect();
     let (side, width, first) = (shape.side(), shape.box_columns(), *sizes.first()?);
     if sizes.iter().any(|&size| size != first) {

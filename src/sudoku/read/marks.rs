@@ -70,5 +70,5 @@ pub(super) const fn is_separator(mark: u8) -> bool {
 }
 
 pub(super) fn is_frame(mark: u8) -> bool {
-    is_bar(mark) || mark == FRAME || b"-=+*.:'_ \t".contains(&mark)
+    is_bar(mark) || mark == FRAME || b"-=+*.:'`_ \t".contains(&mark)
 }

@@ -19,7 +19,8 @@ pub(super) enum Role {
 
 impl Role {
     pub(super) fn of(record: &Record, side: usize) -> Self {
-        if record.text.trim_start().starts_with(['#', '[']) && !record.is_array {
+        let text = record.text.trim_start();
+        if (text.starts_with(['#', '[']) || text.starts_with("//")) && !record.is_array {
             return Self::Title;
         }
         let cells = Cells::split(record, side);

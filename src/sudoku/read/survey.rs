@@ -10,8 +10,8 @@ use super::cells::{Cells, LONG_FIELD};
 use super::record::Record;
 use super::role::{Role, is_dashed};
 use super::source::{Event, Source};
-use crate::sudoku::Shape;
 use crate::sudoku::shape::{MAX_SIDE, MIN_SIDE};
+use crate::sudoku::{MAX_LINE_BYTES, Shape};
 
 /// Room for the largest grid with a ruler under every row, and its titles.
 const MAX_LOOKAHEAD: usize = 3 * MAX_SIDE;
@@ -73,11 +73,13 @@ pub(super) fn find_shape<R: Read>(source: &mut Source<R>) -> Shape {
         widest: 0,
     };
     let mut seen = Vec::new();
-    while seen.len() < MAX_LOOKAHEAD && !survey.is_settled() {
+    let mut bytes = 0;
+    while seen.len() < MAX_LOOKAHEAD && bytes < MAX_LINE_BYTES / 2 && !survey.is_settled() {
         match source.next_event() {
             // Any number of titles may come first, so they are not kept.
             Some(Event::Record(record)) => {
                 if survey.count(&record) || !seen.is_empty() {
+                    bytes += record.text.len();
                     seen.push(Event::Record(record));
                 }
             }
