@@ -81,6 +81,13 @@ fn padding_and_decoration_are_not_cells() {
 }
 
 #[test]
+fn a_title_as_long_as_a_row_is_no_row() {
+    let rows = format!("A{}\n", ".".repeat(24)).repeat(25);
+    let text = format!("The hardest one from our club 7\n{rows}");
+    assert_eq!(read(&text), [rows.replace('\n', "").replace('A', "1")]);
+}
+
+#[test]
 fn a_damaged_first_row_does_not_set_the_side() {
     assert_eq!(read(&with_row(0, "..21..4.")), ["1:9"]);
     assert_eq!(read(&with_row(0, "..21..4.5.")), ["1:10"]);

@@ -26,6 +26,10 @@ impl Role {
         let cells = Cells::split(record, side);
         let is_sound = cells.fits(side) && cells.first_stray(side).is_none();
         if is_sound && cells.len() == side {
+            // The large alphabets spell whole sentences.
+            if is_ragged(record) && !cells.writes_blanks() && is_title(record, side) {
+                return Self::Title;
+            }
             Self::Row(cells)
         } else if is_sound && !is_object_of_arrays(record) {
             Self::Puzzle(cells)
@@ -46,6 +50,13 @@ impl Role {
 /// Such a line may hold many puzzles, and all but the first would be lost.
 pub(super) fn is_object_of_arrays(record: &Record) -> bool {
     record.text.starts_with('{') && record.text.contains('[')
+}
+
+/// Whether a record has several fields of unequal lengths, as prose does.
+fn is_ragged(record: &Record) -> bool {
+    let mut lengths = record.fields().map(|field| field.len());
+    let first = lengths.next();
+    record.fields().nth(2).is_some() && lengths.any(|length| Some(length) != first)
 }
 
 fn is_ruler(record: &Record) -> bool {
