@@ -1,0 +1,116 @@
+//! What each cell of a target sudoku counts for.
+
+mod file;
+
+use std::io::Read;
+
+use self::file::read_square;
+use super::{Error, Grid, Shape};
+use crate::text::ReadError;
+
+const MAX_WEIGHT: u32 = 1_000_000_000;
+const CENTRE_WEIGHT: usize = 10;
+
+/// A square of weights. A grid scores the sum of each digit times the weight of its cell.
+///
+/// ```
+/// use gavotte::sudoku::Weights;
+///
+/// let rings = Weights::rings(9)?;
+/// assert_eq!(rings.values()[36..45], [6, 7, 8, 9, 10, 9, 8, 7, 6]);
+/// # Ok::<(), gavotte::sudoku::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    values: Vec<u32>,
+}
+
+impl Weights {
+    /// The target: 10 in the centre, and one less for each ring around it.
+    ///
+    /// # Errors
+    ///
+    /// If no grid has this side, or it is above 20, where the rings run out.
+    pub fn rings(side: usize) -> Result<Self, Error> {
+        Shape::with_side(side)?;
+        if side > 2 * CENTRE_WEIGHT {
+            let most = 2 * CENTRE_WEIGHT;
+            let message = format!("ring weights end at side {most}, so side {side} needs its own");
+            return Err(Error::new(message));
+        }
+        let ring = |place: usize| (2 * place).abs_diff(side - 1) / 2;
+        let weight = |cell| (CENTRE_WEIGHT - ring(cell / side).max(ring(cell % side))) as u32;
+        let values = (0..side * side).map(weight).collect();
+        Ok(Self { values })
+    }
+
+    /// These weights, row by row.
+    ///
+    /// # Errors
+    ///
+    /// If they are not as many as some grid's cells, or one is above 10<sup>9</sup>.
+    pub fn new(values: Vec<u32>) -> Result<Self, Error> {
+        if side_of_square(values.len()).is_none() {
+            return Err(Error::new(format!("{} weights fill no grid", values.len())));
+        }
+        match values.iter().find(|&&weight| weight > MAX_WEIGHT) {
+            Some(weight) => Err(Error::new(format!(
+                "the weight {weight} is above {MAX_WEIGHT}"
+            ))),
+            None => Ok(Self { values }),
+        }
+    }
+
+    /// Reads a square of whole numbers: a line for each row, or all on one line. They may be split
+    /// by spaces, tabs, commas or semicolons, or be a JSON array. Titles may stand above and below.
+    ///
+    /// ```
+    /// use gavotte::sudoku::Weights;
+    ///
+    /// let weights = Weights::read("1,1,1,1\n1,5,5,1\n1,5,5,1\n1,1,1,1".as_bytes())?;
+    /// assert_eq!(weights.side(), 4);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// At the first thing that is not such a square.
+    pub fn read(source: impl Read) -> Result<Self, ReadError> {
+        read_square(source, None)
+    }
+
+    /// As [`read`](Self::read), when the side is known.
+    ///
+    /// # Errors
+    ///
+    /// Also if the square has another side.
+    pub fn read_for(source: impl Read, side: usize) -> Result<Self, ReadError> {
+        read_square(source, Some(side))
+    }
+
+    /// The side of the square.
+    pub fn side(&self) -> usize {
+        self.values.len().isqrt()
+    }
+
+    /// The weights, row by row.
+    pub fn values(&self) -> &[u32] {
+        &self.values
+    }
+
+    /// The grid's score. Blanks count for nothing.
+    ///
+    /// # Panics
+    ///
+    /// If the grid has another side.
+    pub fn score(&self, grid: &Grid) -> i64 {
+        assert_eq!(self.side(), grid.shape().side(), "the sides differ");
+        let points = |(&weight, &digit)| i64::from(weight) * i64::from(digit);
+        self.values.iter().zip(grid.digits()).map(points).sum()
+    }
+}
+
+fn side_of_square(cells: usize) -> Option<usize> {
+    let side = cells.isqrt();
+    (side * side == cells && Shape::usual(side).is_some()).then_some(side)
+}
