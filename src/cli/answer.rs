@@ -1,0 +1,121 @@
+//! An answer in the form that it is printed, and the empty lines between answers.
+
+use std::sync::{LazyLock, Mutex};
+
+use serde::Serialize;
+
+use super::console::message::Failure;
+use super::console::{self, lock, output};
+use super::draw::{Picture, Sheet};
+use super::flags::Format;
+
+#[derive(Debug)]
+pub(super) enum Answer {
+    Line(String),
+    /// Several lines, set off from their neighbours by an empty one.
+    Block(String),
+    Picture(Picture),
+}
+
+impl Answer {
+    /// An answer that is only words, or the JSON that stands for them.
+    pub(super) fn words(format: Format, words: impl Into<String>, json: Json) -> Self {
+        match format {
+            Format::Json => json.into(),
+            Format::Svg => Self::Picture(Picture::default().headed(&words.into())),
+            _ => Self::Line(words.into()),
+        }
+    }
+
+    /// Puts words in front of the answer.
+    pub(super) fn headed(self, heading: &str) -> Self {
+        let join = |gap: char, body: String| match body.is_empty() {
+            true => heading.to_owned(),
+            false => format!("{heading}{gap}{body}"),
+        };
+        match self {
+            Self::Line(line) => Self::Line(join(' ', line)),
+            Self::Block(lines) => Self::Block(join('\n', lines)),
+            Self::Picture(picture) => Self::Picture(picture.headed(heading)),
+        }
+    }
+
+    pub(super) fn print(self) {
+        let mut page = lock(&PAGE);
+        match self {
+            Self::Line(line) => page.print(&line, false),
+            Self::Block(lines) => page.print(&lines, true),
+            Self::Picture(picture) => {
+                if let Err(full) = page.sheet.add(picture) {
+                    drop(page);
+                    console::fail(&Failure::new(full));
+                    exit();
+                }
+            }
+        }
+    }
+}
+
+/// A JSON object that keeps its fields in order, `status` first.
+#[derive(Debug)]
+pub(super) struct Json(Vec<u8>);
+
+impl Json {
+    pub(super) fn status(status: &str) -> Self {
+        Self([b"{\"status\":\"", status.as_bytes(), b"\""].concat())
+    }
+
+    pub(super) fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        for part in [",\"", name, "\":"] {
+            self.0.extend_from_slice(part.as_bytes());
+        }
+        serde_json::to_writer(&mut self.0, &value).expect("an answer is plain data");
+        self
+    }
+
+    pub(super) fn with_some(self, name: &str, value: Option<impl Serialize>) -> Self {
+        value
+            .into_iter()
+            .fold(self, |json, value| json.with(name, value))
+    }
+}
+
+impl From<Json> for Answer {
+    fn from(mut json: Json) -> Self {
+        json.0.push(b'}');
+        Self::Line(String::from_utf8(json.0).expect("JSON is UTF-8"))
+    }
+}
+
+#[derive(Default)]
+struct Page {
+    is_begun: bool,
+    needs_gap: bool,
+    /// An SVG file states its size first, so pictures wait until the end.
+    sheet: Sheet,
+}
+
+static PAGE: LazyLock<Mutex<Page>> = LazyLock::new(Mutex::default);
+
+impl Page {
+    fn print(&mut self, text: &str, is_block: bool) {
+        if self.is_begun && (self.needs_gap || is_block) {
+            output::line("");
+        }
+        output::line(text);
+        (self.is_begun, self.needs_gap) = (true, is_block);
+    }
+}
+
+/// Puts an empty line before the next answer, unless it is the first.
+pub(super) fn leave_gap() {
+    lock(&PAGE).needs_gap = true;
+}
+
+/// Prints the pictures, if there are any, and ends the process.
+pub(super) fn exit() -> ! {
+    if let Some(svg) = std::mem::take(&mut lock(&PAGE).sheet).finish() {
+        output::line(&svg);
+    }
+    console::exit()
+}

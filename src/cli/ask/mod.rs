@@ -1,0 +1,45 @@
+//! The questions that commands ask of a problem, and the words of their answers.
+
+mod best;
+mod count;
+mod estimate;
+mod list;
+
+use gavotte::Solution;
+
+pub(super) use self::best::{Scored, best, report_best};
+pub(super) use self::count::{count, report_count, unique, with_count_limit};
+pub(super) use self::estimate::estimate;
+pub(super) use self::list::{all, first, first_with_verdict};
+use super::answer::{Answer, Json};
+use super::console::message::Message;
+use super::flags::Format;
+use super::turn::Turn;
+
+/// A puzzle that knows what the solutions of its problem mean.
+pub(super) trait Subject {
+    /// A solution in any format but JSON.
+    fn show(&self, solution: &Solution, format: Format) -> Answer;
+
+    /// Adds a solution to a JSON answer.
+    fn describe(&self, solution: &Solution, json: Json) -> Json;
+
+    /// A simple reason why there is no solution.
+    fn obstacle(&self) -> Option<String>;
+
+    /// How many of the problem's solutions count as one of the puzzle's.
+    fn divisor(&self) -> u64 {
+        1
+    }
+
+    /// Whether a list is to leave this solution out, because another stands for it.
+    fn is_repeat(&self, _: &Solution) -> bool {
+        false
+    }
+}
+
+fn explain_none(turn: &mut Turn, subject: &impl Subject) {
+    if let Some(reason) = subject.obstacle() {
+        turn.tell(Message::note(reason));
+    }
+}

@@ -1,0 +1,225 @@
+//! `gavotte cover`
+
+use std::fmt::Write;
+use std::io::Read;
+use std::num::NonZeroUsize;
+
+use clap::Args;
+use gavotte::formats::{self, Document};
+use gavotte::{Goal, OptionId, ReadError, Search, Solution};
+
+use super::source::Source;
+use crate::cli::answer::{Answer, Json};
+use crate::cli::ask::{self, Scored, Subject};
+use crate::cli::batch::Batch;
+use crate::cli::console::message::{Failure, Message};
+use crate::cli::console::status::Status;
+use crate::cli::flags::{Common, Format, Many, Memo, QUESTION, positive};
+use crate::cli::jobs::{Long, Question, Reading};
+use crate::cli::turn::{Halt, Turn};
+
+const FORMATS: [(&str, formats::Format); 3] = [
+    ("dlx", formats::Format::Dlx),
+    ("matrix", formats::Format::Matrix),
+    ("orlib", formats::Format::OrLib),
+];
+
+/// Solve any exact-cover problem, with colours, multiplicities and costs
+///
+/// Reads Knuth's format, 0/1 matrices and OR-Library files. Options are numbered from 1, in the
+/// order of the input.
+#[derive(Args, Debug)]
+#[command(after_help = "\
+Examples:
+  gavotte cover puzzles/queens.dlx
+  gavotte cover --minimize --top 3 --format line puzzles/roster.dlx
+  gavotte cover --count --split 100 --out jobs puzzles/queens.dlx")]
+pub(super) struct Cover {
+    #[command(flatten)]
+    common: Common,
+
+    #[command(flatten)]
+    memo: Memo,
+
+    #[command(flatten)]
+    many: Many,
+
+    /// Find the solution of the lowest cost
+    #[arg(long, groups = ["question", "best"], conflicts_with = "limit", help_heading = QUESTION)]
+    minimize: bool,
+
+    /// Find the solution of the highest cost
+    #[arg(long, groups = ["question", "best"], conflicts_with = "limit", help_heading = QUESTION)]
+    maximize: bool,
+
+    /// Print the K best solutions, best first
+    #[arg(long, value_name = "K", requires = "best", help_heading = QUESTION)]
+    #[arg(value_parser = positive::<NonZeroUsize>, conflicts_with_all = ["all", "count"])]
+    top: Option<NonZeroUsize>,
+
+    /// Estimate the count and the time that it would take, in about a second
+    #[arg(long, conflicts_with_all = ["all", "best", "limit", "Long"], help_heading = QUESTION)]
+    estimate: bool,
+
+    /// Consider only solutions with option N (repeatable)
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>, help_heading = QUESTION)]
+    require: Vec<NonZeroUsize>,
+
+    /// Consider only solutions without option N (repeatable)
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>, help_heading = QUESTION)]
+    forbid: Vec<NonZeroUsize>,
+
+    /// The format of the input, where its content does not settle it
+    #[arg(long, value_name = "FORMAT", value_parser = FORMATS.map(|(name, _)| name))]
+    #[arg(help_heading = "Input")]
+    from: Option<String>,
+
+    #[command(flatten)]
+    long: Long,
+}
+
+impl Cover {
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        self.common.format().refuse_svg("an exact cover")?;
+        self.long
+            .require(self.goal().is_some(), "--count, --minimize or --maximize")?;
+        self.long
+            .require(self.common.files().count() == 1, "a single problem")?;
+        let problems = self.common.files().map(|path| {
+            Source::read(path, self.long.splits(), |input| {
+                read(input, self.from.as_deref())
+            })
+        });
+        let batch = Batch::new(&self.common, self.many.all);
+        batch.one_by_one(problems, |source, turn| self.answer(source, turn));
+        Ok(())
+    }
+
+    fn goal(&self) -> Option<Goal> {
+        let goals = [
+            (self.many.count, Goal::Count),
+            (self.minimize, Goal::Minimize),
+            (self.maximize, Goal::Maximize),
+        ];
+        goals
+            .into_iter()
+            .find_map(|(is_asked, goal)| is_asked.then_some(goal))
+    }
+
+    fn answer(&self, source: &Source<Document>, turn: &mut Turn) -> Result<(), Halt> {
+        let (document, limit) = (&source.content, self.many.limit());
+        for warning in document.warnings() {
+            turn.tell(Message::warning_in(&source.name, warning));
+        }
+        let search = self.search(source)?;
+        match self.goal() {
+            _ if self.estimate => ask::estimate(turn, search, document),
+            Some(goal) if self.long.splits() => {
+                let question = Question {
+                    format: self.common.format,
+                    limit,
+                    reading: Reading::Cover {
+                        from: self.from.clone(),
+                    },
+                    source: source.text(),
+                };
+                let search = ask::with_count_limit(search, document, limit);
+                Ok(self.long.split(turn, search, goal, question)?)
+            }
+            Some(Goal::Count) => ask::count(turn, search, document, limit),
+            Some(goal) => ask::best(turn, search, document, goal),
+            None if self.many.all => ask::all(turn, search, document, limit),
+            None => ask::first(turn, search, document),
+        }
+    }
+
+    fn search(&self, source: &Source<Document>) -> Result<Search, Failure> {
+        let problem = source.content.problem();
+        let (name, count) = (&source.name, problem.option_count());
+        if let Some(number) = self
+            .require
+            .iter()
+            .chain(&self.forbid)
+            .find(|n| n.get() > count)
+        {
+            let cause = format!("{name}: there is no option {number}; the problem has {count}");
+            return Err(Failure::new(cause));
+        }
+        let id = |number: &NonZeroUsize| OptionId::new(number.get() - 1);
+        let search = self.long.with_checkpoint(self.memo.apply(problem.search()));
+        let search = self.require.iter().map(id).fold(search, Search::require);
+        let search = self.forbid.iter().map(id).fold(search, Search::forbid);
+        Ok(self
+            .top
+            .map(usize::from)
+            .into_iter()
+            .fold(search, Search::top))
+    }
+}
+
+pub(super) fn read(input: impl Read, from: Option<&str>) -> Result<Document, ReadError> {
+    let named = FORMATS.into_iter().find(|&(name, _)| Some(name) == from);
+    Document::read(input, named.map(|(_, format)| format))
+}
+
+fn number(option: &OptionId) -> usize {
+    option.index() + 1
+}
+
+impl Subject for Document {
+    fn show(&self, solution: &Solution, format: Format) -> Answer {
+        let width = self.problem().option_count().max(1).ilog10() as usize + 1;
+        let mut text = String::new();
+        for option in solution.options() {
+            let _ = match format {
+                Format::Text => writeln!(text, "{}", self.option_text(*option)),
+                Format::Pretty => writeln!(
+                    text,
+                    "{:width$}: {}",
+                    number(option),
+                    self.option_text(*option)
+                ),
+                _ => write!(text, "{} ", number(option)),
+            };
+        }
+        text.pop();
+        match format {
+            Format::Pretty if text.is_empty() => Answer::Block("no options".into()),
+            Format::Text | Format::Pretty => Answer::Block(text),
+            _ => Answer::Line(text),
+        }
+    }
+
+    fn describe(&self, solution: &Solution, json: Json) -> Json {
+        json.with(
+            "options",
+            Vec::from_iter(solution.options().iter().map(number)),
+        )
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let problem = self.problem();
+        let item = problem.starved_item()?;
+        let mut options =
+            (0..problem.option_count()).filter_map(|n| problem.items_of(OptionId::new(n)));
+        let name: String = self.item_name(item).chars().take(100).collect();
+        Some(
+            match options.any(|mut items| items.any(|other| other == item)) {
+                true => format!("too few options cover the item `{name}`"),
+                false => format!("no option covers the item `{name}`"),
+            },
+        )
+    }
+}
+
+impl Scored for Document {
+    const FIELDS: [&'static str; 2] = ["cost", "options"];
+    const NONE: (&'static str, Status) = ("none", Status::NoSolution);
+
+    fn heading(cost: i64, format: Format) -> String {
+        match format {
+            Format::Line => format!("{cost}:"),
+            _ => format!("cost {cost}"),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! What `sudoku` and `target` share: reading grids, and showing their solutions.
+
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use clap::Args;
+use gavotte::Solution;
+use gavotte::sudoku::{Encoding, Grid, Puzzle, Reader, Shape, Symbols, Weights};
+
+use crate::cli::answer::{Answer, Json};
+use crate::cli::ask::Subject;
+use crate::cli::batch::Entry;
+use crate::cli::console::input::Input;
+use crate::cli::console::message::Failure;
+use crate::cli::draw::GridView;
+use crate::cli::flags::Format;
+
+/// A flag's value with the text that it was given as, which is what a job stores.
+#[derive(Clone, Debug)]
+pub(super) struct Given<T> {
+    value: T,
+    pub(super) text: String,
+}
+
+impl<T: FromStr> FromStr for Given<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        let (value, text) = (text.parse()?, text.into());
+        Ok(Self { value, text })
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Grid")]
+pub(super) struct Rules {
+    /// The rows and columns of a box, such as 2x3 [default: as square as can be]
+    #[arg(long = "box", value_name = "RxC")]
+    pub(super) boxes: Option<Given<Shape>>,
+
+    /// Read and write with these symbols, lowest first, instead of detecting them
+    #[arg(long, value_name = "STRING")]
+    pub(super) symbols: Option<Given<Symbols>>,
+
+    /// Both main diagonals also hold every symbol once
+    #[arg(long)]
+    pub(super) diagonal: bool,
+}
+
+/// A puzzle, and the file that it came from.
+pub(super) struct Found {
+    pub(super) puzzle: Puzzle,
+    pub(super) file: Arc<str>,
+}
+
+impl Found {
+    /// Puts the puzzle's place in front of a remark about it.
+    pub(super) fn remark(&self, text: impl std::fmt::Display) -> String {
+        format!("{}:{}: {text}", self.file, self.puzzle.line())
+    }
+}
+
+impl Rules {
+    /// A score depends on the alphabet, so with `is_scored` a doubt about it is an error.
+    pub(super) fn reader<R: Read>(&self, source: R, is_scored: bool) -> Reader<R> {
+        let reader = Reader::new(source).refuse_doubt(is_scored);
+        let shape = self.boxes.iter().map(|given| given.value);
+        let symbols = self.symbols.iter().map(|given| given.value.clone());
+        symbols.fold(shape.fold(reader, Reader::shape), Reader::symbols)
+    }
+
+    /// The puzzles of all the files, each file opened when its turn comes.
+    pub(super) fn puzzles<'a>(
+        &self,
+        files: impl Iterator<Item = &'a Path>,
+        is_scored: bool,
+    ) -> impl Iterator<Item = Entry<Found>> {
+        files.flat_map(move |path| {
+            let (puzzles, failure) = match Input::open(path) {
+                Ok(input) => (Some(self.puzzles_of(input, is_scored)), None),
+                Err(failure) => (None, Some(Err(failure))),
+            };
+            let failure = failure.map(|puzzle| Entry {
+                puzzle,
+                share: None,
+            });
+            puzzles.into_iter().flatten().chain(failure)
+        })
+    }
+
+    fn puzzles_of(
+        &self,
+        input: Input,
+        is_scored: bool,
+    ) -> impl Iterator<Item = Entry<Found>> + use<> {
+        let (file, gauge) = (input.name(), input.gauge());
+        self.reader(input, is_scored).map(move |read| match read {
+            Ok(puzzle) => Entry {
+                share: gauge.share_at(puzzle.line()),
+                puzzle: Ok(Found {
+                    puzzle,
+                    file: file.clone(),
+                }),
+            },
+            Err(fault) => Entry {
+                share: gauge.share_at(fault.line()),
+                puzzle: Err(Failure::in_file(&file, &fault)),
+            },
+        })
+    }
+
+    pub(super) fn clues(&self, found: &Found) -> Grid {
+        found.puzzle.grid().clone().with_diagonals(self.diagonal)
+    }
+}
+
+/// A puzzle as a problem. With weights it is a target sudoku.
+pub(super) struct Encoded<'a> {
+    pub(super) found: &'a Found,
+    pub(super) clues: Grid,
+    pub(super) weights: Option<&'a Weights>,
+    pub(super) encoding: Encoding,
+}
+
+impl Subject for Encoded<'_> {
+    fn show(&self, solution: &Solution, format: Format) -> Answer {
+        let (grid, style) = (self.encoding.grid(solution), self.found.puzzle.style());
+        let view = GridView {
+            grid: &grid,
+            clues: &self.clues,
+            style,
+            weights: self.weights,
+        };
+        match format {
+            Format::Pretty => Answer::Block(view.pretty()),
+            Format::Svg => Answer::Picture(view.picture()),
+            // The judge's format is the score alone.
+            Format::Text if self.weights.is_some() => Answer::Line(String::new()),
+            Format::Text if style.has_rows() => Answer::Block(style.text(&grid)),
+            Format::Text => Answer::Line(style.text(&grid)),
+            Format::Line | Format::Json => Answer::Line(style.line(&grid)),
+        }
+    }
+
+    fn describe(&self, solution: &Solution, json: Json) -> Json {
+        json.with(
+            "grid",
+            self.found
+                .puzzle
+                .style()
+                .line(&self.encoding.grid(solution)),
+        )
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let (first, second) = self.clues.clash()?;
+        let digit = self.clues.digits()[first.row() * self.clues.shape().side() + first.column()];
+        let symbol = self.found.puzzle.style().symbol(digit);
+        Some(self.found.remark(format_args!(
+            "the clues clash: {first} and {second} both hold {symbol}"
+        )))
+    }
+}

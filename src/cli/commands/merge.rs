@@ -1,0 +1,43 @@
+//! `gavotte merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gavotte::{Job, Search};
+
+use super::stored::Errand;
+use crate::cli::console::message::Failure;
+use crate::cli::flags::{Effort, Format};
+use crate::cli::jobs::gather;
+use crate::cli::turn::{Plan, Turn};
+
+/// Print the answer of a split search from the results of its jobs
+#[derive(Args, Debug)]
+#[command(after_help = "\
+Example:
+  gavotte cover --count --split 20 --out jobs puzzles/queens.dlx
+  for job in jobs/*.job; do gavotte run $job; done
+  gavotte merge jobs")]
+pub(super) struct Merge {
+    /// The folder that holds the results
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// How to print the answer [default: as the split search was asked to]
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+impl Merge {
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        let path = &self.folder;
+        let (job, question) = gather(path)?;
+        let (format, effort) = (
+            Format::or_default(self.format.or(question.format)),
+            Effort::default(),
+        );
+        // Running a finished job only checks it against its problem.
+        let work = |_: &mut Turn, search: Search, job: &mut Job, _| search.run(job).map(|_| true);
+        Errand { path, job, work }.run(question, &mut Plan::new(format, &effort).alone(1))
+    }
+}

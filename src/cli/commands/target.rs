@@ -1,0 +1,195 @@
+//! `gavotte target`
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use gavotte::sudoku::{Encoding, Weights};
+use gavotte::{Goal, Search};
+
+use super::grids::{Encoded, Found, Rules};
+use super::source::Source;
+use crate::cli::ask::{self, Scored};
+use crate::cli::batch::Batch;
+use crate::cli::console::message::Failure;
+use crate::cli::console::status::Status;
+use crate::cli::flags::{Common, Format, QUESTION, positive};
+use crate::cli::jobs::{Long, Question, Reading};
+use crate::cli::turn::{Halt, Turn};
+
+/// Fill a sudoku for the highest sum of digit times weight
+///
+/// Weights fall by one a ring from 10 in the centre, as in NOIP 2009 "target sudoku". A grid that
+/// cannot be completed scores -1.
+#[derive(Args, Debug)]
+#[command(after_help = "\
+Examples:
+  gavotte target puzzles/target.txt
+  gavotte target --top 3 --format line puzzles/target.txt
+  gavotte target --weights weights.txt --time-limit 60 --checkpoint saved grid.txt")]
+pub(super) struct Target {
+    #[command(flatten)]
+    common: Common,
+
+    /// A square of whole numbers from 0 to 10^9, in place of the rings
+    #[arg(long, value_name = "FILE", help_heading = QUESTION)]
+    weights: Option<PathBuf>,
+
+    /// Find the lowest score
+    #[arg(long, help_heading = QUESTION)]
+    minimize: bool,
+
+    /// Print the K best completions, best first
+    #[arg(long, value_name = "K", value_parser = positive::<NonZeroUsize>, help_heading = QUESTION)]
+    top: Option<NonZeroUsize>,
+
+    /// Visit every completion, with no bound; json adds their count
+    #[arg(long, help_heading = QUESTION)]
+    exhaustive: bool,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    long: Long,
+}
+
+impl Target {
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        let weights = self
+            .weights
+            .as_deref()
+            .map(|path| self.read_weights(path))
+            .transpose()?;
+        let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, false));
+        if !self.long.is_asked() {
+            let puzzles = self.rules.puzzles(self.common.files(), true);
+            batch.spread(puzzles, |found, turn| {
+                self.answer(found, weights, None, turn)
+            });
+            return Ok(());
+        }
+        self.long
+            .require(self.common.files().count() == 1, "a single puzzle")?;
+        let puzzles = self.common.files().map(|path| self.read_lone_puzzle(path));
+        batch.one_by_one(puzzles, |(found, text), turn| {
+            self.answer(found, weights, Some(text), turn)
+        });
+        Ok(())
+    }
+
+    fn read_weights(&self, path: &Path) -> Result<Source<Weights>, Failure> {
+        if path == Path::new("-") && self.common.files().any(|file| file == path) {
+            return Err(Failure::new(
+                "the weights and the grids cannot both be standard input",
+            ));
+        }
+        Source::read(path, false, |input| Weights::read(input))
+    }
+
+    fn read_lone_puzzle(&self, path: &Path) -> Result<(Found, String), Failure> {
+        let mut source = Source::read(path, true, |input| {
+            self.rules
+                .reader(input, true)
+                .take(2)
+                .collect::<Result<Vec<_>, _>>()
+        })?;
+        self.long
+            .require(source.content.len() == 1, "a single puzzle")?;
+        let (puzzle, file) = (source.content.remove(0), source.name.clone());
+        Ok((Found { puzzle, file }, source.text()))
+    }
+
+    fn answer(
+        &self,
+        found: &Found,
+        weights: Option<&Source<Weights>>,
+        text: Option<&String>,
+        turn: &mut Turn,
+    ) -> Result<(), Halt> {
+        let weights = weights_for(found, weights)?;
+        let subject = encode(found, &self.rules, &weights)?;
+        let search = subject
+            .encoding
+            .problem()
+            .search()
+            .exhaustive(self.exhaustive);
+        let search = self
+            .top
+            .map(usize::from)
+            .into_iter()
+            .fold(search, Search::top);
+        let goal = if self.minimize {
+            Goal::Minimize
+        } else {
+            Goal::Maximize
+        };
+        match text.filter(|_| self.long.splits()) {
+            Some(text) => Ok(self
+                .long
+                .split(turn, search, goal, self.question(text, &weights))?),
+            None => ask::best(turn, self.long.with_checkpoint(search), &subject, goal),
+        }
+    }
+
+    fn question(&self, text: &str, weights: &Weights) -> Question {
+        Question {
+            format: self.common.format,
+            limit: None,
+            reading: Reading::Target {
+                boxes: self.rules.boxes.clone().map(|given| given.text),
+                symbols: self.rules.symbols.clone().map(|given| given.text),
+                diagonal: self.rules.diagonal,
+                weights: weights.values().into(),
+            },
+            source: text.into(),
+        }
+    }
+}
+
+fn weights_for<'a>(
+    found: &Found,
+    given: Option<&'a Source<Weights>>,
+) -> Result<Cow<'a, Weights>, Failure> {
+    let side = found.puzzle.grid().shape().side();
+    let Some(Source { name, content, .. }) = given else {
+        let fail = |error| Failure::new(found.remark(format_args!("{error}; give --weights")));
+        return Weights::rings(side).map(Cow::Owned).map_err(fail);
+    };
+    let theirs = content.side();
+    if theirs != side {
+        let (file, line) = (&found.file, found.puzzle.line());
+        return Err(Failure::new(format!(
+            "{name}:1:1: the weights are {theirs}x{theirs}, but the grid at {file}:{line} is {side}x{side}"
+        )));
+    }
+    Ok(Cow::Borrowed(content))
+}
+
+pub(super) fn encode<'a>(
+    found: &'a Found,
+    rules: &Rules,
+    weights: &'a Weights,
+) -> Result<Encoded<'a>, Failure> {
+    let clues = rules.clues(found);
+    Ok(Encoded {
+        found,
+        encoding: Encoding::weighted(&clues, weights)
+            .map_err(|error| Failure::new(found.remark(error)))?,
+        clues,
+        weights: Some(weights),
+    })
+}
+
+impl Scored for Encoded<'_> {
+    const FIELDS: [&'static str; 2] = ["score", "grid"];
+    const NONE: (&'static str, Status) = ("-1", Status::Answered);
+
+    fn heading(score: i64, format: Format) -> String {
+        match format.is_drawn() {
+            true => format!("score {score}"),
+            false => score.to_string(),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Files and standard input.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::message::{Failure, Message};
+use super::{lock, output, progress, signals, wait};
+
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// A stream that sends the answers so far before it waits, and fails once a signal has come.
+pub(crate) struct Input {
+    file: File,
+    name: Arc<str>,
+    /// The size of a regular file. Anything else may make a read wait.
+    size: Option<u64>,
+    gauge: Gauge,
+}
+
+impl Input {
+    /// Opens a file, or standard input for `-`.
+    pub(crate) fn open(path: &Path) -> Result<Self, Failure> {
+        let (name, file) = if path == Path::new("-") {
+            if io::stdin().is_terminal() {
+                super::tell(&Message::note(
+                    "reading from the terminal; Ctrl-D ends the input",
+                ));
+            }
+            ("<stdin>".into(), wait::stdin())
+        } else if path.is_file() {
+            (path.to_string_lossy(), File::open(path))
+        } else {
+            // Opening a named pipe waits for its writer.
+            let open = || signals::unguarded(|| File::open(path));
+            (path.to_string_lossy(), output::urgent_during(open))
+        };
+        let file = file.map_err(|error| Failure::new(format!("{name}: cannot read: {error}")))?;
+        let metadata = file.metadata().ok().filter(|metadata| metadata.is_file());
+        Ok(Self {
+            file,
+            name: name.into(),
+            size: metadata.map(|metadata| metadata.len()),
+            gauge: Gauge::default(),
+        })
+    }
+
+    pub(crate) fn name(&self) -> Arc<str> {
+        self.name.clone()
+    }
+
+    pub(crate) fn gauge(&self) -> Gauge {
+        self.gauge.clone()
+    }
+
+    fn wait(&self) {
+        if self.size.is_none() && !wait::is_readable(&self.file, Duration::ZERO) {
+            output::urgent_during(|| {
+                while !signals::received() && !wait::is_readable(&self.file, SIGNAL_INTERVAL) {}
+            });
+        }
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.wait();
+        if signals::received() {
+            return Err(io::Error::other("stopped by a signal"));
+        }
+        let length = self.file.read(buffer)?;
+        if let Some(size) = self.size.filter(|_| progress::is_shown()) {
+            lock(&self.gauge.0).add(&buffer[..length], size);
+        }
+        Ok(length)
+    }
+}
+
+/// Tells how far into its file a line stands, judging the rest by what has been read.
+#[derive(Clone, Default)]
+pub(crate) struct Gauge(Arc<Mutex<Sample>>);
+
+#[derive(Default)]
+struct Sample {
+    bytes: usize,
+    lines: usize,
+    lines_in_all: Option<f64>,
+}
+
+impl Sample {
+    fn add(&mut self, bytes: &[u8], size: u64) {
+        self.bytes += bytes.len();
+        self.lines += memchr::memchr_iter(b'\n', bytes).count();
+        self.lines_in_all = Some(self.lines.max(1) as f64 * size as f64 / self.bytes as f64);
+    }
+}
+
+impl Gauge {
+    pub(crate) fn share_at(&self, line: usize) -> Option<f64> {
+        let lines = lock(&self.0).lines_in_all?;
+        Some((line as f64 / lines).min(1.0))
+    }
+}

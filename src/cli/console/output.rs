@@ -1,0 +1,110 @@
+//! Standard output. Answers are gathered into large writes, but never held for long.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+
+use super::message::Failure;
+use super::status::{self, Status};
+use super::{lock, progress, signals, wait};
+
+const MAX_HELD_BYTES: usize = 32 << 10;
+const MAX_DELAY: Duration = Duration::from_millis(20);
+
+/// A pipe that is ready takes this much without blocking.
+const PIPE_BYTES: usize = 4096;
+/// How long a full pipe may hold up the end after a signal.
+const GRACE: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+struct Buffer {
+    bytes: Vec<u8>,
+    flushed: Option<Instant>,
+    /// Whoever feeds us may be waiting for an answer.
+    is_urgent: bool,
+}
+
+static BUFFER: LazyLock<Mutex<Buffer>> = LazyLock::new(Mutex::default);
+
+pub(crate) fn is_terminal() -> bool {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    *IS_TERMINAL
+}
+
+/// Follows the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
+pub(crate) fn has_color() -> bool {
+    // Making the stream is what turns colour on in a Windows console.
+    static HAS_COLOR: LazyLock<bool> =
+        LazyLock::new(|| AutoStream::auto(io::stdout()).current_choice() != ColorChoice::Never);
+    *HAS_COLOR
+}
+
+/// Prints text and a newline.
+pub(crate) fn line(text: &str) {
+    let mut buffer = lock(&BUFFER);
+    buffer.bytes.extend_from_slice(text.as_bytes());
+    buffer.bytes.push(b'\n');
+    let is_late = buffer
+        .flushed
+        .is_none_or(|last| last.elapsed() >= MAX_DELAY);
+    if is_late || buffer.is_urgent || buffer.bytes.len() >= MAX_HELD_BYTES {
+        buffer.flush();
+    }
+}
+
+pub(crate) fn flush() {
+    lock(&BUFFER).flush();
+}
+
+/// Holds nothing back while `wait` waits for input.
+pub(super) fn urgent_during<T>(wait: impl FnOnce() -> T) -> T {
+    lock(&BUFFER).is_urgent = true;
+    flush();
+    let result = wait();
+    lock(&BUFFER).is_urgent = false;
+    result
+}
+
+impl Buffer {
+    /// No work is of use after a failed write, so that ends the process.
+    fn flush(&mut self) {
+        if self.bytes.is_empty() {
+            return;
+        }
+        let written = match is_terminal() {
+            true => progress::hide_during(|| write(&self.bytes)),
+            false => write(&self.bytes),
+        };
+        if let Err(error) = written {
+            progress::end();
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                status::raise(Status::Failed);
+                let failure = Failure::new(format_args!("cannot write the answers: {error}"));
+                failure.message().print();
+            }
+            status::exit();
+        }
+        self.bytes.clear();
+        self.flushed = Some(Instant::now());
+    }
+}
+
+fn write(mut bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout();
+    while !bytes.is_empty() {
+        let is_ending = signals::received();
+        if wait::is_writable(&stdout, GRACE) {
+            // Whole lines pass through the standard buffer in a single write.
+            let most = &bytes[..bytes.len().min(PIPE_BYTES)];
+            let length = memchr::memrchr(b'\n', most).map_or(most.len(), |end| end + 1);
+            stdout.write_all(&bytes[..length])?;
+            stdout.flush()?;
+            bytes = &bytes[length..];
+        } else if is_ending {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+    }
+    Ok(())
+}

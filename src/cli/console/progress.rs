@@ -1,0 +1,75 @@
+//! The progress bar, which appears only on a terminal and only when there is a wait.
+
+use std::io::{self, IsTerminal};
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use super::lock;
+
+const FIRST_DELAY: Duration = Duration::from_millis(400);
+const INTERVAL: Duration = Duration::from_millis(100);
+const STEPS: u64 = 1000;
+
+struct Meter {
+    bar: Option<ProgressBar>,
+    /// `None` once the process is ending.
+    due: Option<Instant>,
+}
+
+static METER: LazyLock<Mutex<Meter>> = LazyLock::new(|| {
+    let due = Some(Instant::now() + FIRST_DELAY);
+    Mutex::new(Meter { bar: None, due })
+});
+
+/// What the bar says.
+pub(crate) struct Reading {
+    pub(crate) share_done: Option<f64>,
+    pub(crate) time_left: Option<Duration>,
+    pub(crate) found: String,
+}
+
+pub(crate) fn is_shown() -> bool {
+    static IS_SHOWN: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+    *IS_SHOWN
+}
+
+/// Redraws the bar, if that is due.
+pub(crate) fn show(read: impl FnOnce() -> Reading) {
+    if !is_shown() {
+        return;
+    }
+    let (mut meter, now) = (lock(&METER), Instant::now());
+    if meter.due.is_none_or(|due| now < due) {
+        return;
+    }
+    meter.due = Some(now + INTERVAL);
+    let reading = read();
+    let template = match reading.share_done {
+        Some(_) => "{bar:24.cyan/dim} {percent:>3}% {wide_msg}",
+        None => "{spinner:.cyan} {wide_msg}",
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = meter.bar.get_or_insert_with(|| ProgressBar::new(STEPS));
+    bar.set_style(style.progress_chars("━╸─"));
+    bar.set_position((reading.share_done.unwrap_or(0.0) * STEPS as f64) as u64);
+    bar.set_message(match reading.time_left {
+        Some(left) => format!("{}, about {} left", reading.found, HumanDuration(left)),
+        None => reading.found,
+    });
+}
+
+/// Takes the bar off the screen while something else is printed. The next reading brings it back.
+pub(super) fn hide_during<T>(print: impl FnOnce() -> T) -> T {
+    let mut meter = lock(&METER);
+    if let Some(bar) = meter.bar.take() {
+        bar.finish_and_clear();
+    }
+    print()
+}
+
+pub(super) fn end() {
+    lock(&METER).due = None;
+    hide_during(|| ());
+}

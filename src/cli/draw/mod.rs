@@ -1,0 +1,8 @@
+//! Pictures of answers, for a terminal and as SVG.
+
+mod grid;
+mod ink;
+mod sheet;
+
+pub(super) use self::grid::GridView;
+pub(super) use self::sheet::{Picture, Sheet};

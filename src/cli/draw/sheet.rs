@@ -1,0 +1,105 @@
+//! One SVG file that holds any number of pictures.
+
+use svg::node::Blob;
+use svg::node::element::{Group, Rectangle, Text};
+use svg::{Document, Node};
+use unicode_width::UnicodeWidthStr;
+
+/// A sheet waits in memory, and a viewer has to draw all of it.
+const MAX_BYTES: usize = 64 << 20;
+
+const MARGIN: usize = 20;
+const HEADING_HEIGHT: usize = 36;
+const HEADING_SIZE: usize = 20;
+/// Pictures stand side by side up to this width.
+const ROW_WIDTH: usize = 1600;
+
+pub(super) const INK: &str = "#1f2933";
+
+#[derive(Debug, Default)]
+pub(crate) struct Picture {
+    width: usize,
+    height: usize,
+    /// Written out at once, since a tree of elements is many times larger.
+    markup: String,
+}
+
+impl Picture {
+    pub(super) fn new(width: usize, height: usize, content: &Group) -> Self {
+        Self {
+            width,
+            height,
+            markup: content.to_string(),
+        }
+    }
+
+    /// Writes a line of text above the picture.
+    pub(crate) fn headed(self, heading: &str) -> Self {
+        let width = self.width.max(heading.width() * HEADING_SIZE * 2 / 3);
+        let height = self.height + HEADING_HEIGHT;
+        let text =
+            label(heading, width / 2, HEADING_SIZE / 2, HEADING_SIZE).set("font-weight", "bold");
+        let below = self.at((width - self.width) / 2, HEADING_HEIGHT);
+        Self::new(width, height, &Group::new().add(text).add(below))
+    }
+
+    fn at(&self, x: usize, y: usize) -> Group {
+        let moved = Group::new().set("transform", format!("translate({x} {y})"));
+        moved.add(Blob::new(self.markup.as_str()))
+    }
+}
+
+/// Text whose middle is at a point. It is escaped, so a name never becomes markup.
+pub(super) fn label(text: &str, x: usize, y: usize, size: usize) -> Text {
+    // Not every viewer knows `dominant-baseline`.
+    let baseline = y + size * 36 / 100;
+    Text::new(text)
+        .set("x", x)
+        .set("y", baseline)
+        .set("font-size", size)
+}
+
+#[derive(Default)]
+pub(crate) struct Sheet {
+    pictures: Vec<Picture>,
+    bytes: usize,
+}
+
+impl Sheet {
+    pub(crate) fn add(&mut self, picture: Picture) -> Result<(), String> {
+        if self.bytes > MAX_BYTES {
+            let count = self.pictures.len();
+            return Err(format!(
+                "the SVG file is full after {count} pictures; ask for fewer"
+            ));
+        }
+        self.bytes += picture.markup.len();
+        self.pictures.push(picture);
+        Ok(())
+    }
+
+    /// The file, unless it would be empty.
+    pub(crate) fn finish(self) -> Option<String> {
+        let step_x = self.pictures.iter().map(|picture| picture.width).max()? + MARGIN;
+        let columns = (ROW_WIDTH / step_x).clamp(1, self.pictures.len());
+        let mut content = Group::new()
+            .set("fill", INK)
+            .set("font-family", "Helvetica, Arial, sans-serif")
+            .set("text-anchor", "middle");
+        let mut height = MARGIN;
+        for row in self.pictures.chunks(columns) {
+            for (column, picture) in row.iter().enumerate() {
+                content.append(picture.at(MARGIN + column * step_x, height));
+            }
+            height += row.iter().map(|picture| picture.height).max()? + MARGIN;
+        }
+        let width = MARGIN + columns * step_x;
+        let paper = Rectangle::new().set("width", width).set("height", height);
+        let document = Document::new()
+            .set("viewBox", (0, 0, width, height))
+            .set("width", width)
+            .set("height", height)
+            .add(paper.set("rx", 10).set("fill", "white"));
+        Some(document.add(content).to_string())
+    }
+}

@@ -1,0 +1,221 @@
+//! The flags that several commands share.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use gavotte::{Engine, Search};
+use serde::{Deserialize, Serialize};
+
+use super::console::message::Failure;
+use super::console::output;
+
+const MAX_THREADS: usize = 1024;
+
+pub(super) const QUESTION: &str = "Question";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Format {
+    Text,
+    Pretty,
+    Line,
+    Json,
+    Svg,
+}
+
+impl Format {
+    pub(super) fn or_default(chosen: Option<Self>) -> Self {
+        chosen.unwrap_or_else(|| match output::is_terminal() {
+            true => Self::Pretty,
+            false => Self::Text,
+        })
+    }
+
+    pub(super) fn is_drawn(self) -> bool {
+        matches!(self, Self::Pretty | Self::Svg)
+    }
+
+    /// Refuses SVG for something that has no picture.
+    pub(super) fn refuse_svg(self, what: &str) -> Result<(), Failure> {
+        match self {
+            Self::Svg => Err(Failure::new(format!("--format svg cannot draw {what}"))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What every command that reads puzzles takes.
+#[derive(Args, Debug)]
+pub(super) struct Common {
+    /// Files to read; none, or `-`, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// How to print answers [default: pretty on a terminal, text otherwise]
+    #[arg(long, help_heading = "Output")]
+    pub(super) format: Option<Format>,
+
+    /// Print `error` for a malformed puzzle, and answer the rest
+    #[arg(long, help_heading = "Output")]
+    pub(super) keep_going: bool,
+
+    #[command(flatten)]
+    pub(super) effort: Effort,
+}
+
+impl Common {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> + Send {
+        let stdin = self.files.is_empty().then_some(Path::new("-"));
+        self.files.iter().map(PathBuf::as_path).chain(stdin)
+    }
+
+    pub(super) fn format(&self) -> Format {
+        Format::or_default(self.format)
+    }
+}
+
+/// How to search. None of it changes a proved answer.
+#[derive(Args, Debug, Default)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Effort {
+    /// Use up to N threads [default: every core]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>)]
+    threads: Option<NonZeroUsize>,
+
+    /// Stop each puzzle after this long, and print what is known
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub(super) time_limit: Option<Duration>,
+
+    /// The method of search; links is plain Dancing Links
+    #[arg(long, default_value = "auto", value_parser = engines())]
+    engine: Engine,
+
+    /// Shuffle ties, in the same way for the same N
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Print the engine, nodes and time on standard error
+    #[arg(long)]
+    pub(super) stats: bool,
+}
+
+impl Effort {
+    pub(super) fn threads(&self) -> usize {
+        let threads = self
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok());
+        threads.map_or(1, usize::from).min(MAX_THREADS)
+    }
+
+    /// Sets the engine and the seed. Threads and time depend on what else is running.
+    pub(super) fn apply(&self, search: Search) -> Search {
+        self.seed
+            .into_iter()
+            .fold(search.engine(self.engine), Search::seed)
+    }
+}
+
+/// Asks for more than one solution.
+#[derive(Args, Debug)]
+#[group(skip)]
+#[command(next_help_heading = QUESTION)]
+pub(super) struct Many {
+    /// Print every solution
+    #[arg(long, groups = ["question", "many"])]
+    pub(super) all: bool,
+
+    /// Print the number of solutions
+    #[arg(long, groups = ["question", "many"])]
+    pub(super) count: bool,
+
+    /// End --all or --count after N solutions
+    #[arg(long, value_name = "N", requires = "many", value_parser = positive::<NonZeroU64>)]
+    limit: Option<NonZeroU64>,
+}
+
+impl Many {
+    pub(super) fn limit(&self) -> Option<u64> {
+        self.limit.map(u64::from)
+    }
+}
+
+#[derive(Args, Debug)]
+pub(super) struct Memo {
+    /// The most memory for the sub-results that a count remembers, such as 512M; 0 visits every
+    /// solution [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Search")]
+    memo_size: Option<usize>,
+}
+
+impl Memo {
+    pub(super) fn apply(&self, search: Search) -> Search {
+        self.memo_size.into_iter().fold(search, Search::memo_size)
+    }
+}
+
+pub(super) fn positive<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse()
+        .map_err(|_| "expected a whole number, 1 or more")
+}
+
+fn engines() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(["auto", "links", "bits", "learn"]).map(|name| match &*name {
+        "links" => Engine::Links,
+        "bits" => Engine::Bits,
+        "learn" => Engine::Learn,
+        _ => Engine::Auto,
+    })
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds, such as 30 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+/// Reads `4096`, `512M` or `1.5GiB`. The units are powers of 1024.
+fn size(text: &str) -> Result<usize, &'static str> {
+    let upper = text.to_ascii_uppercase();
+    let number = upper.trim_end_matches(char::is_alphabetic);
+    let shift = match &upper[number.len()..] {
+        "" | "B" => Some(0),
+        "K" | "KB" | "KIB" => Some(10),
+        "M" | "MB" | "MIB" => Some(20),
+        "G" | "GB" | "GIB" => Some(30),
+        "T" | "TB" | "TIB" => Some(40),
+        _ => None,
+    };
+    match (number.trim().parse::<f64>(), shift) {
+        (Ok(number), Some(shift)) if number >= 0.0 => {
+            Ok((number * (1u64 << shift) as f64) as usize)
+        }
+        _ => Err("expected a size, such as 512M or 4G"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_take_binary_units() {
+        assert_eq!(size("0"), Ok(0));
+        assert_eq!(size("512M"), Ok(512 << 20));
+        assert_eq!(size("1.5gib"), Ok(3 << 29));
+        for bad in ["", "M", "-1", "12Q", "nan", "inf"] {
+            assert!(size(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn seconds_take_fractions() {
+        assert_eq!(seconds("0.25"), Ok(Duration::from_millis(250)));
+        assert_eq!(seconds("1e30"), Ok(Duration::MAX));
+        for bad in ["", "-1", "nan", "5s"] {
+            assert!(seconds(bad).is_err(), "{bad}");
+        }
+    }
+}

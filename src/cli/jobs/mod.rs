@@ -1,0 +1,133 @@
+//! Long searches: checkpoints, and the files of a search that is split into jobs.
+
+mod gather;
+mod ticket;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use gavotte::{Goal, Job, Search};
+
+pub(super) use self::gather::gather;
+use self::ticket::Part;
+pub(super) use self::ticket::{Question, Reading, Ticket};
+use super::console::message::{Failure, Message};
+use super::console::signals;
+use super::turn::Turn;
+
+const MAX_JOBS: i64 = 100_000;
+
+pub(super) const JOB: &str = "job";
+pub(super) const RESULT: &str = "result";
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Long searches")]
+pub(super) struct Long {
+    /// Save the work to FILE as it goes, and resume from FILE if it is there
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["split", "out", "keep_going"])]
+    checkpoint: Option<PathBuf>,
+
+    /// Write about N jobs for `gavotte run` and `gavotte merge`, instead of searching
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "out",
+        conflicts_with = "keep_going"
+    )]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_JOBS))]
+    split: Option<u32>,
+
+    /// The folder for the jobs of --split
+    #[arg(long, value_name = "DIR", requires = "split")]
+    out: Option<PathBuf>,
+}
+
+impl Long {
+    /// The flag that asks for a long search, if one was given.
+    fn flag(&self) -> Option<&'static str> {
+        let checkpoint = self.checkpoint.as_ref().map(|_| "--checkpoint");
+        checkpoint.or(self.split.map(|_| "--split"))
+    }
+
+    pub(super) fn is_asked(&self) -> bool {
+        self.flag().is_some()
+    }
+
+    pub(super) fn splits(&self) -> bool {
+        self.split.is_some()
+    }
+
+    /// Refuses a long search unless `holds`, which is the case with what is `needed`.
+    pub(super) fn require(&self, holds: bool, needed: &str) -> Result<(), Failure> {
+        match self.flag() {
+            Some(flag) if !holds => Err(Failure::new(format!("{flag} needs {needed}"))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn with_checkpoint(&self, search: Search) -> Search {
+        self.checkpoint.iter().fold(search, Search::checkpoint)
+    }
+
+    /// Writes the jobs of `--split`.
+    pub(super) fn split(
+        &self,
+        turn: &mut Turn,
+        search: Search,
+        goal: Goal,
+        question: Question,
+    ) -> Result<(), Failure> {
+        let (Some(parts), Some(folder)) = (self.split, &self.out) else {
+            return Ok(());
+        };
+        refuse_used(folder)?;
+        let search = turn.equip(search, 1);
+        let jobs = search.split(&search.job(goal)?, parts as usize)?;
+        if signals::received() {
+            return Ok(());
+        }
+        fs::create_dir_all(folder).map_err(|error| cannot("write", folder, &error))?;
+        let count = jobs.len();
+        write_jobs(jobs, folder, question)?;
+        let folder = folder.display();
+        turn.tell(Message::note(format!(
+            "wrote {folder}/1.{JOB} to {folder}/{count}.{JOB}"
+        )));
+        Ok(())
+    }
+}
+
+/// Jobs of two splits in one folder could not be merged, and the old ones are not ours to replace.
+fn refuse_used(folder: &Path) -> Result<(), Failure> {
+    if !folder.exists() {
+        return Ok(());
+    }
+    match gather::job_files(folder)?.first() {
+        Some(file) => Err(Failure::new(format!(
+            "{}: the folder already holds jobs or results; give --out a new one",
+            file.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn write_jobs(jobs: Vec<Job>, folder: &Path, question: Question) -> Result<(), Failure> {
+    let mut ticket = Ticket::new(question, Part::first_of(&jobs));
+    for mut job in jobs {
+        if signals::received() {
+            return Err(Failure::new(format!(
+                "{}: stopped before all jobs were written",
+                folder.display()
+            )));
+        }
+        ticket.attach(&mut job);
+        job.save(ticket.part.file(folder, JOB))?;
+        ticket.part.number += 1;
+    }
+    Ok(())
+}
+
+fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Failure {
+    Failure::new(format!("{}: cannot {verb}: {error}", path.display()))
+}

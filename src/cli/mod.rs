@@ -1,0 +1,34 @@
+//! The command line. Each module imports only from those above it.
+//!
+//! ```text
+//! console    the process's streams, signals and exit status
+//! draw       pictures, for a terminal and as SVG
+//! flags      the flags that commands share
+//! answer     one answer, in the form that it is printed
+//! turn       one puzzle's settings, and its place in the output
+//! ask        the questions, and the words of their answers
+//! batch      many puzzles on many threads, answered in order
+//! jobs       checkpoints, and the files of a split search
+//! commands   one file for each command
+//! ```
+
+mod answer;
+mod ask;
+mod batch;
+mod commands;
+mod console;
+mod draw;
+mod flags;
+mod jobs;
+mod turn;
+
+use clap::Parser;
+
+pub(crate) fn main() -> ! {
+    let cli = commands::Cli::parse();
+    console::signals::install();
+    if let Err(failure) = cli.run() {
+        console::fail(&failure);
+    }
+    answer::exit()
+}

@@ -1,0 +1,223 @@
+//! One puzzle's turn: the means that its search gets, and where its answers go.
+
+use std::time::{Duration, Instant};
+
+use gavotte::{Outcome, Progress, Search, Stats, Stop};
+
+use super::answer::{self, Answer};
+use super::console::message::{Failure, Message};
+use super::console::progress::{self, Reading};
+use super::console::status::{self, Status};
+use super::console::{self, output, signals};
+use super::flags::{Effort, Format};
+
+/// A count or an optimisation that takes longer than this is worth all the threads.
+const SLOW: Duration = Duration::from_millis(500);
+/// The most answers that a puzzle may hold back until its place in the output comes.
+const MAX_HELD: usize = 64;
+
+/// What holds for every puzzle of a command.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub(super) format: Format,
+    pub(super) effort: &'a Effort,
+    pub(super) threads: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(format: Format, effort: &'a Effort) -> Self {
+        Self {
+            format,
+            effort,
+            threads: effort.threads(),
+        }
+    }
+
+    /// A turn that has every thread, and prints as it goes.
+    pub(super) fn alone(self, number: usize) -> Turn<'a> {
+        Turn {
+            plan: self,
+            number,
+            started: Instant::now(),
+            time_limit: self.effort.time_limit,
+            held: None,
+        }
+    }
+
+    /// A turn on one thread beside others, which holds back what it has to say.
+    pub(super) fn beside_others(self, number: usize) -> Turn<'a> {
+        Turn {
+            held: Some(Held::default()),
+            ..Plan { threads: 1, ..self }.alone(number)
+        }
+    }
+}
+
+/// Why a turn ended without its answer.
+#[derive(Debug)]
+pub(super) enum Halt {
+    Failed(Failure),
+    /// It is too long for a turn beside others, and is to begin again alone.
+    TooLong,
+}
+
+impl<T: Into<Failure>> From<T> for Halt {
+    fn from(failure: T) -> Self {
+        Self::Failed(failure.into())
+    }
+}
+
+enum Entry {
+    Answer(Answer),
+    Gap,
+    Message(Message),
+    Status(Status),
+}
+
+impl Entry {
+    fn print(self) {
+        match self {
+            Self::Answer(answer) => answer.print(),
+            Self::Gap => answer::leave_gap(),
+            Self::Message(message) => console::tell(&message),
+            Self::Status(status) => status::raise(status),
+        }
+    }
+}
+
+/// What a turn had to say.
+#[derive(Default)]
+pub(super) struct Held(Vec<Entry>);
+
+impl Held {
+    pub(super) fn print(self) {
+        self.0.into_iter().for_each(Entry::print);
+    }
+}
+
+pub(super) struct Turn<'a> {
+    plan: Plan<'a>,
+    number: usize,
+    started: Instant,
+    time_limit: Option<Duration>,
+    held: Option<Held>,
+}
+
+impl Turn<'_> {
+    pub(super) fn format(&self) -> Format {
+        self.plan.format
+    }
+
+    /// The puzzle's place in the input, from 1.
+    pub(super) fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Takes the time of an earlier try off the limit.
+    pub(super) fn after(mut self, spent: Duration) -> Self {
+        self.time_limit = self.time_limit.map(|limit| limit.saturating_sub(spent));
+        self
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub(super) fn into_held(self) -> Held {
+        self.held.unwrap_or_default()
+    }
+
+    /// Gives a search this turn's settings. Its count stands for `divisor` times fewer solutions.
+    pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
+        let (started, is_alone) = (self.started, self.held.is_none());
+        let is_first = self.number == 1;
+        let search = self.plan.effort.apply(search).threads(self.plan.threads);
+        let search = self.time_limit.into_iter().fold(search, Search::time_limit);
+        search
+            .cancel_token(signals::token())
+            .on_progress(move |progress| {
+                output::flush();
+                if is_alone && (is_first || started.elapsed() > 2 * SLOW) {
+                    progress::show(|| reading(progress, divisor));
+                }
+            })
+    }
+
+    /// Runs a verb that gains from threads. Beside others, it is given up if it proves slow.
+    pub(super) fn run_or_give_up<T>(
+        &mut self,
+        search: Search,
+        verb: impl FnOnce(&Search) -> Result<Outcome<T>, gavotte::Error>,
+    ) -> Result<Outcome<T>, Halt> {
+        let has_time_for_two = self.time_limit.is_none_or(|limit| limit > 4 * SLOW);
+        let is_trial = self.held.is_some() && has_time_for_two;
+        let outcome = verb(&if is_trial {
+            search.time_limit(SLOW)
+        } else {
+            search
+        })?;
+        if is_trial && outcome.stop() == Some(Stop::TimeLimit) {
+            return Err(Halt::TooLong);
+        }
+        self.stats(outcome.stats());
+        Ok(outcome)
+    }
+
+    /// Gives up a turn beside others that has too much to hold back.
+    pub(super) fn check_room(&self) -> Result<(), Halt> {
+        match &self.held {
+            Some(held) if held.0.len() > MAX_HELD => Err(Halt::TooLong),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn answer(&mut self, answer: impl Into<Answer>) {
+        self.say(Entry::Answer(answer.into()));
+    }
+
+    pub(super) fn leave_gap(&mut self) {
+        self.say(Entry::Gap);
+    }
+
+    pub(super) fn tell(&mut self, message: Message) {
+        self.say(Entry::Message(message));
+    }
+
+    pub(super) fn end_as(&mut self, status: Status) {
+        self.say(Entry::Status(status));
+    }
+
+    pub(super) fn stats(&mut self, stats: Stats) {
+        if self.plan.effort.stats {
+            let (engine, nodes, time) = (stats.engine(), stats.nodes(), self.elapsed());
+            self.tell(Message::note(format!(
+                "engine {engine}, {nodes} nodes, {time:.2?}"
+            )));
+        }
+    }
+
+    fn say(&mut self, entry: Entry) {
+        match &mut self.held {
+            Some(held) => held.0.push(entry),
+            None => entry.print(),
+        }
+    }
+}
+
+fn reading(progress: &Progress, divisor: u64) -> Reading {
+    let count = progress
+        .count()
+        .and_then(|count| count.checked_div(divisor));
+    let found = match (count, progress.best(), progress.bound()) {
+        (Some(count), ..) => format!("{count} found"),
+        (_, Some(best), Some(bound)) => format!("best {best}, bound {bound}"),
+        (_, Some(best), None) => format!("best {best}"),
+        (_, None, Some(bound)) => format!("none found, bound {bound}"),
+        (_, None, None) => "none found".into(),
+    };
+    Reading {
+        share_done: Some(progress.share_done()),
+        time_left: progress.time_left(),
+        found,
+    }
+}
