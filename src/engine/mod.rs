@@ -8,7 +8,7 @@ mod links;
 mod order;
 
 pub(crate) use auto::Auto;
-pub(crate) use links::Links;
+pub(crate) use links::{Links, Mark, Matrix};
 use order::Order;
 
 /// The method that a search uses. All of them find the same solutions.

@@ -1,66 +1,108 @@
 //! Visits every cover, and keeps the best.
 
+use std::cell::LazyCell;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
-use super::{Objective, Standing};
-use crate::engine::{Auto, Tree};
-use crate::problem::{Model, Solution};
-use crate::search::{Count, Explored, Settings, Stats, Stop, Visitor, Worker, explore};
+use super::root::Root;
+use super::{Quest, Standing, Watcher, knob};
+use crate::engine::{Auto, Matrix, Tree};
+use crate::search::{
+    Count, Explored, Frontier, Pause, Stats, Stop, Visitor, Walk, Worker, explore,
+};
 
 pub(super) fn visit_all(
-    model: &Arc<Model>,
-    settings: &Settings,
-    objective: Objective,
+    quest: &Quest,
     standing: &mut Standing,
-    watcher: &mut dyn FnMut(Standing) -> ControlFlow<()>,
+    watcher: &mut Watcher,
 ) -> (Option<Stop>, Stats) {
+    let visited = Mutex::new(standing.visited.clone());
     let work = std::mem::take(&mut standing.left);
-    let shared = Mutex::new(standing.clone());
-    let with = |left| Standing {
-        left,
-        ..shared
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+    // Nobody asks for the bound of a short search.
+    let scope = Frontier::common_scope(&work);
+    let ceiling = LazyCell::new(|| {
+        let mut matrix = Matrix::new(quest.model, None);
+        let root = Root::new(&mut matrix, scope, quest.objective, None);
+        root.map(|root| root.ceiling())
+    });
+    let with = |left: Vec<_>| {
+        let mut now = standing.clone();
+        now.visited = (visited.lock().unwrap_or_else(PoisonError::into_inner)).clone();
+        match left.first().and_then(|_| *ceiling) {
+            Some(ceiling) => {
+                now.left = left;
+                now.lower_ceiling(quest.objective, ceiling);
+            }
+            None => now.finish(),
+        }
+        now
     };
+
     let hire = || {
-        let tracker = Tracker {
-            model,
-            objective,
-            shared: &shared,
-            found: Vec::new(),
-        };
-        Worker::new(settings.tree(model), tracker)
+        Worker::new(
+            quest.settings.tree(quest.model),
+            Tracker::new(quest, &visited),
+        )
     };
     let mut lead = hire();
-    let Explored { left, stop, nodes } = explore(settings, work, &mut lead, &hire, &mut |left| {
-        watcher(with(left))
-    });
+    let Explored { left, stop, nodes } =
+        explore(quest.settings, work, &mut lead, &hire, &mut |left| {
+            watcher.show(quest, || with(left))
+        });
     *standing = with(left);
     let engine = lead.walk.tree.engine();
     (stop, Stats { engine, nodes })
 }
 
+/// Walks the covers for about as long as it would take to price the root. That settles a small
+/// problem, and gives most others a first solution.
+pub(super) fn first_try(quest: &Quest, standing: &mut Standing) -> Stats {
+    let visited = Mutex::default();
+    let mut tracker = Tracker::new(quest, &visited);
+    let mut walk = Walk::new(quest.settings.tree(quest.model));
+    let fuel =
+        (knob!("try", 30.0) as u64 * quest.model.entry_count() as u64).min(quest.settings.slice);
+    while let Some(frontier) = standing.left.last() {
+        let rest = walk.start(frontier.clone(), &mut tracker);
+        if walk.run(&mut tracker, fuel.saturating_sub(walk.tree.work())) != Pause::Finished {
+            break;
+        }
+        standing.left.pop();
+        standing.left.extend(rest);
+    }
+    Stats {
+        engine: walk.tree.engine(),
+        nodes: walk.nodes(),
+    }
+}
+
 struct Tracker<'a> {
-    model: &'a Model,
-    objective: Objective,
-    shared: &'a Mutex<Standing>,
-    found: Vec<Solution>,
+    quest: &'a Quest<'a>,
+    visited: &'a Mutex<Count>,
+    unreported: u64,
+}
+
+impl<'a> Tracker<'a> {
+    fn new(quest: &'a Quest, visited: &'a Mutex<Count>) -> Self {
+        Self {
+            quest,
+            visited,
+            unreported: 0,
+        }
+    }
 }
 
 impl Visitor<Auto> for Tracker<'_> {
+    #[inline]
     fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
-        self.found.push(Solution::new(self.model, tree.chosen()));
+        self.unreported += 1;
+        self.quest.podium.consider(self.quest.model, tree.chosen());
         ControlFlow::Continue(())
     }
 
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        shared.visited += &Count::from(self.found.len() as u64);
-        for solution in self.found.drain(..) {
-            shared.offer(self.objective, &solution);
-        }
+        let mut visited = self.visited.lock().unwrap_or_else(PoisonError::into_inner);
+        *visited += &Count::from(std::mem::take(&mut self.unreported));
         ControlFlow::Continue(())
     }
 }

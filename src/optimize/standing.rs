@@ -1,7 +1,8 @@
-//! What an optimisation is after, and how far it has come. Both are stored in jobs.
+//! What an optimisation is after, and how far it has come. Both are stored in jobs, for good.
 
 use serde::{Deserialize, Serialize};
 
+use super::podium::Podium;
 use crate::problem::Solution;
 use crate::search::{Count, Frontier};
 
@@ -15,9 +16,13 @@ pub(crate) struct Objective {
 }
 
 impl Objective {
-    /// Higher is better.
-    pub(super) fn score(self, cost: i64) -> i128 {
-        i128::from(cost) * if self.maximize { 1 } else { -1 }
+    /// Higher is better. Unlike `-cost`, `!cost` reverses the order of every `i64`.
+    pub(super) fn score(self, cost: i64) -> i64 {
+        if self.maximize { cost } else { !cost }
+    }
+
+    pub(super) fn cost(self, score: i64) -> i64 {
+        self.score(score)
     }
 }
 
@@ -29,7 +34,19 @@ pub(crate) struct Standing {
     /// The solutions that an exhaustive search has visited.
     #[serde(with = "crate::search::as_decimal")]
     pub visited: Count,
+    /// Where a solution that belongs in `best` may still be missing.
     pub(super) left: Vec<Frontier>,
+    /// A cost that no missing solution beats. There is none before the first run.
+    pub(super) limit: Option<i64>,
+    pub(super) round: Option<Round>,
+}
+
+/// A search of all that is left for the solutions that are as good as `aim`, or better.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Round {
+    pub aim: i64,
+    /// Where one of those may still be missing.
+    pub left: Vec<Frontier>,
 }
 
 impl Standing {
@@ -38,6 +55,8 @@ impl Standing {
             best: Vec::new(),
             visited: Count::default(),
             left: vec![root],
+            limit: None,
+            round: None,
         }
     }
 
@@ -45,51 +64,67 @@ impl Standing {
         self.left.is_empty()
     }
 
-    /// The share of the search that is left, for progress reports.
+    pub(super) fn finish(&mut self) {
+        (self.left, self.limit, self.round) = (Vec::new(), None, None);
+    }
+
+    /// The share that is left of the search, or of its present round, for progress reports.
     pub(crate) fn share_left(&self) -> f64 {
-        self.left.iter().map(Frontier::share).sum()
+        let left = self.round.as_ref().map_or(&self.left, |round| &round.left);
+        left.iter().map(Frontier::share).sum()
     }
 
     /// A cost that no solution beats, if one is known and a solution may exist.
-    pub(crate) fn bound(&self, _objective: Objective) -> Option<i64> {
+    pub(crate) fn bound(&self, objective: Objective) -> Option<i64> {
         let best = self.best.first().map(Solution::cost);
-        best.filter(|_| self.is_finished())
+        if self.is_finished() {
+            return best;
+        }
+        (best.into_iter().chain([self.limit?])).max_by_key(|&cost| objective.score(cost))
+    }
+
+    /// No missing solution scores more.
+    pub(super) fn ceiling(&self, objective: Objective) -> i64 {
+        self.limit.map_or(i64::MAX, |cost| objective.score(cost))
+    }
+
+    pub(super) fn lower_ceiling(&mut self, objective: Objective, score: i64) {
+        self.limit = Some(objective.cost(score.min(self.ceiling(objective))));
     }
 
     /// Whether all that a stored standing refers to exists in a problem with so many options.
     pub(crate) fn fits(&self, option_count: usize) -> bool {
-        self.left.iter().all(|left| left.fits(option_count))
+        let in_round = self.round.iter().flat_map(|round| &round.left);
+        (self.left.iter().chain(in_round)).all(|left| left.fits(option_count))
     }
 
-    /// Keeps a solution if it is among the best, and not yet known.
-    pub(crate) fn offer(&mut self, objective: Objective, solution: &Solution) {
-        let score = objective.score(solution.cost());
-        let place = (self.best).partition_point(|known| objective.score(known.cost()) >= score);
-        if place < objective.top && !self.best[..place].contains(solution) {
-            self.best.insert(place, solution.clone());
-            self.best.truncate(objective.top);
-        }
-    }
-
-    /// The scopes that a split must share out.
-    pub(crate) fn work_to_split(&self) -> Vec<Frontier> {
-        self.left.clone()
+    /// Keeps the best of its own solutions and those of another part.
+    pub(crate) fn share_best(&mut self, objective: Objective, other: &Self) {
+        let all = (std::mem::take(&mut self.best).into_iter()).chain(other.best.iter().cloned());
+        self.best = Podium::new(objective, all).into_solutions();
     }
 
     /// The standing of one part of a split. The first part carries what must be counted once.
     pub(crate) fn part(&self, piece: Frontier, is_first: bool) -> Self {
         let mut part = Self::new(piece);
         part.best.clone_from(&self.best);
+        part.limit = self.limit;
         if is_first {
             part.visited = self.visited.clone();
         }
         part
     }
 
-    /// Takes in another part of the same split, finished or not.
+    /// Takes in another part of the same split, finished or not. Rounds under way are given up.
     pub(crate) fn merge(&mut self, objective: Objective, other: Self) {
-        (other.best.iter()).for_each(|solution| self.offer(objective, solution));
+        self.share_best(objective, &other);
         self.visited += &other.visited;
+        if self.is_finished() {
+            (self.limit, self.round) = (other.limit, other.round);
+        } else if !other.is_finished() {
+            let looser = |(a, b)| std::cmp::max_by_key(a, b, |&cost| objective.score(cost));
+            (self.limit, self.round) = (self.limit.zip(other.limit).map(looser), None);
+        }
         self.left.extend(other.left);
     }
 }

@@ -47,6 +47,18 @@ impl Frontier {
         scope
     }
 
+    /// A scope that holds all of these: the steps that they share, up to the first fork.
+    pub(crate) fn common_scope(all: &[Self]) -> Scope {
+        let mut steps = all.first().map_or(&[][..], |first| &first.steps);
+        for other in all {
+            let pairs = steps.iter().zip(&other.steps);
+            let shared = pairs.take_while(|(a, b)| a == b && a.fork().is_none());
+            steps = &steps[..shared.count()];
+        }
+        let steps = steps.to_vec();
+        Self { steps, share: 1.0 }.scope()
+    }
+
     /// The share of the whole tree in all of the scopes.
     pub(crate) fn share(&self) -> f64 {
         let forks = self.steps.iter().filter_map(Step::fork);

@@ -182,7 +182,7 @@ impl Job {
                 standing: known, ..
             } = &other.0.state
         {
-            (known.best.iter()).for_each(|solution| standing.offer(*objective, solution));
+            standing.share_best(*objective, known);
         }
         Ok(())
     }

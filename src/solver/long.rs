@@ -94,18 +94,16 @@ impl Search {
         self.refuse_learning("split a search")?;
         let (model, settings) = (self.problem.model(), self.begin()?);
         let mut whole = job.0.state.clone();
-        let work = match &mut whole {
-            State::Count { tally, .. } => tally.left.clone(),
+        let pieces = match &mut whole {
+            State::Count { tally, .. } => {
+                search::split(model, &settings, tally.left.clone(), parts)
+            }
             State::Optimize {
                 objective,
                 standing,
-            } => {
-                optimize::prepare_split(model, &settings, *objective, standing);
-                standing.work_to_split()
-            }
+            } => optimize::split(model, &settings, *objective, standing, parts),
         };
-        let pieces = search::split(model, &settings, work, parts).into_iter();
-        let mut states: Vec<State> = (pieces.enumerate())
+        let mut states: Vec<State> = (pieces.into_iter().enumerate())
             .map(|(index, piece)| part_of(&whole, piece, index == 0))
             .collect();
         if states.is_empty() {

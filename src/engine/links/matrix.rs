@@ -183,10 +183,16 @@ impl Matrix {
 
     /// The live options that hold an item.
     pub(crate) fn options_of(&self, item: u32) -> impl Iterator<Item = u32> {
+        self.entries_of(item).map(|(option, _)| option)
+    }
+
+    /// The same, each with the shade that it gives the item.
+    pub(crate) fn entries_of(&self, item: u32) -> impl Iterator<Item = (u32, u32)> {
         let down = |&node: &u32| Some(self.nodes[node as usize].down);
         std::iter::successors(down(&item), down)
             .take_while(move |&node| node != item)
-            .map(|node| self.nodes[node as usize].option)
+            .map(|node| self.nodes[node as usize])
+            .map(|link| (link.option, link.entry_shade))
     }
 
     /// The first live option of an item that has one.

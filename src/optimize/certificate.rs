@@ -1,0 +1,100 @@
+//! The certificate: an exact bound, in integers, from any prices at all.
+//!
+//! Give each row `i` a price `y[i]`, and let an option's *net* gain be its gain less the prices of
+//! its rows. If a completion holds `n[i]` options of row `i`, then
+//!
+//! ```text
+//! its gain  =  sum of n[i] y[i]  +  the net gains of its options.
+//! ```
+//!
+//! As `need[i] <= n[i] <= room[i]`, each `n[i] y[i]` is at most `room[i] y[i]` for a positive price
+//! and `need[i] y[i]` for any other. Call the sum of those `B`. If no net gain is positive, then no
+//! completion gains more than `B`, and none that holds option `o` gains more than `B + net[o]`.
+//!
+//! A *tax* makes it so. Each row in turn adds to its price the highest net gain among its options,
+//! which leaves them all at zero or below. Every option is in a row that does this, and no row
+//! lowers its price by enough to lift an option above zero again.
+//!
+//! Nothing here asks where the prices came from, so bad ones cost time and never an answer.
+
+use std::array::from_fn;
+
+use super::gains::Gains;
+use super::lanes::Lanes;
+use super::prices::Prices;
+use super::rows::Quotas;
+use super::sheet::{Sheet, Values};
+use crate::engine::Matrix;
+
+/// The gain of an option that is not live: far below all others, and far from overflow.
+const HIDDEN: i64 = -(1 << 62);
+
+#[derive(Default)]
+pub(super) struct Certificate {
+    nets: Values<i64>,
+    untaxed: Vec<i64>,
+}
+
+impl Certificate {
+    /// Works out the net gains of the live options.
+    #[inline(always)]
+    pub(super) fn charge(&mut self, prices: &Prices, gains: &Gains, matrix: &Matrix) {
+        let sheet = prices.sheet();
+        let gain = |&option: &u32| match matrix.is_live(option) {
+            true => gains.of(option),
+            false => HIDDEN,
+        };
+        (self.nets).set(sheet, HIDDEN, sheet.options().iter().map(gain));
+        let price = |block, _| prices.of_block(block);
+        (self.nets).pass(sheet, |_, net| net, price, |net, price| net - price);
+        self.untaxed.clear();
+        self.untaxed.extend(self.nets.iter(sheet));
+    }
+
+    /// Levies the tax on what was charged, and returns the most that a completion can gain.
+    #[inline(always)]
+    pub(super) fn bound(&mut self, prices: &Prices, gains: &Gains, quotas: &Quotas) -> i128 {
+        let mut bound = 0;
+        let levy = |block: usize, highest: Lanes<i64>| {
+            let (need, room) = (&quotas.need[block], &quotas.room[block]);
+            let prices = prices.of_block(block);
+            from_fn(|lane| {
+                let tax = tax(
+                    highest[lane].max(-gains.net_limit),
+                    prices[lane],
+                    need[lane],
+                    room[lane],
+                );
+                let price = prices[lane] + tax;
+                let uses = if price > 0 { room[lane] } else { need[lane] };
+                bound += i128::from(price) * i128::from(uses);
+                tax
+            })
+        };
+        (self.nets).pass(prices.sheet(), i64::max, levy, |net, tax| net - tax);
+        bound
+    }
+
+    /// The net gain of each option of the sheet before the tax.
+    pub(super) fn untaxed(&self) -> &[i64] {
+        &self.untaxed
+    }
+
+    /// The same after the tax: a completion that holds the option falls so far short of the bound.
+    #[inline(always)]
+    pub(super) fn taxed(&self, sheet: &Sheet) -> impl Iterator<Item = i64> {
+        self.nets.iter(sheet)
+    }
+}
+
+#[inline(always)]
+fn tax(highest_net: i64, price: i64, need: u32, room: u32) -> i64 {
+    // A row with room for several would pay a rise several times over, so it leaves that to others.
+    let tax = if room > 1 {
+        highest_net.min(0)
+    } else {
+        highest_net
+    };
+    // A row that needs nothing gains nothing from a price below zero.
+    if need == 0 { tax.max(-price) } else { tax }
+}

@@ -1,0 +1,115 @@
+//! Turns costs of any size into *gains*: fixed-point numbers that leave room for prices.
+//!
+//! A solution scores at most `base + step * (the sum of its gains) / one`. It scores exactly that,
+//! unless costs differ by so much (some 2^47 steps) that their gains had to be rounded up.
+
+use super::Objective;
+use crate::engine::Matrix;
+
+/// A price may be this many times the largest gain.
+const PRICE_HEADROOM: i64 = 64;
+const FINEST_BITS: u32 = 24;
+
+pub(super) struct Gains {
+    of_option: Vec<i64>,
+    base: i128,
+    step: i128,
+    /// One step is `1 << bits` of gain.
+    bits: u32,
+    /// No price may exceed this in size, and no gain does.
+    pub price_limit: i64,
+    /// No gain less the prices of its rows exceeds this in size.
+    pub net_limit: i64,
+}
+
+impl Gains {
+    /// The matrix must be untouched, so that the gains hold in every scope.
+    pub(super) fn new(matrix: &Matrix, objective: Objective) -> Self {
+        let model = matrix.model();
+        let (base, rests) = without_what_all_pay(matrix, objective);
+
+        // A net gain has a term for each item, one for a cap and one for the gain. The certificate
+        // moves it by `net_limit` at most for each row, which then stays below 2^60.
+        let lengths = model.options().map(|option| model.entries(option).len());
+        let terms = lengths.max().unwrap_or(0) as i64 + 2;
+        let price_limit = ((1 << 60) / terms / terms).max(1);
+        let gain_limit = (price_limit / PRICE_HEADROOM).max(1) as u128;
+
+        let sizes = || rests.iter().map(|rest| rest.unsigned_abs());
+        let (divisor, largest) = (sizes().fold(0, gcd).max(1), sizes().max().unwrap_or(0));
+        let steps = (largest / divisor).max(1);
+        let step = (divisor * steps.div_ceil(gain_limit)) as i128;
+        let bits = (gain_limit / steps).max(1).ilog2().min(FINEST_BITS);
+        let gain = |&rest: &i128| (div_up(rest, step) << bits) as i64;
+        Self {
+            of_option: rests.iter().map(gain).collect(),
+            base,
+            step,
+            bits,
+            price_limit,
+            net_limit: price_limit * terms,
+        }
+    }
+
+    pub(super) fn of(&self, option: u32) -> i64 {
+        self.of_option[option as usize]
+    }
+
+    pub(super) fn total(&self, options: &[u32]) -> i128 {
+        options.iter().map(|&o| i128::from(self.of(o))).sum()
+    }
+
+    /// The least by which the gains of two solutions can differ.
+    pub(super) fn one(&self) -> f32 {
+        (1 << self.bits) as f32
+    }
+
+    /// The least gain of a solution with this score or more.
+    pub(super) fn needed_for(&self, score: i64) -> i128 {
+        div_up(i128::from(score) - self.base, self.step) << self.bits
+    }
+
+    /// The highest score of a solution with this gain or less.
+    pub(super) fn best_score(&self, gain: i128) -> i64 {
+        let above_base = (gain >> self.bits).saturating_mul(self.step);
+        (above_base.saturating_add(self.base)).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    }
+}
+
+/// An item that is covered a fixed number of times puts the same amount into every score. Without
+/// those amounts, costs that are huge but alike become small.
+fn without_what_all_pay(matrix: &Matrix, objective: Objective) -> (i128, Vec<i128>) {
+    let model = matrix.model();
+    let mut base = i128::from(objective.score(0));
+    let rest = |option| match matrix.is_live(option) {
+        true => i128::from(objective.score(model.cost(option))) - base,
+        false => 0,
+    };
+    let mut rests: Vec<i128> = model.options().map(rest).collect();
+    for item in model.items() {
+        let demand = model.demand(item);
+        let options = || matrix.options_of(item).map(|option| option as usize);
+        if demand.low == demand.high
+            && let Some(best) = options().map(|option| rests[option]).max()
+            && best != 0
+        {
+            base += best * i128::from(demand.low);
+            options().for_each(|option| rests[option] -= best);
+        }
+    }
+    (base, rests)
+}
+
+fn gcd(mut a: u128, mut b: u128) -> u128 {
+    while a > 1 {
+        (a, b) = (b % a, a);
+    }
+    if a == 1 { 1 } else { b }
+}
+
+fn div_up(number: i128, divisor: i128) -> i128 {
+    match divisor {
+        1 => number,
+        _ => -(-number).div_euclid(divisor),
+    }
+}

@@ -1,0 +1,106 @@
+//! Picks the options to take out of a solution, so that better ones may fit into the gap.
+
+use fastrand::Rng;
+
+use super::knob;
+use super::root::Root;
+use crate::engine::Scope;
+use crate::problem::Model;
+
+/// The options of an item that are weighed against each other.
+const SAMPLE: usize = 16;
+
+pub(super) struct Neighborhoods<'a> {
+    model: &'a Model,
+    root: &'a Root,
+    /// For each item, one of the options that hold it in the solution.
+    holders: Vec<Option<u32>>,
+    is_kept: Vec<bool>,
+    taken_out: Vec<u32>,
+}
+
+impl<'a> Neighborhoods<'a> {
+    pub(super) fn new(model: &'a Model, root: &'a Root) -> Self {
+        Self {
+            model,
+            root,
+            holders: vec![None; model.item_count()],
+            is_kept: vec![false; model.option_count()],
+            taken_out: Vec::new(),
+        }
+    }
+
+    /// The solutions that keep all but about `size` options of this one.
+    pub(super) fn around(&mut self, solution: &[u32], size: usize, random: &mut Rng) -> Scope {
+        let mut free = solution.to_vec();
+        free.retain(|&option| self.root.losses[option as usize].is_finite());
+        random.shuffle(&mut free);
+        self.holders.fill(None);
+        for &option in &free {
+            self.is_kept[option as usize] = true;
+            for entry in self.model.entries(option) {
+                self.holders[entry.item as usize] = Some(option);
+            }
+        }
+
+        self.taken_out.clear();
+        let mut seeds = free.iter();
+        let mut misses = usize::MAX;
+        while self.taken_out.len() < size {
+            let before = self.taken_out.len();
+            if misses < knob!("misses", 20.0) as usize {
+                self.make_room(random);
+            } else if let Some(&seed) = seeds.next() {
+                self.take_out(seed);
+            } else {
+                break;
+            }
+            misses = if self.taken_out.len() > before {
+                0
+            } else {
+                misses.saturating_add(1)
+            };
+        }
+
+        let mut scope = self.root.scope.clone();
+        free.retain(|&option| std::mem::take(&mut self.is_kept[option as usize]));
+        scope.required.extend(free);
+        scope
+    }
+
+    /// Finds a good option that nearly fits into the gap, and takes out what is in its way.
+    fn make_room(&mut self, random: &mut Rng) {
+        let model = self.model;
+        let gone = self.taken_out[random.usize(..self.taken_out.len())];
+        let entries = model.entries(gone);
+        let options = model.options_of(entries[random.usize(..entries.len())].item);
+        let from = random.usize(..options.len());
+        let sample = (options[from..].iter().chain(&options[..from])).take(SAMPLE);
+        let drawbacks = sample.filter_map(|&option| {
+            let in_the_way = self.in_the_way(option).count() as f32;
+            let loss = self.root.losses[option as usize];
+            let drawback =
+                in_the_way + loss * knob!("lw", 1.0) + random.f32() * knob!("noise", 0.5);
+            (in_the_way > 0.0 && loss.is_finite()).then_some((drawback, option))
+        });
+        if let Some((_, option)) = drawbacks.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            for entry in model.entries(option) {
+                if let Some(holder) = self.holders[entry.item as usize] {
+                    self.take_out(holder);
+                }
+            }
+        }
+    }
+
+    fn in_the_way(&self, option: u32) -> impl Iterator<Item = u32> {
+        let entries = self.model.entries(option).iter();
+        let holders = entries.filter_map(|entry| self.holders[entry.item as usize]);
+        holders.filter(|&holder| self.is_kept[holder as usize])
+    }
+
+    fn take_out(&mut self, option: u32) {
+        if std::mem::take(&mut self.is_kept[option as usize]) {
+            self.taken_out.push(option);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The best solutions so far, shared by all threads.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Objective;
+use crate::problem::{Model, Solution};
+
+pub(super) struct Podium {
+    objective: Objective,
+    /// A set, since rounds and threads find the same solution more than once.
+    places: Mutex<BTreeSet<Place>>,
+    bar: AtomicI64,
+}
+
+/// Ordered best first.
+#[derive(PartialEq, Eq)]
+struct Place {
+    score: i64,
+    solution: Solution,
+}
+
+impl Podium {
+    pub(super) fn new(objective: Objective, known: impl IntoIterator<Item = Solution>) -> Self {
+        let podium = Self {
+            objective,
+            places: Mutex::default(),
+            bar: AtomicI64::new(i64::MIN),
+        };
+        known.into_iter().for_each(|known| podium.offer(known));
+        podium
+    }
+
+    fn places(&self) -> MutexGuard<'_, BTreeSet<Place>> {
+        self.places.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A solution that scores less than this gets no place.
+    pub(super) fn bar(&self) -> i64 {
+        self.bar.load(Relaxed)
+    }
+
+    /// Offers the solution that these options make, and returns its score.
+    /// It takes no lock and no memory unless it clears the bar.
+    #[inline]
+    pub(super) fn consider(&self, model: &Model, chosen: &[u32]) -> i64 {
+        let score = (self.objective).score(chosen.iter().map(|&option| model.cost(option)).sum());
+        if score >= self.bar() {
+            self.offer(Solution::new(model, chosen));
+        }
+        score
+    }
+
+    pub(super) fn offer(&self, solution: Solution) {
+        let (score, top) = (self.objective.score(solution.cost()), self.objective.top);
+        let mut places = self.places();
+        if score < self.bar() {
+            return;
+        }
+        places.insert(Place { score, solution });
+        if places.len() > top {
+            places.pop_last();
+        }
+        if let Some(last) = places.last().filter(|_| places.len() == top) {
+            self.bar.store(last.score.saturating_add(1), Relaxed);
+        }
+    }
+
+    /// Whether no solution of this score or less is wanted.
+    pub(super) fn is_closed_to(&self, score: i64) -> bool {
+        let places = self.places();
+        places.len() == self.objective.top && places.last().is_some_and(|last| last.score >= score)
+    }
+
+    pub(super) fn best(&self) -> Option<Solution> {
+        self.places().first().map(|place| place.solution.clone())
+    }
+
+    /// The work of copying all the solutions.
+    pub(super) fn bulk(&self) -> u64 {
+        let places = self.places();
+        let length = places.first().map_or(0, |p| p.solution.options().len());
+        places.len() as u64 * (50 + length as u64)
+    }
+
+    /// Best first.
+    pub(super) fn solutions(&self) -> Vec<Solution> {
+        let places = self.places();
+        places.iter().map(|place| place.solution.clone()).collect()
+    }
+
+    pub(super) fn into_solutions(self) -> Vec<Solution> {
+        let places = std::mem::take(&mut *self.places());
+        places.into_iter().map(|place| place.solution).collect()
+    }
+}
+
+impl Ord for Place {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.score, self.solution.options()).cmp(&(self.score, other.solution.options()))
+    }
+}
+
+impl PartialOrd for Place {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

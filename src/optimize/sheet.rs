@@ -1,0 +1,243 @@
+//! Rows laid out so that eight of them are worked on at once.
+//!
+//! Prices and the certificate both make *passes*: for each row in turn, sum up a value of its
+//! options, and then change that value for all of them. Here each option has a *slot* in each of
+//! its rows, and its value is handed on from slot to slot:
+//!
+//! ```text
+//!            lane 0   lane 1          A block holds a row in each lane, and its rows
+//!   block 0  [ a ]    [ c ]           share no option. Or it holds one long row,
+//!            [ b ]    [ d ]           spread over all the lanes.
+//!              |  \  /
+//!   block 1  [ b ]  X [ a ]           Each slot reads from the option's slot before it,
+//!            [ c ]    [ - ]           and the first from the last: the option's home.
+//! ```
+//!
+//! So a pass reads at random but writes in order, which is what vector instructions can do.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use super::lanes::{LANES, Lanes, zip};
+use super::rows::{Row, Rows, UNCLASSED};
+use crate::engine::Matrix;
+
+/// What a block costs beside its slots, in lines of slots.
+const BLOCK_COST: usize = 3;
+/// The first line of slots belongs to no option. Empty slots read from it.
+const BLANK: u32 = 0;
+
+#[derive(Default)]
+pub(super) struct Sheet {
+    options: Vec<u32>,
+    homes: Vec<u32>,
+    blocks: Vec<Block>,
+    items: Vec<Lanes<Option<u32>>>,
+    /// For each slot, its option's place in `options`, or one past the end.
+    owners: Vec<Lanes<u32>>,
+    sources: Vec<Lanes<u32>>,
+}
+
+struct Block {
+    lines: Range<u32>,
+    class: u8,
+    /// Whether it holds one row only, which counts as that of lane 0.
+    is_spread: bool,
+}
+
+impl Block {
+    fn lines(&self) -> Range<usize> {
+        self.lines.start as usize..self.lines.end as usize
+    }
+}
+
+impl Sheet {
+    /// Lays the rows out, and returns their prices in the same arrangement.
+    pub(super) fn new(mut all: Rows) -> (Self, Vec<Lanes<i64>>) {
+        let mut rows = std::mem::take(&mut all.rows);
+        rows.sort_by_key(|row| (row.class, std::cmp::Reverse(row.members.len())));
+        let mut sheet = Self {
+            options: std::mem::take(&mut all.options),
+            ..Self::default()
+        };
+        sheet.owners.reserve(all.members.len() / LANES * 3 / 2);
+        sheet.add_lines(1);
+        let mut prices = Vec::with_capacity(rows.len() / LANES * 3 / 2);
+        for mut class in rows.chunk_by(|a, b| a.class == b.class) {
+            while !class.is_empty() {
+                let block;
+                (block, class) = class.split_at(rows_for_a_block(class));
+                sheet.add_block(block, &all);
+                prices.push(from_fn(|lane| block.get(lane).map_or(0, |row| row.price)));
+            }
+        }
+        sheet.link();
+        (sheet, prices)
+    }
+
+    fn add_lines(&mut self, count: usize) -> &mut [Lanes<u32>] {
+        let (start, nobody) = (self.owners.len(), self.options.len() as u32);
+        self.owners.resize(start + count, [nobody; LANES]);
+        &mut self.owners[start..]
+    }
+
+    /// The longest row comes first.
+    fn add_block(&mut self, rows: &[Row], all: &Rows) {
+        let (start, longest) = (self.owners.len() as u32, all.members_of(&rows[0]));
+        if rows.len() == 1 {
+            let lines = self.add_lines(longest.len().div_ceil(LANES));
+            lines.as_flattened_mut()[..longest.len()].copy_from_slice(longest);
+        } else {
+            let lines = self.add_lines(longest.len());
+            for (lane, row) in rows.iter().enumerate() {
+                for (line, &member) in lines.iter_mut().zip(all.members_of(row)) {
+                    line[lane] = member;
+                }
+            }
+        }
+        self.items.push(from_fn(|lane| rows.get(lane)?.item));
+        self.blocks.push(Block {
+            lines: start..self.owners.len() as u32,
+            class: rows[0].class,
+            is_spread: rows.len() == 1,
+        });
+    }
+
+    fn link(&mut self) {
+        let (owners, nobody) = (self.owners.as_flattened(), self.options.len());
+        let mut latest = vec![BLANK; nobody + 1];
+        for (slot, &owner) in owners.iter().enumerate() {
+            latest[owner as usize] = slot as u32;
+        }
+        self.sources = vec![[BLANK; LANES]; self.owners.len()];
+        let slots = self.sources.as_flattened_mut().iter_mut().zip(owners);
+        for (slot, (source, &owner)) in slots.enumerate() {
+            let before = std::mem::replace(&mut latest[owner as usize], slot as u32);
+            *source = if owner as usize == nobody {
+                BLANK
+            } else {
+                before
+            };
+        }
+        latest.pop();
+        self.homes = latest;
+    }
+
+    /// The same rows with the same prices, over only those options that are still live.
+    pub(super) fn narrowed(&self, matrix: &Matrix, prices: &[Lanes<i64>]) -> Rows {
+        const GONE: u32 = u32::MAX;
+        let mut all = Rows::default();
+        all.options.reserve(matrix.live_count());
+        all.rows.reserve(self.blocks.len() * LANES);
+        all.members.reserve(self.slot_count());
+        let mut places = vec![GONE; self.options.len() + 1];
+        for (place, &option) in places.iter_mut().zip(&self.options) {
+            if matrix.is_live(option) {
+                *place = all.options.len() as u32;
+                all.options.push(option);
+            }
+        }
+        for ((block, items), prices) in self.blocks.iter().zip(&self.items).zip(prices) {
+            let owners = self.owners[block.lines()].as_flattened();
+            let stride = if block.is_spread { 1 } else { LANES };
+            for lane in 0..stride {
+                let members = owners[lane..].iter().step_by(stride);
+                let members = members.map(|&owner| places[owner as usize]);
+                if let Some(row) = all.add(items[lane], members.filter(|&at| at != GONE)) {
+                    (row.class, row.price) = (block.class, prices[lane]);
+                }
+            }
+        }
+        all
+    }
+
+    /// All that were live when the sheet was made. Some may be hidden by now.
+    pub(super) fn options(&self) -> &[u32] {
+        &self.options
+    }
+
+    /// The item of each row, block by block. A lane without a row is like an empty cap.
+    pub(super) fn items(&self) -> &[Lanes<Option<u32>>] {
+        &self.items
+    }
+
+    pub(super) fn slot_count(&self) -> usize {
+        self.sources.len() * LANES
+    }
+}
+
+/// Rows go side by side, unless the first is so much longer that most slots would be empty.
+fn rows_for_a_block(class: &[Row]) -> usize {
+    let rows = &class[..class.len().min(LANES)];
+    let spread = |row: &Row| row.members.len().div_ceil(LANES) + BLOCK_COST;
+    let side_by_side = rows[0].members.len() + BLOCK_COST;
+    let pays = side_by_side < rows.iter().map(spread).sum();
+    if pays && rows[0].class != UNCLASSED {
+        rows.len()
+    } else {
+        1
+    }
+}
+
+/// A value for each option of a sheet, on which passes are made.
+#[derive(Default)]
+pub(super) struct Values<T> {
+    slots: Vec<Lanes<T>>,
+}
+
+impl<T: Copy> Values<T> {
+    /// Sets the values, in the order of [`Sheet::options`]. `blank` adds nothing to a row's sum.
+    #[inline(always)]
+    pub(super) fn set(&mut self, sheet: &Sheet, blank: T, values: impl Iterator<Item = T>) {
+        if self.slots.len() < sheet.sources.len() {
+            self.slots.resize(sheet.sources.len(), [blank; LANES]);
+        }
+        let slots = self.slots.as_flattened_mut();
+        slots[BLANK as usize] = blank;
+        (sheet.homes.iter().zip(values)).for_each(|(&home, value)| slots[home as usize] = value);
+    }
+
+    #[inline(always)]
+    pub(super) fn iter(&self, sheet: &Sheet) -> impl Iterator<Item = T> {
+        let slots = self.slots.as_flattened();
+        sheet.homes.iter().map(|&home| slots[home as usize])
+    }
+
+    /// For each block in turn: sums each row's values with `add`, has `decide` turn the sums into
+    /// changes, and has `apply` make each row's change to its values.
+    #[inline(always)]
+    pub(super) fn pass(
+        &mut self,
+        sheet: &Sheet,
+        add: impl Fn(T, T) -> T + Copy,
+        mut decide: impl FnMut(usize, Lanes<T>) -> Lanes<T>,
+        apply: impl Fn(T, T) -> T + Copy,
+    ) {
+        let slots = &mut self.slots[..sheet.sources.len()];
+        let blank = slots[0][BLANK as usize];
+        for (at, block) in sheet.blocks.iter().enumerate() {
+            let mut sums = [blank; LANES];
+            for line in block.lines() {
+                let values = gather(slots.as_flattened(), &sheet.sources[line]);
+                slots[line] = values;
+                sums = zip(sums, values, add);
+            }
+            let changes = if block.is_spread {
+                let [a, b, c, d] = from_fn(|lane| add(sums[lane], sums[lane + LANES / 2]));
+                let mut one_row = [blank; LANES];
+                one_row[0] = add(add(a, c), add(b, d));
+                [decide(at, one_row)[0]; LANES]
+            } else {
+                decide(at, sums)
+            };
+            for values in &mut slots[block.lines()] {
+                *values = zip(*values, changes, apply);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn gather<T: Copy>(slots: &[T], sources: &Lanes<u32>) -> Lanes<T> {
+    from_fn(|lane| slots[sources[lane] as usize])
+}
