@@ -71,9 +71,10 @@ impl Draft {
             _ if rows + 1 == side && self.parts.iter().all(has_open_end) => Some(
                 "if the last column is no part of the grid, remove the last delimiter of each row",
             ),
+            _ if hint.is_some() => hint,
             (16, 1) => Some("if this line is a whole 4x4 puzzle, give --box 2x2"),
             (36, 1) => Some("if this line is a whole 6x6 puzzle, give --box 2x3"),
-            _ => hint,
+            _ => None,
         };
         Some(hint.into_iter().fold(error, ReadError::with_fix))
     }
