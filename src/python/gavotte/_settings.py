@@ -1,0 +1,79 @@
+"""The keywords of a search, and their checked values."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+
+from gavotte._checks import members, seconds, whole
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Goal: TypeAlias = Literal["count", "minimize", "maximize"]
+
+
+class Keywords(TypedDict, total=False):
+    """What every search takes."""
+
+    threads: int
+    time_limit: float | None
+
+
+class LongKeywords(Keywords, total=False):
+    """What a count or an optimisation takes."""
+
+    memo_size: int | None
+    checkpoint: str | os.PathLike[str] | None
+    client: "Client | None"
+    task_time: float
+
+
+@dataclass
+class Settings:
+    require: Iterable[int] = ()
+    forbid: Iterable[int] = ()
+    limit: int | None = None
+    top: int = 1
+    threads: int = 1
+    time_limit: float | None = None
+    memo_size: int | None = None
+    checkpoint: str | None = None
+    task_time: float = 5.0
+
+    def check(self, option_count: int) -> None:
+        """Refuses bad values, and brings the others to the types that the extension reads."""
+        self.require = _options(self.require, "require", option_count)
+        self.forbid = _options(self.forbid, "forbid", option_count)
+        self.threads = whole(self.threads, "threads", high=sys.maxsize)
+        self.task_time = seconds(self.task_time, "task_time")
+        if self.task_time == 0:
+            raise ValueError("task_time must be more than 0 seconds")
+        if self.limit is not None:
+            self.limit = whole(self.limit, "limit")
+        if self.time_limit is not None:
+            self.time_limit = seconds(self.time_limit, "time_limit")
+        if self.memo_size is not None:
+            self.memo_size = whole(self.memo_size, "memo_size", high=sys.maxsize)
+        if self.checkpoint is not None:
+            self.checkpoint = os.fsdecode(self.checkpoint)
+
+
+def _options(indices: Iterable[int], keyword: str, option_count: int) -> list[int]:
+    last = option_count - 1
+    return [whole(i, f"an option to {keyword}", high=last) for i in members(indices, keyword)]
+
+
+def checked(
+    option_count: int,
+    keywords: Mapping[str, Any],
+    known: frozenset[str],
+    question: Mapping[str, Any],
+) -> Settings:
+    # `**keywords` lets anything through, and a keyword that is ignored would change the answer.
+    for keyword in keywords.keys() - known:
+        raise TypeError(f"unexpected keyword argument {keyword!r}")
+    settings = Settings(**question, **{k: v for k, v in keywords.items() if k != "client"})
+    settings.check(option_count)
+    return settings

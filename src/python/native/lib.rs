@@ -1,0 +1,25 @@
+//! The private extension under the Python package `gavotte`.
+//!
+//! It deals in numbers alone. Labels, keywords and exceptions for users are in `gavotte/`, and
+//! `gavotte/_native.pyi` states the types of all that is exported here.
+
+mod errors;
+mod job;
+mod problem;
+mod report;
+mod search;
+mod signals;
+mod sudoku;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        errors::ItemError,
+        job::Job,
+        problem::Problem,
+        report::Report,
+        search::{Covers, Search},
+        sudoku::Sudoku,
+    };
+}

@@ -1,0 +1,46 @@
+//! What a search found, and whether that is the answer.
+
+use gavotte::{Best, Count, Outcome, Solution};
+use num_bigint::BigUint;
+use pyo3::exceptions::PyBaseException;
+use pyo3::prelude::*;
+
+#[pyclass(module = "gavotte._native", frozen, get_all)]
+#[derive(Default)]
+pub(crate) struct Report {
+    pub(crate) complete: bool,
+    pub(crate) count: Option<BigUint>,
+    /// Costs with their options, best first.
+    pub(crate) best: Vec<(i64, Vec<usize>)>,
+    pub(crate) bound: Option<i64>,
+    pub(crate) interruption: Option<Py<PyBaseException>>,
+}
+
+impl From<Outcome<Count>> for Report {
+    fn from(outcome: Outcome<Count>) -> Self {
+        let decimal = outcome.so_far().to_string();
+        Self {
+            complete: outcome.stop().is_none(),
+            count: Some(decimal.parse().expect("a count prints in decimal")),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Outcome<Best>> for Report {
+    fn from(outcome: Outcome<Best>) -> Self {
+        let best = outcome.so_far().solutions().iter();
+        Self {
+            complete: outcome.stop().is_none(),
+            best: best
+                .map(|one| (one.cost(), indices(one).collect()))
+                .collect(),
+            bound: outcome.so_far().bound(),
+            ..Self::default()
+        }
+    }
+}
+
+pub(crate) fn indices(solution: &Solution) -> impl ExactSizeIterator<Item = usize> {
+    solution.options().iter().map(|option| option.index())
+}

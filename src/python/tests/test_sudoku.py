@@ -1,0 +1,89 @@
+import itertools
+import re
+
+import pytest
+
+from gavotte import sudoku
+
+# Arto Inkala's puzzle of 2012.
+HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+SOLVED = "812753649943682175675491283154237896369845721287169534521974368438526917796318452"
+EMPTY = [[0] * 4] * 4
+
+
+def rows(line):
+    return [[int(c) for c in line.replace(".", "0")[at : at + 9]] for at in range(0, 81, 9)]
+
+
+def test_an_answer_has_the_form_of_its_puzzle():
+    assert sudoku.solve(HARD) == SOLVED
+    assert sudoku.solve(rows(HARD)) == rows(SOLVED)
+    assert sudoku.solve("AB--\nC-A-\nB--C\n---A") == "ABCD\nCDAB\nBADC\nDCBA"
+    assert sudoku.solve("wx..y.w.x..y...w", symbols="wxyz") == "wxyzyzwxxwzyzyxw"
+
+
+def test_published_counts():
+    assert sudoku.count(HARD) == 1
+    assert sudoku.count(EMPTY) == len(set(sudoku.solutions("." * 16, box=(2, 2)))) == 288
+    assert sudoku.count(EMPTY, diagonal=True) == 48
+    assert sudoku.count([[1, 2, 3, 4, 5, 6]] + [[0] * 6] * 5) == 28200960 // 720
+
+
+def test_boxes_take_the_shape_that_is_asked_for():
+    puzzle = [[1, 0, 0, 0, 0, 0], [0, 0, 1, 0, 0, 0]] + [[0] * 6] * 4
+    assert sudoku.solve(puzzle, box=(2, 3)) is None
+    assert sudoku.solve(puzzle, box=(3, 2)) is not None
+
+
+def test_clashing_clues_have_no_solution():
+    clash = "11" + "." * 79
+    assert (sudoku.solve(clash), sudoku.count(clash), sudoku.target(clash)) == (None, 0, None)
+
+
+def test_the_first_sample_of_noip_2009():
+    puzzle = "700900001100005900000200080005020003000000648413000000007002090201060804080504012"
+    score, grid = sudoku.target(puzzle)
+    assert score == 2829
+    assert sudoku.target(rows(grid)) == (2829, rows(grid))
+
+
+def test_the_target_is_the_best_of_all_completions():
+    weights = [[3, 1, 4, 1], [5, 9, 2, 6], [5, 3, 5, 8], [9, 7, 9, 3]]
+
+    def score(grid):
+        cells = zip(itertools.chain(*grid), itertools.chain(*weights), strict=True)
+        return sum(digit * weight for digit, weight in cells)
+
+    best = sudoku.target(EMPTY, weights=weights)
+    assert best.score == score(best.grid) == max(map(score, sudoku.solutions(EMPTY)))
+
+
+def test_an_alphabet_in_doubt_is_a_warning_but_never_a_score():
+    puzzle = "123456789ABCDEF" + "." * 241
+    with pytest.warns(UserWarning, match="neither 0 nor G"):
+        assert sudoku.solve(puzzle).startswith("123456789ABCDEFG")
+    with pytest.raises(ValueError, match="symbols="):
+        sudoku.target(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "keywords", "message"),
+    [
+        (HARD[:40] + "Z" + HARD[41:], {}, "line 1, column 41"),
+        (f"{HARD}\n{HARD}", {}, "line 2: expected one puzzle"),
+        ("", {}, "no puzzle"),
+        ("." * 16, {}, "give box=(2, 2)"),
+        ([[0] * 4, [0] * 3, [0] * 5, [0] * 4], {}, "row 2 of the puzzle has 3 cells"),
+        ([[0, 0, 5, 0], *EMPTY[1:]], {}, "r1c3 of the puzzle must be from 0 to 4, not 5"),
+        ([[0] * 5] * 5, {}, "5"),
+        ([[300] * 300] * 300, {}, "the puzzle"),
+        (EMPTY, {"box": (2, 3)}, "36 cells, not 16"),
+        (EMPTY, {"box": (2, 2, 2)}, "box must be (rows, columns)"),
+        (EMPTY, {"weights": [[-1] * 4] * 4}, "r1c1 of weights must be from 0"),
+        (HARD, {"weights": EMPTY}, "4x4"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input(puzzle, keywords, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        sudoku.target(puzzle, **keywords)
