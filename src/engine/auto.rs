@@ -1,55 +1,324 @@
-//! Picks the engine that walks the tree.
+//! Picks the engine for each part of the tree.
+//!
+//! A large problem starts on links, and a small one on bits. Where it has shrunk enough, and the
+//! subtree is likely to repay it, the search moves into a table of bits made for what is left.
+//! That can happen again further down, so the engines form a stack.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::bits::{Bits, Cpu, FLOCK_BITS, MAX_NEEDY_ITEMS, Numbering, count_by_flock};
+use super::failures::Failures;
+use super::forecast::Forecast;
+use super::residue::Residue;
 use super::{Engine, Links, Node, Scope, Tree};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::problem::Model;
 
+/// Limits on options x columns: for any table, for a dense one, and for a forced engine.
+const SMALL_TABLE: u64 = 1 << 23;
+const DENSE_TABLE: u64 = 1 << 28;
+const FORCED_TABLE: u64 = 1 << 32;
+/// A table is dense if at least one of so many bits is set.
+const DENSE_ONE_IN: u64 = 64;
+/// A node in a table this quick has nothing to gain from a smaller one.
+const QUICK_NODE: u64 = 60;
+/// A smaller subtree would leave a flock's lanes empty. A larger one is better cut up first, since
+/// every node of a flock costs as much as its root's size.
+const FLOCK_NODES: RangeInclusive<usize> = 400..=150_000;
+/// A flock cannot pause, so it gives up after this much work.
+const FLOCK_WORK: u64 = 40_000_000;
+
 pub(crate) struct Auto {
-    links: Links,
+    model: Arc<Model>,
+    cpu: Cpu,
+    uses_bits: bool,
+    links: Option<Box<Links>>,
+    /// Each table continues from the innermost open node of the engine before it.
+    tables: Vec<Bits>,
+    numbering: Numbering,
+    failures: Failures,
+    /// For each open node, its size and the nodes before it.
+    open_nodes: Vec<(usize, u64)>,
+    nodes: u64,
+    forecast: Forecast,
+    bulk_nodes: u64,
+    /// The work of all engines but the innermost.
+    outer_work: u64,
 }
 
 impl Auto {
     /// Refuses a problem that a forced engine cannot hold.
-    pub(crate) fn accepts(_model: &Model, _engine: Engine) -> Result<(), Error> {
-        Ok(())
+    pub(crate) fn accepts(model: &Model, engine: Engine) -> Result<(), Error> {
+        if engine != Engine::Bits || table_bits(model) <= FORCED_TABLE {
+            return Ok(());
+        }
+        let message = "the problem is too large for the bits engine; use auto or links";
+        Err(Error::new(ErrorKind::Unsupported, message))
     }
 
-    pub(crate) fn new(model: &Arc<Model>, _engine: Engine, seed: Option<u64>) -> Self {
-        Self {
-            links: Links::new(model, seed),
+    pub(crate) fn new(model: &Arc<Model>, engine: Engine, seed: Option<u64>) -> Self {
+        Self::on_cpu(Cpu::best(), model, engine, seed)
+    }
+
+    pub(super) fn on_cpu(cpu: Cpu, model: &Arc<Model>, engine: Engine, seed: Option<u64>) -> Self {
+        let starts_on_bits = match engine {
+            Engine::Links => false,
+            Engine::Bits => true,
+            Engine::Auto | Engine::Learn => suits_bits(table_bits(model), model.entry_count()),
+        };
+        let mut auto = Self {
+            model: Arc::clone(model),
+            cpu,
+            uses_bits: engine != Engine::Links,
+            links: (!starts_on_bits).then(|| Box::new(Links::new(model, seed))),
+            tables: Vec::new(),
+            numbering: Numbering::default(),
+            failures: Failures::new(model),
+            open_nodes: Vec::new(),
+            nodes: 0,
+            forecast: Forecast::default(),
+            bulk_nodes: 0,
+            outer_work: 0,
+        };
+        if starts_on_bits {
+            auto.push_table(Residue::whole(model, seed));
         }
+        auto
     }
 
     /// The engine at the root of the tree.
     pub(crate) fn engine(&self) -> Engine {
-        Engine::Links
+        match self.links {
+            Some(_) => Engine::Links,
+            None => Engine::Bits,
+        }
+    }
+
+    /// Whether [`count_at_once`](Self::count_at_once) is likely to be of use.
+    pub(crate) fn counts_at_once(&self) -> bool {
+        self.uses_bits
+    }
+
+    /// Keeps to one order of branching, which a memo needs to meet its sub-problems again.
+    pub(crate) fn set_steady(&mut self, steady: bool) {
+        if !self.failures.suspend(steady) {
+            return;
+        }
+        for table in &mut self.tables {
+            table.learn_from(&self.failures);
+        }
+    }
+
+    /// Counts the solutions under the node just opened, if they suit a flock.
+    pub(crate) fn count_at_once(&mut self) -> Option<u64> {
+        let &(size, _) = self.open_nodes.last()?;
+        let expected = self.forecast.nodes(size) as usize;
+        if !self.uses_bits || size > FLOCK_BITS || !FLOCK_NODES.contains(&expected) {
+            return None;
+        }
+        let mut residue = self.residue();
+        residue
+            .quotas
+            .sort_by_key(|quota| self.failures.factor(quota.item));
+        let outcome = count_by_flock(
+            self.cpu,
+            &self.model,
+            residue,
+            &mut self.numbering,
+            FLOCK_WORK,
+        );
+        self.outer_work += outcome.work;
+        self.bulk_nodes += outcome.nodes;
+        self.nodes += outcome.nodes;
+        if outcome.solutions.is_none() {
+            self.forecast.observe(size, 100 * outcome.nodes);
+        }
+        outcome.solutions
+    }
+
+    fn links(&self) -> &Links {
+        self.links
+            .as_ref()
+            .expect("the root is on links where it has no table")
+    }
+
+    fn links_mut(&mut self) -> &mut Links {
+        self.links
+            .as_mut()
+            .expect("the root is on links where it has no table")
+    }
+
+    fn size(&self) -> usize {
+        self.tables
+            .last()
+            .map_or_else(|| self.links().size(), Bits::size)
+    }
+
+    fn residue(&self) -> Residue {
+        self.tables
+            .last()
+            .map_or_else(|| self.links().residue(), Bits::residue)
+    }
+
+    fn inner_work(&self) -> u64 {
+        match self.tables.last() {
+            Some(table) => table.work(),
+            None => self.links.as_ref().map_or(0, |links| links.work()),
+        }
+    }
+
+    fn push_table(&mut self, residue: Residue) {
+        let chosen = match self.tables.last() {
+            Some(table) => table.chosen(),
+            None => self.links.as_ref().map_or(&[][..], |links| links.chosen()),
+        };
+        let mut table = Bits::new(self.cpu, &self.model, residue, chosen, &mut self.numbering);
+        table.learn_from(&self.failures);
+        self.outer_work += self.inner_work();
+        self.tables.push(table);
+    }
+
+    fn pop_table(&mut self) {
+        self.outer_work += self.inner_work();
+        self.tables.pop();
+        self.outer_work -= self.inner_work();
+        if let Some(table) = self.tables.last_mut().filter(|_| self.failures.enabled) {
+            table.learn_from(&self.failures);
+        }
+    }
+
+    fn root_tables(&self) -> usize {
+        usize::from(self.links.is_none())
+    }
+
+    fn open_innermost(&mut self) -> Node {
+        match (self.tables.last_mut(), &mut self.links) {
+            (Some(table), _) => table.open(&mut self.failures),
+            (None, links) => links
+                .as_mut()
+                .map_or(Node::Dead, |links| links.open(&mut self.failures)),
+        }
+    }
+
+    /// Whether a new table for the node just opened is likely to save more than it costs.
+    fn should_narrow(&self, size: usize) -> bool {
+        let model = &self.model;
+        let option_length = model.entry_count() / model.option_count().max(1);
+        let mut cost = 1000 + 6 * size * option_length + self.chosen().len();
+        let saving_per_node = match self.tables.last() {
+            Some(table) if 2 * size <= table.root_size() => table.node_work() / 2,
+            Some(_) => return false,
+            None => {
+                let links = self.links();
+                let (options, items) = (links.live_count(), size - links.live_count());
+                let columns = (items + model.shade_count()).max(options / 8);
+                if items > MAX_NEEDY_ITEMS
+                    || !suits_bits((options * columns) as u64, options * option_length)
+                {
+                    return false;
+                }
+                cost += links.residue_work();
+                links.work() / self.nodes.max(1) / 2
+            }
+        };
+        self.forecast.nodes(size) * saving_per_node as f32 > cost as f32
     }
 }
 
 impl Tree for Auto {
     fn start(&mut self, scope: &Scope) {
-        self.links.start(scope);
+        while self.tables.len() > self.root_tables() {
+            self.pop_table();
+        }
+        self.open_nodes.clear();
+        match self.tables.last_mut() {
+            Some(table) => table.start(scope),
+            None => self.links_mut().start(scope),
+        }
     }
 
+    #[inline]
     fn open(&mut self) -> Node {
-        self.links.open()
+        self.nodes += 1;
+        let mut node = self.open_innermost();
+        if let Node::Branch(_) = node {
+            let is_slow = self.uses_bits
+                && self
+                    .tables
+                    .last()
+                    .is_none_or(|table| table.node_work() > QUICK_NODE);
+            let size = self.size();
+            self.open_nodes.push((size, self.nodes - 1));
+            if is_slow && self.should_narrow(size) {
+                self.push_table(self.residue());
+                node = self.open_innermost();
+                debug_assert!(
+                    matches!(node, Node::Branch(_)),
+                    "the node has no forced move"
+                );
+            }
+        }
+        node
     }
 
+    #[inline]
     fn next(&mut self) -> Option<u32> {
-        self.links.next()
+        match self.tables.last_mut() {
+            Some(table) => table.next(),
+            None => self.links_mut().next(),
+        }
     }
 
+    #[inline]
     fn close(&mut self) {
-        self.links.close();
+        if let Some((size, nodes_before)) = self.open_nodes.pop() {
+            self.forecast.observe(size, self.nodes - nodes_before);
+        }
+        // A node that was moved to a new table is open in two engines.
+        if self.tables.len() > self.root_tables()
+            && self.tables.last().is_some_and(|table| table.depth() == 1)
+        {
+            self.pop_table();
+        }
+        match self.tables.last_mut() {
+            Some(table) => table.close(),
+            None => self.links_mut().close(),
+        }
     }
 
+    #[inline]
     fn chosen(&self) -> &[u32] {
-        self.links.chosen()
+        self.tables
+            .last()
+            .map_or_else(|| self.links().chosen(), Bits::chosen)
     }
 
+    #[inline]
     fn work(&self) -> u64 {
-        self.links.work()
+        self.outer_work + self.inner_work()
     }
+
+    fn bulk_nodes(&self) -> u64 {
+        self.bulk_nodes
+    }
+}
+
+/// The bits that a table of the whole problem would take, for its columns or its states.
+fn table_bits(model: &Model) -> u64 {
+    let (mut needy, mut depth) = (0, 0);
+    for demand in model.items().map(|item| model.demand(item)) {
+        needy += usize::from(demand.low > 0);
+        depth += u64::from(demand.high);
+    }
+    if needy > MAX_NEEDY_ITEMS {
+        return u64::MAX;
+    }
+    let options = model.option_count() as u64;
+    let columns = (model.item_count() + model.shade_count()) as u64;
+    options * columns.max(depth.min(options))
+}
+
+fn suits_bits(table_bits: u64, entries: usize) -> bool {
+    table_bits <= SMALL_TABLE || table_bits <= DENSE_TABLE.min(DENSE_ONE_IN * entries as u64)
 }

@@ -4,11 +4,18 @@
 //! forced there, and offers the branches of one item.
 
 mod auto;
+mod bits;
+mod failures;
+mod forecast;
 mod links;
 mod order;
+mod residue;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use auto::Auto;
-pub(crate) use links::{Links, Mark, Matrix};
+pub(crate) use links::{Mark, Matrix};
+use links::Links;
 use order::Order;
 
 /// The method that a search uses. All of them find the same solutions.
@@ -79,4 +86,9 @@ pub(crate) trait Tree {
 
     /// The work done so far, in repeatable units of very roughly a nanosecond.
     fn work(&self) -> u64;
+
+    /// The nodes that were searched without passing through [`open`](Self::open).
+    fn bulk_nodes(&self) -> u64 {
+        0
+    }
 }

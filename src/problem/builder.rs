@@ -164,8 +164,11 @@ impl OptionBuilder<'_> {
 
     /// Adds several items.
     #[inline]
-    pub fn items(self, items: impl IntoIterator<Item = Item>) -> Self {
-        items.into_iter().fold(self, Self::item)
+    pub fn items(mut self, items: impl IntoIterator<Item = Item>) -> Self {
+        for item in items {
+            self.push(item, 0);
+        }
+        self
     }
 
     /// Adds a secondary item with a colour.

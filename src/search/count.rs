@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 /// A number of solutions, however large. It prints in decimal.
 ///
 /// ```
-/// let problem = gavotte::Problem::from_options((0..20).map(|n| [n / 2]))?;
+/// let problem = gavotte::Problem::from_options((0..140).map(|n| [n / 2]))?;
 /// let count = problem.search().count()?.complete()?;
-/// assert_eq!(count.to_string(), "1024");
-/// assert_eq!(count.to_u64(), Some(1024));
+/// assert_eq!(count.to_string(), "1180591620717411303424");
+/// assert_eq!(count.to_u64(), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,10 +1,12 @@
 //! Counts the solutions.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::memo::Memo;
 use super::{Count, Explored, Frontier, Settings, Stats, Stop, Visitor, Worker, explore};
-use crate::engine::Auto;
+use crate::engine::{Auto, Scope};
 use crate::problem::Model;
 
 /// How far a count has come.
@@ -23,8 +25,8 @@ pub(crate) fn count(
     tally: &mut Tally,
     watcher: &mut dyn FnMut(Tally) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
-    let total = Mutex::new(tally.found.clone());
-    let found = || total.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let total = Total::new(tally.found.clone());
+    let found = || total.found().clone();
     let hire = || {
         Worker::new(
             settings.tree(model),
@@ -57,31 +59,56 @@ impl Tally {
     }
 }
 
+/// What the threads of one count share.
+pub(super) struct Total {
+    found: Mutex<Count>,
+    counters: AtomicUsize,
+}
+
+impl Total {
+    pub(super) fn new(found: Count) -> Self {
+        Self {
+            found: Mutex::new(found),
+            counters: AtomicUsize::new(0),
+        }
+    }
+
+    pub(super) fn found(&self) -> MutexGuard<'_, Count> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub(super) struct Counter<'a> {
-    total: &'a Mutex<Count>,
+    settings: &'a Settings,
+    total: &'a Total,
     limit: Option<u64>,
     unreported: Count,
+    memo: Option<Memo>,
 }
 
 impl<'a> Counter<'a> {
     pub(super) fn new(
-        _model: &Arc<Model>,
-        _settings: &Settings,
-        total: &'a Mutex<Count>,
+        model: &Arc<Model>,
+        settings: &'a Settings,
+        total: &'a Total,
         limit: Option<u64>,
     ) -> Self {
+        let counters = total.counters.fetch_add(1, Ordering::Relaxed) + 1;
         Self {
+            settings,
             total,
             limit,
             unreported: Count::default(),
+            memo: (settings.memo_size > 0).then(|| Memo::new(model, settings.memo_size / counters)),
         }
     }
 
-    pub(super) fn total(&self) -> Count {
-        self.total
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+    #[inline]
+    fn add(&mut self, solutions: &Count) {
+        self.unreported += solutions;
+        if let Some(memo) = &mut self.memo {
+            memo.add(solutions);
+        }
     }
 
     fn against_limit(&self, count: &Count) -> ControlFlow<()> {
@@ -93,14 +120,64 @@ impl<'a> Counter<'a> {
 }
 
 impl Visitor<Auto> for Counter<'_> {
+    fn start(&mut self, scope: &Scope) {
+        if let Some(memo) = &mut self.memo {
+            memo.start(scope);
+        }
+    }
+
+    #[inline]
     fn solved(&mut self, _tree: &mut Auto) -> ControlFlow<()> {
-        self.unreported += &Count::from(1);
+        self.add(&Count::from(1));
         self.against_limit(&self.unreported)
     }
 
+    #[inline]
+    fn enter(&mut self, tree: &mut Auto, tried: &[u32]) -> bool {
+        if let Some(memo) = &mut self.memo {
+            if let Some(known) = memo.enter(tree, tried) {
+                self.add(&known);
+                return false;
+            }
+            if memo.is_keen() {
+                return true;
+            }
+        }
+        let Some(solutions) = tree.count_at_once() else {
+            return true;
+        };
+        self.add(&solutions.into());
+        self.leave(tree, true);
+        false
+    }
+
+    #[inline]
+    fn leave(&mut self, tree: &Auto, whole: bool) {
+        if let Some(memo) = &mut self.memo {
+            memo.leave(tree, whole);
+        }
+    }
+
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
-        let mut total = self.total.lock().unwrap_or_else(PoisonError::into_inner);
-        *total += &std::mem::take(&mut self.unreported);
-        self.against_limit(&total)
+        if let Some(memo) = &mut self.memo {
+            memo.cap = self.settings.memo_size / self.total.counters.load(Ordering::Relaxed);
+        }
+        let mut found = self.total.found();
+        *found += &std::mem::take(&mut self.unreported);
+        self.against_limit(&found)
+    }
+
+    #[inline]
+    fn work(&self) -> u64 {
+        self.memo.as_ref().map_or(0, Memo::work)
+    }
+
+    /// Each thread has a memo of its own, so where the memo does most of the work, threads would
+    /// only repeat one another.
+    fn shares_work(&self) -> bool {
+        let most_gain = 8.0 * self.settings.threads as f64;
+        self.memo
+            .as_ref()
+            .is_none_or(|memo| memo.gain() < most_gain)
     }
 }

@@ -4,10 +4,10 @@
 //! counter, and scales the count and the time by the number of subtrees that it stands for.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::counter::Counter;
+use super::counter::{Counter, Total};
 use super::probe::probe;
 use super::{Count, Frontier, Pause, Settings, Tally, Visitor, Walk, count};
 use crate::engine::{Auto, Scope};
@@ -129,14 +129,14 @@ fn count_small(
     walk: &mut Walk<Auto>,
     subtree: &Frontier,
 ) -> Option<(f64, Duration)> {
-    let total = Mutex::new(Count::default());
+    let total = Total::new(Count::default());
     let mut counter = Counter::new(model, settings, &total, None);
     walk.start(subtree.clone(), &mut counter);
     let start = Instant::now();
     let pause = walk.run(&mut counter, SAMPLE_WORK);
     let time = start.elapsed();
     let _ = counter.report(0);
-    (pause == Pause::Finished).then(|| (counter.total().to_f64(), time))
+    (pause == Pause::Finished).then(|| (total.found().to_f64(), time))
 }
 
 /// A running mean and variance, by Welford's method.

@@ -6,6 +6,7 @@ mod enumerate;
 mod estimate;
 mod frontier;
 mod limits;
+mod memo;
 mod pool;
 mod probe;
 mod relay;

@@ -28,6 +28,11 @@ pub(crate) trait Visitor<T> {
         ControlFlow::Continue(())
     }
 
+    /// The work that the visitor has done beside the tree's.
+    fn work(&self) -> u64 {
+        0
+    }
+
     /// Whether other threads would make the search faster.
     fn shares_work(&self) -> bool {
         true
@@ -78,7 +83,7 @@ impl<T: Tree> Walk<T> {
     }
 
     pub(crate) fn nodes(&self) -> u64 {
-        self.nodes
+        self.nodes + self.tree.bulk_nodes()
     }
 
     /// Sets out on the scope at the tip of a frontier, and returns the rest of it.
@@ -100,7 +105,7 @@ impl<T: Tree> Walk<T> {
 
     /// Walks on for about `fuel` units of work, and for one node at least.
     pub(crate) fn run(&mut self, visitor: &mut impl Visitor<T>, fuel: u64) -> Pause {
-        let work_before = self.tree.work();
+        let work_before = self.tree.work() + visitor.work();
         while !self.finished {
             self.nodes += 1;
             let mut flow = ControlFlow::Continue(());
@@ -113,7 +118,7 @@ impl<T: Tree> Walk<T> {
             if flow.is_break() {
                 return Pause::Asked;
             }
-            if self.tree.work() - work_before >= fuel && !self.finished {
+            if self.tree.work() + visitor.work() - work_before >= fuel && !self.finished {
                 return Pause::OutOfFuel;
             }
         }

@@ -8,14 +8,16 @@ use std::sync::Arc;
 
 pub(crate) use matrix::{Mark, Matrix};
 
-use super::{Node, Scope, Tree};
+use super::failures::Failures;
+use super::residue::{Quota, Residue};
+use super::{Node, Scope};
 use crate::problem::Model;
 
 /// With more open items than this, a full scan at each node would make a deep search quadratic.
 const FULL_SCAN_LIMIT: usize = 8192;
 const SHORT_SCAN: usize = 128;
 
-pub(crate) struct Links {
+pub(super) struct Links {
     matrix: Matrix,
     levels: Vec<Level>,
     scope_fits: bool,
@@ -39,7 +41,7 @@ enum Choice {
 }
 
 impl Links {
-    pub(crate) fn new(model: &Arc<Model>, seed: Option<u64>) -> Self {
+    pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> Self {
         Self {
             matrix: Matrix::new(model, seed),
             levels: Vec::new(),
@@ -49,20 +51,21 @@ impl Links {
     }
 
     /// The open item with the fewest branches, and their number.
-    fn tightest_item(&mut self) -> Option<(u32, u32)> {
+    fn tightest_item(&mut self, failures: &Failures) -> Option<(u32, u32)> {
         let matrix = &self.matrix;
         let window = match matrix.open_count() {
             count if count > FULL_SCAN_LIMIT => SHORT_SCAN,
             count => count,
         };
         self.work += window as u64;
-        let mut best = None;
+        let (mut best, mut best_score) = (None, u64::MAX);
         for item in matrix.open_items().take(window) {
             // The last `need - 1` options cannot be the first that the item takes.
             let branches = matrix.size(item) + 1 - matrix.need(item);
-            if best.is_none_or(|(_, fewest)| branches < fewest) {
-                best = Some((item, branches));
-                if branches == 2 {
+            let score = u64::from(branches) * u64::from(failures.factor(item));
+            if score < best_score {
+                (best, best_score) = (Some((item, branches)), score);
+                if branches == 2 && !failures.enabled {
                     break;
                 }
             }
@@ -81,20 +84,67 @@ impl Links {
         };
         (from..self.matrix.model().options().end).find(|&option| self.matrix.is_live(option))
     }
-}
 
-impl Tree for Links {
-    fn start(&mut self, scope: &Scope) {
+    pub(super) fn live_count(&self) -> usize {
+        self.matrix.live_count()
+    }
+
+    /// The live options and open items of the node just opened.
+    pub(super) fn size(&self) -> usize {
+        self.matrix.live_count() + self.matrix.open_count()
+    }
+
+    /// What is left at the node just opened.
+    pub(super) fn residue(&self) -> Residue {
+        let (matrix, model) = (&self.matrix, self.matrix.model());
+        let mut items: Vec<u32> = matrix.open_items().collect();
+        let mut options: Vec<u32> = if model.has_multiplicities() {
+            let satisfied = model.items().filter(|&item| matrix.need(item) == 0);
+            items.extend(satisfied.filter(|&item| matrix.room(item) > 1 && matrix.size(item) > 0));
+            model
+                .options()
+                .filter(|&option| matrix.is_live(option))
+                .collect()
+        } else {
+            items
+                .iter()
+                .flat_map(|&item| matrix.options_of(item))
+                .collect()
+        };
+        options.sort_unstable();
+        options.dedup();
+        let quota = |item| Quota {
+            item,
+            need: matrix.need(item),
+            room: matrix.room(item),
+        };
+        let quotas = items.into_iter().map(quota).collect();
+        Residue { options, quotas }
+    }
+
+    /// The work of [`residue`](Self::residue) that does not depend on its size.
+    pub(super) fn residue_work(&self) -> usize {
+        let model = self.matrix.model();
+        usize::from(model.has_multiplicities()) * (model.item_count() + model.option_count())
+    }
+
+    pub(super) fn start(&mut self, scope: &Scope) {
         self.levels.clear();
         self.scope_fits = self.matrix.start(scope);
     }
 
-    fn open(&mut self) -> Node {
+    pub(super) fn open(&mut self, failures: &mut Failures) -> Node {
         self.work += 10;
-        if !self.scope_fits || self.matrix.propagate().is_err() {
+        let is_dead = !self.scope_fits || self.matrix.propagate().is_err();
+        if failures.enabled
+            && let Some(Choice::Item(item)) = self.levels.last().map(|parent| parent.choice)
+        {
+            failures.record(item, is_dead);
+        }
+        if is_dead {
             return Node::Dead;
         }
-        let (choice, branches) = if let Some((item, branches)) = self.tightest_item() {
+        let (choice, branches) = if let Some((item, branches)) = self.tightest_item(failures) {
             (Choice::Item(item), branches)
         } else if let Some(option) = self.extra_option() {
             (Choice::Extra(option), 2)
@@ -109,7 +159,7 @@ impl Tree for Links {
         Node::Branch(branches)
     }
 
-    fn next(&mut self) -> Option<u32> {
+    pub(super) fn next(&mut self) -> Option<u32> {
         let level = self.levels.last_mut().expect("a node is open");
         self.matrix.undo(level.mark);
         if let Some(previous) = level.taken {
@@ -123,15 +173,15 @@ impl Tree for Links {
         level.taken.inspect(|&option| self.matrix.take(option))
     }
 
-    fn close(&mut self) {
+    pub(super) fn close(&mut self) {
         self.levels.pop();
     }
 
-    fn chosen(&self) -> &[u32] {
+    pub(super) fn chosen(&self) -> &[u32] {
         self.matrix.chosen()
     }
 
-    fn work(&self) -> u64 {
+    pub(super) fn work(&self) -> u64 {
         self.work + self.matrix.work()
     }
 }

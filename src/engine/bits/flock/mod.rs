@@ -1,0 +1,165 @@
+//! Counts a subtree 512 nodes at a time.
+//!
+//! One node at a time, a search waits: each step needs the last one's result, and its branches
+//! cannot be predicted. Here a stack of open nodes feeds a batch of their children. The batch is
+//! transposed, so that one vector holds the same bit of every node, and a [`Judge`] opens them all
+//! with plain logic and no branch. Every solution is still reached, each in a lane of its own.
+//!
+//! ```text
+//!   stack of open nodes --> next child of each --> transpose --> judge --> count the solved
+//!          ^-------------------- those that branch <---------------'
+//! ```
+
+mod judge;
+mod plane;
+mod stack;
+
+use super::simd::{Cpu, Line, with_vector};
+use super::table::{Numbering, Table};
+use crate::engine::residue::Residue;
+use crate::problem::Model;
+use judge::{CountField, Judge, Verdict};
+use plane::{NIBBLE_MAX, transpose};
+use stack::{Sheet, Stack};
+
+/// The most live options and open items that a flock is offered.
+pub(in crate::engine) const FLOCK_BITS: usize = 64 * 48 - 16;
+
+pub(in crate::engine) struct FlockOutcome {
+    /// There is none if the subtree did not suit, or was too large for the work allowed.
+    pub solutions: Option<u64>,
+    pub nodes: u64,
+    pub work: u64,
+}
+
+pub(in crate::engine) fn count_by_flock(
+    cpu: Cpu,
+    model: &Model,
+    residue: Residue,
+    numbering: &mut Numbering,
+    max_work: u64,
+) -> FlockOutcome {
+    let table = Table::new(model, residue, numbering);
+    let layout = Layout::new(&table);
+    macro_rules! with_words {
+        ($($words:literal)*) => {
+            match layout {
+                $(Some(layout) if layout.empty_bit < 64 * $words => {
+                    let judge = Judge::new(&table, &layout.counts, layout.empty_bit, model.has_multiplicities());
+                    count::<$words>(cpu, &table, &layout, judge, max_work)
+                })*
+                _ => FlockOutcome { solutions: None, nodes: 0, work: table.work() },
+            }
+        };
+    }
+    with_words!(1 2 3 4 6 8 16 24 32 48)
+}
+
+/// A state is that of the table, then four bits for the room of each item that has a count.
+struct Layout {
+    counts: Vec<Option<CountField>>,
+    /// The first bit after those.
+    empty_bit: usize,
+}
+
+impl Layout {
+    /// There is none if a count does not fit its field.
+    fn new(table: &Table) -> Option<Self> {
+        let mut end = table.state_bits();
+        let mut counts = vec![None; table.quotas.len()];
+        for (item, quota) in table
+            .quotas
+            .iter()
+            .enumerate()
+            .filter(|(_, quota)| quota.room > 1)
+        {
+            let size = table
+                .column(item)
+                .iter()
+                .map(|word| word.count_ones())
+                .sum();
+            let room = quota.room.min(size).max(quota.need);
+            if quota.need == 0 && room == size {
+                continue;
+            }
+            let bit = end.next_multiple_of(4);
+            counts[item] = Some((room <= NIBBLE_MAX).then_some(CountField {
+                bit,
+                spare: room - quota.need,
+            })?);
+            end = bit + 4;
+        }
+        Some(Self {
+            counts,
+            empty_bit: end,
+        })
+    }
+}
+
+fn count<const N: usize>(
+    cpu: Cpu,
+    table: &Table,
+    layout: &Layout,
+    judge: Judge,
+    max_work: u64,
+) -> FlockOutcome {
+    let mut stack = Stack::<N>::new(table, &layout.counts);
+    // Words beyond these are only padding.
+    let words = layout.empty_bit / 64 + 1;
+    let mut bench = Bench {
+        cpu,
+        judge,
+        planes: vec![[Line::default(); 64]; words],
+        choices: vec![[Line::default(); 64]; 2],
+    };
+    let mut work = table.work() + (table.cell_count() * (2 + N / 4) + 500 * N) as u64;
+    let (mut solutions, mut nodes, mut lanes) = (0, 0, 1);
+    while lanes > 0 && work + bench.judge.work < max_work {
+        let verdict = bench.open(&mut stack.batch[..words], lanes);
+        solutions += u64::from(verdict.solved);
+        nodes += lanes as u64;
+        work += (100 * (words + 1) + lanes * (N + 6) / 2) as u64;
+        lanes = with_vector!(cpu, V => {
+            stack.push_from_batch(&verdict.branching, &bench.choices[1]);
+            stack.fill_batch::<V>()
+        });
+    }
+    FlockOutcome {
+        solutions: (lanes == 0).then_some(solutions),
+        nodes,
+        work: work + bench.judge.work,
+    }
+}
+
+/// Where a batch is judged. It is the same code for every length of state.
+struct Bench {
+    cpu: Cpu,
+    judge: Judge,
+    planes: Vec<[Line; 64]>,
+    /// Each node's item and branches: as planes, then as words.
+    choices: Vec<[Line; 64]>,
+}
+
+impl Bench {
+    fn open(&mut self, batch: &mut [Sheet], lanes: usize) -> Verdict {
+        let cpu = self.cpu;
+        let transpose = |from: &[Line; 64], to: &mut [Line; 64]| with_vector!(cpu, V => transpose::<V>(from, to));
+        for (sheet, planes) in batch.iter().zip(&mut self.planes) {
+            transpose(&sheet.rows, planes);
+        }
+        let (choice_planes, choice_words) = self.choices.split_at_mut(1);
+        let (planes, used) = (self.planes.as_flattened_mut(), plane::first(lanes));
+        let verdict =
+            with_vector!(cpu, V => self.judge.judge::<V>(planes, &used, &mut choice_planes[0]));
+        if verdict.branching == Line::default() {
+            return verdict;
+        }
+        if verdict.moved {
+            for (sheet, planes) in batch.iter_mut().zip(&self.planes) {
+                transpose(planes, &mut sheet.rows);
+            }
+        }
+        transpose(&choice_planes[0], &mut choice_words[0]);
+        verdict
+    }
+}

@@ -1,0 +1,147 @@
+//! Sizes up all open items at once, sixteen to a vector.
+//!
+//! The columns are cut into tiles of 16 items by 32 options, and only tiles with a bit are kept:
+//!
+//! ```text
+//!               options 0-31   32-63    64-95
+//!   items  0-15   [tile]       [tile]     .
+//!   items 16-31     .          [tile]   [tile]
+//! ```
+//!
+//! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items.
+
+use super::simd::{Line, Vector};
+use super::table::{BLOCK, Table};
+use crate::engine::failures::MAX_FACTOR;
+
+/// A key is an item's weighted size above its number, so that the least key names the best item.
+const ITEM_BITS: u32 = 14;
+pub(super) const MAX_NEEDY_ITEMS: usize = 1 << ITEM_BITS;
+const MAX_SIZE: u32 = (u32::MAX >> ITEM_BITS) / MAX_FACTOR - 1;
+
+struct Block {
+    /// One less than the options that each item needs.
+    excess: Line,
+    /// Shifted to stand above the item's number.
+    factors: Line,
+    tiles_end: usize,
+}
+
+pub(super) struct Scanner {
+    blocks: Vec<Block>,
+    tiles: Vec<Line>,
+    /// Which 32 options each tile is for.
+    tile_offsets: Vec<u32>,
+    first_open_bit: usize,
+    /// For each block, the items that the last scan found to have no option to spare.
+    pub forced: Vec<u16>,
+}
+
+pub(super) enum Verdict {
+    NoneOpen,
+    Dead,
+    /// See [`Scanner::forced`].
+    Forced,
+    Tightest(usize),
+}
+
+impl Scanner {
+    pub(super) fn new(table: &Table) -> Self {
+        let block_count = table.needy.div_ceil(BLOCK);
+        let mut scanner = Self {
+            blocks: Vec::with_capacity(block_count),
+            tiles: Vec::with_capacity(4 * block_count),
+            tile_offsets: Vec::with_capacity(4 * block_count),
+            first_open_bit: table.first_open_bit(),
+            forced: vec![0; block_count],
+        };
+        for first in (0..table.needy).step_by(BLOCK) {
+            let items = first..table.needy.min(first + BLOCK);
+            for word in 0..table.column_words {
+                let mut words = [0; BLOCK];
+                for (lane, item) in words.iter_mut().zip(items.clone()) {
+                    *lane = table.column(item)[word];
+                }
+                scanner.add_tile(2 * word, words.map(|word| word as u32));
+                scanner.add_tile(2 * word + 1, words.map(|word| (word >> 32) as u32));
+            }
+            scanner.blocks.push(Block {
+                excess: Line::default(),
+                factors: Line::from_lanes([1 << ITEM_BITS; BLOCK]),
+                tiles_end: scanner.tiles.len(),
+            });
+        }
+        scanner
+    }
+
+    fn add_tile(&mut self, offset: usize, tile: [u32; BLOCK]) {
+        if tile != [0; BLOCK] {
+            self.tiles.push(Line::from_lanes(tile));
+            self.tile_offsets
+                .push(offset as u32 ^ u32::from(cfg!(target_endian = "big")));
+        }
+    }
+
+    /// The work of one scan.
+    pub(super) fn work(&self) -> u64 {
+        (15 + self.blocks.len() + self.tiles.len() / 4) as u64
+    }
+
+    /// An open item needs one option at least.
+    #[inline(always)]
+    pub(super) fn set_need(&mut self, item: usize, need: u32) {
+        self.blocks[item / BLOCK].excess.lanes_mut()[item % BLOCK] = need - 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn set_factor(&mut self, item: usize, factor: u32) {
+        self.blocks[item / BLOCK].factors.lanes_mut()[item % BLOCK] = factor << ITEM_BITS;
+    }
+
+    #[inline(always)]
+    pub(super) fn scan<V: Vector>(&mut self, state: &[u64]) -> Verdict {
+        let live: &[u32] = bytemuck::cast_slice(state);
+        let lane_numbers = V::load(&Line::from_lanes(std::array::from_fn(|lane| lane as u32)));
+        let lane_bits = V::load(&Line::from_lanes(std::array::from_fn(|lane| 1 << lane)));
+        let (mut least, mut any_forced, mut tiles_start) = (V::splat(!0), 0, 0);
+        for (index, (block, forced)) in self.blocks.iter().zip(&mut self.forced).enumerate() {
+            let span = std::mem::replace(&mut tiles_start, block.tiles_end)..block.tiles_end;
+            let open_at = self.first_open_bit + index * BLOCK;
+            let open = (state[open_at / 64] >> (open_at % 64)) as u16;
+            *forced = 0;
+            if open == 0 {
+                continue;
+            }
+            let mut sizes = V::splat(0);
+            for (tile, &offset) in self.tiles[span.clone()]
+                .iter()
+                .zip(&self.tile_offsets[span])
+            {
+                sizes =
+                    sizes.add((V::load(tile) & V::splat_lanes(live[offset as usize])).count_ones());
+            }
+            let branches = sizes.sub(sizes.min(V::load(&block.excess)));
+            *forced = open & branches.equals(V::splat_lanes(1)).top_bits();
+            any_forced |= *forced;
+
+            let weighted = branches
+                .min(V::splat_lanes(MAX_SIZE))
+                .mul(V::load(&block.factors));
+            let numbers = lane_numbers | V::splat_lanes((index * BLOCK) as u32);
+            let closed = (lane_bits & V::splat_lanes(open.into())).equals(V::splat(0));
+            least = least.min(weighted | numbers | closed);
+        }
+        match least
+            .to_line()
+            .lanes_mut()
+            .iter()
+            .copied()
+            .fold(u32::MAX, u32::min)
+        {
+            u32::MAX => Verdict::NoneOpen,
+            key if key >> ITEM_BITS == 0 => Verdict::Dead,
+            _ if any_forced != 0 => Verdict::Forced,
+            key => Verdict::Tightest(key as usize % MAX_NEEDY_ITEMS),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! A residue as rows and columns of bits, with its options and items numbered afresh.
+//!
+//! A position is one bit set, its state:
+//!
+//! ```text
+//!   | live options ... | pad to 16 | open items ... |
+//! ```
+//!
+//! Taking an option clears the bits of its conflict row: the options that it rules out, itself,
+//! and the items that it covers. Only an item with room for several needs a count beside that.
+
+use crate::engine::residue::{Quota, Residue};
+use crate::problem::Model;
+
+/// Open items are scanned in blocks of this many.
+pub(super) const BLOCK: usize = 16;
+const ABSENT: u32 = u32::MAX;
+
+/// One item of one option, as the columns of the item and of its colour.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub item: u32,
+    /// The options that agree with this one on the item. Without a colour it is [`ABSENT`].
+    agreeing: u32,
+}
+
+pub(super) struct Table {
+    /// The problem's number for each option.
+    pub options: Vec<u32>,
+    /// The items that need an option, then the other items, then one entry for each colour in use.
+    pub quotas: Vec<Quota>,
+    /// How many items need an option.
+    pub needy: usize,
+    /// Whether some item has room for several options.
+    pub has_counts: bool,
+    pub has_colors: bool,
+    /// The words that the live options span.
+    pub column_words: usize,
+    columns: Vec<u64>,
+    starts: Vec<u32>,
+    cells: Vec<Cell>,
+}
+
+/// Maps the problem's items and shades to columns. It is kept from one table to the next, so that
+/// a small table of a large problem is cheap.
+#[derive(Default)]
+pub(in crate::engine) struct Numbering(Vec<u32>);
+
+impl Table {
+    pub(super) fn new(model: &Model, residue: Residue, numbering: &mut Numbering) -> Self {
+        let Residue {
+            options,
+            mut quotas,
+        } = residue;
+        if model.has_multiplicities() {
+            quotas.sort_by_key(|quota| quota.need == 0);
+        }
+        let needy = quotas.partition_point(|quota| quota.need > 0);
+        let has_counts = quotas.iter().any(|quota| quota.room > 1);
+
+        // Shades are numbered after the items.
+        let column_of = &mut numbering.0;
+        column_of.resize(model.item_count() + model.shade_count() + 1, ABSENT);
+        for (column, quota) in quotas.iter().enumerate() {
+            column_of[quota.item as usize] = column as u32;
+        }
+        let mut number = |item: u32| {
+            let column = &mut column_of[item as usize];
+            if *column == ABSENT {
+                *column = quotas.len() as u32;
+                quotas.push(Quota {
+                    item,
+                    need: 0,
+                    room: 1,
+                });
+            }
+            *column
+        };
+        let mut starts = Vec::with_capacity(options.len() + 1);
+        let mut cells = Vec::with_capacity(options.iter().map(|&o| model.span(o).len()).sum());
+        starts.push(0);
+        for &option in &options {
+            cells.extend(model.entries(option).iter().map(|entry| Cell {
+                item: number(entry.item),
+                agreeing: match entry.shade {
+                    0 => ABSENT,
+                    shade => number(model.items().end + shade),
+                },
+            }));
+            starts.push(cells.len() as u32);
+        }
+        for quota in &quotas {
+            column_of[quota.item as usize] = ABSENT;
+        }
+
+        let column_words = options.len().div_ceil(64);
+        let mut table = Self {
+            columns: vec![0; quotas.len() * column_words],
+            has_colors: quotas.iter().any(|quota| quota.item >= model.items().end),
+            options,
+            quotas,
+            needy,
+            has_counts,
+            column_words,
+            starts,
+            cells,
+        };
+        table.fill_columns();
+        table
+    }
+
+    fn fill_columns(&mut self) {
+        for (option, span) in self.starts.windows(2).enumerate() {
+            let (word, bit) = (option / 64, 1 << (option % 64));
+            for cell in &self.cells[span[0] as usize..span[1] as usize] {
+                self.columns[cell.item as usize * self.column_words + word] |= bit;
+                if cell.agreeing != ABSENT {
+                    self.columns[cell.agreeing as usize * self.column_words + word] |= bit;
+                }
+            }
+        }
+    }
+
+    /// The work of building this table.
+    pub(super) fn work(&self) -> u64 {
+        (200 + 3 * self.cells.len() + self.columns.len()) as u64
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Where the open items begin in a state.
+    #[inline(always)]
+    pub(super) fn first_open_bit(&self) -> usize {
+        self.options.len().next_multiple_of(BLOCK)
+    }
+
+    pub(super) fn state_bits(&self) -> usize {
+        self.first_open_bit() + self.needy
+    }
+
+    /// Sets the bits of the table's root in an empty state.
+    pub(super) fn write_root(&self, state: &mut [u64]) {
+        set_range(state, 0..self.options.len());
+        set_range(state, self.first_open_bit()..self.state_bits());
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, item: usize) -> &[u64] {
+        &self.columns[item * self.column_words..][..self.column_words]
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&self, option: usize) -> &[Cell] {
+        &self.cells[self.starts[option] as usize..self.starts[option + 1] as usize]
+    }
+
+    /// Clears the bits of an option's conflict row in a state.
+    #[inline(always)]
+    pub(super) fn clear_conflicts(&self, option: usize, state: &mut [u64]) {
+        clear(state, option);
+        for cell in self.cells(option) {
+            let item = cell.item as usize;
+            if self.quotas[item].room > 1 {
+                continue;
+            }
+            let words = state.iter_mut().zip(self.column(item));
+            if cell.agreeing == ABSENT {
+                words.for_each(|(word, rivals)| *word &= !rivals);
+            } else {
+                let words = words.zip(self.column(cell.agreeing as usize));
+                words.for_each(|((word, all), agreeing)| *word &= !all | agreeing);
+            }
+            if item < self.needy {
+                clear(state, self.first_open_bit() + item);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn contains(set: &[u64], bit: usize) -> bool {
+    set[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+#[inline(always)]
+pub(super) fn clear(set: &mut [u64], bit: usize) {
+    set[bit / 64] &= !(1 << (bit % 64));
+}
+
+pub(super) fn set_range(set: &mut [u64], bits: std::ops::Range<usize>) {
+    let below = |end: usize, word: usize| match end.saturating_sub(64 * word) {
+        64.. => !0,
+        count => (1_u64 << count) - 1,
+    };
+    for (index, word) in set.iter_mut().enumerate() {
+        *word |= below(bits.end, index) & !below(bits.start, index);
+    }
+}
+
+/// The members of a one-word set, ascending.
+#[inline(always)]
+pub(super) fn bits_of(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The members of a set, ascending.
+#[inline(always)]
+pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    (set.iter().enumerate())
+        .flat_map(|(index, &word)| bits_of(word).map(move |bit| 64 * index + bit))
+}

@@ -1,0 +1,72 @@
+//! A branching rule that learns from failures (Li, Yin and Li, 2021).
+//!
+//! An item's size is divided by the rate at which its branches have died at once, so the search
+//! keeps to the tight part of a problem.
+
+use crate::problem::Model;
+
+/// Item sizes are multiplied by a factor from 1 to this.
+pub(super) const MAX_FACTOR: u32 = 255;
+const NEUTRAL_FACTOR: u32 = 8;
+/// On smaller or denser problems, plain sizes are the better guide.
+const MANY_ITEMS: usize = 500;
+const SPARSE_ITEM_SIZE: usize = 16;
+
+pub(super) struct Failures {
+    /// Empty until the first branch is recorded.
+    items: Vec<Record>,
+    item_count: usize,
+    /// While this is off, all items count alike.
+    pub enabled: bool,
+    suits_problem: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    tries: f32,
+    rate: f32,
+}
+
+impl Failures {
+    pub(super) fn new(model: &Model) -> Self {
+        let items = model.item_count();
+        let suits_problem = items >= MANY_ITEMS && model.entry_count() <= SPARSE_ITEM_SIZE * items;
+        Self {
+            items: Vec::new(),
+            item_count: model.item_count(),
+            enabled: suits_problem,
+            suits_problem,
+        }
+    }
+
+    /// Switches the rule off for a while, or back on. Returns whether that changed anything.
+    pub(super) fn suspend(&mut self, suspended: bool) -> bool {
+        let enabled = self.suits_problem && !suspended;
+        std::mem::replace(&mut self.enabled, enabled) != enabled
+    }
+
+    /// Notes whether a branch on this item died at once.
+    #[inline]
+    pub(super) fn record(&mut self, item: u32, failed: bool) {
+        if self.items.is_empty() {
+            let untried = Record {
+                tries: 1.0,
+                rate: 0.5,
+            };
+            self.items = vec![untried; self.item_count];
+        }
+        let record = &mut self.items[item as usize];
+        record.tries += 1.0;
+        record.rate += (f32::from(u8::from(failed)) - record.rate) / record.tries;
+    }
+
+    #[inline]
+    pub(super) fn factor(&self, item: u32) -> u32 {
+        match self.items.get(item as usize) {
+            Some(record) if self.enabled => {
+                ((NEUTRAL_FACTOR as f32 / 2.0 / record.rate) as u32).min(MAX_FACTOR)
+            }
+            _ => NEUTRAL_FACTOR,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The bit engines against links, on problems large enough to narrow and to flock.
+
+use super::bits::{Cpu, Numbering, count_by_flock};
+use super::residue::Residue;
+use super::{Auto, Engine, Node, Scope, Tree};
+use crate::testing::{Features, Spec};
+use crate::{Problem, Search};
+
+const MAX_NODES: u64 = 30_000;
+
+/// The count that links gives, if its tree is small enough for a test.
+fn reference_count(problem: &Problem) -> Option<u64> {
+    let search = problem.search().engine(Engine::Links).memo_size(0);
+    let outcome = search.node_by_node().stop_after(MAX_NODES as i64).count();
+    outcome.unwrap().complete().ok()?.to_u64()
+}
+
+/// Problems of every mix of features whose trees are neither trivial nor huge, with their counts.
+fn medium_problems(seeds: u64) -> impl Iterator<Item = (u64, Spec, Problem, u64)> {
+    (0..seeds).filter_map(|seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let features = Features::of_seed(seed);
+        let items = random.usize(6..if features.multiplicities { 14 } else { 40 });
+        let options = items * random.usize(2..=if features.multiplicities { 3 } else { 6 });
+        let spec = Spec::random(seed, features, items, options, random.usize(3..=6));
+        let problem = spec.build();
+        let count = reference_count(&problem)?;
+        Some((seed, spec, problem, count))
+    })
+}
+
+/// Counts by plain recursion over the seam, and checks each solution.
+fn walk(tree: &mut Auto, spec: &Spec) -> u64 {
+    match tree.open() {
+        Node::Dead => 0,
+        Node::Solved => {
+            let chosen: Vec<usize> = tree.chosen().iter().map(|&o| o as usize).collect();
+            assert!(spec.is_solution(&chosen));
+            1
+        }
+        Node::Branch(branches) => {
+            let below = (0..branches).map(|_| {
+                tree.next();
+                walk(tree, spec)
+            });
+            let count = below.sum();
+            tree.close();
+            count
+        }
+    }
+}
+
+#[test]
+fn every_cpu_walks_and_flocks_to_the_count_of_links() {
+    let mut with_many = 0;
+    for (seed, spec, problem, count) in medium_problems(240) {
+        let model = problem.model();
+        with_many += u32::from(count > 1000);
+        for cpu in Cpu::supported() {
+            let mut tree = Auto::on_cpu(cpu, model, Engine::Bits, Some(seed));
+            tree.start(&Scope::default());
+            assert_eq!(walk(&mut tree, &spec), count, "seed {seed} {cpu:?}");
+
+            let (residue, numbering) = (Residue::whole(model, None), &mut Numbering::default());
+            let flock = count_by_flock(cpu, model, residue, numbering, u64::MAX);
+            assert_eq!(flock.solutions, Some(count), "seed {seed} {cpu:?}");
+        }
+    }
+    assert!(
+        with_many >= 15,
+        "only {with_many} problems had many solutions"
+    );
+}
+
+#[test]
+fn a_memo_of_any_size_changes_no_count() {
+    for (seed, _, problem, count) in medium_problems(240) {
+        let engine = [Engine::Auto, Engine::Links][seed as usize / 6 % 2];
+        let search = problem.search().engine(engine);
+        let threaded = search.clone().threads(3).node_by_node();
+        for search in [
+            search.clone().memo_size(0),
+            search.clone().memo_size(4000),
+            search,
+            threaded,
+        ] {
+            assert_eq!(
+                search.count().unwrap().complete().unwrap(),
+                count,
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+/// Many options that are soon gone make the root wide, and each search below it narrow.
+fn padded(spec: &Spec, padding: usize) -> Search {
+    let mut spec = spec.clone();
+    let first = spec.items.len();
+    spec.items.extend(vec![Some(1..=1); padding]);
+    spec.options
+        .extend((first..first + padding).map(|item| vec![(item, None)]));
+    spec.costs.resize(spec.options.len(), 0);
+    spec.build().search().memo_size(0)
+}
+
+#[test]
+fn changing_over_to_a_smaller_table_loses_nothing() {
+    for (seed, spec, _, count) in medium_problems(120) {
+        for (padding, root) in [(1500, Engine::Bits), (3500, Engine::Links)] {
+            let outcome = padded(&spec, padding).count().unwrap();
+            assert_eq!(outcome.stats().engine(), root);
+            assert_eq!(outcome.complete().unwrap(), count, "seed {seed} {root}");
+        }
+    }
+}
