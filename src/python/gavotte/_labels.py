@@ -47,9 +47,7 @@ def build(
     optional = _declare_secondary(secondary, declared)
     written, entries, lengths = _flatten(options)
 
-    items, colors = _numbering(), _numbering()
-    for label in declared:
-        items[label]
+    items, colors = _numbering(declared), _numbering()
     mentions = [
         (items[label.item], colors[label.color])
         if isinstance(label, Colored)
@@ -66,9 +64,11 @@ def build(
         raise ValueError(f"{place}item {list(items)[item]!r} {complaint}") from None
 
 
-def _numbering() -> defaultdict[Hashable, int]:
+def _numbering(first: Iterable[Hashable] = ()) -> defaultdict[Hashable, int]:
     """Gives each new key the next number, without running any Python code."""
-    return defaultdict(itertools.count().__next__)
+    numbers = itertools.count()
+    known = {key: next(numbers) for key in first}
+    return defaultdict(numbers.__next__, known)
 
 
 def _flatten(options: Options) -> tuple[Iterable[Hashable], list[int], list[int]]:

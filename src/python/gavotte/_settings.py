@@ -72,8 +72,8 @@ def checked(
     question: Mapping[str, Any],
 ) -> Settings:
     # `**keywords` lets anything through, and a keyword that is ignored would change the answer.
-    for keyword in keywords.keys() - known:
-        raise TypeError(f"unexpected keyword argument {keyword!r}")
+    if unknown := keywords.keys() - known:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     settings = Settings(**question, **{k: v for k, v in keywords.items() if k != "client"})
     settings.check(option_count)
     return settings

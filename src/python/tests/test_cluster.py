@@ -10,6 +10,7 @@ import pytest
 from distributed import WorkerPlugin
 
 from gavotte import Problem, Stopped, sudoku
+from gavotte._native import Job
 from problems import QUEENS, brute_force, endless, priced_queens, queens, random_case
 
 # So short that even small problems are split again and again.
@@ -82,6 +83,20 @@ def test_the_best_few_are_those_of_one_process(client, maximize):
     spread = problem.top(20, **question, client=client, task_time=BRIEF)
     assert [best.cost for best in spread] == [best.cost for best in problem.top(20, **question)]
     assert len({tuple(best.options) for best in spread}) == 20
+
+
+def test_every_task_starts_from_the_best_cost_known(client, monkeypatch):
+    submit, costs = client.submit, []
+
+    def spy(task, *arguments, **keywords):
+        jobs = [argument for argument in arguments if isinstance(argument, Job)]
+        costs.extend(cost for job in jobs for cost, _ in job.report().best)
+        return submit(task, *arguments, **keywords)
+
+    monkeypatch.setattr(client, "submit", spy)
+    priced_queens(24).maximize(client=client, task_time=BRIEF)
+    assert len(set(costs)) > 1
+    assert costs == sorted(costs)
 
 
 def test_limit_and_require(client):
