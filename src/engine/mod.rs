@@ -7,6 +7,7 @@ mod auto;
 mod bits;
 mod failures;
 mod forecast;
+mod learn;
 mod links;
 mod order;
 mod residue;
@@ -14,8 +15,9 @@ mod residue;
 mod tests;
 
 pub(crate) use auto::Auto;
-pub(crate) use links::{Mark, Matrix};
+pub(crate) use learn::{Learned, Learner};
 use links::Links;
+pub(crate) use links::{Mark, Matrix};
 use order::Order;
 
 /// The method that a search uses. All of them find the same solutions.

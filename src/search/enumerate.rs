@@ -1,12 +1,16 @@
-//! Lists the solutions lazily.
+//! Lists the solutions lazily: by plain search, by learning, or by both in a race.
+//!
+//! Each side would list every solution by itself, so the list ends when either has finished. A
+//! solution is given when the first side finds it, and kept until the other does.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::pool::SOLO_SLICES;
-use super::relay::Relay;
-use super::{Frontier, Pause, Settings, Stats, Visitor, Walk};
-use crate::engine::{Auto, Scope, Tree};
+use foldhash::HashMap;
+
+use super::plain::Plain;
+use super::race::{Race, Side};
+use super::{Settings, Stats};
+use crate::engine::{Engine, Learned, Learner, Scope};
 use crate::problem::{Model, Solution};
 
 /// Up to this many solutions are better listed than counted, since listing can learn.
@@ -21,85 +25,139 @@ pub(crate) enum Next {
     Finished,
 }
 
-/// Starts on the caller's thread, and hands over to a [`Relay`] if the search is long.
 pub(crate) struct Enumeration {
+    model: Arc<Model>,
     settings: Settings,
-    walk: Walk<Auto>,
-    catcher: Catcher,
-    relay: Option<Relay>,
+    scope: Scope,
+    /// Each side is set up for its first turn, so an easy problem pays for only one.
+    plain: Option<Box<Plain>>,
+    learner: Option<Box<Learner>>,
+    /// `None` once only one side runs.
+    race: Option<Race>,
+    /// The side that had the last turn.
+    side: Side,
+    /// The side that found the last solution or the end.
+    answerer: Option<Side>,
+    /// The solutions that only this side has found, and that the other still may.
+    given: HashMap<Solution, Side>,
+    /// How many more solutions may be asked for.
+    wanted: u64,
+    /// The nodes of a side that has left the race.
+    retired_nodes: u64,
 }
 
 impl Enumeration {
-    /// `_wanted` is the most solutions that will be asked for.
+    /// `wanted` is the most solutions that will be asked for.
     pub(crate) fn new(
         model: &Arc<Model>,
         settings: Settings,
         scope: &Scope,
-        _wanted: Option<u64>,
+        wanted: Option<u64>,
     ) -> Self {
-        let mut walk = Walk::new(settings.tree(model));
-        let mut catcher = Catcher {
-            model: Arc::clone(model),
-            caught: None,
+        let (side, race) = match settings.engine {
+            Engine::Learn => (Side::Learn, None),
+            Engine::Auto if Learner::can_hold(model) => {
+                (Side::Plain, Some(Race::new(model, &settings, wanted)))
+            }
+            _ => (Side::Plain, None),
         };
-        walk.start(Frontier::whole(scope), &mut catcher);
         Self {
+            model: Arc::clone(model),
             settings,
-            walk,
-            catcher,
-            relay: None,
+            scope: scope.clone(),
+            plain: None,
+            learner: None,
+            race,
+            side,
+            answerer: None,
+            given: HashMap::default(),
+            wanted: wanted.unwrap_or(u64::MAX),
+            retired_nodes: 0,
         }
     }
 
     /// Works for one slice at most.
     pub(crate) fn step(&mut self) -> Next {
-        if let Some(relay) = &mut self.relay {
-            return relay.step();
+        if let Some(race) = &mut self.race {
+            let plain = self.plain.as_ref();
+            self.side = race.whose_turn(|| plain.map_or(1.0, |plain| plain.share_left()));
         }
-        let pause = self.walk.run(&mut self.catcher, self.settings.slice);
-        let solo_work = u64::from(SOLO_SLICES) * self.settings.slice;
-        if self.settings.threads > 1 && self.walk.tree.work() > solo_work {
-            self.hand_over();
+        let (next, work) = match self.side {
+            Side::Plain => self.step_plain(),
+            Side::Learn => self.step_learner(),
+        };
+        if let Some(race) = &mut self.race {
+            race.note(self.side, work, &next);
         }
-        match (self.catcher.caught.take(), pause) {
-            (Some(solution), _) => Next::Solution(solution),
-            (None, Pause::Finished) => Next::Finished,
-            (None, _) => Next::NotYet,
+        if let Next::Solution(solution) = &next
+            && !self.is_new(solution)
+        {
+            return Next::NotYet;
         }
+        if !matches!(next, Next::NotYet) {
+            self.answerer = Some(self.side);
+        }
+        if let Some(winner) = self.race.as_ref().and_then(Race::winner) {
+            self.go_on_with(winner);
+        }
+        next
     }
 
-    fn hand_over(&mut self) {
-        let left = self.walk.frontier();
-        self.relay = left.and_then(|left| Relay::start(&self.catcher.model, &self.settings, left));
-        // One try is enough, also where no thread could be had.
-        self.settings.threads = 1;
+    /// Also returns all the work that the side has done, as does `step_learner`.
+    fn step_plain(&mut self) -> (Next, u64) {
+        let start = || Box::new(Plain::new(&self.model, self.settings.clone(), &self.scope));
+        let plain = self.plain.get_or_insert_with(start);
+        (plain.step(), plain.work())
     }
 
-    /// The share of the tree that is not yet searched.
+    fn step_learner(&mut self) -> (Next, u64) {
+        let start = || Box::new(Learner::new(&self.model, &self.scope, self.settings.seed));
+        let learner = self.learner.get_or_insert_with(start);
+        let next = match learner.run(self.settings.slice) {
+            Learned::Solution(chosen) => Next::Solution(Solution::new(&self.model, &chosen)),
+            Learned::OutOfFuel => Next::NotYet,
+            Learned::Finished => Next::Finished,
+        };
+        (next, learner.work())
+    }
+
+    /// Whether the other side has not given this solution already.
+    fn is_new(&mut self, solution: &Solution) -> bool {
+        if !self.given.is_empty() && self.given.remove(solution).is_some() {
+            return false;
+        }
+        self.wanted = self.wanted.saturating_sub(1);
+        if self.race.is_some() && self.wanted > 0 {
+            self.given.insert(solution.clone(), self.side);
+        }
+        true
+    }
+
+    fn go_on_with(&mut self, winner: Side) {
+        let nodes = self.stats().nodes;
+        match winner {
+            Side::Plain => self.learner = None,
+            Side::Learn => self.plain = None,
+        }
+        self.retired_nodes = nodes - self.stats().nodes;
+        self.given.retain(|_, finder| *finder != winner);
+        (self.side, self.race) = (winner, None);
+    }
+
+    /// The share of the tree that is not yet searched. Learning alone cannot tell.
     pub(crate) fn share_left(&self) -> f64 {
-        match &self.relay {
-            Some(relay) => relay.share_left(),
-            None => self.walk.frontier().map_or(0.0, |left| left.share()),
-        }
+        self.plain.as_ref().map_or(1.0, |plain| plain.share_left())
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        Stats {
-            engine: self.walk.tree.engine(),
-            nodes: self.walk.nodes() + self.relay.as_ref().map_or(0, Relay::nodes),
-        }
-    }
-}
-
-/// Pauses the walk at each solution.
-struct Catcher {
-    model: Arc<Model>,
-    caught: Option<Solution>,
-}
-
-impl Visitor<Auto> for Catcher {
-    fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
-        self.caught = Some(Solution::new(&self.model, tree.chosen()));
-        ControlFlow::Break(())
+        let plain = self.plain.as_ref().map(|plain| plain.stats());
+        let plain = plain.unwrap_or_default();
+        let learned = self.learner.as_ref().map_or(0, |learner| learner.nodes());
+        let engine = match self.answerer.unwrap_or(self.side) {
+            Side::Plain => plain.engine,
+            Side::Learn => Engine::Learn,
+        };
+        let nodes = self.retired_nodes + plain.nodes + learned;
+        Stats { engine, nodes }
     }
 }

@@ -1,0 +1,172 @@
+//! Chooses the next decision: an item by its weight for its size, then one of its options.
+//!
+//! Each conflict adds weight to the items and options that had a part in it, and a little more
+//! than the one before, so the search stays where the trouble is.
+
+use super::layout::{Layout, Tally};
+use super::trail::Trail;
+
+const GROWTH: f32 = 1.0 / 0.99;
+/// Weights are scaled down by this before they can overflow.
+const RESCALE_AT: f32 = 1e20;
+
+/// With more items than this, a full scan at each decision would make a deep search quadratic.
+/// Then it covers only the first open ones, and the suspects.
+const FULL_SCAN_LIMIT: usize = 8192;
+const SHORT_SCAN: usize = 64;
+
+pub(super) struct Branching {
+    item_weights: Vec<f32>,
+    option_weights: Vec<f32>,
+    increment: f32,
+    /// For each item, its option in the deepest position so far that had no conflict.
+    targets: Vec<u32>,
+    deepest: usize,
+    /// The events before this one are in `targets` already.
+    targeted: usize,
+    /// For each level, a slot before which every item is covered.
+    first_open: Vec<u32>,
+    /// In a large problem, the slots that have been blamed since they were last seen covered.
+    suspects: Vec<u32>,
+    is_suspect: Vec<bool>,
+    work: u64,
+}
+
+impl Branching {
+    pub(super) fn new(layout: &Layout) -> Self {
+        let is_large = layout.choice_count() > FULL_SCAN_LIMIT;
+        Self {
+            item_weights: vec![1.0; layout.slot_count()],
+            option_weights: vec![0.0; layout.option_count()],
+            increment: 1.0,
+            targets: vec![u32::MAX; layout.slot_count()],
+            deepest: 0,
+            targeted: 0,
+            first_open: Vec::new(),
+            suspects: Vec::new(),
+            is_suspect: vec![false; if is_large { layout.slot_count() } else { 0 }],
+            work: 0,
+        }
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// The option to take next, or `None` if every primary item is covered.
+    pub(super) fn choose(&mut self, layout: &Layout, trail: &Trail) -> Option<u32> {
+        let tallies = &trail.tallies()[..layout.choice_count()];
+        let slot = if self.is_suspect.is_empty() {
+            self.work += 30 + tallies.len() as u64 / 4;
+            most_urgent(tallies, &self.item_weights)?
+        } else {
+            self.most_urgent_of_many(tallies)?
+        };
+        let target = self.targets[slot];
+        if target != u32::MAX && trail.fate(target).is_live() {
+            return Some(target);
+        }
+        let options = layout.column(slot as u32).as_flattened();
+        self.work += options.len() as u64;
+        let live = options
+            .iter()
+            .filter(|&&option| trail.fate(option).is_live());
+        let weight = |&option: &u32| self.option_weights[option as usize].to_bits();
+        live.rev().copied().max_by_key(weight)
+    }
+
+    fn most_urgent_of_many(&mut self, tallies: &[Tally]) -> Option<usize> {
+        let is_open = |slot: usize| tallies.get(slot).is_some_and(|tally| tally.size() > 1);
+        let from = self.first_open.last().map_or(0, |&slot| slot as usize);
+        let first = (from..tallies.len()).find(|&slot| is_open(slot))?;
+        self.first_open.push(first as u32);
+        self.work += (60 + first - from + 3 * self.suspects.len()) as u64;
+        self.suspects.retain(|&slot| {
+            self.is_suspect[slot as usize] = is_open(slot as usize);
+            self.is_suspect[slot as usize]
+        });
+        let window = &tallies[first..tallies.len().min(first + SHORT_SCAN)];
+        let nearby = first + most_urgent(window, &self.item_weights[first..])?;
+        let candidates = self
+            .suspects
+            .iter()
+            .map(|&slot| slot as usize)
+            .chain([nearby]);
+        candidates.max_by_key(|&slot| urgency(tallies[slot], self.item_weights[slot]))
+    }
+
+    /// Weighs the events that led to a conflict, before they are undone.
+    pub(super) fn blame(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
+        for &event in events {
+            let option = trail.event(event).option;
+            self.option_weights[option as usize] += self.increment;
+            layout.for_each_primary(option, |slot| {
+                self.item_weights[slot as usize] += self.increment;
+                if let Some(known @ false) = self.is_suspect.get_mut(slot as usize) {
+                    *known = true;
+                    self.suspects.push(slot);
+                }
+            });
+        }
+        self.increment *= GROWTH;
+        if self.increment > RESCALE_AT {
+            self.rescale();
+        }
+        self.aim_at_deepest(layout, trail);
+    }
+
+    fn rescale(&mut self) {
+        /// Keeps weights clear of the subnormal numbers, which are slow.
+        const LEAST: f32 = 1e-15;
+        for weight in self.item_weights.iter_mut().chain(&mut self.option_weights) {
+            *weight = *weight / RESCALE_AT + LEAST;
+        }
+        self.increment /= RESCALE_AT;
+    }
+
+    fn aim_at_deepest(&mut self, layout: &Layout, trail: &Trail) {
+        let depth = trail.level_starts()[trail.level() - 1] as usize;
+        if depth <= self.deepest {
+            return;
+        }
+        for event in &trail.events()[self.targeted..depth] {
+            if event.reason.takes() {
+                layout.for_each_primary(event.option, |slot| {
+                    self.targets[slot as usize] = event.option
+                });
+            }
+        }
+        (self.deepest, self.targeted) = (depth, depth);
+    }
+
+    /// Call it before the trail jumps.
+    pub(super) fn jump_to(&mut self, level: usize, trail: &Trail) {
+        if let Some(&first_event) = trail.level_starts().get(level) {
+            self.targeted = self.targeted.min(first_event as usize);
+        }
+        self.first_open.truncate(level);
+    }
+}
+
+/// Orders items by weight over spare options, and is zero for a covered one. The bits of a float
+/// are close to its logarithm, so a subtraction does for the division.
+#[inline]
+fn urgency(tally: Tally, weight: f32) -> i32 {
+    let spare = tally.size() as i32 - 1;
+    let log_spare = (spare as f32).to_bits() as i32 - 1f32.to_bits() as i32;
+    if spare > 0 {
+        (weight.to_bits() as i32).wrapping_sub(log_spare)
+    } else {
+        0
+    }
+}
+
+/// The place of the most urgent open item, the first among equals.
+fn most_urgent(tallies: &[Tally], weights: &[f32]) -> Option<usize> {
+    // With its place in the low bits of each key, a plain maximum finds it, and that vectorises.
+    const PLACE: i32 = FULL_SCAN_LIMIT as i32 - 1;
+    let keys = tallies.iter().zip(weights).enumerate();
+    let keys = keys.map(|(at, (&tally, &weight))| (urgency(tally, weight) | PLACE) - at as i32);
+    let best = keys.fold(0, i32::max);
+    (best > PLACE).then_some((PLACE - (best & PLACE)) as usize)
+}

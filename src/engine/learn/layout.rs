@@ -1,0 +1,233 @@
+//! The problem, laid out so that the inner loops run a fixed number of steps.
+//!
+//! Lists in exact cover are short and of uneven length, so a plain loop spends most of its time on
+//! guessing its end wrong. Here they are padded to whole chunks with spare options, which are
+//! hidden for good, and spare items, which never run out.
+//!
+//! Options keep their numbers. Items are sorted into *slots*:
+//!
+//! ```text
+//! | primary, with a choice | primary, with one option or none | secondary | spare |
+//! ```
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::engine::Order;
+use crate::problem::Model;
+
+/// The options of an item come in chunks of this many.
+pub(super) const CHUNK: usize = 8;
+/// So many primary items of an option are found without a loop.
+pub(super) const HEAD: usize = 4;
+
+pub(super) type Chunk = [u32; CHUNK];
+
+/// An item's live options: their number in the low half, and their wrapping sum in the high half.
+/// One subtraction keeps both, and when one option is left, the sum names it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally(u64);
+
+impl Tally {
+    /// More options than any problem can hide.
+    const ENDLESS: Self = Self(i32::MAX as u64);
+
+    #[inline]
+    pub(super) fn add(&mut self, option: u32) {
+        self.0 = self.0.wrapping_add(u64::from(option) << 32 | 1);
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, option: u32) {
+        self.0 = self.0.wrapping_sub(u64::from(option) << 32 | 1);
+    }
+
+    #[inline]
+    pub(super) fn size(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    pub(super) fn sole_option(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+pub(super) struct Layout {
+    model: Arc<Model>,
+    slot_of: Vec<u32>,
+    choice_count: usize,
+    primary_count: usize,
+    /// Slot `s` owns `chunks[starts[s]..starts[s + 1]]`.
+    starts: Vec<u32>,
+    chunks: Vec<Chunk>,
+    /// The shade that each option in `chunks` gives its item. Empty without colours.
+    shades: Vec<Chunk>,
+    /// The slots of each option's first primary items.
+    heads: Vec<[u32; HEAD]>,
+    /// The slots of the others, as for `chunks`. Both are empty if no option has more.
+    tail_starts: Vec<u32>,
+    tails: Vec<u32>,
+}
+
+impl Layout {
+    /// Also returns the tally of each slot, with every option live.
+    pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> (Self, Vec<Tally>) {
+        let order = Order::new(model, seed);
+        let mut by_item = vec![Tally::default(); model.item_count()];
+        let mut longest = 0;
+        for &option in &order.options {
+            let entries = model.entries(option);
+            longest = longest.max(entries.len());
+            for entry in entries {
+                by_item[entry.item as usize].add(option);
+            }
+        }
+        let (mut layout, tallies) = Self::with_slots(model, &order.items, &by_item);
+        layout.fill_columns(&order.options);
+        layout.fill_rows(longest);
+        (layout, tallies)
+    }
+
+    fn with_slots(model: &Arc<Model>, items: &[u32], by_item: &[Tally]) -> (Self, Vec<Tally>) {
+        let class_of = |item: u32| match model.demand(item).primary {
+            true => usize::from(by_item[item as usize].size() < 2),
+            false => 2,
+        };
+        let (choice_count, primary_count) = items.iter().fold((0, 0), |(choices, all), &item| {
+            let class = class_of(item);
+            (
+                choices + usize::from(class < 1),
+                all + usize::from(class < 2),
+            )
+        });
+        let mut next_slot = [0, choice_count, primary_count];
+        let mut slot_of = vec![0; items.len()];
+        let mut tallies = vec![Tally::ENDLESS; items.len() + HEAD];
+        for &item in items {
+            let slot = &mut next_slot[class_of(item)];
+            slot_of[item as usize] = *slot as u32;
+            tallies[*slot] = by_item[item as usize];
+            *slot += 1;
+        }
+        let mut starts = vec![0; tallies.len() + 1];
+        let mut total = 0;
+        for (end, tally) in starts[1..].iter_mut().zip(&tallies[..items.len()]) {
+            total += tally.size().div_ceil(CHUNK as u32);
+            *end = total;
+        }
+        starts[items.len()..].fill(total);
+        let layout = Self {
+            model: Arc::clone(model),
+            slot_of,
+            choice_count,
+            primary_count,
+            starts,
+            chunks: vec![spares(model.option_count()); total as usize],
+            shades: vec![[0; CHUNK]; total as usize * model.shade_count().min(1)],
+            heads: vec![spares(items.len()); model.option_count()],
+            tail_starts: Vec::new(),
+            tails: Vec::new(),
+        };
+        (layout, tallies)
+    }
+
+    fn fill_columns(&mut self, options: &[u32]) {
+        let first_place = |&slot: &u32| self.starts[slot as usize] as usize * CHUNK;
+        let mut places: Vec<usize> = self.slot_of.iter().map(first_place).collect();
+        let (members, shades) = (
+            self.chunks.as_flattened_mut(),
+            self.shades.as_flattened_mut(),
+        );
+        for &option in options {
+            for entry in self.model.entries(option) {
+                let place = &mut places[entry.item as usize];
+                members[*place] = option;
+                if entry.shade != 0 {
+                    shades[*place] = entry.shade;
+                }
+                *place += 1;
+            }
+        }
+    }
+
+    fn fill_rows(&mut self, longest: usize) {
+        for (option, head) in self.model.options().zip(&mut self.heads) {
+            let entries = self.model.entries(option).iter();
+            let slots = entries.map(|entry| self.slot_of[entry.item as usize]);
+            let mut slots = slots.filter(|&slot| (slot as usize) < self.primary_count);
+            for (place, slot) in head.iter_mut().zip(&mut slots) {
+                *place = slot;
+            }
+            if longest > HEAD {
+                self.tail_starts.push(self.tails.len() as u32);
+                self.tails.extend(slots);
+            }
+        }
+        self.tail_starts.push(self.tails.len() as u32);
+    }
+
+    pub(super) fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The options, spare ones included.
+    pub(super) fn option_count(&self) -> usize {
+        self.heads.len() + CHUNK
+    }
+
+    /// The slots, spare ones included.
+    pub(super) fn slot_count(&self) -> usize {
+        self.slot_of.len() + HEAD
+    }
+
+    /// The slots of the items that a search may have to branch on.
+    pub(super) fn choice_count(&self) -> usize {
+        self.choice_count
+    }
+
+    pub(super) fn primary_count(&self) -> usize {
+        self.primary_count
+    }
+
+    #[inline]
+    fn span(&self, slot: u32) -> Range<usize> {
+        self.starts[slot as usize] as usize..self.starts[slot as usize + 1] as usize
+    }
+
+    /// The options of an item.
+    #[inline]
+    pub(super) fn column(&self, slot: u32) -> &[Chunk] {
+        &self.chunks[self.span(slot)]
+    }
+
+    /// The shades of a coloured item's options, in the order of its column.
+    pub(super) fn shades(&self, slot: u32) -> &[Chunk] {
+        &self.shades[self.span(slot)]
+    }
+
+    /// Visits the slots of an option's primary items, and maybe some spare ones.
+    #[inline(always)]
+    pub(super) fn for_each_primary(&self, option: u32, mut visit: impl FnMut(u32)) {
+        let option = option as usize;
+        for slot in self.heads[option] {
+            visit(slot);
+        }
+        if !self.tails.is_empty() {
+            let tail = self.tail_starts[option] as usize..self.tail_starts[option + 1] as usize;
+            self.tails[tail].iter().copied().for_each(visit);
+        }
+    }
+
+    /// The slots and shades of an option's secondary items.
+    pub(super) fn secondaries(&self, option: u32) -> impl Iterator<Item = (u32, u32)> {
+        let entries = self.model.entries(option).iter();
+        let slots = entries.map(|entry| (self.slot_of[entry.item as usize], entry.shade));
+        slots.filter(|&(slot, _)| slot as usize >= self.primary_count)
+    }
+}
+
+/// Each place has a spare of its own, so that no write has to wait for the one before.
+fn spares<const N: usize>(first: usize) -> [u32; N] {
+    std::array::from_fn(|place| (first + place) as u32)
+}

@@ -1,0 +1,198 @@
+//! The learned nogoods: sets of options that no solution still to come holds all of.
+//!
+//! Each nogood watches two options that are not taken, its first two, and is looked at only when
+//! one of them is. All lie in one array, and are named by where they begin:
+//!
+//! ```text
+//! | length | glue | used | option | option | ... | length | ...
+//! ```
+
+use super::Conflict;
+use super::layout::Layout;
+use super::trail::{Reason, Trail};
+
+/// The number of levels that the options stood on when it was learned. Few is good.
+const GLUE: usize = 1;
+/// Whether it has had a part in a conflict since the store was last halved.
+const USED: usize = 2;
+const HEADER: usize = 3;
+
+/// The store is halved at this many nogoods, and a step later each time, up to the last size.
+const FIRST_SIZE: usize = 2000;
+const SIZE_STEP: usize = 200;
+const LAST_SIZE: usize = 50_000;
+/// It is also halved at this many words, beside those that the position rests on.
+const MAX_WORDS: usize = 1 << 24;
+
+#[derive(Clone, Copy)]
+struct Watch {
+    nogood: u32,
+    /// Another of its options. While that is hidden, the nogood need not be read.
+    blocker: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Nogoods {
+    words: Vec<u32>,
+    count: usize,
+    /// The nogoods and words that were last kept because they are the reasons of bans.
+    pinned: (usize, usize),
+    pub halvings: usize,
+    /// For each option. It is empty until the first nogood, which many searches never learn.
+    watches: Vec<Vec<Watch>>,
+    /// The events before this one have been shown to their watchers.
+    next_event: usize,
+    work: u64,
+}
+
+impl Nogoods {
+    pub(super) fn options(&self, nogood: u32) -> &[u32] {
+        let at = nogood as usize;
+        &self.words[at + HEADER..][..self.words[at] as usize]
+    }
+
+    pub(super) fn mark_used(&mut self, nogood: u32) {
+        self.words[nogood as usize + USED] = 1;
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Stores a nogood whose first two options were the last to be taken. Returns the reason for
+    /// banning the first.
+    pub(super) fn add(&mut self, options: &[u32], glue: u32, layout: &Layout) -> Reason {
+        if options.len() == 1 {
+            return Reason::Useless;
+        }
+        self.watches.resize_with(layout.option_count(), Vec::new);
+        Reason::Nogood(self.store(options, glue, true))
+    }
+
+    fn store(&mut self, options: &[u32], glue: u32, used: bool) -> u32 {
+        let nogood = self.words.len() as u32;
+        self.words.extend([options.len() as u32, glue, used.into()]);
+        self.words.extend(options);
+        self.count += 1;
+        for (watched, blocker) in [(options[0], options[1]), (options[1], options[0])] {
+            self.watches[watched as usize].push(Watch { nogood, blocker });
+        }
+        nogood
+    }
+
+    /// Follows the trail back after a jump.
+    pub(super) fn rewind(&mut self, trail: &Trail) {
+        self.next_event = self.next_event.min(trail.events().len());
+    }
+
+    /// Bans the last option of each nogood whose others are all taken. Says whether there was any.
+    pub(super) fn propagate(&mut self, trail: &mut Trail) -> Result<bool, Conflict> {
+        let end = trail.events().len();
+        let first = std::mem::replace(&mut self.next_event, end);
+        if self.count == 0 {
+            return Ok(false);
+        }
+        for event in first..end {
+            let event = trail.event(event as u32);
+            if !self.watches[event.option as usize].is_empty() && event.reason.takes() {
+                let mut watches = std::mem::take(&mut self.watches[event.option as usize]);
+                let outcome = self.wake(&mut watches, event.option, trail);
+                self.watches[event.option as usize] = watches;
+                outcome?;
+            }
+        }
+        Ok(trail.events().len() > end)
+    }
+
+    /// Finds another option to watch for each nogood that watches one now taken.
+    #[inline]
+    fn wake(
+        &mut self,
+        watches: &mut Vec<Watch>,
+        taken: u32,
+        trail: &mut Trail,
+    ) -> Result<(), Conflict> {
+        self.work += 10 + 8 * watches.len() as u64;
+        let mut at = 0;
+        while let Some(watch) = watches.get_mut(at) {
+            at += 1;
+            if trail.fate(watch.blocker).is_hidden() {
+                continue;
+            }
+            let nogood = watch.nogood;
+            let length = self.words[nogood as usize] as usize;
+            let options = &mut self.words[nogood as usize + HEADER..][..length];
+            let other = options[0] ^ options[1] ^ taken;
+            watch.blocker = other;
+            if trail.fate(other).is_hidden() {
+                continue;
+            }
+            self.work += 10 + length as u64 / 2;
+            match (2..length).find(|&place| !trail.fate(options[place]).is_taken()) {
+                Some(place) if trail.fate(options[place]).is_hidden() => {
+                    watch.blocker = options[place];
+                }
+                Some(place) => {
+                    (options[0], options[1], options[place]) = (other, options[place], taken);
+                    at -= 1;
+                    self.watches[options[1] as usize].push(watches.swap_remove(at));
+                }
+                None if trail.fate(other).is_taken() => return Err(Conflict::Nogood(nogood)),
+                None => trail.ban(other, Reason::Nogood(nogood)),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        let size = LAST_SIZE.min(FIRST_SIZE + SIZE_STEP * self.halvings);
+        self.count >= size + self.pinned.0 || self.words.len() >= MAX_WORDS + self.pinned.1
+    }
+
+    /// Keeps the reasons of the present bans, and the better half of the rest.
+    pub(super) fn forget_half(&mut self, trail: &mut Trail) {
+        let old = Self {
+            words: std::mem::take(&mut self.words),
+            ..Self::default()
+        };
+        let mut rest = old.all();
+        for &option in rest.iter().flat_map(|&nogood| &old.options(nogood)[..2]) {
+            self.watches[option as usize].clear();
+        }
+        self.work += (2 * old.words.len() + 50 * rest.len() + trail.events().len()) as u64;
+        self.count = 0;
+        self.halvings += 1;
+
+        let glue = |nogood: u32| old.words[nogood as usize + GLUE];
+        let mut pinned = Vec::new();
+        for reason in trail.reasons_mut() {
+            if let Reason::Nogood(nogood) = reason {
+                pinned.push(*nogood);
+                *nogood = self.store(old.options(*nogood), glue(*nogood), false);
+            }
+        }
+        self.pinned = (self.count, self.words.len());
+        pinned.sort_unstable();
+        rest.retain(|nogood| pinned.binary_search(nogood).is_err());
+        rest.sort_by_cached_key(|&nogood| old.badness(nogood));
+        for &nogood in &rest[..rest.len() / 2] {
+            if self.words.len() < self.pinned.1 + MAX_WORDS / 2 {
+                self.store(old.options(nogood), glue(nogood), false);
+            }
+        }
+    }
+
+    fn all(&self) -> Vec<u32> {
+        let exists = |&at: &usize| at < self.words.len();
+        let next = |&at: &usize| Some(at + HEADER + self.words[at] as usize).filter(exists);
+        let starts = std::iter::successors(Some(0).filter(exists), next);
+        starts.map(|at| at as u32).collect()
+    }
+
+    fn badness(&self, nogood: u32) -> (u32, u32) {
+        const IDLE_PENALTY: u32 = 3;
+        let header = &self.words[nogood as usize..];
+        let is_idle = header[USED] == 0 && header[GLUE] > 2;
+        (header[GLUE] + IDLE_PENALTY * u32::from(is_idle), header[0])
+    }
+}

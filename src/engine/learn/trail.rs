@@ -1,0 +1,352 @@
+//! The position: the moves made so far, what each one hid, and the way back.
+//!
+//! Forced moves are made in waves. All options that are forced are taken, and only then are the
+//! items told what they lost, which finds the next wave. Each stage is one flat loop that appends
+//! without a branch: it always writes, and keeps what it wrote by adding 1 to a length.
+
+use super::Conflict;
+use super::layout::{Chunk, Layout, Tally};
+use crate::engine::Scope;
+
+/// What has become of an option. Earlier events make smaller values, so that `min` hides a live
+/// option and leaves any other as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fate(u32);
+
+impl Fate {
+    const LIVE: Self = Self(u32::MAX);
+    /// Still live, but about to be taken in this wave.
+    const FORCED: Self = Self(u32::MAX - 2);
+
+    const fn taken_at(event: u32) -> Self {
+        Self(2 * event)
+    }
+
+    const fn hidden_at(event: u32) -> Self {
+        Self(2 * event + 1)
+    }
+
+    #[inline]
+    pub(super) fn is_live(self) -> bool {
+        self >= Self::FORCED
+    }
+
+    #[inline]
+    pub(super) fn is_taken(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    #[inline]
+    pub(super) fn is_hidden(self) -> bool {
+        !self.is_live() & !self.is_taken()
+    }
+
+    /// The event that took or hid the option.
+    #[inline]
+    pub(super) fn event(self) -> u32 {
+        self.0 / 2
+    }
+}
+
+/// Why an option was taken or banned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reason {
+    /// Taken by choice, or because the scope requires it.
+    Decision,
+    /// Taken as the last option of the item in this slot.
+    Item(u32),
+    /// Banned because the other options of this nogood are taken.
+    Nogood(u32),
+    /// Banned because all solutions with it and the decisions so far have been given.
+    Searched,
+    /// Banned whatever else is taken.
+    Useless,
+}
+
+impl Reason {
+    #[inline]
+    pub(super) fn takes(self) -> bool {
+        matches!(self, Self::Decision | Self::Item(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Event {
+    pub option: u32,
+    pub reason: Reason,
+    /// The number of decisions up to and including this event.
+    pub level: u32,
+}
+
+pub(super) struct Trail {
+    fates: Vec<Fate>,
+    /// A taken option stays in its items' tallies, so a covered item has size 1.
+    tallies: Vec<Tally>,
+    events: Vec<Event>,
+    /// For each decision, its event and the number of options that were hidden before it.
+    level_starts: Vec<u32>,
+    hidden_before: Vec<u32>,
+    /// The hidden options are `hidden[..hidden_count]`. The first `tallied` have left the tallies.
+    hidden: Vec<u32>,
+    hidden_count: usize,
+    tallied: usize,
+    /// `units[..unit_count]` are the slots that have come down to one option since the last wave.
+    units: Vec<u32>,
+    unit_count: usize,
+    /// For each secondary item, the last option that hid its other colours.
+    painters: Vec<u32>,
+    work: u64,
+}
+
+impl Trail {
+    pub(super) fn new(layout: &Layout, tallies: Vec<Tally>) -> Self {
+        let spare = layout.model().option_count();
+        let mut fates = vec![Fate::LIVE; layout.option_count()];
+        fates[spare..].fill(Fate::hidden_at(0));
+        let mut events = Vec::with_capacity(layout.primary_count() / 2);
+        events.push(Event {
+            option: spare as u32,
+            reason: Reason::Useless,
+            level: 0,
+        });
+        let has_colors = layout.model().shade_count() > 0;
+        Self {
+            fates,
+            tallies,
+            events,
+            level_starts: Vec::new(),
+            hidden_before: Vec::new(),
+            hidden: vec![0; layout.option_count()],
+            hidden_count: 0,
+            tallied: 0,
+            units: vec![0; layout.slot_count()],
+            unit_count: 0,
+            painters: vec![spare as u32; if has_colors { layout.slot_count() } else { 0 }],
+            work: 0,
+        }
+    }
+
+    /// Makes the moves of a scope, and says whether they agree with each other.
+    pub(super) fn start(&mut self, layout: &Layout, scope: &Scope) -> bool {
+        let is_usable = |option| layout.model().is_usable(option);
+        for &option in &scope.forbidden {
+            if is_usable(option) && self.fate(option).is_live() {
+                self.ban(option, Reason::Useless);
+            }
+        }
+        for &option in &scope.required {
+            if !is_usable(option) || !self.fate(option).is_live() {
+                return false;
+            }
+            self.take(layout, option, Reason::Decision);
+        }
+        self.tally_hidden(layout);
+        self.unit_count = 0;
+        for slot in 0..layout.primary_count() {
+            self.units[self.unit_count] = slot as u32;
+            self.unit_count += usize::from(self.tallies[slot].size() < 2);
+        }
+        true
+    }
+
+    #[inline]
+    pub(super) fn fate(&self, option: u32) -> Fate {
+        self.fates[option as usize]
+    }
+
+    pub(super) fn tallies(&self) -> &[Tally] {
+        &self.tallies
+    }
+
+    #[inline]
+    pub(super) fn event(&self, event: u32) -> Event {
+        self.events[event as usize]
+    }
+
+    pub(super) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The reasons of all events, for a store of nogoods that has moved them.
+    pub(super) fn reasons_mut(&mut self) -> impl Iterator<Item = &mut Reason> {
+        self.events.iter_mut().map(|event| &mut event.reason)
+    }
+
+    pub(super) fn taken_since(&self, event: usize) -> impl Iterator<Item = u32> {
+        let events = self.events[event..].iter();
+        events.filter_map(|event| event.reason.takes().then_some(event.option))
+    }
+
+    pub(super) fn level(&self) -> usize {
+        self.level_starts.len()
+    }
+
+    /// The events of the decisions.
+    pub(super) fn level_starts(&self) -> &[u32] {
+        &self.level_starts
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Takes a live option on a new level. There must be no forced move left.
+    pub(super) fn decide(&mut self, layout: &Layout, option: u32) {
+        self.level_starts.push(self.events.len() as u32);
+        self.hidden_before.push(self.hidden_count as u32);
+        self.take(layout, option, Reason::Decision);
+    }
+
+    /// Hides a live option.
+    #[inline]
+    pub(super) fn ban(&mut self, option: u32, reason: Reason) {
+        self.fates[option as usize] = Fate::hidden_at(self.record(option, reason));
+        self.hidden[self.hidden_count] = option;
+        self.hidden_count += 1;
+    }
+
+    #[inline]
+    fn record(&mut self, option: u32, reason: Reason) -> u32 {
+        let level = self.level() as u32;
+        self.events.push(Event {
+            option,
+            reason,
+            level,
+        });
+        self.events.len() as u32 - 1
+    }
+
+    #[inline]
+    fn take(&mut self, layout: &Layout, option: u32, reason: Reason) {
+        let event = self.record(option, reason);
+        self.fates[option as usize] = Fate::taken_at(event);
+        let hidden = Fate::hidden_at(event);
+        layout.for_each_primary(option, |slot| self.hide_all(layout.column(slot), hidden));
+        if layout.model().has_secondary_items() {
+            self.claim_secondaries(layout, option, hidden);
+        }
+    }
+
+    #[inline(always)]
+    fn hide_all(&mut self, column: &[Chunk], hidden: Fate) {
+        let (fates, list) = (&mut self.fates[..], &mut self.hidden[..]);
+        let mut count = self.hidden_count;
+        for chunk in column {
+            for &option in chunk {
+                let fate = &mut fates[option as usize];
+                list[count] = option;
+                count += usize::from(fate.is_live());
+                *fate = hidden.min(*fate);
+            }
+        }
+        self.hidden_count = count;
+        self.work += 6 * column.len() as u64;
+    }
+
+    #[inline(never)]
+    fn claim_secondaries(&mut self, layout: &Layout, option: u32, hidden: Fate) {
+        for (slot, shade) in layout.secondaries(option) {
+            if shade == 0 {
+                self.hide_all(layout.column(slot), hidden);
+                continue;
+            }
+            let painter = self.painters[slot as usize];
+            if painter != option && self.fate(painter).is_taken() {
+                continue;
+            }
+            self.painters[slot as usize] = option;
+            let rivals = layout.column(slot).as_flattened();
+            for (&rival, &theirs) in rivals.iter().zip(layout.shades(slot).as_flattened()) {
+                let fate = &mut self.fates[rival as usize];
+                let clashes = fate.is_live() & (theirs != shade);
+                self.hidden[self.hidden_count] = rival;
+                self.hidden_count += usize::from(clashes);
+                *fate = std::hint::select_unpredictable(clashes, hidden, *fate);
+            }
+            self.work += rivals.len() as u64;
+        }
+    }
+
+    /// Takes the last option of each item that has only one, until there is no such item.
+    pub(super) fn propagate(&mut self, layout: &Layout) -> Result<(), Conflict> {
+        loop {
+            self.tally_hidden(layout);
+            if self.unit_count == 0 {
+                return Ok(());
+            }
+            let forced = self.mark_forced()?;
+            for at in 0..forced {
+                let slot = self.units[at];
+                let option = self.tallies[slot as usize].sole_option();
+                if !self.fate(option).is_live() {
+                    self.unmark_forced(at..forced);
+                    return Err(Conflict::Item(slot));
+                }
+                self.take(layout, option, Reason::Item(slot));
+            }
+        }
+    }
+
+    /// Tells the items of the options that they have lost.
+    fn tally_hidden(&mut self, layout: &Layout) {
+        let (tallies, units) = (&mut self.tallies[..], &mut self.units[..]);
+        let mut count = self.unit_count;
+        for &option in &self.hidden[self.tallied..self.hidden_count] {
+            layout.for_each_primary(option, |slot| {
+                let tally = &mut tallies[slot as usize];
+                tally.remove(option);
+                units[count] = slot;
+                count += usize::from(tally.size() == 1);
+            });
+        }
+        self.work += 10 + 6 * (self.hidden_count - self.tallied) as u64;
+        (self.unit_count, self.tallied) = (count, self.hidden_count);
+    }
+
+    /// Keeps one of the units for each option that is not yet taken, and returns their number.
+    fn mark_forced(&mut self) -> Result<usize, Conflict> {
+        let mut kept = 0;
+        for at in 0..std::mem::take(&mut self.unit_count) {
+            let slot = self.units[at];
+            let tally = self.tallies[slot as usize];
+            if tally.size() == 0 {
+                self.unmark_forced(0..kept);
+                return Err(Conflict::Item(slot));
+            }
+            let fate = &mut self.fates[tally.sole_option() as usize];
+            self.units[kept] = slot;
+            kept += usize::from(*fate == Fate::LIVE);
+            *fate = Fate::FORCED.min(*fate);
+        }
+        Ok(kept)
+    }
+
+    fn unmark_forced(&mut self, units: std::ops::Range<usize>) {
+        for &slot in &self.units[units] {
+            let fate = &mut self.fates[self.tallies[slot as usize].sole_option() as usize];
+            *fate = std::hint::select_unpredictable(fate.is_live(), Fate::LIVE, *fate);
+        }
+    }
+
+    /// Undoes every decision after the first `level`, and all that followed from them.
+    pub(super) fn jump_to(&mut self, level: usize, layout: &Layout) {
+        let Some(&first_event) = self.level_starts.get(level) else {
+            return;
+        };
+        let kept = self.hidden_before[level] as usize;
+        let (fates, tallies) = (&mut self.fates[..], &mut self.tallies[..]);
+        for &option in &self.hidden[kept..self.tallied] {
+            fates[option as usize] = Fate::LIVE;
+            layout.for_each_primary(option, |slot| tallies[slot as usize].add(option));
+        }
+        for &option in &self.hidden[self.tallied..self.hidden_count] {
+            fates[option as usize] = Fate::LIVE;
+        }
+        for event in self.events.drain(first_event as usize..) {
+            fates[event.option as usize] = Fate::LIVE;
+        }
+        (self.hidden_count, self.tallied) = (kept, kept);
+        self.level_starts.truncate(level);
+        self.hidden_before.truncate(level);
+    }
+}
