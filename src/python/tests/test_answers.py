@@ -40,6 +40,13 @@ def test_queens(n, threads):
 
 def test_dominoes():
     assert dominoes(6).count() == dominoes(6).count(memo_size=0) == 6728
+    assert dominoes(12).count() == 53060477521960000
+
+
+@pytest.mark.parametrize("items", [64, 2500])
+def test_a_count_has_any_size(items):
+    # The larger has more digits than Python will read from a string.
+    assert gavotte.count([item] for item in range(items) for _ in range(60)) == 60**items
 
 
 def test_the_shortcuts_pass_on_every_keyword():
