@@ -1,5 +1,6 @@
 //! What `sudoku` and `target` share: reading grids, and showing their solutions.
 
+use std::fmt;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use gavotte::Solution;
-use gavotte::sudoku::{Encoding, Grid, Puzzle, Reader, Shape, Symbols, Weights};
+use gavotte::sudoku::{self, Encoding, Grid, Puzzle, Reader, Shape, Style, Symbols, Weights};
 
 use crate::cli::answer::{Answer, Json};
 use crate::cli::ask::Subject;
@@ -56,9 +57,17 @@ pub(super) struct Found {
 }
 
 impl Found {
-    /// Puts the puzzle's place in front of a remark about it.
-    pub(super) fn remark(&self, text: impl std::fmt::Display) -> String {
-        format!("{}:{}: {text}", self.file, self.puzzle.line())
+    pub(super) fn place(&self) -> Place {
+        Place(self.file.clone(), self.puzzle.line())
+    }
+}
+
+/// Where a puzzle starts. It prints as `FILE:LINE`.
+pub(super) struct Place(Arc<str>, usize);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.0, self.1)
     }
 }
 
@@ -111,27 +120,60 @@ impl Rules {
         })
     }
 
-    pub(super) fn clues(&self, found: &Found) -> Grid {
+    fn clues(&self, found: &Found) -> Grid {
         found.puzzle.grid().clone().with_diagonals(self.diagonal)
     }
 }
 
 /// A puzzle as a problem. With weights it is a target sudoku.
-pub(super) struct Encoded<'a> {
-    pub(super) found: &'a Found,
-    pub(super) clues: Grid,
-    pub(super) weights: Option<&'a Weights>,
+pub(super) struct Encoded {
     pub(super) encoding: Encoding,
+    pub(super) weights: Option<Weights>,
+    clues: Grid,
+    style: Style,
+    place: Place,
 }
 
-impl Subject for Encoded<'_> {
+impl Encoded {
+    pub(super) fn new(found: &Found, rules: &Rules) -> Self {
+        let clues = rules.clues(found);
+        Self::of(found, Encoding::new(&clues), clues, None)
+    }
+
+    pub(super) fn weighted(
+        found: &Found,
+        rules: &Rules,
+        weights: Weights,
+    ) -> Result<Self, sudoku::Error> {
+        let clues = rules.clues(found);
+        Ok(Self::of(
+            found,
+            Encoding::weighted(&clues, &weights)?,
+            clues,
+            Some(weights),
+        ))
+    }
+
+    fn of(found: &Found, encoding: Encoding, clues: Grid, weights: Option<Weights>) -> Self {
+        let (style, place) = (found.puzzle.style().clone(), found.place());
+        Self {
+            encoding,
+            weights,
+            clues,
+            style,
+            place,
+        }
+    }
+}
+
+impl Subject for Encoded {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
-        let (grid, style) = (self.encoding.grid(solution), self.found.puzzle.style());
+        let (grid, style) = (self.encoding.grid(solution), &self.style);
         let view = GridView {
             grid: &grid,
             clues: &self.clues,
             style,
-            weights: self.weights,
+            weights: self.weights.as_ref(),
         };
         match format {
             Format::Pretty => Answer::Block(view.pretty()),
@@ -147,9 +189,7 @@ impl Subject for Encoded<'_> {
     fn describe(&self, solution: &Solution, json: Json) -> Json {
         json.with(
             "grid",
-            self.found
-                .puzzle
-                .style()
+            self.style
                 .line(&self.encoding.grid(solution)),
         )
     }
@@ -157,9 +197,10 @@ impl Subject for Encoded<'_> {
     fn obstacle(&self) -> Option<String> {
         let (first, second) = self.clues.clash()?;
         let digit = self.clues.digits()[first.row() * self.clues.shape().side() + first.column()];
-        let symbol = self.found.puzzle.style().symbol(digit);
-        Some(self.found.remark(format_args!(
-            "the clues clash: {first} and {second} both hold {symbol}"
-        )))
+        let symbol = self.style.symbol(digit);
+        let place = &self.place;
+        Some(format!(
+            "{place}: the clues clash: {first} and {second} both hold {symbol}"
+        ))
     }
 }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gavotte::{Job, Search};
 
-use super::stored::Errand;
+use super::stored::Stored;
 use crate::cli::console::message::Failure;
 use crate::cli::flags::{Effort, Format};
 use crate::cli::jobs::gather;
-use crate::cli::turn::{Plan, Turn};
+use crate::cli::turn::Plan;
 
 /// Print the answer of a split search from the results of its jobs
 #[derive(Args, Debug)]
@@ -30,14 +29,11 @@ pub(super) struct Merge {
 
 impl Merge {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let path = &self.folder;
-        let (job, question) = gather(path)?;
-        let (format, effort) = (
-            Format::or_default(self.format.or(question.format)),
-            Effort::default(),
-        );
+        let (mut job, question) = gather(&self.folder)?;
+        let format = Format::or_default(self.format.or(question.format));
+        let stored = Stored::restore(question, &self.folder)?;
         // Running a finished job only checks it against its problem.
-        let work = |_: &mut Turn, search: Search, job: &mut Job, _| search.run(job).map(|_| true);
-        Errand { path, job, work }.run(question, &mut Plan::new(format, &effort).alone(1))
+        let _ = stored.problem().search().run(&mut job)?;
+        stored.report(&job, &mut Plan::new(format, &Effort::default()).alone(1))
     }
 }

@@ -9,6 +9,7 @@ mod source;
 mod stored;
 mod sudoku;
 mod target;
+mod tile;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -41,6 +42,7 @@ enum Command {
     Target(target::Target),
     Sudoku(sudoku::Sudoku),
     Cover(cover::Cover),
+    Tile(tile::Tile),
     Run(run::Run),
     Merge(merge::Merge),
     Completions(manual::Completions),
@@ -53,6 +55,7 @@ impl Cli {
             Command::Target(command) => command.run(),
             Command::Sudoku(command) => command.run(),
             Command::Cover(command) => command.run(),
+            Command::Tile(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Merge(command) => command.run(),
             Command::Completions(command) => command.run(Self::command()),

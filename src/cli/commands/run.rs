@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gavotte::{Job, Search};
+use gavotte::Job;
 
-use super::stored::Errand;
+use super::stored::Stored;
 use crate::cli::console::message::Failure;
 use crate::cli::console::signals;
 use crate::cli::flags::{Effort, Format, Memo};
 use crate::cli::jobs::{JOB, RESULT, Ticket};
-use crate::cli::turn::{Plan, Turn};
+use crate::cli::turn::Plan;
 
 /// Do one job of a split search, and write its result beside it
 ///
@@ -34,7 +34,7 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let path = &self.job;
-        let job = signals::unguarded(|| Job::load(path))?;
+        let mut job = signals::unguarded(|| Job::load(path))?;
         if path.extension().is_none_or(|ending| ending != JOB) {
             return Err(Failure::new(format!(
                 "{}: a job's name ends in .{JOB}",
@@ -45,12 +45,17 @@ impl Run {
         // A part's answer is of no use alone, so only a stop is reported, and without pictures.
         let format = question.format.filter(|format| !format.is_drawn());
         let mut turn = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
-        let work = |turn: &mut Turn, search: Search, job: &mut Job, divisor| {
-            let search = self.memo.apply(turn.equip(search, divisor));
-            let outcome = search.checkpoint(path.with_extension(RESULT)).run(job)?;
-            turn.stats(outcome.stats());
-            Ok(outcome.stop().is_some())
-        };
-        Errand { path, job, work }.run(question, &mut turn)
+        let stored = Stored::restore(question, path)?;
+        let search = self
+            .memo
+            .apply(turn.equip(stored.problem().search(), stored.divisor()));
+        let outcome = search
+            .checkpoint(path.with_extension(RESULT))
+            .run(&mut job)?;
+        turn.stats(outcome.stats());
+        match outcome.stop() {
+            Some(_) => stored.report(&job, &mut turn),
+            None => Ok(()),
+        }
     }
 }

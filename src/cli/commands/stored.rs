@@ -1,92 +1,123 @@
 //! Makes the puzzle of a stored job again, for `run` and `merge`.
 
-use std::fmt::Display;
+use std::error::Error;
 use std::path::Path;
 
 use gavotte::formats::Document;
 use gavotte::sudoku::Weights;
-use gavotte::{Job, Search};
+use gavotte::{Job, Problem, tiling};
 
-use super::grids::{Found, Rules};
-use super::{cover, target};
-use crate::cli::ask::{self, Scored};
+use super::grids::{Encoded, Found, Rules};
+use super::{cover, tile};
+use crate::cli::ask::{self, Scored, Subject};
 use crate::cli::console::message::Failure;
 use crate::cli::jobs::{Question, Reading};
 use crate::cli::turn::Turn;
 
-/// What to do with the puzzle of a job.
-pub(super) struct Errand<'a, F> {
-    /// The file or folder to blame.
-    pub(super) path: &'a Path,
-    pub(super) job: Job,
-    /// Runs the job, and says whether its answer is to be printed.
-    pub(super) work: F,
+pub(super) struct Stored {
+    puzzle: Puzzle,
+    limit: Option<u64>,
 }
 
-impl<F: FnOnce(&mut Turn, Search, &mut Job, u64) -> Result<bool, gavotte::Error>> Errand<'_, F> {
-    pub(super) fn run(self, question: Question, turn: &mut Turn) -> Result<(), Failure> {
-        let (source, limit, path) = (question.source.as_bytes(), question.limit, self.path);
-        let damaged = |error: &dyn Display| {
+enum Puzzle {
+    Cover(Document),
+    Tile(tiling::Encoding),
+    Target(Encoded),
+}
+
+impl Stored {
+    /// `path` is the file or folder to blame.
+    pub(super) fn restore(question: Question, path: &Path) -> Result<Self, Failure> {
+        let puzzle = read(question.reading, &question.source, path).map_err(|error| {
             Failure::new(format!(
                 "{}: the stored puzzle is damaged: {error}",
                 path.display()
             ))
-        };
-        match question.reading {
-            Reading::Cover { from } => {
-                turn.format().refuse_svg("an exact cover")?;
-                let document: Document =
-                    cover::read(source, from.as_deref()).map_err(|e| damaged(&e))?;
-                self.finish(turn, document.problem().search(), &document, limit)
-            }
-            Reading::Tile { .. } => Err(damaged(&"tile")),
-            Reading::Target {
-                boxes,
-                symbols,
-                diagonal,
-                weights,
-            } => {
-                let rules = Rules {
-                    boxes: boxes
-                        .map(|text| text.parse())
-                        .transpose()
-                        .map_err(|e| damaged(&e))?,
-                    symbols: symbols
-                        .map(|text| text.parse())
-                        .transpose()
-                        .map_err(|e| damaged(&e))?,
-                    diagonal,
-                };
-                let puzzle = rules
-                    .reader(source, true)
-                    .next()
-                    .ok_or_else(|| damaged(&"it is empty"))?;
-                let found = Found {
-                    puzzle: puzzle.map_err(|e| damaged(&e))?,
-                    file: path.to_string_lossy().into(),
-                };
-                let weights = Weights::new(weights).map_err(|e| damaged(&e))?;
-                let subject = target::encode(&found, &rules, &weights)?;
-                self.finish(turn, subject.encoding.problem().search(), &subject, limit)
-            }
+        })?;
+        let limit = question.limit;
+        Ok(Self { puzzle, limit })
+    }
+
+    pub(super) fn problem(&self) -> &Problem {
+        match &self.puzzle {
+            Puzzle::Cover(document) => document.problem(),
+            Puzzle::Tile(encoding) => encoding.problem(),
+            Puzzle::Target(grid) => grid.encoding.problem(),
         }
     }
 
-    fn finish(
-        mut self,
-        turn: &mut Turn,
-        search: Search,
-        subject: &impl Scored,
-        limit: Option<u64>,
-    ) -> Result<(), Failure> {
-        if (self.work)(turn, search, &mut self.job, subject.divisor())? {
-            if let Some(count) = self.job.count() {
-                turn.format().refuse_svg("a count")?;
-                ask::report_count(turn, &count, subject, limit);
-            } else if let Some(best) = self.job.best() {
-                ask::report_best(turn, &best, subject);
-            }
+    pub(super) fn divisor(&self) -> u64 {
+        match &self.puzzle {
+            Puzzle::Tile(encoding) => encoding.divisor(),
+            _ => 1,
         }
+    }
+
+    /// Prints what the job has found.
+    pub(super) fn report(&self, job: &Job, turn: &mut Turn) -> Result<(), Failure> {
+        match &self.puzzle {
+            Puzzle::Cover(document) => {
+                turn.format().refuse_svg("an exact cover")?;
+                self.report_either(job, turn, document)
+            }
+            Puzzle::Tile(encoding) => self.report_count(job, turn, encoding),
+            Puzzle::Target(grid) => self.report_either(job, turn, grid),
+        }
+    }
+
+    fn report_either(
+        &self,
+        job: &Job,
+        turn: &mut Turn,
+        subject: &impl Scored,
+    ) -> Result<(), Failure> {
+        let Some(best) = job.best() else {
+            return self.report_count(job, turn, subject);
+        };
+        ask::report_best(turn, &best, subject);
         Ok(())
     }
+
+    fn report_count(
+        &self,
+        job: &Job,
+        turn: &mut Turn,
+        subject: &impl Subject,
+    ) -> Result<(), Failure> {
+        turn.format().refuse_svg("a count")?;
+        let count = job
+            .count()
+            .ok_or_else(|| Failure::new("the job is not a count"))?;
+        ask::report_count(turn, &count, subject, self.limit);
+        Ok(())
+    }
+}
+
+fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn Error>> {
+    Ok(match reading {
+        Reading::Cover { from } => Puzzle::Cover(cover::read(source.as_bytes(), from.as_deref())?),
+        Reading::Tile { no_flip, distinct } => {
+            Puzzle::Tile(tile::encode(&source.parse()?, no_flip, distinct)?)
+        }
+        Reading::Target {
+            boxes,
+            symbols,
+            diagonal,
+            weights,
+        } => {
+            let rules = Rules {
+                boxes: boxes.map(|text| text.parse()).transpose()?,
+                symbols: symbols.map(|text| text.parse()).transpose()?,
+                diagonal,
+            };
+            let found = Found {
+                puzzle: rules
+                    .reader(source.as_bytes(), true)
+                    .next()
+                    .ok_or("it is empty")??,
+                file: path.to_string_lossy().into(),
+            };
+            Puzzle::Target(Encoded::weighted(&found, &rules, Weights::new(weights)?)?)
+        }
+    })
 }

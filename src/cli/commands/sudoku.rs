@@ -1,7 +1,6 @@
 //! `gavotte sudoku`
 
 use clap::Args;
-use gavotte::sudoku::Encoding;
 
 use super::grids::{Encoded, Found, Rules};
 use crate::cli::ask;
@@ -44,13 +43,7 @@ impl Sudoku {
     }
 
     fn answer(&self, found: &Found, turn: &mut Turn) -> Result<(), Halt> {
-        let clues = self.rules.clues(found);
-        let subject = Encoded {
-            found,
-            encoding: Encoding::new(&clues),
-            clues,
-            weights: None,
-        };
+        let subject = Encoded::new(found, &self.rules);
         let search = subject.encoding.problem().search();
         if self.unique {
             return ask::unique(turn, search, &subject);
@@ -59,7 +52,7 @@ impl Sudoku {
             return ask::count(turn, search, &subject, self.many.limit());
         }
         if let Some(doubt) = found.puzzle.note() {
-            turn.tell(Message::note(found.remark(doubt)));
+            turn.tell(Message::note(format!("{}: {doubt}", found.place())));
         }
         if self.many.all {
             ask::all(turn, search, &subject, self.many.limit())

@@ -1,11 +1,10 @@
 //! `gavotte target`
 
-use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gavotte::sudoku::{Encoding, Weights};
+use gavotte::sudoku::Weights;
 use gavotte::{Goal, Search};
 
 use super::grids::{Encoded, Found, Rules};
@@ -109,7 +108,10 @@ impl Target {
         turn: &mut Turn,
     ) -> Result<(), Halt> {
         let weights = weights_for(found, weights)?;
-        let subject = encode(found, &self.rules, &weights)?;
+        let question = text
+            .filter(|_| self.long.splits())
+            .map(|text| self.question(text, &weights));
+        let subject = Encoded::weighted(found, &self.rules, weights).map_err(Failure::new)?;
         let search = subject
             .encoding
             .problem()
@@ -125,10 +127,8 @@ impl Target {
         } else {
             Goal::Maximize
         };
-        match text.filter(|_| self.long.splits()) {
-            Some(text) => Ok(self
-                .long
-                .split(turn, search, goal, self.question(text, &weights))?),
+        match question {
+            Some(question) => Ok(self.long.split(turn, search, goal, question)?),
             None => ask::best(turn, self.long.with_checkpoint(search), &subject, goal),
         }
     }
@@ -148,41 +148,22 @@ impl Target {
     }
 }
 
-fn weights_for<'a>(
-    found: &Found,
-    given: Option<&'a Source<Weights>>,
-) -> Result<Cow<'a, Weights>, Failure> {
-    let side = found.puzzle.grid().shape().side();
+fn weights_for(found: &Found, given: Option<&Source<Weights>>) -> Result<Weights, Failure> {
+    let (side, place) = (found.puzzle.grid().shape().side(), found.place());
     let Some(Source { name, content, .. }) = given else {
-        let fail = |error| Failure::new(found.remark(format_args!("{error}; give --weights")));
-        return Weights::rings(side).map(Cow::Owned).map_err(fail);
+        let fail = |error| Failure::new(format!("{place}: {error}; give --weights"));
+        return Weights::rings(side).map_err(fail);
     };
     let theirs = content.side();
     if theirs != side {
-        let (file, line) = (&found.file, found.puzzle.line());
         return Err(Failure::new(format!(
-            "{name}:1:1: the weights are {theirs}x{theirs}, but the grid at {file}:{line} is {side}x{side}"
+            "{name}:1:1: the weights are {theirs}x{theirs}, but the grid at {place} is {side}x{side}"
         )));
     }
-    Ok(Cow::Borrowed(content))
+    Ok(content.clone())
 }
 
-pub(super) fn encode<'a>(
-    found: &'a Found,
-    rules: &Rules,
-    weights: &'a Weights,
-) -> Result<Encoded<'a>, Failure> {
-    let clues = rules.clues(found);
-    Ok(Encoded {
-        found,
-        encoding: Encoding::weighted(&clues, weights)
-            .map_err(|error| Failure::new(found.remark(error)))?,
-        clues,
-        weights: Some(weights),
-    })
-}
-
-impl Scored for Encoded<'_> {
+impl Scored for Encoded {
     const FIELDS: [&'static str; 2] = ["score", "grid"];
     const NONE: (&'static str, Status) = ("-1", Status::Answered);
 

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::cli::console::output;
 
 /// A pale colour to draw on, and the one of a terminal's 256 that stands for it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Tint(pub(super) u32, pub(super) u8);
 
 impl Tint {

@@ -1,0 +1,168 @@
+//! `gavotte tile`
+
+use clap::Args;
+use gavotte::tiling::{Cell, Encoding, Puzzle};
+use gavotte::{Goal, Solution};
+use serde::Serialize;
+
+use super::source::Source;
+use crate::cli::answer::{Answer, Json};
+use crate::cli::ask::{self, Subject};
+use crate::cli::batch::Batch;
+use crate::cli::console::message::{Failure, Message};
+use crate::cli::draw::TilingView;
+use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
+use crate::cli::jobs::{Long, Question, Reading};
+use crate::cli::turn::{Halt, Turn};
+
+/// Fill a board with pieces, both drawn as text
+///
+/// A line `board` or `piece NAME [COUNT]` heads each drawing. In a drawing `#` is a cell and `.` is
+/// not, and `|` splits the layers of a solid. A count is like `2`, `0..2` or `any`.
+#[derive(Args, Debug)]
+#[command(after_help = "\
+Examples:
+  gavotte tile puzzles/calendar.tile
+  gavotte tile --count --distinct puzzles/soma.tile
+  gavotte tile --format svg puzzles/pentominoes.tile > tiling.svg")]
+pub(super) struct Tile {
+    #[command(flatten)]
+    common: Common,
+
+    #[command(flatten)]
+    memo: Memo,
+
+    #[command(flatten)]
+    many: Many,
+
+    /// Estimate the count and the time that it would take, in about a second
+    #[arg(long, conflicts_with_all = ["all", "limit", "Long"], help_heading = QUESTION)]
+    estimate: bool,
+
+    /// Tilings that a rotation or reflection of the board maps onto each other are one
+    #[arg(long, help_heading = QUESTION)]
+    distinct: bool,
+
+    /// Flat pieces may turn, but not be turned over
+    #[arg(long, help_heading = QUESTION)]
+    no_flip: bool,
+
+    /// Print the problem in Knuth's format, instead of solving it
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["limit", "estimate", "format", "Long"])]
+    emit_dlx: bool,
+
+    #[command(flatten)]
+    long: Long,
+}
+
+impl Tile {
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        if self.many.count || self.estimate {
+            self.common.format().refuse_svg("a count")?;
+        }
+        self.long.require(self.many.count, "--count")?;
+        self.long
+            .require(self.common.files().count() == 1, "a single puzzle")?;
+        let read = |path| Source::read(path, self.long.splits(), |input| Puzzle::read(input));
+        let batch = Batch::new(&self.common, self.many.all);
+        batch.one_by_one(self.common.files().map(read), |source, turn| {
+            self.answer(source, turn)
+        });
+        Ok(())
+    }
+
+    fn answer(&self, source: &Source<Puzzle>, turn: &mut Turn) -> Result<(), Halt> {
+        let (name, limit) = (&source.name, self.many.limit());
+        if self.no_flip && source.content.layers() > 1 {
+            let cause = "--no-flip changes nothing in a solid, where pieces turn in every way";
+            turn.tell(Message::warning(format!("{name}: {cause}")));
+        }
+        // A single tiling is distinct as it is.
+        let wants_one = !(self.many.all || self.many.count || self.estimate || self.emit_dlx);
+        let encoding = encode(&source.content, self.no_flip, self.distinct && !wants_one)
+            .map_err(|error| Failure::new(format!("{name}: {error}")))?;
+        let search = self
+            .long
+            .with_checkpoint(self.memo.apply(encoding.problem().search()));
+        if wants_one {
+            ask::first(turn, search, &encoding)
+        } else if self.emit_dlx {
+            let cause = "--emit-dlx cannot express --distinct here: no single pieces end the board's symmetry";
+            let text = encoding
+                .to_dlx()
+                .ok_or_else(|| Failure::new(format!("{name}: {cause}")))?;
+            turn.answer(Answer::Block(text.trim_end().into()));
+            Ok(())
+        } else if self.many.all {
+            ask::all(turn, encoding.listing(), &encoding, limit)
+        } else if self.estimate {
+            ask::estimate(turn, search, &encoding)
+        } else if self.long.splits() {
+            let (no_flip, distinct) = (self.no_flip, self.distinct);
+            let question = Question {
+                format: self.common.format,
+                limit,
+                reading: Reading::Tile { no_flip, distinct },
+                source: source.text(),
+            };
+            let search = ask::with_count_limit(search, &encoding, limit);
+            Ok(self.long.split(turn, search, Goal::Count, question)?)
+        } else {
+            ask::count(turn, search, &encoding, limit)
+        }
+    }
+}
+
+pub(super) fn encode(
+    puzzle: &Puzzle,
+    no_flip: bool,
+    distinct: bool,
+) -> Result<Encoding, gavotte::tiling::Error> {
+    let puzzle = puzzle.clone().with_flips(!no_flip);
+    match distinct {
+        true => Encoding::distinct(&puzzle),
+        false => Ok(Encoding::new(&puzzle)),
+    }
+}
+
+impl Subject for Encoding {
+    fn show(&self, solution: &Solution, format: Format) -> Answer {
+        let tiling = self.tiling(solution);
+        match format {
+            Format::Pretty => Answer::Block(TilingView::new(self.puzzle(), &tiling).pretty()),
+            Format::Svg => Answer::Picture(TilingView::new(self.puzzle(), &tiling).picture()),
+            Format::Text => Answer::Block(tiling.to_string()),
+            Format::Line | Format::Json => {
+                let text = tiling.to_string().replace('\n', "/");
+                Answer::Line(Vec::from_iter(text.split_whitespace()).join(" "))
+            }
+        }
+    }
+
+    fn describe(&self, solution: &Solution, json: Json) -> Json {
+        #[derive(Serialize)]
+        struct Piece<'a> {
+            name: &'a str,
+            cells: Vec<String>,
+        }
+        let tiling = self.tiling(solution);
+        let pieces = tiling.placements().iter().map(|placement| Piece {
+            name: placement.name(),
+            cells: placement.cells().iter().map(Cell::to_string).collect(),
+        });
+        json.with("pieces", Vec::from_iter(pieces))
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        Encoding::obstacle(self)
+    }
+
+    fn divisor(&self) -> u64 {
+        Encoding::divisor(self)
+    }
+
+    fn is_repeat(&self, solution: &Solution) -> bool {
+        Encoding::is_repeat(self, solution)
+    }
+}

@@ -1,0 +1,233 @@
+//! Tiling as exact cover: the adapter between a [`Puzzle`] and a [`Problem`].
+
+use std::fmt;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
+use super::cases::Cases;
+use super::matrix::{Draft, Matrix};
+use super::placements::Placements;
+use super::symmetry::Symmetries;
+use super::{MAX_PLACED_CELLS, Puzzle, Tiling, dlx, obstacle};
+use crate::{OptionId, Problem, Search, Solution};
+
+/// The most ways in which a choice of pieces can lack its mirror image.
+const MAX_STOCKS: usize = 256;
+
+/// A puzzle is too large to be searched for its [distinct](Encoding::distinct) tilings.
+#[derive(Clone, Debug)]
+pub struct Error(());
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the puzzle is too large to tell its tilings apart by symmetry")
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A puzzle as an exact-cover problem, and the way back from solutions to tilings.
+///
+/// ```
+/// use gavotte::tiling::Encoding;
+///
+/// let encoding = Encoding::new(&"board\n####\n####\npiece D any\n##".parse()?);
+/// assert_eq!(encoding.problem().search().count()?.complete()?, 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Encoding {
+    puzzle: Puzzle,
+    placements: Placements,
+    symmetries: Symmetries,
+    cases: Cases,
+    divisor: u64,
+    matrix: Matrix,
+}
+
+impl Encoding {
+    /// The problem with one solution for each tiling. Copies of one piece are not told apart.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let placements = Placements::new(puzzle, false);
+        let cases = Cases::plain(placements.stock(puzzle));
+        Self::build(puzzle, placements, Symmetries::default(), cases, usize::MAX)
+            .expect("there is no limit to exceed")
+    }
+
+    /// A problem for the tilings that differ by more than a rotation or reflection of the board.
+    ///
+    /// Tilings are compared by their shapes, and not by the names of the pieces. To count them,
+    /// count the problem's solutions, on any threads or jobs, and divide by the
+    /// [`divisor`](Self::divisor). To list them, use [`listing`](Self::listing).
+    ///
+    /// ```
+    /// use gavotte::tiling::Encoding;
+    ///
+    /// let encoding = Encoding::distinct(&"board\n####\n####\npiece D any\n##".parse()?)?;
+    /// let count = encoding.problem().search().count()?.complete()?;
+    /// assert_eq!(count.checked_div(encoding.divisor()).unwrap(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the puzzle is so large that its images under the board's symmetries do not fit in memory.
+    pub fn distinct(puzzle: &Puzzle) -> Result<Self, Error> {
+        let placements = Placements::new(puzzle, true);
+        let (stock, area) = (placements.stock(puzzle), puzzle.board.area());
+        if !stock.may_cover(area) {
+            return Ok(Self::new(puzzle));
+        }
+        let symmetries = Symmetries::new(puzzle, &placements, MAX_PLACED_CELLS).ok_or(Error(()))?;
+        let cases =
+            Cases::by_stock(stock, area, &placements, &symmetries, MAX_STOCKS).ok_or(Error(()))?;
+        let cases = cases.narrowed(&placements, &symmetries);
+        Self::build(puzzle, placements, symmetries, cases, MAX_PLACED_CELLS).ok_or(Error(()))
+    }
+
+    fn build(
+        puzzle: &Puzzle,
+        placements: Placements,
+        symmetries: Symmetries,
+        cases: Cases,
+        max_entries: usize,
+    ) -> Option<Self> {
+        let draft = Draft::new(&placements, &symmetries, &cases);
+        Some(Self {
+            matrix: draft.build(puzzle.board.area(), max_entries)?,
+            puzzle: puzzle.clone(),
+            divisor: cases.divisor() as u64,
+            placements,
+            symmetries,
+            cases,
+        })
+    }
+
+    /// The puzzle that was encoded.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The problem, to search as any other.
+    pub fn problem(&self) -> &Problem {
+        &self.matrix.problem
+    }
+
+    /// How many solutions the problem has for each tiling. It is 1 unless the encoding is
+    /// [`distinct`](Self::distinct).
+    pub fn divisor(&self) -> u64 {
+        self.divisor
+    }
+
+    /// A search for listing the tilings. It leaves out what is there only to be counted, but where
+    /// the [`divisor`](Self::divisor) is above 1, some solutions are still [repeats](Self::is_repeat).
+    ///
+    /// ```
+    /// use gavotte::tiling::Encoding;
+    ///
+    /// let encoding = Encoding::distinct(&"board\n####\n####\npiece D any\n##".parse()?)?;
+    /// let solutions: Vec<_> = encoding.listing().solutions()?.collect::<Result<_, _>>()?;
+    /// assert_eq!(solutions.iter().filter(|one| !encoding.is_repeat(one)).count(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn listing(&self) -> Search {
+        let cases = self.matrix.listed_cases.iter().enumerate();
+        let unlisted = cases.filter(|(_, case)| case.is_none());
+        unlisted
+            .map(|(option, _)| OptionId::new(option))
+            .fold(self.problem().search(), Search::forbid)
+    }
+
+    /// Whether another solution stands for this one's tiling. For each tiling, exactly one does not.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the solution is of another problem.
+    pub fn is_repeat(&self, solution: &Solution) -> bool {
+        if self.divisor == 1 {
+            return false;
+        }
+        let Some(case) = self.matrix.listed_cases[solution.options()[0].index()] else {
+            return true;
+        };
+        // A search finds similar tilings for a long time. Were the least image the one to keep,
+        // all of them could be repeats.
+        let rank = |&symmetry: &usize| {
+            let image = |placement| self.symmetries.image(symmetry, placement);
+            let mut images: Vec<_> = self.placed(solution).map(image).collect();
+            images.sort_unstable();
+            (FixedState::default().hash_one(&images), images)
+        };
+        let mut ranks = self.cases.cases[case].group.iter().map(rank);
+        ranks
+            .next()
+            .is_some_and(|own| ranks.any(|other| other < own))
+    }
+
+    /// The tiling that a solution stands for.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the solution is of another problem.
+    pub fn tiling(&self, solution: &Solution) -> Tiling {
+        Tiling::new(&self.puzzle, &self.placements, self.placed(solution))
+    }
+
+    fn placed(&self, solution: &Solution) -> impl Iterator<Item = u32> {
+        let options = solution.options().iter();
+        options
+            .flat_map(|option| self.matrix.placed.get(option.index()))
+            .copied()
+    }
+
+    /// A simple reason why there is no tiling, in words: the areas differ, a piece fits nowhere, or
+    /// a cell cannot be reached. A puzzle without such a reason may still have no tiling.
+    ///
+    /// ```
+    /// let encoding = gavotte::tiling::Encoding::new(&"board\n###\npiece D\n##".parse()?);
+    /// let reason = "the areas differ: the board has 3 cells, and the pieces have 2";
+    /// assert_eq!(encoding.obstacle().as_deref(), Some(reason));
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn obstacle(&self) -> Option<String> {
+        obstacle::find(&self.puzzle, &self.placements)
+    }
+
+    /// The problem in Knuth's format, with one solution for each tiling.
+    ///
+    /// It is `None` for a [`distinct`](Self::distinct) encoding in which putting a few pieces in
+    /// place does not end the board's symmetry.
+    ///
+    /// ```
+    /// let encoding = gavotte::tiling::Encoding::new(&"board\n##\npiece D\n##".parse()?);
+    /// assert_eq!(encoding.to_dlx().unwrap(), "r1c1 r1c2 D\nD r1c1 r1c2\n");
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn to_dlx(&self) -> Option<String> {
+        dlx::write(&self.puzzle, &self.placements, &self.matrix)
+    }
+}
+
+impl Puzzle {
+    /// A tiling, if there is any. For a time limit, threads or any other question, search an
+    /// [`Encoding`].
+    ///
+    /// ```
+    /// let puzzle: gavotte::tiling::Puzzle = "board\n###\n#..\npiece L\n#.\n#.\n##".parse()?;
+    /// assert_eq!(puzzle.solve().unwrap().to_string(), "LLL\nL..");
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn solve(&self) -> Option<Tiling> {
+        let encoding = Encoding::new(self);
+        let outcome = encoding
+            .problem()
+            .search()
+            .first()
+            .expect("a plain search is valid");
+        outcome
+            .so_far()
+            .as_ref()
+            .map(|solution| encoding.tiling(solution))
+    }
+}

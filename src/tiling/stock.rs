@@ -1,0 +1,132 @@
+//! How many pieces of each kind a tiling may use.
+
+/// The least and the most copies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Quota {
+    pub(super) low: usize,
+    pub(super) high: usize,
+}
+
+impl Quota {
+    pub(super) const NONE: Self = Self::new(0, 0);
+    pub(super) const ONE: Self = Self::new(1, 1);
+    pub(super) const ANY: Self = Self::new(0, usize::MAX);
+
+    pub(super) const fn new(low: usize, high: usize) -> Self {
+        Self { low, high }
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self::new(
+            self.low.saturating_add(other.low),
+            self.high.saturating_add(other.high),
+        )
+    }
+
+    pub(super) fn within(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+
+    fn times(self, size: usize) -> Self {
+        Self::new(
+            self.low.saturating_mul(size),
+            self.high.saturating_mul(size),
+        )
+    }
+}
+
+/// The cells in a piece of one kind, and how many such pieces there are.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Supply {
+    pub(super) size: usize,
+    pub(super) quota: Quota,
+}
+
+/// A supply for each kind of piece.
+#[derive(Clone, Debug)]
+pub(super) struct Stock(pub(super) Vec<Supply>);
+
+impl Stock {
+    pub(super) fn quota(&self, kind: usize) -> Quota {
+        self.0[kind].quota
+    }
+
+    /// The least and the most cells that the pieces cover.
+    pub(super) fn area(&self) -> Quota {
+        let areas = self.0.iter().map(|supply| supply.quota.times(supply.size));
+        areas.fold(Quota::NONE, Quota::plus)
+    }
+
+    /// False only if no choice of pieces has this area.
+    pub(super) fn may_cover(&self, area: usize) -> bool {
+        let Quota { low, high } = self.area();
+        let flexible = self
+            .0
+            .iter()
+            .filter(|supply| supply.quota.low < supply.quota.high);
+        let step = flexible.map(|supply| supply.size).fold(0, gcd);
+        self.0
+            .iter()
+            .all(|supply| supply.quota.low <= supply.quota.high)
+            && (low..=high).contains(&area)
+            && (area - low).is_multiple_of(step)
+    }
+
+    /// For each kind, its quota if a search has to count its copies.
+    ///
+    /// Counting is slower than not counting. A quota that the board cannot exceed needs none, and
+    /// neither does one that follows from the area that the other kinds leave.
+    pub(super) fn to_count(&self, area: usize) -> Vec<Option<Quota>> {
+        let binds = |&Supply { size, quota }: &Supply| {
+            quota.low > 0 || (1..area / size).contains(&quota.high)
+        };
+        let mut counted: Vec<_> = self
+            .0
+            .iter()
+            .map(|supply| binds(supply).then_some(supply.quota))
+            .collect();
+        let all = self.area();
+        let follows = |&kind: &usize| {
+            let (Supply { size, quota }, own) =
+                (self.0[kind], self.quota(kind).times(self.0[kind].size));
+            let fewest = area.saturating_sub(all.high - own.high).div_ceil(size);
+            let most = area.saturating_sub(all.low - own.low) / size;
+            counted[kind].is_some() && quota.high > 1 && quota.low <= fewest && most <= quota.high
+        };
+        if let Some(kind) = (0..self.0.len())
+            .filter(follows)
+            .max_by_key(|&kind| self.quota(kind).high)
+        {
+            counted[kind] = None;
+        }
+        counted
+    }
+
+    /// The choices of pieces that are still in stock when each is replaced by its mirror image.
+    pub(super) fn mirrorable(&self, twins: &[Option<usize>]) -> Self {
+        let narrowed = |(&Supply { size, quota }, twin): (&Supply, &Option<usize>)| Supply {
+            size,
+            quota: quota.within(twin.map_or(Quota::NONE, |twin| self.quota(twin))),
+        };
+        Self(self.0.iter().zip(twins).map(narrowed).collect())
+    }
+
+    /// Stocks that share no choice, and together have all that are in this one but not in `inner`.
+    /// They are told apart by the first kind whose count is outside `inner`, and on which side.
+    pub(super) fn without(&self, inner: &Self) -> impl Iterator<Item = Self> {
+        (0..self.0.len()).flat_map(move |kind| {
+            let (outer, inside) = (self.quota(kind), inner.quota(kind));
+            let below = (outer.low < inside.low).then(|| Quota::new(outer.low, inside.low - 1));
+            let above = (inside.high < outer.high).then(|| Quota::new(inside.high + 1, outer.high));
+            below.into_iter().chain(above).map(move |quota| {
+                let mut stock = Self([&inner.0[..kind], &self.0[kind..]].concat());
+                stock.0[kind].quota = quota;
+                stock
+            })
+        })
+    }
+}
+
+pub(super) fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
