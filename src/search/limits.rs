@@ -51,7 +51,7 @@ impl CancelToken {
         Self::default()
     }
 
-    /// Asks every search that holds this token to stop. It is safe to call in a signal handler.
+    /// Asks every search that holds this token to stop.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -59,6 +59,13 @@ impl CancelToken {
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A token that is cancelled when the flag is set, as by a signal handler.
+impl From<Arc<AtomicBool>> for CancelToken {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
     }
 }
 

@@ -1,0 +1,202 @@
+"""Checks gavotte's answers and prints its time beside each peer's, as Markdown tables.
+
+    python3 benches/compare.py [WORD ...]
+
+With words, only the rows that have one of them in their name are run. Peers from PyPI and crates.io
+are installed under target/. Knuth's programs are used if they are on PATH.
+"""
+
+import json
+import math
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from measure import DATA, GAVOTTE, ROOT, TARGET, build_gavotte, expect, least, run
+
+# A peer is charged its cap, in seconds, when it reaches it.
+PUZZLE_CAP = 5
+PROBLEM_CAP = 40
+SAT_SOLVERS = ["minisat22", "glucose4", "cadical195"]
+COVER_FLAGS = {
+    "visit": ["--count", "--memo-size", "0"],
+    "count": ["--count"],
+    "cost": ["--minimize"],
+}
+
+
+@dataclass
+class Timing:
+    seconds: float
+    capped: bool = False
+
+    def __str__(self) -> str:
+        return f"{'>' * self.capped}{self.seconds:.3g}"
+
+
+@dataclass
+class Row:
+    name: str
+    ours: Callable[[], float]
+    peers: dict[str, Callable[[], Timing]]
+
+
+@cache
+def peer_python() -> Path:
+    venv = TARGET / "peers/venv"
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    install = ["install", "--quiet", "--disable-pip-version-check", "ortools", "python-sat"]
+    subprocess.run([venv / "bin/pip", *install], check=True)
+    return venv / "bin/python"
+
+
+@cache
+def rust_peers() -> Path:
+    """The peers are tuned to this very CPU, which gavotte is not."""
+    tuned = os.environ | {"RUSTFLAGS": "-C target-cpu=native"}
+    build = ["cargo", "build", "--release", "--quiet", "--package", "gavotte-peers"]
+    subprocess.run([*build, "--target-dir", TARGET / "peers"], cwd=ROOT, env=tuned, check=True)
+    return TARGET / "peers/release"
+
+
+def python_peer(path: Path, wanted: list[str], name: str, *limit: int) -> Timing:
+    script = ROOT / "benches/peers/solvers.py"
+    result = run(peer_python(), script, name, PUZZLE_CAP, *limit, stdin=path.read_text())
+    rows = [line.split() for line in result.out.splitlines()]
+    expect(len(rows), len(wanted), f"{name}: {result.err}")
+    for (answer, _), right in zip(rows, wanted, strict=True):
+        expect(right if answer == "?" else answer, right, name)
+    return Timing(sum(float(row[1]) for row in rows), any(row[0] == "?" for row in rows))
+
+
+def program_peer(name: str, path: Path, pattern: str, wanted: list[str]) -> Timing:
+    """The last matches of `pattern` in what the program prints are its answers."""
+    program = shutil.which(name) or rust_peers() / name
+    timing = Timing(0)
+
+    def once() -> float:
+        result = run(program, stdin=path.read_text(), cap=PROBLEM_CAP)
+        timing.capped = result.capped
+        if not result.capped:
+            expect(re.findall(pattern, result.out + result.err)[-len(wanted) :], wanted, name)
+        return result.seconds
+
+    timing.seconds = least(once)
+    return timing
+
+
+def our_target(path: Path, wanted: list[str]) -> float:
+    """Puzzles with weights of their own take a process each."""
+    command = (GAVOTTE, "target", "--threads", 1)
+    puzzles = [line.split() for line in path.read_text().splitlines()]
+    runs = [] if puzzles[0][1:] else [run(*command, path)]
+    for puzzle, *weights in puzzles if not runs else []:
+        side = math.isqrt(len(weights))
+        with tempfile.NamedTemporaryFile("w") as file:
+            for start in range(0, len(weights), side):
+                print(*weights[start : start + side], file=file, flush=True)
+            runs.append(run(*command, "--weights", file.name, stdin=puzzle))
+    expect([score for result in runs for score in result.out.split()], wanted, path.name)
+    return sum(result.seconds for result in runs)
+
+
+def target_rows() -> Iterator[Row]:
+    for path in sorted(DATA.glob("target/*.txt"), reverse=True):
+        wanted = path.with_suffix(".expected").read_text().split()
+        peers: dict[str, Callable[[], Timing]] = {}
+        peers["CP-SAT"] = partial(python_peer, path, wanted, "cpsat")
+        if path.stem in ("9x9-contest", "16x16-110"):
+            peers["textbook"] = partial(program_peer, "textbook", path, r"-?\d+", wanted)
+        yield Row(path.stem, partial(our_target, path, wanted), peers)
+
+
+def is_completion(grid: str, puzzle: str) -> bool:
+    side = math.isqrt(len(puzzle))
+    box = math.isqrt(side)
+    places = [(*divmod(cell, side), symbol) for cell, symbol in enumerate(grid)]
+    units = [{(r, s), (side + c, s), (r // box, c // box, s)} for r, c, s in places]
+    keeps_clues = all(clue in (".", symbol) for clue, symbol in zip(puzzle, grid, strict=True))
+    return keeps_clues and len(set(grid)) == side and len(set().union(*units)) == 3 * len(grid)
+
+
+def our_sudoku(path: Path, solutions: int, limit: int) -> float:
+    result = run(GAVOTTE, "sudoku", "--threads", 1, *["--unique"] * (limit - 1), path)
+    for answer, puzzle in zip(result.out.split(), path.read_text().split(), strict=True):
+        if limit == 1 and solutions:
+            expect(is_completion(answer, puzzle), True, path.name)
+        else:
+            expect(answer, ["none", "unique", "multiple"][solutions], path.name)
+    return result.seconds
+
+
+def sudoku_rows() -> Iterator[Row]:
+    for path in sorted(DATA.glob("sudoku/*.txt")):
+        solutions = {"none": 0, "pigeonhole": 0, "many": 2}.get(path.stem.split("-")[1], 1)
+        for limit in (1, 2) if solutions == 1 else (1,):
+            wanted = [str(min(solutions, limit))] * len(path.read_text().split())
+            peers = {name: partial(python_peer, path, wanted, name, limit) for name in SAT_SOLVERS}
+            name = path.stem + " --unique" * (limit - 1)
+            yield Row(name, partial(our_sudoku, path, solutions, limit), dict(peers))
+
+
+def our_cover(path: Path, job: str, wanted: str) -> float:
+    result = run(GAVOTTE, "cover", "--threads", 1, "--format", "json", *COVER_FLAGS[job], path)
+    expect(str(json.loads(result.out)["cost" if job == "cost" else "count"]), wanted, path.name)
+    return result.seconds
+
+
+def cover_rows(job: str) -> Iterator[Row]:
+    for line in (DATA / "cover/answers.tsv").read_text().splitlines()[1:]:
+        name, its_job, wanted = line.split("\t")
+        if its_job != job:
+            continue
+        path = DATA / f"cover/{name}.dlx"
+        sparse_sets = "ssmcc" if name.startswith("mcc") else "ssxcc"
+        knuth = {"count": ["dlx6"], "cost": ["dlx5"]}.get(job, [sparse_sets, f"{sparse_sets}-frb"])
+        programs = [*filter(shutil.which, knuth), *["dlx-crate"] * (job == "visit")]
+        pattern = r"optimum cost is \$(\d+)" if job == "cost" else r"Altogether (\d+) solution"
+        peers = {peer: partial(program_peer, peer, path, pattern, [wanted]) for peer in programs}
+        yield Row(name, partial(our_cover, path, job, wanted), dict(peers))
+
+
+def print_table(title: str, rows: list[Row]) -> None:
+    print(f"\n### {title}\n\n| Problem | gavotte (s) | Peers (s) | Lead |\n|---|--:|---|--:|")
+    leads = []
+    for row in rows:
+        ours = least(row.ours)
+        peers = {name: measure() for name, measure in row.peers.items()}
+        listed = ", ".join(f"{name} {timing}" for name, timing in peers.items())
+        lead = ""
+        if peers:
+            fastest = min(peers.values(), key=lambda timing: timing.seconds)
+            leads.append(fastest.seconds / ours)
+            lead = f"{'>' * fastest.capped}{leads[-1]:.1f}x"
+        print(f"| {row.name} | {ours:.3g} | {listed or 'none on PATH'} | {lead} |", flush=True)
+    if len(leads) > 1:
+        print(f"| geometric mean | | | {statistics.geometric_mean(leads):.1f}x |")
+
+
+def main() -> None:
+    words = sys.argv[1:] or [""]
+    build_gavotte()
+    for title, rows in [
+        ("Target sudoku", target_rows()),
+        ("Sudoku", sudoku_rows()),
+        ("Visiting every solution", cover_rows("visit")),
+        ("Counting with the memo", cover_rows("count")),
+        ("Least cost", cover_rows("cost")),
+    ]:
+        if chosen := [row for row in rows if any(word in f"{title} {row.name}" for word in words)]:
+            print_table(title, chosen)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+"""Builds and times programs, for the other scripts here."""
+
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "benches/data"
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+GAVOTTE = TARGET / "release/gavotte"
+
+
+@dataclass
+class Run:
+    out: str
+    err: str
+    seconds: float
+    """CPU time, user and system."""
+    capped: bool = False
+
+
+def run(*command: object, stdin: str = "", cap: float | None = None) -> Run:
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = used()
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(words, input=stdin, capture_output=True, text=True, timeout=cap)
+    except subprocess.TimeoutExpired:
+        return Run("", "", used() - before, capped=True)
+    return Run(done.stdout, done.stderr, used() - before)
+
+
+def least(measure: Callable[[], float]) -> float:
+    """The least of five measurements, or of as many as begin within two seconds."""
+    times = [measure()]
+    while len(times) < 5 and sum(times) < 2:
+        times.append(measure())
+    return min(times)
+
+
+def expect(found: object, wanted: object, who: object) -> None:
+    if found != wanted:
+        sys.exit(f"wrong answer from {who}: {str(found)[:200]} instead of {str(wanted)[:200]}")
+
+
+def build_gavotte() -> None:
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
