@@ -3,7 +3,7 @@
     python3 benches/cluster.py
 
 It counts the 17 queens in jobs, one after another on one thread, and then deals the jobs out in the
-order of their names, each to the worker that is free first. Queues and networks are left out.
+order of their numbers, each to the worker that is free first. Queues and networks are left out.
 """
 
 import heapq
@@ -40,7 +40,7 @@ def main() -> None:
     for wanted in (400, 4000):
         with tempfile.TemporaryDirectory() as folder:
             run(*COUNT, "--split", wanted, "--out", folder, stdin=queens(QUEENS))
-            paths = sorted(Path(folder).glob("*.job"))
+            paths = sorted(Path(folder).glob("*.job"), key=lambda path: int(path.stem))
             jobs = [run(GAVOTTE, "run", "--threads", 1, path).seconds for path in paths]
             expect(run(GAVOTTE, "merge", folder).out.strip(), SOLUTIONS, "the merged count")
         gains = [f"{whole.seconds / finish_time(jobs, workers):.0f}x" for workers in (100, 1000)]

@@ -13,6 +13,7 @@ import itertools
 import math
 import sys
 import time
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -49,11 +50,11 @@ class Case:
     secondary: list[str] = field(default_factory=list)
 
     @property
-    def is_colored(self):
+    def is_colored(self) -> bool:
         return any(":" in item for option in self.options for item in option)
 
     @property
-    def primary(self):
+    def primary(self) -> list[str]:
         items = dict.fromkeys(item.split(":")[0] for option in self.options for item in option)
         return [item for item in items if item not in self.secondary]
 
@@ -62,18 +63,18 @@ class UnsupportedError(Exception):
     pass
 
 
-def queens(n, solutions):
+def queens(n: int, solutions: int) -> Case:
     squares = itertools.product(range(n), repeat=2)
     options = [[f"r{r}", f"c{c}", f"a{r + c}", f"b{r - c}"] for r, c in squares]
     return Case(options, solutions, sorted({item for option in options for item in option[2:]}))
 
 
-def langford(n, solutions):
+def langford(n: int, solutions: int) -> Case:
     places = [(k, at) for k in range(1, n + 1) for at in range(2 * n - k - 1)]
     return Case([[f"n{k}", f"s{at}", f"s{at + k + 1}"] for k, at in places], solutions)
 
 
-def orientations(picture):
+def orientations(picture: str) -> list[tuple[tuple[int, ...], ...]]:
     rows = enumerate(picture.split())
     cells = [(r, c) for r, row in rows for c, mark in enumerate(row) if mark == "#"]
     found = set()
@@ -84,14 +85,14 @@ def orientations(picture):
     return sorted(found)
 
 
-def placements(picture, height, width):
+def placements(picture: str, height: int, width: int) -> Iterator[list[str]]:
     for shape in orientations(picture):
         for top, left in itertools.product(range(height), range(width)):
             if all(top + r < height and left + c < width for r, c in shape):
                 yield [f"{top + r},{left + c}" for r, c in shape]
 
 
-def pentominoes(height, width, solutions):
+def pentominoes(height: int, width: int, solutions: int) -> Case:
     options = [
         [name, *cells]
         for name, picture in PENTOMINOES.items()
@@ -100,11 +101,11 @@ def pentominoes(height, width, solutions):
     return Case(options, solutions)
 
 
-def dominoes(height, width, solutions):
+def dominoes(height: int, width: int, solutions: int) -> Case:
     return Case(list(placements("##", height, width)), solutions)
 
 
-def sudoku(line):
+def sudoku(line: str) -> Case:
     options = [
         [f"p{r}{c}", f"r{r}{digit}", f"c{c}{digit}", f"b{r // 3}{c // 3}{digit}"]
         for (r, c), clue in zip(itertools.product(range(9), repeat=2), line, strict=True)
@@ -113,7 +114,7 @@ def sudoku(line):
     return Case(options, 1)
 
 
-def latin_squares(n, solutions):
+def latin_squares(n: int, solutions: int) -> Case:
     """Each row and column picks a permutation, and they agree on the cells by colours."""
     options = []
     for line, word in itertools.product(range(n), itertools.permutations(range(n))):
@@ -133,34 +134,34 @@ CASES = {
 }
 
 
-def length(solutions):
+def length(solutions: Iterable[object]) -> int:
     return sum(1 for _ in solutions)
 
 
-def with_colors(case):
-    def label(item):
+def with_colors(case: Case) -> list[list[Hashable]]:
+    def label(item: str) -> Hashable:
         return gavotte.Colored(*item.split(":")) if ":" in item else item
 
     return [list(map(label, option)) for option in case.options]
 
 
-def gavotte_covers(case):
+def gavotte_covers(case: Case) -> Callable[[], int]:
     options = with_colors(case)
     return lambda: length(gavotte.covers(options, secondary=case.secondary))
 
 
-def gavotte_count(case):
+def gavotte_count(case: Case) -> Callable[[], int]:
     return partial(gavotte.count, with_colors(case), secondary=case.secondary)
 
 
-def xcover_covers(case):
+def xcover_covers(case: Case) -> Callable[[], int]:
     import xcover
 
     model = {"primary": case.primary, "secondary": case.secondary, "colored": case.is_colored}
     return lambda: length(xcover.covers(case.options, **model))
 
 
-def exact_cover_count(case):
+def exact_cover_count(case: Case) -> Callable[[], int]:
     import exact_cover
     import numpy
 
@@ -182,7 +183,7 @@ SOLVERS = {
 }
 
 
-def measure(name, case):
+def measure(name: str, case: Case) -> float:
     module, prepare = SOLVERS[name]
     if importlib.util.find_spec(module) is None:
         raise UnsupportedError("is not installed")
@@ -201,14 +202,14 @@ def measure(name, case):
     return least
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(CASES))
     names = parser.parse_args().names or CASES
     if unknown := set(names) - set(CASES):
         parser.error(f"no problem is named {unknown.pop()}")
 
-    notes = {}
+    notes: dict[str, None] = {}
     print(f"{'milliseconds':18}", *(f"{solver:>18}" for solver in SOLVERS))
     for name in names:
         case, cells = CASES[name](), []

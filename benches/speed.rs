@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use gavotte::sudoku::{Encoding, Grid, Reader, Weights};
-use gavotte::{Engine, Search};
+use gavotte::{Engine, Search, tiling};
 
 fn data(name: &str) -> String {
     let path = format!("{}/benches/data/{name}", env!("CARGO_MANIFEST_DIR"));
@@ -26,16 +26,8 @@ type Scorer<'a> = &'a dyn Fn(&Grid, &Weights) -> Option<i64>;
 
 fn searching(set_up: impl Fn(Search) -> Search) -> impl Fn(&Grid, &Weights) -> Option<i64> {
     move |grid, weights| {
-        let search = Encoding::weighted(grid, weights)
-            .unwrap()
-            .problem()
-            .search();
-        set_up(search)
-            .maximize()
-            .unwrap()
-            .complete()
-            .unwrap()
-            .bound()
+        let search = Encoding::weighted(grid, weights).unwrap().problem().search();
+        set_up(search).maximize().unwrap().complete().unwrap().bound()
     }
 }
 
@@ -60,22 +52,27 @@ fn target(criterion: &mut Criterion) {
     let exhaustive = searching(|search| search.exhaustive(true).engine(Engine::Links));
     let textbook =
         |grid: &Grid, weights: &Weights| textbook::best_score(grid.digits(), weights.values());
-    let two_threads = searching(|search| search.threads(2));
     time_target(
         criterion,
         "9x9-contest",
-        &[
-            ("bounded", &bounded),
-            ("exhaustive links", &exhaustive),
-            ("textbook", &textbook),
-        ],
+        &[("bounded", &bounded), ("exhaustive links", &exhaustive), ("textbook", &textbook)],
     );
     time_target(criterion, "9x9-sparse", &[("bounded", &bounded)]);
-    time_target(
-        criterion,
-        "16x16-90",
-        &[("bounded", &bounded), ("two threads", &two_threads)],
-    );
+    time_target(criterion, "16x16-90", &[("bounded", &bounded)]);
+}
+
+/// One grid with scattered weights, whose proof is long enough to share.
+fn threads(criterion: &mut Criterion) {
+    let grid = grids("target/16x16-64").remove(0);
+    let weights =
+        Weights::new((0..256).map(|cell| cell * cell * cell % 257 % 20 + 1).collect()).unwrap();
+    let mut group = criterion.benchmark_group("hard target");
+    for threads in [1, 2] {
+        let scorer = searching(|search| search.threads(threads));
+        group.bench_function(format!("{threads} threads"), |bencher| {
+            bencher.iter(|| assert_eq!(scorer(&grid, &weights), Some(26363)));
+        });
+    }
 }
 
 fn sudoku(criterion: &mut Criterion) {
@@ -112,11 +109,7 @@ fn cover(criterion: &mut Criterion) {
             criterion,
             name,
             count,
-            &[
-                ("links", links),
-                ("auto", visit),
-                ("auto with the memo", problem.search()),
-            ],
+            &[("links", links), ("auto", visit), ("auto with the memo", problem.search())],
         );
     }
     let one = problems::queens(15).search().memo_size(0);
@@ -128,9 +121,20 @@ fn cover(criterion: &mut Criterion) {
     );
 }
 
+fn tile(criterion: &mut Criterion) {
+    let puzzle = include_str!("../puzzles/pentominoes.tile").parse().unwrap();
+    let all = tiling::Encoding::new(&puzzle).problem().search();
+    let distinct = tiling::Encoding::distinct(&puzzle).unwrap().problem().search();
+    time_counts(criterion, "pentominoes", 9356, &[("all", all)]);
+    time_counts(criterion, "pentominoes", 2339, &[("distinct", distinct)]);
+}
+
 criterion_group! {
     name = benches;
-    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-    targets = target, sudoku, cover
+    config = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(2));
+    targets = target, threads, sudoku, cover, tile
 }
 criterion_main!(benches);

@@ -14,9 +14,8 @@ enum Item {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let n: usize = std::env::args().nth(1).map_or(Ok(7), |n| n.parse())?;
 
-    let pairs: Vec<[usize; 3]> = (1..=n)
-        .flat_map(|k| (k + 1..2 * n).map(move |right| [k, right - k - 1, right]))
-        .collect();
+    let pairs: Vec<[usize; 3]> =
+        (1..=n).flat_map(|k| (k + 1..2 * n).map(move |right| [k, right - k - 1, right])).collect();
     let items =
         |&[k, left, right]: &[usize; 3]| [Item::Number(k), Item::Slot(left), Item::Slot(right)];
     let problem = Problem::from_options(pairs.iter().map(items))?;
@@ -29,9 +28,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         println!("{row:?}");
     }
-    println!(
-        "{} in all, with mirror images",
-        problem.search().count()?.complete()?
-    );
+    println!("{} in all, with mirror images", problem.search().count()?.complete()?);
     Ok(())
 }

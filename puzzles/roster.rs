@@ -44,9 +44,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut duties = Vec::new();
     for (day, shift) in slots() {
         for (person, keys, dislikes) in STAFF {
-            for (number, (room, rent)) in (0..)
-                .zip(ROOMS)
-                .filter(|(_, (room, _))| keys.contains(room))
+            for (number, (room, rent)) in
+                (0..).zip(ROOMS).filter(|(_, (room, _))| keys.contains(room))
             {
                 builder
                     .option()
@@ -58,10 +57,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     .colored(Item::RoomOfShift(day, shift), Color::new(number))
                     .cost(dislikes[day][shift] + rent)
                     .add()?;
-                duties.push(format!(
-                    "{} {:5} {person} in the {room} room",
-                    DAYS[day], SHIFTS[shift]
-                ));
+                duties
+                    .push(format!("{} {:5} {person} in the {room} room", DAYS[day], SHIFTS[shift]));
             }
         }
     }

@@ -60,12 +60,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
-            kind,
-            message: message.into(),
-            item: None,
-            option: None,
-        }))
+        Self(Box::new(Details { kind, message: message.into(), item: None, option: None }))
     }
 
     pub(crate) fn at_item(mut self, item: usize) -> Self {

@@ -18,9 +18,7 @@ macro_rules! count {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = std::io::read_to_string(std::io::stdin())?;
-    let mut lines = text
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let mut lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('|'));
     let header = lines.next().ok_or("no items")?;
     let (primary, secondary) = header.split_once(" | ").unwrap_or((header, ""));
 
@@ -41,28 +39,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let unused = colors.len() as Int;
         (items[name], *colors.entry(color).or_insert(unused))
     };
-    let colored: Vec<Vec<(Uint, Int)>> = lines
-        .map(|line| line.split_whitespace().map(&mut entry).collect())
-        .collect();
+    let colored: Vec<Vec<(Uint, Int)>> =
+        lines.map(|line| line.split_whitespace().map(&mut entry).collect()).collect();
     let uncolor = |option: &Vec<(Uint, Int)>| option.iter().map(|entry| entry.0).collect();
     let plain: Vec<Vec<Uint>> = colored.iter().map(uncolor).collect();
 
-    let solutions = match (
-        bounds.iter().any(|&range| range != (1, 1)),
-        colors.len() > 1,
-    ) {
-        (false, false) => count!(x::make_problem(
-            primaries,
-            all - primaries,
-            &plain,
-            OptOrder::Seq
-        )),
-        (false, true) => count!(c::make_problem(
-            primaries,
-            all - primaries,
-            &colored,
-            OptOrder::Seq
-        )),
+    let solutions = match (bounds.iter().any(|&range| range != (1, 1)), colors.len() > 1) {
+        (false, false) => {
+            count!(x::make_problem(primaries, all - primaries, &plain, OptOrder::Seq))
+        }
+        (false, true) => {
+            count!(c::make_problem(primaries, all - primaries, &colored, OptOrder::Seq))
+        }
         (true, false) => count!(m::Problem::new(
             m::INodes::new(bounds, all - primaries),
             x::ONodes::new(all, primaries, &plain, OptOrder::Seq)

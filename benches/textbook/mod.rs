@@ -18,11 +18,8 @@ struct Search {
 pub(crate) fn best_score(digits: &[u8], weights: &[u32]) -> Option<i64> {
     let side = digits.len().isqrt();
     let box_side = side.isqrt();
-    let mut search = Search {
-        unused: vec![(1 << side) - 1; 3 * side],
-        blanks: Vec::new(),
-        best: None,
-    };
+    let mut search =
+        Search { unused: vec![(1 << side) - 1; 3 * side], blanks: Vec::new(), best: None };
     let mut score = 0;
     for (cell, (&digit, &weight)) in digits.iter().zip(weights).enumerate() {
         let (row, column, weight) = (cell / side, cell % side, i64::from(weight));

@@ -74,9 +74,7 @@ impl Json {
     }
 
     pub(super) fn with_some(self, name: &str, value: Option<impl Serialize>) -> Self {
-        value
-            .into_iter()
-            .fold(self, |json, value| json.with(name, value))
+        value.into_iter().fold(self, |json, value| json.with(name, value))
     }
 }
 

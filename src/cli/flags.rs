@@ -104,17 +104,13 @@ pub(super) struct Effort {
 
 impl Effort {
     pub(super) fn threads(&self) -> usize {
-        let threads = self
-            .threads
-            .or_else(|| std::thread::available_parallelism().ok());
+        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok());
         threads.map_or(1, usize::from).min(MAX_THREADS)
     }
 
     /// Sets the engine and the seed. Threads and time depend on what else is running.
     pub(super) fn apply(&self, search: Search) -> Search {
-        self.seed
-            .into_iter()
-            .fold(search.engine(self.engine), Search::seed)
+        self.seed.into_iter().fold(search.engine(self.engine), Search::seed)
     }
 }
 
@@ -157,8 +153,7 @@ impl Memo {
 }
 
 pub(super) fn positive<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
-    text.parse()
-        .map_err(|_| "expected a whole number, 1 or more")
+    text.parse().map_err(|_| "expected a whole number, 1 or more")
 }
 
 fn engines() -> impl TypedValueParser<Value = Engine> {

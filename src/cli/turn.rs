@@ -26,11 +26,7 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(format: Format, effort: &'a Effort) -> Self {
-        Self {
-            format,
-            effort,
-            threads: effort.threads(),
-        }
+        Self { format, effort, threads: effort.threads() }
     }
 
     /// A turn that has every thread, and prints as it goes.
@@ -46,10 +42,7 @@ impl<'a> Plan<'a> {
 
     /// A turn on one thread beside others, which holds back what it has to say.
     pub(super) fn beside_others(self, number: usize) -> Turn<'a> {
-        Turn {
-            held: Some(Held::default()),
-            ..Plan { threads: 1, ..self }.alone(number)
-        }
+        Turn { held: Some(Held::default()), ..Plan { threads: 1, ..self }.alone(number) }
     }
 }
 
@@ -133,14 +126,12 @@ impl Turn<'_> {
         let is_first = self.number == 1;
         let search = self.plan.effort.apply(search).threads(self.plan.threads);
         let search = self.time_limit.into_iter().fold(search, Search::time_limit);
-        search
-            .cancel_token(signals::token())
-            .on_progress(move |progress| {
-                output::flush();
-                if is_alone && (is_first || started.elapsed() > 2 * SLOW) {
-                    progress::show(|| reading(progress, divisor));
-                }
-            })
+        search.cancel_token(signals::token()).on_progress(move |progress| {
+            output::flush();
+            if is_alone && (is_first || started.elapsed() > 2 * SLOW) {
+                progress::show(|| reading(progress, divisor));
+            }
+        })
     }
 
     /// Runs a verb that gains from threads. Beside others, it is given up if it proves slow.
@@ -151,11 +142,7 @@ impl Turn<'_> {
     ) -> Result<Outcome<T>, Halt> {
         let has_time_for_two = self.time_limit.is_none_or(|limit| limit > 4 * SLOW);
         let is_trial = self.held.is_some() && has_time_for_two;
-        let outcome = verb(&if is_trial {
-            search.time_limit(SLOW)
-        } else {
-            search
-        })?;
+        let outcome = verb(&if is_trial { search.time_limit(SLOW) } else { search })?;
         if is_trial && outcome.stop() == Some(Stop::TimeLimit) {
             return Err(Halt::TooLong);
         }
@@ -190,9 +177,7 @@ impl Turn<'_> {
     pub(super) fn stats(&mut self, stats: Stats) {
         if self.plan.effort.stats {
             let (engine, nodes, time) = (stats.engine(), stats.nodes(), self.elapsed());
-            self.tell(Message::note(format!(
-                "engine {engine}, {nodes} nodes, {time:.2?}"
-            )));
+            self.tell(Message::note(format!("engine {engine}, {nodes} nodes, {time:.2?}")));
         }
     }
 
@@ -205,9 +190,7 @@ impl Turn<'_> {
 }
 
 fn reading(progress: &Progress, divisor: u64) -> Reading {
-    let count = progress
-        .count()
-        .and_then(|count| count.checked_div(divisor));
+    let count = progress.count().and_then(|count| count.checked_div(divisor));
     let found = match (count, progress.best(), progress.bound()) {
         (Some(count), ..) => format!("{count} found"),
         (_, Some(best), Some(bound)) => format!("best {best}, bound {bound}"),
@@ -215,9 +198,5 @@ fn reading(progress: &Progress, divisor: u64) -> Reading {
         (_, None, Some(bound)) => format!("none found, bound {bound}"),
         (_, None, None) => "none found".into(),
     };
-    Reading {
-        share_done: Some(progress.share_done()),
-        time_left: progress.time_left(),
-        found,
-    }
+    Reading { share_done: Some(progress.share_done()), time_left: progress.time_left(), found }
 }

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::bits::{Bits, Cpu, FLOCK_BITS, MAX_NEEDY_ITEMS, Numbering, count_by_flock};
+use super::bits::{Bits, Cpu, FLOCK_BITS, MAX_NEEDY_ITEMS, Numbering, count_by_flock, suits_bits};
 use super::failures::Failures;
 use super::forecast::Forecast;
 use super::residue::Residue;
@@ -15,12 +15,8 @@ use super::{Engine, Links, Node, Scope, Tree};
 use crate::error::{Error, ErrorKind};
 use crate::problem::Model;
 
-/// Limits on options x columns: for any table, for a dense one, and for a forced engine.
-const SMALL_TABLE: u64 = 1 << 23;
-const DENSE_TABLE: u64 = 1 << 28;
+/// The limit on options x columns when the engine is forced.
 const FORCED_TABLE: u64 = 1 << 32;
-/// A table is dense if at least one of so many bits is set.
-const DENSE_ONE_IN: u64 = 64;
 /// A node in a table this quick has nothing to gain from a smaller one.
 const QUICK_NODE: u64 = 60;
 /// A smaller subtree would leave a flock's lanes empty. A larger one is better cut up first, since
@@ -113,21 +109,16 @@ impl Auto {
     /// Counts the solutions under the node just opened, if they suit a flock.
     pub(crate) fn count_at_once(&mut self) -> Option<u64> {
         let &(size, _) = self.open_nodes.last()?;
-        let expected = self.forecast.nodes(size) as usize;
-        if !self.uses_bits || size > FLOCK_BITS || !FLOCK_NODES.contains(&expected) {
+        let expected = self.forecast.cost(size) as usize;
+        // Setting a flock up takes work for each pair of its options.
+        let repays = FLOCK_NODES.contains(&expected) && expected >= size * size / 1024;
+        if !self.uses_bits || size > FLOCK_BITS || !repays {
             return None;
         }
         let mut residue = self.residue();
-        residue
-            .quotas
-            .sort_by_key(|quota| self.failures.factor(quota.item));
-        let outcome = count_by_flock(
-            self.cpu,
-            &self.model,
-            residue,
-            &mut self.numbering,
-            FLOCK_WORK,
-        );
+        residue.quotas.sort_by_key(|quota| self.failures.factor(quota.item));
+        let outcome =
+            count_by_flock(self.cpu, &self.model, residue, &mut self.numbering, FLOCK_WORK);
         self.outer_work += outcome.work;
         self.bulk_nodes += outcome.nodes;
         self.nodes += outcome.nodes;
@@ -138,27 +129,19 @@ impl Auto {
     }
 
     fn links(&self) -> &Links {
-        self.links
-            .as_ref()
-            .expect("the root is on links where it has no table")
+        self.links.as_ref().expect("the root is on links where it has no table")
     }
 
     fn links_mut(&mut self) -> &mut Links {
-        self.links
-            .as_mut()
-            .expect("the root is on links where it has no table")
+        self.links.as_mut().expect("the root is on links where it has no table")
     }
 
     fn size(&self) -> usize {
-        self.tables
-            .last()
-            .map_or_else(|| self.links().size(), Bits::size)
+        self.tables.last().map_or_else(|| self.links().matrix().bulk(), Bits::size)
     }
 
     fn residue(&self) -> Residue {
-        self.tables
-            .last()
-            .map_or_else(|| self.links().residue(), Bits::residue)
+        self.tables.last().map_or_else(|| Residue::of(self.links().matrix()), Bits::residue)
     }
 
     fn inner_work(&self) -> u64 {
@@ -195,34 +178,26 @@ impl Auto {
     fn open_innermost(&mut self) -> Node {
         match (self.tables.last_mut(), &mut self.links) {
             (Some(table), _) => table.open(&mut self.failures),
-            (None, links) => links
-                .as_mut()
-                .map_or(Node::Dead, |links| links.open(&mut self.failures)),
+            (None, links) => {
+                links.as_mut().map_or(Node::Dead, |links| links.open(&mut self.failures))
+            }
         }
     }
 
     /// Whether a new table for the node just opened is likely to save more than it costs.
     fn should_narrow(&self, size: usize) -> bool {
-        let model = &self.model;
-        let option_length = model.entry_count() / model.option_count().max(1);
-        let mut cost = 1000 + 6 * size * option_length + self.chosen().len();
-        let saving_per_node = match self.tables.last() {
-            Some(table) if 2 * size <= table.root_size() => table.node_work() / 2,
-            Some(_) => return false,
-            None => {
-                let links = self.links();
-                let (options, items) = (links.live_count(), size - links.live_count());
-                let columns = (items + model.shade_count()).max(options / 8);
-                if items > MAX_NEEDY_ITEMS
-                    || !suits_bits((options * columns) as u64, options * option_length)
-                {
-                    return false;
-                }
-                cost += links.residue_work();
-                links.work() / self.nodes.max(1) / 2
+        let (cost, saving_per_node) = match self.tables.last() {
+            Some(table) if 2 * size <= table.root_size() => {
+                let option_length = self.model.entry_count() / self.model.option_count().max(1);
+                (1000 + 6 * size * option_length + table.chosen().len(), table.node_work() / 2)
             }
+            Some(_) => return false,
+            None => match Residue::table_work(self.links().matrix()) {
+                Some(cost) => (cost, self.links().work() / self.nodes.max(1) / 2),
+                None => return false,
+            },
         };
-        self.forecast.nodes(size) * saving_per_node as f32 > cost as f32
+        self.forecast.cost(size) * saving_per_node as f32 > cost as f32
     }
 }
 
@@ -244,19 +219,13 @@ impl Tree for Auto {
         let mut node = self.open_innermost();
         if let Node::Branch(_) = node {
             let is_slow = self.uses_bits
-                && self
-                    .tables
-                    .last()
-                    .is_none_or(|table| table.node_work() > QUICK_NODE);
+                && self.tables.last().is_none_or(|table| table.node_work() > QUICK_NODE);
             let size = self.size();
             self.open_nodes.push((size, self.nodes - 1));
             if is_slow && self.should_narrow(size) {
                 self.push_table(self.residue());
                 node = self.open_innermost();
-                debug_assert!(
-                    matches!(node, Node::Branch(_)),
-                    "the node has no forced move"
-                );
+                debug_assert!(matches!(node, Node::Branch(_)), "the node has no forced move");
             }
         }
         node
@@ -289,9 +258,7 @@ impl Tree for Auto {
 
     #[inline]
     fn chosen(&self) -> &[u32] {
-        self.tables
-            .last()
-            .map_or_else(|| self.links().chosen(), Bits::chosen)
+        self.tables.last().map_or_else(|| self.links().chosen(), Bits::chosen)
     }
 
     #[inline]
@@ -317,8 +284,4 @@ fn table_bits(model: &Model) -> u64 {
     let options = model.option_count() as u64;
     let columns = (model.item_count() + model.shade_count()) as u64;
     options * columns.max(depth.min(options))
-}
-
-fn suits_bits(table_bits: u64, entries: usize) -> bool {
-    table_bits <= SMALL_TABLE || table_bits <= DENSE_TABLE.min(DENSE_ONE_IN * entries as u64)
 }

@@ -49,10 +49,7 @@ impl Failures {
     #[inline]
     pub(super) fn record(&mut self, item: u32, failed: bool) {
         if self.items.is_empty() {
-            let untried = Record {
-                tries: 1.0,
-                rate: 0.5,
-            };
+            let untried = Record { tries: 1.0, rate: 0.5 };
             self.items = vec![untried; self.item_count];
         }
         let record = &mut self.items[item as usize];

@@ -15,6 +15,8 @@ mod residue;
 mod tests;
 
 pub(crate) use auto::Auto;
+pub(crate) use bits::{Cpu, Lap, Sprinter, compiled};
+pub(crate) use forecast::Forecast;
 pub(crate) use learn::{Learned, Learner};
 use links::Links;
 pub(crate) use links::{Mark, Matrix};

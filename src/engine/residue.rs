@@ -1,6 +1,7 @@
 //! What is left of a problem at some node, in the form in which one engine hands it to another.
 
-use super::Order;
+use super::bits::{MAX_NEEDY_ITEMS, suits_bits};
+use super::{Matrix, Order};
 use crate::problem::Model;
 
 /// How many more options an item must have, and may have.
@@ -27,13 +28,41 @@ impl Quota {
 impl Residue {
     pub(super) fn whole(model: &Model, seed: Option<u64>) -> Self {
         let Order { items, options } = Order::new(model, seed);
-        let quota = |item| Quota {
-            item,
-            need: model.demand(item).low,
-            room: model.demand(item).high,
-        };
+        let quota =
+            |item| Quota { item, need: model.demand(item).low, room: model.demand(item).high };
         let mut quotas: Vec<Quota> = items.into_iter().map(quota).collect();
         quotas.retain(Quota::is_notable);
         Self { options, quotas }
+    }
+
+    /// What is left in a matrix that has no forced move.
+    pub(super) fn of(matrix: &Matrix) -> Self {
+        let model = matrix.model();
+        let mut items: Vec<u32> = matrix.open_items().collect();
+        let mut options = Vec::with_capacity(matrix.live_count());
+        if model.has_multiplicities() {
+            let satisfied = model.items().filter(|&item| matrix.need(item) == 0);
+            items.extend(satisfied.filter(|&item| matrix.room(item) > 1 && matrix.size(item) > 0));
+        }
+        if model.has_multiplicities() || model.option_count() < 32 * matrix.live_count() {
+            options.extend(model.options().filter(|&option| matrix.is_live(option)));
+        } else {
+            options.extend(items.iter().flat_map(|&item| matrix.options_of(item)));
+            options.sort_unstable();
+            options.dedup();
+        }
+        let quota = |item| Quota { item, need: matrix.need(item), room: matrix.room(item) };
+        Self { options, quotas: items.into_iter().map(quota).collect() }
+    }
+
+    /// The work of a table for what is left in a matrix, if that suits one.
+    pub(super) fn table_work(matrix: &Matrix) -> Option<usize> {
+        let (model, options, items) = (matrix.model(), matrix.live_count(), matrix.open_count());
+        let entries = options * (model.entry_count() / model.option_count().max(1));
+        let columns = (items + model.shade_count()).max(options / 8);
+        let scan =
+            usize::from(model.has_multiplicities()) * (model.item_count() + model.option_count());
+        let suits = items <= MAX_NEEDY_ITEMS && suits_bits((options * columns) as u64, entries);
+        suits.then_some(1000 + 6 * entries + scan + matrix.chosen().len())
     }
 }

@@ -66,10 +66,7 @@ fn every_cpu_walks_and_flocks_to_the_count_of_links() {
             assert_eq!(flock.solutions, Some(count), "seed {seed} {cpu:?}");
         }
     }
-    assert!(
-        with_many >= 15,
-        "only {with_many} problems had many solutions"
-    );
+    assert!(with_many >= 15, "only {with_many} problems had many solutions");
 }
 
 #[test]
@@ -78,17 +75,10 @@ fn a_memo_of_any_size_changes_no_count() {
         let engine = [Engine::Auto, Engine::Links][seed as usize / 6 % 2];
         let search = problem.search().engine(engine);
         let threaded = search.clone().threads(3).node_by_node();
-        for search in [
-            search.clone().memo_size(0),
-            search.clone().memo_size(4000),
-            search,
-            threaded,
-        ] {
-            assert_eq!(
-                search.count().unwrap().complete().unwrap(),
-                count,
-                "seed {seed}"
-            );
+        for search in
+            [search.clone().memo_size(0), search.clone().memo_size(4000), search, threaded]
+        {
+            assert_eq!(search.count().unwrap().complete().unwrap(), count, "seed {seed}");
         }
     }
 }
@@ -98,8 +88,7 @@ fn padded(spec: &Spec, padding: usize) -> Search {
     let mut spec = spec.clone();
     let first = spec.items.len();
     spec.items.extend(vec![Some(1..=1); padding]);
-    spec.options
-        .extend((first..first + padding).map(|item| vec![(item, None)]));
+    spec.options.extend((first..first + padding).map(|item| vec![(item, None)]));
     spec.costs.resize(spec.options.len(), 0);
     spec.build().search().memo_size(0)
 }

@@ -36,20 +36,11 @@ impl Parser for Race {
                 return true;
             };
             let (format, reached) = (*format, (line.number, error.column()));
-            let failure = Failure {
-                format,
-                error,
-                reached,
-            };
-            self.failures
-                .extend(parser.is_plausible().then_some(failure));
+            let failure = Failure { format, error, reached };
+            self.failures.extend(parser.is_plausible().then_some(failure));
             false
         });
-        if self.running.is_empty() {
-            Err(self.blame())
-        } else {
-            Ok(())
-        }
+        if self.running.is_empty() { Err(self.blame()) } else { Ok(()) }
     }
 
     fn is_plausible(&self) -> bool {
@@ -63,11 +54,7 @@ impl Parser for Race {
                 Ok(document) => documents.push(document),
                 Err(error) if parser.is_plausible() => {
                     let reached = (usize::MAX, 0);
-                    self.failures.push(Failure {
-                        format,
-                        error,
-                        reached,
-                    });
+                    self.failures.push(Failure { format, error, reached });
                 }
                 Err(_) => {}
             }
@@ -96,15 +83,10 @@ impl Race {
     /// The error of the format that came furthest.
     fn blame(&mut self) -> ReadError {
         let is_in_doubt = self.failures.len() > 1;
-        let furthest = self
-            .failures
-            .drain(..)
-            .max_by_key(|failure| failure.reached);
+        let furthest = self.failures.drain(..).max_by_key(|failure| failure.reached);
         let Failure { format, error, .. } = furthest.expect("Knuth's format is always plausible");
         if is_in_doubt && error.fix().is_none() {
-            return error.with_fix(format!(
-                "this was read as {format}; if it is not, {FROM_FIX}"
-            ));
+            return error.with_fix(format!("this was read as {format}; if it is not, {FROM_FIX}"));
         }
         error
     }

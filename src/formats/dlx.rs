@@ -20,12 +20,8 @@ pub(super) struct Dlx {
 
 /// A line without its padding and its `//` comment.
 fn content(text: &str) -> &str {
-    let starts_a_word = |&at: &usize| {
-        text[..at]
-            .chars()
-            .next_back()
-            .is_none_or(char::is_whitespace)
-    };
+    let starts_a_word =
+        |&at: &usize| text[..at].chars().next_back().is_none_or(char::is_whitespace);
     let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
     let comment = slashes.find(|at| text[*at..].starts_with("//") && starts_a_word(at));
     text[..comment.unwrap_or(text.len())].trim()
@@ -66,10 +62,7 @@ impl Parser for Dlx {
 
 impl Dlx {
     fn skip_comment(&mut self, line: Line, text: &str) {
-        let is_cost = |word: &str| {
-            word.strip_prefix('|')
-                .is_some_and(|n| n.parse::<i64>().is_ok())
-        };
+        let is_cost = |word: &str| word.strip_prefix('|').is_some_and(|n| n.parse::<i64>().is_ok());
         let is_item = |word: &str| self.names.find(split_color(word).0).is_some();
         let words = || text.split_whitespace();
         let Some(cost) = words().next().filter(|word| is_cost(word)) else {
@@ -77,10 +70,7 @@ impl Dlx {
         };
         if words().any(is_item) && words().all(|word| is_item(word) || is_cost(word)) {
             let message = "this line starts with `|`, so it is a comment and no option";
-            let warning = || {
-                line.error_at(cost, message)
-                    .with_fix("put the cost after the items")
-            };
+            let warning = || line.error_at(cost, message).with_fix("put the cost after the items");
             self.draft.warn(warning);
         }
     }
@@ -133,10 +123,7 @@ impl Dlx {
                 continue;
             }
             let (name, color) = split_color(word);
-            let index = self
-                .names
-                .find(name)
-                .ok_or_else(|| undeclared(line, word))? as usize;
+            let index = self.names.find(name).ok_or_else(|| undeclared(line, word))? as usize;
             let item = self.draft.items[index];
             has_primary |= index < self.primary_count;
             option = match color {
@@ -147,9 +134,7 @@ impl Dlx {
                 Some(color) => option.colored(item, Color::new(self.colors.find_or_add(color))),
             };
         }
-        option
-            .add()
-            .map_err(|error| self.place(line, text, &error))?;
+        option.add().map_err(|error| self.place(line, text, &error))?;
         if !has_primary {
             self.draft.warn_never_chosen(line, text);
         }
@@ -158,18 +143,13 @@ impl Dlx {
 
     /// Finds the word that the builder refused.
     fn place(&self, line: Line, text: &str, error: &Error) -> ReadError {
-        let name = error
-            .item_index()
-            .and_then(|item| self.names.texts.get(item));
-        let mut uses = text
-            .split_whitespace()
-            .filter(|word| Some(split_color(word).0) == name);
+        let name = error.item_index().and_then(|item| self.names.texts.get(item));
+        let mut uses = text.split_whitespace().filter(|word| Some(split_color(word).0) == name);
         let name = ReadError::quote(name.unwrap_or_default());
         let (word, message) = match error.kind() {
-            ErrorKind::RepeatedItem => (
-                uses.nth(1),
-                format!("the item {name} is in this option twice"),
-            ),
+            ErrorKind::RepeatedItem => {
+                (uses.nth(1), format!("the item {name} is in this option twice"))
+            }
             ErrorKind::ColoredPrimary => (
                 uses.find(|word| word.contains(':')),
                 format!("the item {name} is primary, and only secondary items have colours"),
@@ -191,10 +171,8 @@ fn parse_bounds(line: Line, word: &str, bounds: &str) -> Result<RangeInclusive<u
             Err(line.error_at(bounds, message))
         }
         _ => {
-            let message = format!(
-                "bounds are whole numbers up to {}, as in `2|a` or `1:3|a`",
-                u32::MAX
-            );
+            let message =
+                format!("bounds are whole numbers up to {}, as in `2|a` or `1:3|a`", u32::MAX);
             let fix = "a `|` that starts the secondary items has a space on each side";
             Err(line.error_at(word, message).with_fix(fix))
         }

@@ -36,9 +36,7 @@ impl Draft {
     pub(super) fn warn(&mut self, warning: impl FnOnce() -> ReadError) {
         match self.warnings.len() {
             ..MAX_WARNINGS => self.warnings.push(warning()),
-            MAX_WARNINGS => self
-                .warnings
-                .push(warning().with_fix("later warnings are left out")),
+            MAX_WARNINGS => self.warnings.push(warning().with_fix("later warnings are left out")),
             _ => {}
         }
     }

@@ -61,9 +61,8 @@ fn bit(cell: &str) -> Option<bool> {
 
 impl Size {
     fn parse(line: Line, row: &str) -> Option<Self> {
-        let mut words = row
-            .split(|c| DELIMITERS.contains(&c) || is_padding(c))
-            .filter(|w| !w.is_empty());
+        let mut words =
+            row.split(|c| DELIMITERS.contains(&c) || is_padding(c)).filter(|w| !w.is_empty());
         let (rows, columns) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
         words.next().is_none().then(|| Self {
             rows,
@@ -153,13 +152,8 @@ impl Matrix {
 #[cold]
 fn not_a_bit(line: Line, cell: &str) -> ReadError {
     if cell.is_empty() {
-        return line
-            .error_at(cell, "a cell is empty")
-            .with_fix("write 0 in it");
+        return line.error_at(cell, "a cell is empty").with_fix("write 0 in it");
     }
-    let message = format!(
-        "a cell is 0, 1, True or False, not {}",
-        ReadError::quote(cell)
-    );
+    let message = format!("a cell is 0, 1, True or False, not {}", ReadError::quote(cell));
     line.error_at(cell, message)
 }

@@ -145,11 +145,7 @@ impl fmt::Debug for Document {
 fn is_comment(text: &str) -> bool {
     let text = text.trim_start();
     // A spreadsheet's `#REF!` starts a damaged row.
-    let is_hashed = text
-        .strip_prefix('#')
-        .is_some_and(|rest| !rest.starts_with(char::is_uppercase));
-    is_hashed
-        || ["|", "//", "```", "sep="]
-            .iter()
-            .any(|start| text.starts_with(start))
+    let is_hashed =
+        text.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_uppercase));
+    is_hashed || ["|", "//", "```", "sep="].iter().any(|start| text.starts_with(start))
 }

@@ -59,8 +59,7 @@ impl Parser for OrLib {
         let words = || line.text.split_whitespace();
         for word in words() {
             self.next = self.take_word(line, word)?;
-            self.starts_with_two_words
-                .get_or_insert_with(|| words().take(3).count() == 2);
+            self.starts_with_two_words.get_or_insert_with(|| words().take(3).count() == 2);
         }
         Ok(())
     }
@@ -113,14 +112,11 @@ impl OrLib {
 
     fn start_option(&mut self, line: Line, word: &str) -> Result<(), ReadError> {
         if self.options.len() == self.option_count {
-            let message = format!(
-                "the {} options that were promised end before this",
-                self.option_count
-            );
+            let message =
+                format!("the {} options that were promised end before this", self.option_count);
             return Err(line.error_at(word, message));
         }
-        self.options
-            .push((number(line, word, "a whole number as the cost")?, 0));
+        self.options.push((number(line, word, "a whole number as the cost")?, 0));
         word.clone_into(&mut self.text);
         self.start = line.number;
         Ok(())
@@ -129,10 +125,7 @@ impl OrLib {
     fn take_length(&mut self, line: Line, word: &str) -> Result<usize, ReadError> {
         let length = number(line, word, "the number of items in the option")?;
         if length > self.item_count {
-            let message = format!(
-                "an option cannot hold {length} of {} items",
-                self.item_count
-            );
+            let message = format!("an option cannot hold {length} of {} items", self.item_count);
             return Err(line.error_at(word, message));
         }
         let last = self.options.len() - 1;
@@ -143,10 +136,7 @@ impl OrLib {
     fn take_item(&mut self, line: Line, word: &str) -> Result<(), ReadError> {
         let item: u32 = number(line, word, "the number of an item")?;
         if item == 0 || item as usize > self.item_count {
-            let message = format!(
-                "items are numbered from 1 to {}, not {item}",
-                self.item_count
-            );
+            let message = format!("items are numbered from 1 to {}, not {item}", self.item_count);
             return Err(line.error_at(word, message));
         }
         let option = self.options.len();
@@ -165,17 +155,15 @@ impl OrLib {
         match self.next {
             Next::ItemCount => Err(ReadError::whole_input("the input has no items")),
             Next::OptionCount => at_header("the number of options is missing".into()),
-            Next::Length | Next::Item { .. } => at(
-                self.start,
-                &self.text,
-                format!("the input ends inside option {found}"),
-            ),
-            Next::Cost if found < options => at_header(format!(
-                "{options} options are promised here, but there are {found}"
-            )),
-            Next::Cost if items - used > MAX_UNUSED_ITEMS => at_header(format!(
-                "{items} items are promised here, but the options hold {used}"
-            )),
+            Next::Length | Next::Item { .. } => {
+                at(self.start, &self.text, format!("the input ends inside option {found}"))
+            }
+            Next::Cost if found < options => {
+                at_header(format!("{options} options are promised here, but there are {found}"))
+            }
+            Next::Cost if items - used > MAX_UNUSED_ITEMS => {
+                at_header(format!("{items} items are promised here, but the options hold {used}"))
+            }
             Next::Cost => Ok(()),
         }
     }

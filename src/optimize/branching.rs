@@ -1,12 +1,13 @@
 //! Picks the option to branch on: the search takes it, and then goes on without it.
 
 use super::gains::Gains;
-use super::knob;
 use super::pricer::Verdict;
 use crate::engine::Matrix;
 
 /// Without prices, only so many items and options are looked at, which keeps a deep search linear.
 const GLANCE: usize = 64;
+/// In grains. One lucky branch must not decide all later ones.
+const MAX_FALL: f32 = 2.0;
 
 /// One of the two branches on an option.
 #[derive(Clone, Copy)]
@@ -35,10 +36,7 @@ impl History {
     pub(super) fn new(option_count: usize) -> Self {
         Self {
             of_option: vec![Default::default(); option_count],
-            overall: [Falls {
-                sum: 0.05,
-                count: 1.0,
-            }; 2],
+            overall: [Falls { sum: 0.05, count: 1.0 }; 2],
         }
     }
 
@@ -51,27 +49,24 @@ impl History {
         }
         let of_option = &mut self.of_option[decision.option as usize];
         for falls in [&mut of_option[side], &mut self.overall[side]] {
-            falls.sum += fall.clamp(0.0, knob!("fallcap", 1.0)) / moved;
+            falls.sum += fall.clamp(0.0, MAX_FALL) / moved;
             falls.count += 1.0;
         }
     }
 
-    /// The option whose two branches promise the greatest product of falls.
+    /// The option whose two branches promise the greatest product of falls. Heavy options are
+    /// favoured, since the search takes them first and so meets good solutions sooner.
     pub(super) fn best(&self, verdicts: impl Iterator<Item = Verdict>) -> Option<Decision> {
         let usual = self.overall.map(|falls| falls.sum / falls.count);
         let (mut best, mut best_promise) = (None, 0.0);
         for Verdict { option, weight, .. } in verdicts {
             let [without, with] = self.of_option[option as usize];
             let sums = (without.sum + usual[0]) * (with.sum + usual[1]);
-            let promise = weight * (1.0 - weight) * sums;
+            let promise = weight * weight * (1.0 - weight) * sums;
             let counts = (without.count + 1.0) * (with.count + 1.0);
             if promise > best_promise * counts {
                 best_promise = promise / counts;
-                best = Some(Decision {
-                    option,
-                    weight,
-                    takes: true,
-                });
+                best = Some(Decision { option, weight, takes: true });
             }
         }
         best

@@ -17,10 +17,10 @@
 //!
 //! Nothing here asks where the prices came from, so bad ones cost time and never an answer.
 
-use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use super::gains::Gains;
-use super::lanes::Lanes;
+use super::lanes::{LANES, Lanes, zip};
 use super::prices::Prices;
 use super::rows::Quotas;
 use super::sheet::{Sheet, Values};
@@ -33,6 +33,7 @@ const HIDDEN: i64 = -(1 << 62);
 pub(super) struct Certificate {
     nets: Values<i64>,
     untaxed: Vec<i64>,
+    taxed_prices: Vec<Lanes<i64>>,
 }
 
 impl Certificate {
@@ -40,39 +41,43 @@ impl Certificate {
     #[inline(always)]
     pub(super) fn charge(&mut self, prices: &Prices, gains: &Gains, matrix: &Matrix) {
         let sheet = prices.sheet();
-        let gain = |&option: &u32| match matrix.is_live(option) {
-            true => gains.of(option),
-            false => HIDDEN,
-        };
+        let gain = |&option| select_unpredictable(matrix.is_live(option), gains.of(option), HIDDEN);
         (self.nets).set(sheet, HIDDEN, sheet.options().iter().map(gain));
         let price = |block, _| prices.of_block(block);
         (self.nets).pass(sheet, |_, net| net, price, |net, price| net - price);
-        self.untaxed.clear();
-        self.untaxed.extend(self.nets.iter(sheet));
+        self.untaxed.resize(sheet.options().len(), 0);
+        for (untaxed, net) in self.untaxed.iter_mut().zip(self.nets.iter(sheet)) {
+            *untaxed = net;
+        }
     }
 
     /// Levies the tax on what was charged, and returns the most that a completion can gain.
     #[inline(always)]
     pub(super) fn bound(&mut self, prices: &Prices, gains: &Gains, quotas: &Quotas) -> i128 {
-        let mut bound = 0;
-        let levy = |block: usize, highest: Lanes<i64>| {
-            let (need, room) = (&quotas.need[block], &quotas.room[block]);
-            let prices = prices.of_block(block);
-            from_fn(|lane| {
-                let tax = tax(
-                    highest[lane].max(-gains.net_limit),
-                    prices[lane],
-                    need[lane],
-                    room[lane],
-                );
-                let price = prices[lane] + tax;
-                let uses = if price > 0 { room[lane] } else { need[lane] };
-                bound += i128::from(price) * i128::from(uses);
-                tax
-            })
-        };
-        (self.nets).pass(prices.sheet(), i64::max, levy, |net, tax| net - tax);
-        bound
+        self.taxed_prices.clear();
+        self.nets.pass(
+            prices.sheet(),
+            i64::max,
+            #[inline(always)]
+            |block, highest| {
+                let (need, room) = (&quotas.need[block], &quotas.room[block]);
+                let prices = prices.of_block(block);
+                let mut taxes = [0; LANES];
+                for lane in 0..LANES {
+                    let highest = highest[lane].max(-gains.net_limit);
+                    taxes[lane] = tax(highest, prices[lane], need[lane], room[lane]);
+                }
+                (self.taxed_prices).push(zip(prices, taxes, |price, tax| price + tax));
+                taxes
+            },
+            |net, tax| net - tax,
+        );
+        let quotas = quotas.need.as_flattened().iter().zip(quotas.room.as_flattened());
+        let rows = self.taxed_prices.as_flattened().iter().zip(quotas);
+        rows.map(|(&price, (&need, &room))| {
+            i128::from(price) * i128::from(select_unpredictable(price > 0, room, need))
+        })
+        .sum()
     }
 
     /// The net gain of each option of the sheet before the tax.
@@ -90,11 +95,7 @@ impl Certificate {
 #[inline(always)]
 fn tax(highest_net: i64, price: i64, need: u32, room: u32) -> i64 {
     // A row with room for several would pay a rise several times over, so it leaves that to others.
-    let tax = if room > 1 {
-        highest_net.min(0)
-    } else {
-        highest_net
-    };
+    let tax = if room > 1 { highest_net.min(0) } else { highest_net };
     // A row that needs nothing gains nothing from a price below zero.
     if need == 0 { tax.max(-price) } else { tax }
 }

@@ -5,11 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use super::root::Root;
-use super::{Quest, Standing, Watcher, knob};
+use super::{Quest, Standing, Watcher};
 use crate::engine::{Auto, Matrix, Tree};
-use crate::search::{
-    Count, Explored, Frontier, Pause, Stats, Stop, Visitor, Walk, Worker, explore,
-};
+use crate::search::{Count, Explored, Frontier, Stats, Stop, Visitor, Worker, explore};
 
 pub(super) fn visit_all(
     quest: &Quest,
@@ -41,7 +39,7 @@ pub(super) fn visit_all(
     let hire = || {
         Worker::new(
             quest.settings.tree(quest.model),
-            Tracker::new(quest, &visited),
+            Tracker { quest, visited: &visited, unreported: 0 },
         )
     };
     let mut lead = hire();
@@ -54,42 +52,10 @@ pub(super) fn visit_all(
     (stop, Stats { engine, nodes })
 }
 
-/// Walks the covers for about as long as it would take to price the root. That settles a small
-/// problem, and gives most others a first solution.
-pub(super) fn first_try(quest: &Quest, standing: &mut Standing) -> Stats {
-    let visited = Mutex::default();
-    let mut tracker = Tracker::new(quest, &visited);
-    let mut walk = Walk::new(quest.settings.tree(quest.model));
-    let fuel =
-        (knob!("try", 30.0) as u64 * quest.model.entry_count() as u64).min(quest.settings.slice);
-    while let Some(frontier) = standing.left.last() {
-        let rest = walk.start(frontier.clone(), &mut tracker);
-        if walk.run(&mut tracker, fuel.saturating_sub(walk.tree.work())) != Pause::Finished {
-            break;
-        }
-        standing.left.pop();
-        standing.left.extend(rest);
-    }
-    Stats {
-        engine: walk.tree.engine(),
-        nodes: walk.nodes(),
-    }
-}
-
 struct Tracker<'a> {
     quest: &'a Quest<'a>,
     visited: &'a Mutex<Count>,
     unreported: u64,
-}
-
-impl<'a> Tracker<'a> {
-    fn new(quest: &'a Quest, visited: &'a Mutex<Count>) -> Self {
-        Self {
-            quest,
-            visited,
-            unreported: 0,
-        }
-    }
 }
 
 impl Visitor<Auto> for Tracker<'_> {

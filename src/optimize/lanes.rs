@@ -45,6 +45,14 @@ pub(super) fn ln(x: f32) -> f32 {
     exponent as f32 * LN_2 + z * (2.0 + z * z * (2.0 / 3.0 + z * z * 0.4))
 }
 
+/// Rounds, and clamps the size to 2^50. Unlike `as`, this needs no branches.
+#[inline(always)]
+pub(super) fn whole(x: f32) -> i64 {
+    const ROUNDER: f64 = (3_u64 << (f64::MANTISSA_DIGITS - 2)) as f64;
+    const LIMIT: f32 = (1_u64 << (f64::MANTISSA_DIGITS - 3)) as f32;
+    (f64::from(clamp(x, -LIMIT, LIMIT)) + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

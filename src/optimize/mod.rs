@@ -10,6 +10,7 @@
 //! | why the bound is true | [`certificate`], on exact [`gains`] |
 //! | why it is tight | [`prices`] on [`rows`], cooled at the [`root`] |
 //! | what each round aims at, and how it branches | [`targets`], [`branching`] |
+//! | what stands in where it is weak | [`sprints`], [`lister`] |
 //! | where a stopped search gets its solution | [`improve`] |
 
 mod branching;
@@ -18,6 +19,7 @@ mod exhaustive;
 mod gains;
 mod improve;
 mod lanes;
+mod lister;
 mod neighborhood;
 mod podium;
 mod pricer;
@@ -27,8 +29,11 @@ mod root;
 mod rows;
 mod sheet;
 mod split;
+mod sprints;
 mod standing;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::ops::ControlFlow;
@@ -41,13 +46,6 @@ pub(crate) use standing::{Objective, Standing};
 use crate::engine::Engine;
 use crate::problem::Model;
 use crate::search::{Settings, Stats, Stop};
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {
-        $default as f32
-    };
-}
-use knob;
 
 /// What all parts of one run share.
 struct Quest<'a> {
@@ -68,13 +66,7 @@ pub(crate) fn optimize(
     watcher: &mut dyn FnMut(Standing) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
     let podium = Podium::new(objective, std::mem::take(&mut standing.best));
-    let quest = Quest {
-        model,
-        settings,
-        objective,
-        podium: &podium,
-        slice_limit: u64::MAX,
-    };
+    let quest = Quest { model, settings, objective, podium: &podium, slice_limit: u64::MAX };
     let mut watcher = Watcher::new(watcher);
     let ending = match objective.exhaustive {
         true => exhaustive::visit_all(&quest, standing, &mut watcher),
@@ -91,7 +83,7 @@ fn branch_and_bound(
 ) -> (Option<Stop>, Stats) {
     let mut stats = Stats::default();
     if standing.limit.is_none() {
-        stats = exhaustive::first_try(quest, standing);
+        stats = lister::first_try(quest, standing);
     }
     if standing.is_finished() {
         return (None, stats);

@@ -2,13 +2,14 @@
 
 use fastrand::Rng;
 
-use super::knob;
 use super::root::Root;
 use crate::engine::Scope;
 use crate::problem::Model;
 
 /// The options of an item that are weighed against each other.
 const SAMPLE: usize = 16;
+/// After so many tries that take nothing out, the gap is continued somewhere else.
+const MAX_MISSES: usize = 20;
 
 pub(super) struct Neighborhoods<'a> {
     model: &'a Model,
@@ -48,18 +49,14 @@ impl<'a> Neighborhoods<'a> {
         let mut misses = usize::MAX;
         while self.taken_out.len() < size {
             let before = self.taken_out.len();
-            if misses < knob!("misses", 20.0) as usize {
+            if misses < MAX_MISSES {
                 self.make_room(random);
             } else if let Some(&seed) = seeds.next() {
                 self.take_out(seed);
             } else {
                 break;
             }
-            misses = if self.taken_out.len() > before {
-                0
-            } else {
-                misses.saturating_add(1)
-            };
+            misses = if self.taken_out.len() > before { 0 } else { misses.saturating_add(1) };
         }
 
         let mut scope = self.root.scope.clone();
@@ -79,8 +76,7 @@ impl<'a> Neighborhoods<'a> {
         let drawbacks = sample.filter_map(|&option| {
             let in_the_way = self.in_the_way(option).count() as f32;
             let loss = self.root.losses[option as usize];
-            let drawback =
-                in_the_way + loss * knob!("lw", 1.0) + random.f32() * knob!("noise", 0.5);
+            let drawback = in_the_way + loss + random.f32() / 2.0;
             (in_the_way > 0.0 && loss.is_finite()).then_some((drawback, option))
         });
         if let Some((_, option)) = drawbacks.min_by(|a, b| a.0.total_cmp(&b.0)) {

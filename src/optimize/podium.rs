@@ -24,11 +24,7 @@ struct Place {
 
 impl Podium {
     pub(super) fn new(objective: Objective, known: impl IntoIterator<Item = Solution>) -> Self {
-        let podium = Self {
-            objective,
-            places: Mutex::default(),
-            bar: AtomicI64::new(i64::MIN),
-        };
+        let podium = Self { objective, places: Mutex::default(), bar: AtomicI64::new(i64::MIN) };
         known.into_iter().for_each(|known| podium.offer(known));
         podium
     }

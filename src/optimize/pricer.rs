@@ -5,13 +5,16 @@ use super::gains::Gains;
 use super::prices::{Prices, Scaling};
 use super::rows::Quotas;
 use super::sheet::Sheet;
-use crate::engine::Matrix;
+use crate::engine::{Cpu, Matrix, compiled};
 
 /// What a turn costs beside its sweeps, in sweeps.
 const TURN_COST: u32 = 8;
 
 pub(super) struct Pricer<'a> {
     gains: &'a Gains,
+    cpu: Cpu,
+    /// How many options were chosen when the quotas were read.
+    quotas_read_at: Option<usize>,
     quotas: Quotas,
     scaling: Scaling,
     certificate: Certificate,
@@ -32,6 +35,8 @@ impl<'a> Pricer<'a> {
     pub(super) fn new(gains: &'a Gains) -> Self {
         Self {
             gains,
+            cpu: Cpu::best(),
+            quotas_read_at: None,
             quotas: Quotas::default(),
             scaling: Scaling::default(),
             certificate: Certificate::default(),
@@ -41,27 +46,30 @@ impl<'a> Pricer<'a> {
 
     /// Must come before the first turn with these prices.
     pub(super) fn load(&mut self, prices: &Prices, matrix: &Matrix) {
-        self.certificate.charge(prices, self.gains, matrix);
+        self.quotas_read_at = None;
+        compiled!(self.cpu, self.certificate.charge(prices, self.gains, matrix));
         self.work += prices.sheet().slot_count() as u64;
     }
 
     /// Improves the prices, and returns the most that the live options can add to the gain.
     pub(super) fn turn(&mut self, prices: &mut Prices, matrix: &Matrix, sweeps: u32) -> i128 {
         self.work += (prices.sheet().slot_count() as u64 * u64::from(sweeps + TURN_COST)) / 2;
-        self.quotas.read(prices.sheet(), matrix);
-        (self.scaling).weigh(prices, self.certificate.untaxed(), matrix);
-        (self.scaling).balance(prices, &self.quotas, sweeps, self.gains.price_limit);
-        self.certificate.charge(prices, self.gains, matrix);
-        self.certificate.bound(prices, self.gains, &self.quotas)
+        let chosen = matrix.chosen().len();
+        if self.quotas_read_at.replace(chosen) != Some(chosen) {
+            self.quotas.read(prices.sheet(), matrix);
+        }
+        let Self { gains, cpu, quotas, scaling, certificate, .. } = self;
+        // Each stage has the registers to itself.
+        compiled!(cpu, scaling.weigh(prices, certificate.untaxed(), matrix));
+        compiled!(cpu, scaling.balance(prices, quotas, sweeps, gains.price_limit));
+        compiled!(cpu, certificate.charge(prices, gains, matrix));
+        compiled!(cpu, certificate.bound(prices, gains, quotas))
     }
 
     /// There is one for each option of the sheet, but only those of live options mean anything.
     #[inline]
     pub(super) fn verdicts(&self, sheet: &Sheet) -> impl Iterator<Item = Verdict> {
-        let findings = self
-            .scaling
-            .weights(sheet)
-            .zip(self.certificate.taxed(sheet));
+        let findings = self.scaling.weights(sheet).zip(self.certificate.taxed(sheet));
         (sheet.options().iter().zip(findings)).map(|(&option, (weight, net))| Verdict {
             option,
             weight,

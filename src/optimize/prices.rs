@@ -8,14 +8,15 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
-use super::knob;
-use super::lanes::{LANES, Lanes, clamp, exp, ln, zip};
+use super::lanes::{LANES, Lanes, clamp, exp, ln, whole};
 use super::rows::{Quotas, Rows};
 use super::sheet::{Sheet, Values};
 use crate::engine::Matrix;
 
 /// Added to both a row's weight and its quota, so that an empty row is in balance.
 const TRACE: f32 = 1e-30;
+/// Scaling each row this much too far makes the sweeps settle sooner.
+const OVERSHOOT: f32 = 0.66;
 
 #[derive(Clone)]
 pub(super) struct Prices {
@@ -27,11 +28,7 @@ pub(super) struct Prices {
 impl Prices {
     pub(super) fn new(rows: Rows, temperature: f32) -> Self {
         let (sheet, of_rows) = Sheet::new(rows);
-        Self {
-            sheet: Arc::new(sheet),
-            of_rows,
-            temperature,
-        }
+        Self { sheet: Arc::new(sheet), of_rows, temperature }
     }
 
     /// The same prices, on a sheet without the options that are no longer live.
@@ -76,8 +73,10 @@ impl Scaling {
     #[inline(always)]
     pub(super) fn weigh(&mut self, prices: &Prices, nets: &[i64], matrix: &Matrix) {
         let (sheet, coldness) = (prices.sheet(), prices.temperature.recip());
-        self.fresh_weights.clear();
-        (self.fresh_weights).extend(nets.iter().map(|&net| net as f32));
+        self.fresh_weights.resize(nets.len(), 0.0);
+        for (weight, &net) in self.fresh_weights.iter_mut().zip(nets) {
+            *weight = net as f32;
+        }
         for weight in &mut self.fresh_weights {
             *weight = exp(*weight * coldness);
         }
@@ -100,15 +99,19 @@ impl Scaling {
         for ((need, room), of_rows) in rows {
             (self.blocks).push(Balance::new(need, room, of_rows, prices.temperature));
         }
-        let overshoot = knob!("om", 0.6);
         for _ in 0..sweeps {
-            let factors = |block: usize, sums| self.blocks[block].factors(sums, overshoot);
-            (self.weights).pass(&prices.sheet, |a, b| a + b, factors, |a, b| a * b);
+            self.weights.pass(
+                &prices.sheet,
+                |sum, weight| sum + weight,
+                #[inline(always)]
+                |block, sums| self.blocks[block].factors(sums),
+                |weight, factor| weight * factor,
+            );
         }
         for (of_rows, block) in prices.of_rows.iter_mut().zip(&self.blocks) {
-            let falls: Lanes<f32> = from_fn(|lane| prices.temperature * ln(block.scaled[lane]));
-            for (price, fall) in of_rows.iter_mut().zip(falls) {
-                *price = price.saturating_sub(fall as i64).clamp(-limit, limit);
+            for (price, &scaled) in of_rows.iter_mut().zip(&block.scaled) {
+                let fall = whole(prices.temperature * ln(scaled));
+                *price = price.wrapping_sub(fall).max(-limit).min(limit);
             }
         }
     }
@@ -128,31 +131,26 @@ impl Balance {
             room: quota(room),
             to_zero: from_fn(|lane| exp(prices[lane] as f32 / temperature)),
         };
-        Self {
-            need: quota(need),
-            scaled: [1.0; LANES],
-            leeway: (need != room).then(leeway),
-        }
+        Self { need: quota(need), scaled: [1.0; LANES], leeway: (need != room).then(leeway) }
     }
 
     /// The factors that bring rows of these weights within their quotas, and a little further.
     #[inline(always)]
-    fn factors(&mut self, weights: Lanes<f32>, overshoot: f32) -> Lanes<f32> {
-        let weights: Lanes<f32> = from_fn(|lane| weights[lane] + TRACE);
-        let goals = match &self.leeway {
-            None => self.need,
-            Some(Leeway { room, to_zero }) => from_fn(|lane| {
+    fn factors(&mut self, weights: Lanes<f32>) -> Lanes<f32> {
+        let (mut goals, mut factors) = (self.need, [0.0; LANES]);
+        if let Some(Leeway { room, to_zero }) = &self.leeway {
+            for lane in 0..LANES {
                 let at_zero = weights[lane] * to_zero[lane] / self.scaled[lane];
-                clamp(at_zero, self.need[lane], room[lane])
-            }),
-        };
-        // Near 1 this is the ratio to the power `1 + overshoot`, but it never runs away.
-        let factors = zip(goals, weights, |goal, weight| {
-            let ratio = goal / weight;
-            let (sum, gap) = (ratio + 1.0, overshoot * (ratio - 1.0));
-            ratio * ((sum + gap) / (sum - gap))
-        });
-        self.scaled = zip(self.scaled, factors, |a, b| a * b);
+                goals[lane] = clamp(at_zero, goals[lane], room[lane]);
+            }
+        }
+        for lane in 0..LANES {
+            // Near 1 this is the ratio to the power `1 + OVERSHOOT`, but it never runs away.
+            let ratio = goals[lane] / (weights[lane] + TRACE);
+            let (sum, gap) = (ratio + 1.0, OVERSHOOT * (ratio - 1.0));
+            factors[lane] = ratio * ((sum + gap) / (sum - gap));
+            self.scaled[lane] *= factors[lane];
+        }
         factors
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::branching::History;
 use super::improve::Improver;
+use super::lister::Lister;
 use super::root::Root;
 use super::standing::Round;
 use super::targets::Targets;
@@ -32,7 +33,7 @@ pub(super) fn prove(
     let proof = Proof {
         quest,
         root: &root,
-        refuted: AtomicBool::new(false),
+        all_listed: AtomicBool::new(false),
         hired: AtomicU64::new(0),
         slices: AtomicU64::new(0),
     };
@@ -42,8 +43,8 @@ pub(super) fn prove(
 struct Proof<'a> {
     quest: &'a Quest<'a>,
     root: &'a Root,
-    /// An improver has found that there is no solution at all.
-    refuted: AtomicBool,
+    /// The podium has seen every solution.
+    all_listed: AtomicBool,
     hired: AtomicU64,
     slices: AtomicU64,
 }
@@ -55,11 +56,7 @@ impl Proof<'_> {
         standing: &mut Standing,
         watcher: &mut Watcher,
     ) -> (Option<Stop>, u64) {
-        let Quest {
-            objective,
-            settings,
-            ..
-        } = *self.quest;
+        let Quest { objective, settings, .. } = *self.quest;
         let mut lead = self.worker(matrix, History::new(self.quest.model.option_count()));
         let mut targets = Targets::new(self.root, standing.ceiling(objective));
         let (mut nodes, mut ticker) = (0, Ticker::every(WATCH_INTERVAL));
@@ -75,8 +72,12 @@ impl Proof<'_> {
             let ceiling = standing.ceiling(objective);
             let (aim, work) = match standing.round.take() {
                 Some(round) => (objective.score(round.aim), round.left),
-                None => (targets.aim(self.root, ceiling), standing.left.clone()),
+                None => (
+                    targets.aim(self.root, ceiling, self.quest.podium.bar()),
+                    standing.left.clone(),
+                ),
             };
+            let work_before = lead.walk.tree.work();
             let explored = self.round(&mut lead, Span { aim, ceiling }, work, &mut |left| {
                 watcher.show(self.quest, || {
                     let mut now = standing.clone();
@@ -84,16 +85,8 @@ impl Proof<'_> {
                     now
                 })
             });
-            if super::knob!("v", 0.0) > 0.0 {
-                eprintln!(
-                    "aim {aim} nodes {} bar {} work {}",
-                    explored.nodes,
-                    self.quest.podium.bar(),
-                    lead.walk.tree.work()
-                );
-            }
             nodes += explored.nodes;
-            targets.learn(self.root, explored.nodes);
+            targets.learn(self.root, lead.walk.tree.work() - work_before);
             let is_cut_short = !explored.left.is_empty();
             self.record(standing, aim, explored.left);
             if is_cut_short && !self.settles(standing) {
@@ -104,10 +97,12 @@ impl Proof<'_> {
     }
 
     fn worker(&self, matrix: Matrix, history: History) -> Worker<Bounded<'_>, Hunter<'_>> {
+        let number = self.hired.fetch_add(1, Relaxed);
         let hunter = Hunter {
             proof: self,
             span: Span::default(),
-            improver: Improver::new(self.quest, self.root, self.hired.fetch_add(1, Relaxed)),
+            improver: Improver::new(self.quest, self.root, number),
+            lister: (number == 0).then(|| Lister::new(self.quest, &self.root.scope)),
         };
         Worker::new(Bounded::new(self.root, matrix, history), hunter)
     }
@@ -119,9 +114,7 @@ impl Proof<'_> {
         work: Vec<Frontier>,
         watch: &mut dyn FnMut(Vec<Frontier>) -> ControlFlow<()>,
     ) -> Explored {
-        let Quest {
-            model, settings, ..
-        } = *self.quest;
+        let Quest { model, settings, .. } = *self.quest;
         let enter_round = |Worker { walk, visitor }: &mut Worker<Bounded, Hunter>| {
             visitor.span = span;
             visitor.aim(&mut walk.tree);
@@ -139,9 +132,7 @@ impl Proof<'_> {
 
     /// Writes down what a round has left.
     fn record(&self, standing: &mut Standing, aim: i64, left: Vec<Frontier>) {
-        let Quest {
-            objective, podium, ..
-        } = self.quest;
+        let Quest { objective, podium, .. } = self.quest;
         // The last round: no solution under its aim is wanted.
         if aim <= podium.bar() {
             standing.left = left;
@@ -164,7 +155,7 @@ impl Proof<'_> {
     }
 
     fn is_over(&self, ceiling: i64) -> bool {
-        self.refuted.load(Relaxed) || self.quest.podium.is_closed_to(ceiling)
+        self.all_listed.load(Relaxed) || self.quest.podium.is_closed_to(ceiling)
     }
 }
 
@@ -180,6 +171,7 @@ struct Hunter<'a> {
     proof: &'a Proof<'a>,
     span: Span,
     improver: Improver<'a>,
+    lister: Option<Lister<'a>>,
 }
 
 impl Hunter<'_> {
@@ -204,11 +196,19 @@ impl<'a> Visitor<Bounded<'a>> for Hunter<'a> {
     }
 
     fn enter(&mut self, tree: &mut Bounded, _tried: &[u32]) -> bool {
-        if self.improver.keep_up_with(tree.work()).is_break() {
-            self.proof.refuted.store(true, Relaxed);
+        if self.lister.take_if(|lister| lister.keep_up_with(tree.work()).is_break()).is_some() {
+            self.proof.all_listed.store(true, Relaxed);
         }
+        if self.proof.all_listed.load(Relaxed) {
+            return false;
+        }
+        self.improver.keep_up_with(tree.work());
         self.aim(tree);
-        true
+        let Quest { model, podium, settings, .. } = self.proof.quest;
+        !tree.sprint(settings.slice, |chosen| {
+            podium.consider(model, chosen);
+            self.span.aim.max(podium.bar())
+        })
     }
 
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {

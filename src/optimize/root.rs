@@ -2,13 +2,20 @@
 
 use std::sync::Arc;
 
+use super::Objective;
 use super::gains::Gains;
 use super::pricer::Pricer;
 use super::prices::Prices;
 use super::rows::Rows;
-use super::{Objective, knob};
 use crate::engine::{Matrix, Scope};
 use crate::search::Limits;
+
+/// Cooling goes from the spread over this, in steps of this, to the grain over this.
+const HOTTEST: f32 = 4.0;
+const COOLING: f32 = 5.0;
+const COLDEST: f32 = 128.0;
+/// The sweeps at each temperature.
+const SWEEPS: u32 = 18;
 
 pub(super) struct Root {
     /// Holds every scope that these prices are used in.
@@ -62,17 +69,17 @@ impl Root {
         })
     }
 
-    /// Finds good prices, by starting hot and halving the temperature.
+    /// Finds good prices, by starting hot and cooling in steps.
     pub(super) fn cool(&mut self, matrix: &Matrix, limits: &Limits) {
         let coldest = self.temperature();
         let prices = Arc::make_mut(&mut self.prices);
         let mut pricer = Pricer::new(&self.gains);
         let earned = self.gains.total(matrix.chosen());
         pricer.load(prices, matrix);
-        prices.temperature = self.spread / knob!("hot", 4.0);
+        prices.temperature = self.spread / HOTTEST;
         while prices.temperature > coldest && limits.reached().is_none() {
-            prices.temperature = coldest.max(prices.temperature / knob!("cool", 2.0));
-            let bound = earned + pricer.turn(prices, matrix, knob!("rit", 10.0) as u32);
+            prices.temperature = coldest.max(prices.temperature / COOLING);
+            let bound = earned + pricer.turn(prices, matrix, SWEEPS);
             self.bound = self.bound.min(bound);
         }
         pricer.turn(prices, matrix, 0);
@@ -83,7 +90,7 @@ impl Root {
     }
 
     pub(super) fn temperature(&self) -> f32 {
-        self.grain / knob!("div", 40.0)
+        self.grain / COLDEST
     }
 
     /// No solution in the scope scores more.

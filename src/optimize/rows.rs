@@ -1,6 +1,7 @@
 //! The constraints that get a price. Each *row* is a set of options, and a quota on how many of
 //! them a solution holds.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::lanes::Lanes;
@@ -50,37 +51,50 @@ impl Rows {
             let plain = matrix.entries_of(item).filter(|&(_, shade)| shade == 0);
             let members = plain.map(|(option, _)| place[option as usize]);
             let is_cap = matrix.room(item) == 1;
-            all.add(
-                Some(item),
-                members.inspect(|&at| capped[at as usize] |= is_cap),
-            );
+            all.add_unpriced(Some(item), members.inspect(|&at| capped[at as usize] |= is_cap));
         }
         for at in (0..capped.len()).filter(|&at| !capped[at]) {
-            all.add(None, [at as u32]);
+            all.add_unpriced(None, [at as u32]);
         }
         all.classify();
         all
     }
 
-    /// Adds a row, unless it is empty.
-    pub(super) fn add(
-        &mut self,
-        item: Option<u32>,
-        members: impl IntoIterator<Item = u32>,
-    ) -> Option<&mut Row> {
+    fn add_unpriced(&mut self, item: Option<u32>, members: impl IntoIterator<Item = u32>) {
         let start = self.members.len() as u32;
         self.members.extend(members);
-        let members = start..self.members.len() as u32;
-        if members.is_empty() {
-            return None;
-        }
-        self.rows.push(Row {
+        self.add(Row {
             item,
             class: UNCLASSED,
             price: 0,
-            members,
+            members: start..self.members.len() as u32,
         });
-        self.rows.last_mut()
+    }
+
+    /// An empty row is left out.
+    #[inline]
+    pub(super) fn add(&mut self, row: Row) {
+        if !row.members.is_empty() {
+            self.rows.push(row);
+        }
+    }
+
+    /// Takes the rows out. Among very long ones the order does not matter, so this can count.
+    pub(super) fn by_class_longest_first(&mut self) -> Vec<Row> {
+        const LENGTHS: usize = 32;
+        let rank =
+            |row: &Row| (usize::from(row.class) + 1) * LENGTHS - row.members.len().min(LENGTHS);
+        let rows = std::mem::take(&mut self.rows);
+        let mut places = vec![0_u32; rows.iter().map(rank).max().unwrap_or(0) + 2];
+        rows.iter().for_each(|row| places[rank(row) + 1] += 1);
+        (1..places.len()).for_each(|rank| places[rank] += places[rank - 1]);
+        let mut sorted = rows.clone();
+        for row in rows {
+            let place = &mut places[rank(&row)];
+            sorted[*place as usize] = row;
+            *place += 1;
+        }
+        sorted
     }
 
     pub(super) fn members_of(&self, row: &Row) -> &[u32] {
@@ -113,7 +127,7 @@ impl Quotas {
         let room = |item: Option<u32>| item.map_or(1, |i| matrix.room(i).min(matrix.size(i)));
         self.need.clear();
         self.room.clear();
-        (self.need).extend(sheet.items().iter().map(|items| items.map(need)));
-        (self.room).extend(sheet.items().iter().map(|items| items.map(room)));
+        (self.need).extend(sheet.items().iter().map(|items| from_fn(|lane| need(items[lane]))));
+        (self.room).extend(sheet.items().iter().map(|items| from_fn(|lane| room(items[lane]))));
     }
 }

@@ -26,6 +26,7 @@ use crate::engine::Matrix;
 const BLOCK_COST: usize = 3;
 /// The first line of slots belongs to no option. Empty slots read from it.
 const BLANK: u32 = 0;
+const GONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -54,12 +55,8 @@ impl Block {
 impl Sheet {
     /// Lays the rows out, and returns their prices in the same arrangement.
     pub(super) fn new(mut all: Rows) -> (Self, Vec<Lanes<i64>>) {
-        let mut rows = std::mem::take(&mut all.rows);
-        rows.sort_by_key(|row| (row.class, std::cmp::Reverse(row.members.len())));
-        let mut sheet = Self {
-            options: std::mem::take(&mut all.options),
-            ..Self::default()
-        };
+        let rows = all.by_class_longest_first();
+        let mut sheet = Self { options: std::mem::take(&mut all.options), ..Self::default() };
         sheet.owners.reserve(all.members.len() / LANES * 3 / 2);
         sheet.add_lines(1);
         let mut prices = Vec::with_capacity(rows.len() / LANES * 3 / 2);
@@ -81,14 +78,14 @@ impl Sheet {
         &mut self.owners[start..]
     }
 
-    /// The longest row comes first.
     fn add_block(&mut self, rows: &[Row], all: &Rows) {
-        let (start, longest) = (self.owners.len() as u32, all.members_of(&rows[0]));
-        if rows.len() == 1 {
-            let lines = self.add_lines(longest.len().div_ceil(LANES));
-            lines.as_flattened_mut()[..longest.len()].copy_from_slice(longest);
+        let start = self.owners.len() as u32;
+        if let [row] = rows {
+            let members = all.members_of(row);
+            let lines = self.add_lines(members.len().div_ceil(LANES));
+            lines.as_flattened_mut()[..members.len()].copy_from_slice(members);
         } else {
-            let lines = self.add_lines(longest.len());
+            let lines = self.add_lines(longest(rows));
             for (lane, row) in rows.iter().enumerate() {
                 for (line, &member) in lines.iter_mut().zip(all.members_of(row)) {
                     line[lane] = member;
@@ -113,11 +110,7 @@ impl Sheet {
         let slots = self.sources.as_flattened_mut().iter_mut().zip(owners);
         for (slot, (source, &owner)) in slots.enumerate() {
             let before = std::mem::replace(&mut latest[owner as usize], slot as u32);
-            *source = if owner as usize == nobody {
-                BLANK
-            } else {
-                before
-            };
+            *source = if owner as usize == nobody { BLANK } else { before };
         }
         latest.pop();
         self.homes = latest;
@@ -125,29 +118,41 @@ impl Sheet {
 
     /// The same rows with the same prices, over only those options that are still live.
     pub(super) fn narrowed(&self, matrix: &Matrix, prices: &[Lanes<i64>]) -> Rows {
-        const GONE: u32 = u32::MAX;
         let mut all = Rows::default();
-        all.options.reserve(matrix.live_count());
-        all.rows.reserve(self.blocks.len() * LANES);
-        all.members.reserve(self.slot_count());
         let mut places = vec![GONE; self.options.len() + 1];
+        all.options.resize(matrix.live_count() + 1, 0);
+        // Which options are live is all but random, so nothing here branches on it.
+        let mut count = 0;
         for (place, &option) in places.iter_mut().zip(&self.options) {
-            if matrix.is_live(option) {
-                *place = all.options.len() as u32;
-                all.options.push(option);
-            }
+            let is_live = matrix.is_live(option);
+            *place = if is_live { count } else { GONE };
+            all.options[count as usize] = option;
+            count += u32::from(is_live);
         }
+        all.options.pop();
+
+        all.rows.reserve(self.blocks.len() * LANES);
+        all.members.resize(self.slot_count(), 0);
+        let mut end = 0;
         for ((block, items), prices) in self.blocks.iter().zip(&self.items).zip(prices) {
             let owners = self.owners[block.lines()].as_flattened();
             let stride = if block.is_spread { 1 } else { LANES };
             for lane in 0..stride {
-                let members = owners[lane..].iter().step_by(stride);
-                let members = members.map(|&owner| places[owner as usize]);
-                if let Some(row) = all.add(items[lane], members.filter(|&at| at != GONE)) {
-                    (row.class, row.price) = (block.class, prices[lane]);
+                let (start, mut slot) = (end, lane);
+                while let Some(&owner) = owners.get(slot) {
+                    all.members[end as usize] = places[owner as usize];
+                    end += u32::from(places[owner as usize] != GONE);
+                    slot += stride;
                 }
+                all.add(Row {
+                    item: items[lane],
+                    class: block.class,
+                    price: prices[lane],
+                    members: start..end,
+                });
             }
         }
+        all.members.truncate(end as usize);
         all
     }
 
@@ -166,17 +171,17 @@ impl Sheet {
     }
 }
 
-/// Rows go side by side, unless the first is so much longer that most slots would be empty.
+fn longest(rows: &[Row]) -> usize {
+    rows.iter().map(|row| row.members.len()).fold(0, usize::max)
+}
+
+/// Rows go side by side, unless one is so much longer that most slots would be empty.
 fn rows_for_a_block(class: &[Row]) -> usize {
     let rows = &class[..class.len().min(LANES)];
     let spread = |row: &Row| row.members.len().div_ceil(LANES) + BLOCK_COST;
-    let side_by_side = rows[0].members.len() + BLOCK_COST;
+    let side_by_side = longest(rows) + BLOCK_COST;
     let pays = side_by_side < rows.iter().map(spread).sum();
-    if pays && rows[0].class != UNCLASSED {
-        rows.len()
-    } else {
-        1
-    }
+    if pays && rows[0].class != UNCLASSED { rows.len() } else { 1 }
 }
 
 /// A value for each option of a sheet, on which passes are made.
@@ -217,8 +222,11 @@ impl<T: Copy> Values<T> {
         let blank = slots[0][BLANK as usize];
         for (at, block) in sheet.blocks.iter().enumerate() {
             let mut sums = [blank; LANES];
-            for line in block.lines() {
-                let values = gather(slots.as_flattened(), &sheet.sources[line]);
+            for (line, sources) in block.lines().zip(&sheet.sources[block.lines()]) {
+                let all = slots.as_flattened();
+                // SAFETY: `link` makes each source the number of a slot. Checks here cost a third.
+                #[expect(unsafe_code)]
+                let values = from_fn(|lane| unsafe { *all.get_unchecked(sources[lane] as usize) });
                 slots[line] = values;
                 sums = zip(sums, values, add);
             }
@@ -235,9 +243,4 @@ impl<T: Copy> Values<T> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn gather<T: Copy>(slots: &[T], sources: &Lanes<u32>) -> Lanes<T> {
-    from_fn(|lane| slots[sources[lane] as usize])
 }

@@ -32,10 +32,7 @@ pub(crate) fn split(
         let quest = Quest {
             model,
             // The same split must come out every time.
-            settings: &Settings {
-                threads: 1,
-                ..settings.clone()
-            },
+            settings: &Settings { threads: 1, ..settings.clone() },
             objective,
             podium: &podium,
             slice_limit: HEAD_START_SLICES,
@@ -65,9 +62,7 @@ fn head_start(quest: &Quest, standing: &mut Standing) {
 
 /// Halves the piece of the highest bound again and again, and drops those that fall short.
 fn cut(quest: &Quest, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
-    let Quest {
-        model, settings, ..
-    } = quest;
+    let Quest { model, settings, .. } = quest;
     let mut matrix = Matrix::new(model, settings.seed);
     let scope = Frontier::common_scope(work);
     let Some(mut root) = Root::new(&mut matrix, scope, quest.objective, settings.seed) else {
@@ -75,16 +70,11 @@ fn cut(quest: &Quest, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
     };
     root.cool(&matrix, &settings.limits);
     let mut cutter = Cutter {
-        walk: Walk::new(Bounded::new(
-            &root,
-            matrix,
-            History::new(model.option_count()),
-        )),
+        walk: Walk::new(Bounded::new(&root, matrix, History::new(model.option_count()))),
         gauge: Gauge { quest, bound: None },
         pieces: BTreeMap::new(),
     };
-    work.iter()
-        .for_each(|frontier| cutter.add(frontier.clone()));
+    work.iter().for_each(|frontier| cutter.add(frontier.clone()));
     // Where nearly every cut has a dead half, there may be no end of them.
     for _ in 0..wanted.saturating_mul(8) {
         if cutter.pieces.len() >= wanted || settings.limits.reached().is_some() {

@@ -4,51 +4,55 @@
 //! under the ceiling, and if it finds too few, the ceiling comes down. Steps are sized so that each
 //! round costs a few times the one before, which makes all the failed ones cheap together.
 
-use super::knob;
+use super::lanes::{clamp, ln};
 use super::root::Root;
 
+/// In grains.
+const FIRST_STEP: f32 = 0.25;
+/// Each round is meant to take so many times the work of the one before.
+const GROWTH: f32 = 4.5;
+
 pub(super) struct Targets {
-    /// In grains.
+    /// In gain.
     step: f32,
-    last_work: u64,
+    last_work: Option<u64>,
 }
 
 impl Targets {
     /// A search that resumes has already come some way down from the root's bound.
     pub(super) fn new(root: &Root, ceiling: i64) -> Self {
-        Self {
-            step: (descent(root, ceiling) / 4.0).max(knob!("step", 0.05)),
-            last_work: 0,
-        }
+        let step = (descent(root, ceiling) / 4.0).max(FIRST_STEP * root.grain);
+        Self { step: step.max(root.gains.one()), last_work: None }
     }
 
-    /// The least score that the next round looks for.
-    pub(super) fn aim(&self, root: &Root, ceiling: i64) -> i64 {
+    /// The least score that the next round looks for. None below `bar` is wanted.
+    pub(super) fn aim(&self, root: &Root, ceiling: i64, bar: i64) -> i64 {
         // So far down the bound prunes nothing, and more rounds would only repeat each other.
-        if descent(root, ceiling) * root.grain > 16.0 * root.spread {
+        if descent(root, ceiling) > 16.0 * root.spread {
             return i64::MIN;
         }
-        let step = ((self.step * root.grain).max(root.gains.one())) as i128;
-        let just_below = root.gains.best_score(
-            root.gains.needed_for(ceiling)
-                - step / root.gains.one() as i128 * root.gains.one() as i128,
-        );
-        just_below.saturating_add(1).min(ceiling)
+        let lowered = |step: f32| {
+            let whole_steps = (step / root.gains.one()) as i128 * root.gains.one() as i128;
+            let gain = root.gains.needed_for(ceiling).saturating_sub(whole_steps);
+            root.gains.best_score(gain).saturating_add(1).min(ceiling)
+        };
+        // A round that ended just above the bar would be done all over again.
+        match lowered(1.5 * self.step) <= bar {
+            true => bar.min(ceiling),
+            false => lowered(self.step),
+        }
     }
 
-    pub(super) fn learn(&mut self, root: &Root, nodes: u64) {
-        self.step = self.step.max(root.gains.one() / root.grain);
-        let growth = nodes as f32 / self.last_work as f32;
-        if growth < knob!("ratio", 2.0) || nodes < knob!("few", 10.0) as u64 {
-            self.step += (self.step * knob!("grow", 0.5)).max(root.gains.one() / root.grain);
-        } else if growth > knob!("ratio2", 6.0) {
-            self.step *= 0.67;
-        }
-        self.last_work = nodes;
+    /// Sizes the next step by the work of the round just ended, taking it to grow exponentially.
+    pub(super) fn learn(&mut self, root: &Root, work: u64) {
+        let growth = self.last_work.replace(work).map_or(1.0, |last| work as f32 / last as f32);
+        let change = ln(GROWTH) / ln(growth.max(1.01));
+        self.step *= clamp(change, 0.6, 2.0);
+        self.step = self.step.max(root.gains.one());
     }
 }
 
-/// How many grains a score lies under the root's bound.
+/// How far the gain of a score lies under the root's bound.
 fn descent(root: &Root, score: i64) -> f32 {
-    (root.bound - root.gains.needed_for(score)) as f32 / root.grain
+    (root.bound - root.gains.needed_for(score)) as f32
 }

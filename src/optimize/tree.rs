@@ -3,29 +3,39 @@
 use std::sync::Arc;
 
 use super::branching::{Decision, History, at_a_glance};
-use super::knob;
+use super::lanes::clamp;
 use super::pricer::Pricer;
 use super::prices::Prices;
 use super::root::Root;
+use super::sprints::Sprints;
 use crate::engine::{Mark, Matrix, Node, Scope, Tree};
 
 /// Once the nodes of one path have priced this many slots, the next is priced only when an eighth
 /// of the options is gone. That keeps the time and memory of a deep path linear in the problem.
 const PATH_ALLOWANCE: usize = 1 << 23;
-/// A node takes no more turns once it has done this much work, so that the search can pause.
-const NODE_ALLOWANCE: u64 = 10_000_000;
+/// Each node takes so many turns of so many sweeps. More would prune more, but not repay it.
+const TURNS: usize = 2;
+const SWEEPS: u32 = 12;
+const MAX_TURNS_OWED: usize = 10;
+/// The fractional solution should lose this part of what there is to spare.
+const WANTED_LOSS: f32 = 0.5;
 
 pub(super) struct Bounded<'a> {
     root: &'a Root,
     matrix: Matrix,
     pricer: Pricer<'a>,
     pub history: History,
+    sprints: Sprints,
+    /// The bound of the last turn, if the node just opened had one.
+    certified: Option<i128>,
     /// The least gain of interest.
     target: i128,
     here: Position,
     levels: Vec<Level>,
     /// The branch that led here from a priced node.
     came_by: Option<Decision>,
+    /// Extra turns for the root of a scope, whose prices have not followed it down the tree.
+    turns_owed: usize,
     scope_fits: bool,
     work: u64,
 }
@@ -52,6 +62,8 @@ struct Level {
     mark: Mark,
     /// Kept for the second branch, once the first has begun.
     position: Option<Position>,
+    /// Its bulk and the work so far, if it could have been sprinted through.
+    begun: Option<(usize, u64)>,
 }
 
 impl Position {
@@ -72,6 +84,8 @@ impl<'a> Bounded<'a> {
     pub(super) fn new(root: &'a Root, matrix: Matrix, history: History) -> Self {
         Self {
             root,
+            sprints: Sprints::new(matrix.model()),
+            certified: None,
             matrix,
             pricer: Pricer::new(&root.gains),
             history,
@@ -79,6 +93,7 @@ impl<'a> Bounded<'a> {
             here: Position::at(root),
             levels: Vec::new(),
             came_by: None,
+            turns_owed: 0,
             scope_fits: true,
             work: 0,
         }
@@ -94,39 +109,45 @@ impl<'a> Bounded<'a> {
         self.here.bound
     }
 
+    /// Tries to finish the node just opened under the prices that it has, and says whether it did.
+    /// `found` is shown each solution, and returns the score to aim at from then on.
+    pub(super) fn sprint(&mut self, slice: u64, mut found: impl FnMut(&[u32]) -> i64) -> bool {
+        let Some(bound) = self.certified else { return false };
+        let gains = &self.root.gains;
+        let spare = |target: i128| (bound - target).clamp(-1, i64::MAX.into()) as i64;
+        let verdicts = self.pricer.verdicts(self.here.prices.sheet());
+        let (certified_at, allowance) = (self.here.counted, spare(self.target));
+        let is_finished =
+            self.sprints.run(&self.matrix, verdicts, certified_at, allowance, slice, |chosen| {
+                self.target = gains.needed_for(found(chosen));
+                spare(self.target)
+            });
+        let begun = (!is_finished).then(|| (self.matrix.bulk(), self.work()));
+        self.levels.last_mut().expect("a node is open").begun = begun;
+        is_finished
+    }
+
     fn is_solved(&self) -> bool {
         self.matrix.live_count() == 0
     }
 
     fn is_worth_pricing(&self) -> bool {
-        let Position {
-            slots_priced,
-            live_when_priced: before,
-            ..
-        } = self.here;
+        let Position { slots_priced, live_when_priced: before, .. } = self.here;
         slots_priced < PATH_ALLOWANCE || self.matrix.live_count() <= before - before / 8
     }
 
-    /// Lowers the bound turn by turn, for as long as it may yet fall short of the target.
-    /// Returns whether the node survives.
+    /// Lowers the bound, and returns whether the node survives.
     fn price(&mut self) -> bool {
-        let work_limit = self.work() + NODE_ALLOWANCE;
-        let mut last_bound = self.here.bound;
-        for turn in 0..knob!("turns", 10.0) as u32 {
-            let (bound, open_before) = (self.take_turn(turn == 0), self.matrix.open_count());
+        for turn in 0..TURNS + std::mem::take(&mut self.turns_owed) {
+            let bound = self.take_turn(turn == 0);
             self.here.bound = self.here.bound.min(bound);
+            self.certified = Some(bound);
             if bound < self.target || !self.hide_hopeless(bound - self.target) {
                 return false;
             }
-            let is_slow =
-                ((last_bound - bound) as f32) * knob!("stop", 4.0) < (bound - self.target) as f32;
-            let is_settled = turn >= knob!("minturn", 1.0) as u32
-                && is_slow
-                && self.matrix.open_count() == open_before;
-            if is_settled || self.is_solved() || self.work() > work_limit {
+            if self.is_solved() {
                 break;
             }
-            last_bound = bound;
         }
         self.here.slots_priced += self.here.prices.sheet().slot_count();
         self.here.live_when_priced = self.matrix.live_count();
@@ -137,8 +158,7 @@ impl<'a> Bounded<'a> {
     fn take_turn(&mut self, is_first: bool) -> i128 {
         let (here, matrix) = (&mut self.here, &self.matrix);
         let sheet = here.prices.sheet();
-        let is_loose =
-            (matrix.live_count() as f32) < sheet.options().len() as f32 * knob!("narrow", 0.6);
+        let is_loose = 3 * matrix.live_count() < 2 * sheet.options().len();
         if is_loose {
             self.work += 4 * sheet.slot_count() as u64;
             here.prices = Arc::new(here.prices.narrowed(matrix));
@@ -148,12 +168,7 @@ impl<'a> Bounded<'a> {
         }
         here.earned += self.root.gains.total(&matrix.chosen()[here.counted..]);
         here.counted = matrix.chosen().len();
-        here.earned
-            + (self.pricer).turn(
-                Arc::make_mut(&mut here.prices),
-                matrix,
-                knob!("ch", 8.0) as u32,
-            )
+        here.earned + self.pricer.turn(Arc::make_mut(&mut here.prices), matrix, SWEEPS)
     }
 
     /// Hides the options that lose more than the bound has to spare, and makes the moves that this
@@ -171,21 +186,12 @@ impl<'a> Bounded<'a> {
         self.matrix.propagate().is_ok()
     }
 
-    /// The fractional solution should lose about as much as there is to spare. Any hotter and the
-    /// bound is weak; any colder and the prices are slow to settle.
+    /// Any hotter and the bound is weak; any colder and the prices are slow to settle.
     fn steer_temperature(&mut self, slack: f32, expected_loss: f32) {
         let (usual, one) = (self.root.temperature(), self.root.gains.one());
-        let wanted_loss = knob!("ct", 0.8) * (slack + one * knob!("co", 0.5));
-        let change = super::lanes::clamp(
-            wanted_loss / expected_loss,
-            knob!("down", 0.5),
-            knob!("up", 1.3),
-        );
+        let change = clamp(WANTED_LOSS * (slack + one / 3.0) / expected_loss, 0.55, 1.25);
         let temperature = &mut Arc::make_mut(&mut self.here.prices).temperature;
-        *temperature = (*temperature * change).clamp(
-            usual.min(one * knob!("tmin", 0.01)),
-            usual * knob!("tcap", 8.0),
-        );
+        *temperature = clamp(*temperature * change, usual.min(one / 200.0), 16.0 * usual);
     }
 
     fn decide(&mut self, is_priced: bool) -> Decision {
@@ -200,11 +206,7 @@ impl<'a> Bounded<'a> {
             }
             self.here.first_live
         });
-        Decision {
-            option,
-            weight: 0.0,
-            takes: true,
-        }
+        Decision { option, weight: 0.0, takes: true }
     }
 }
 
@@ -213,11 +215,14 @@ impl Tree for Bounded<'_> {
         self.levels.clear();
         self.here = Position::at(self.root);
         self.came_by = None;
+        let depth = |scope: &Scope| scope.required.len() + scope.forbidden.len();
+        self.turns_owed = (TURNS * depth(scope).saturating_sub(depth(&self.root.scope))).min(MAX_TURNS_OWED);
         self.scope_fits = self.matrix.start(scope);
     }
 
     fn open(&mut self) -> Node {
         self.work += 100;
+        self.certified = None;
         let bound_above = self.here.bound;
         if !self.scope_fits || bound_above < self.target {
             return Node::Dead;
@@ -237,11 +242,7 @@ impl Tree for Bounded<'_> {
             return if survives { Node::Solved } else { Node::Dead };
         }
         let decision = self.decide(is_priced);
-        self.levels.push(Level {
-            decision,
-            mark: self.matrix.mark(),
-            position: None,
-        });
+        self.levels.push(Level { decision, mark: self.matrix.mark(), position: None, begun: None });
         Node::Branch(2)
     }
 
@@ -262,7 +263,9 @@ impl Tree for Bounded<'_> {
     }
 
     fn close(&mut self) {
-        self.levels.pop();
+        if let Some((bulk, work_before)) = self.levels.pop().and_then(|level| level.begun) {
+            self.sprints.note_walk(bulk, self.work() - work_before);
+        }
     }
 
     fn chosen(&self) -> &[u32] {
@@ -270,6 +273,6 @@ impl Tree for Bounded<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.matrix.work() + self.pricer.work()
+        self.work + self.matrix.work() + self.pricer.work() + self.sprints.work()
     }
 }

@@ -73,11 +73,7 @@ impl Builder {
     pub fn primary_between(&mut self, bounds: RangeInclusive<u32>) -> Item {
         let (low, high) = bounds.into_inner();
         self.model.has_multiplicities |= (low, high) != (1, 1);
-        self.declare(Demand {
-            low,
-            high,
-            primary: true,
-        })
+        self.declare(Demand { low, high, primary: true })
     }
 
     /// Declares an item that is covered once at most, or by options that agree on its colour.
@@ -99,11 +95,7 @@ impl Builder {
     pub fn option(&mut self) -> OptionBuilder<'_> {
         self.drop_unfinished_option();
         self.attempts += 1;
-        OptionBuilder {
-            builder: self,
-            cost: 0,
-            fault: None,
-        }
+        OptionBuilder { builder: self, cost: 0, fault: None }
     }
 
     #[inline]
@@ -132,10 +124,7 @@ impl Builder {
         }
         costs::refuse_overflow(&model)?;
         model.shade_count = self.shades.len();
-        Ok(Problem {
-            model: Arc::new(model),
-            builder_tag: self.tag,
-        })
+        Ok(Problem { model: Arc::new(model), builder_tag: self.tag })
     }
 }
 
@@ -150,8 +139,8 @@ fn too_large() -> Error {
 pub struct OptionBuilder<'a> {
     pub(super) builder: &'a mut Builder,
     cost: i128,
-    /// The first mistake, kept for `add` so that calls can be chained.
-    fault: Option<Error>,
+    /// The first mistake and its item, kept for `add` so that calls can be chained.
+    fault: Option<(ErrorKind, u32)>,
 }
 
 impl OptionBuilder<'_> {
@@ -197,42 +186,50 @@ impl OptionBuilder<'_> {
     pub fn add(self) -> Result<OptionId, Error> {
         let model = &mut self.builder.model;
         let index = model.option_count();
-        let fault = match (self.fault, i64::try_from(self.cost)) {
-            (Some(fault), _) => fault,
-            (None, Err(_)) => costs::overflow(),
-            (None, Ok(_)) if model.entry_count() + index > MAX_SIZE => too_large(),
-            (None, Ok(cost)) => {
+        match (self.fault, i64::try_from(self.cost)) {
+            (None, Ok(cost)) if model.entry_count() + index <= MAX_SIZE => {
                 model.starts.push(model.entry_count() as u32);
                 model.costs.push(cost);
-                return Ok(OptionId::new(index));
+                Ok(OptionId::new(index))
             }
-        };
-        Err(fault.at_option(index))
+            (fault, cost) => Err(refusal(fault, cost.is_ok(), index)),
+        }
     }
 
-    #[inline]
+    /// Makes no error yet, so that an option in the making stays in registers.
+    #[inline(always)]
     fn push(&mut self, item: Item, shade: u32) {
         let builder = &mut *self.builder;
-        let ours = item.builder_tag == builder.tag;
-        let Some(last_listed) = builder.last_listed.get_mut(item.index()).filter(|_| ours) else {
-            let message = "the item was declared by another builder";
-            return self.refuse(ErrorKind::UnknownItem, message, item);
+        let is_ours = item.builder_tag == builder.tag;
+        let attempt = builder.attempts;
+        let kind = match builder.last_listed.get_mut(item.index()).filter(|_| is_ours) {
+            None => ErrorKind::UnknownItem,
+            Some(last) if *last == attempt => ErrorKind::RepeatedItem,
+            Some(_) if shade != 0 && builder.model.demand(item.index).primary => {
+                ErrorKind::ColoredPrimary
+            }
+            Some(last) => {
+                *last = attempt;
+                return builder.model.entries.push(Entry { item: item.index, shade });
+            }
         };
-        if std::mem::replace(last_listed, builder.attempts) == builder.attempts {
-            let message = "an option lists an item twice";
-            return self.refuse(ErrorKind::RepeatedItem, message, item);
-        }
-        if shade != 0 && builder.model.demand(item.index).primary {
-            let message = "only a secondary item can have a colour";
-            return self.refuse(ErrorKind::ColoredPrimary, message, item);
-        }
-        let item = item.index;
-        builder.model.entries.push(Entry { item, shade });
+        self.fault = self.fault.or(Some((kind, item.index)));
     }
+}
 
-    #[cold]
-    fn refuse(&mut self, kind: ErrorKind, message: &str, item: Item) {
-        self.fault
-            .get_or_insert_with(|| Error::new(kind, message).at_item(item.index()));
-    }
+#[cold]
+fn refusal(fault: Option<(ErrorKind, u32)>, cost_fits: bool, option: usize) -> Error {
+    let error = match fault {
+        Some((kind, item)) => {
+            let message = match kind {
+                ErrorKind::UnknownItem => "the item was declared by another builder",
+                ErrorKind::RepeatedItem => "an option lists an item twice",
+                _ => "only a secondary item can have a colour",
+            };
+            Error::new(kind, message).at_item(item as usize)
+        }
+        None if cost_fits => too_large(),
+        None => costs::overflow(),
+    };
+    error.at_option(option)
 }

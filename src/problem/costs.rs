@@ -21,10 +21,8 @@ pub(super) fn refuse_overflow(model: &Model) -> Result<(), Error> {
 
 /// Charges each option to its tightest primary item, which admits only so many of them.
 fn refuse_overflow_of_sign(model: &Model, sign: i64) -> Result<(), Error> {
-    let mut options: Vec<u32> = model
-        .options()
-        .filter(|&option| model.cost(option).signum() == sign)
-        .collect();
+    let mut options: Vec<u32> =
+        model.options().filter(|&option| model.cost(option).signum() == sign).collect();
     options.sort_by_key(|&option| Reverse(model.cost(option).unsigned_abs()));
 
     let mut room: Vec<u32> = model.demands.iter().map(|demand| demand.high).collect();

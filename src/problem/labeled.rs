@@ -52,10 +52,7 @@ pub struct LabeledBuilder<L> {
 
 impl<L> Default for LabeledBuilder<L> {
     fn default() -> Self {
-        Self {
-            builder: Builder::default(),
-            items: HashMap::default(),
-        }
+        Self { builder: Builder::default(), items: HashMap::default() }
     }
 }
 
@@ -100,10 +97,7 @@ impl<L: Hash + Eq> LabeledBuilder<L> {
 
     /// Starts an option.
     pub fn option(&mut self) -> LabeledOptionBuilder<'_, L> {
-        LabeledOptionBuilder {
-            option: self.builder.option(),
-            items: &mut self.items,
-        }
+        LabeledOptionBuilder { option: self.builder.option(), items: &mut self.items }
     }
 
     /// Finishes the problem, as [`Builder::build`] does.

@@ -17,16 +17,8 @@ pub(crate) struct Demand {
 }
 
 impl Demand {
-    pub(crate) const ONCE: Self = Self {
-        low: 1,
-        high: 1,
-        primary: true,
-    };
-    pub(crate) const SECONDARY: Self = Self {
-        low: 0,
-        high: 1,
-        primary: false,
-    };
+    pub(crate) const ONCE: Self = Self { low: 1, high: 1, primary: true };
+    pub(crate) const SECONDARY: Self = Self { low: 0, high: 1, primary: false };
 }
 
 /// One item of one option.
@@ -126,7 +118,10 @@ impl Model {
     #[inline]
     pub(crate) fn is_usable(&self, option: u32) -> bool {
         let is_primary = |entry: &Entry| self.demand(entry.item).primary;
-        self.entries(option).iter().any(is_primary)
+        match self.has_secondary_items {
+            true => self.entries(option).iter().any(is_primary),
+            false => !self.span(option).is_empty(),
+        }
     }
 
     /// The usable options that hold an item, ascending.

@@ -27,12 +27,7 @@ pub(crate) fn count(
 ) -> (Option<Stop>, Stats) {
     let total = Total::new(tally.found.clone());
     let found = || total.found().clone();
-    let hire = || {
-        Worker::new(
-            settings.tree(model),
-            Counter::new(model, settings, &total, limit),
-        )
-    };
+    let hire = || Worker::new(settings.tree(model), Counter::new(model, settings, &total, limit));
     let mut lead = hire();
     let work = std::mem::take(&mut tally.left);
     let Explored { left, stop, nodes } = explore(settings, work, &mut lead, &hire, &mut |left| {
@@ -40,20 +35,14 @@ pub(crate) fn count(
     });
     *tally = Tally::new(found(), left, limit);
     let engine = lead.walk.tree.engine();
-    (
-        stop.filter(|_| !tally.left.is_empty()),
-        Stats { engine, nodes },
-    )
+    (stop.filter(|_| !tally.left.is_empty()), Stats { engine, nodes })
 }
 
 impl Tally {
     /// A count that has reached its limit is finished.
     pub(crate) fn new(found: Count, left: Vec<Frontier>, limit: Option<u64>) -> Self {
         match limit {
-            Some(limit) if found.reaches(limit) => Self {
-                found: limit.into(),
-                left: Vec::new(),
-            },
+            Some(limit) if found.reaches(limit) => Self { found: limit.into(), left: Vec::new() },
             _ => Self { found, left },
         }
     }
@@ -67,10 +56,7 @@ pub(super) struct Total {
 
 impl Total {
     pub(super) fn new(found: Count) -> Self {
-        Self {
-            found: Mutex::new(found),
-            counters: AtomicUsize::new(0),
-        }
+        Self { found: Mutex::new(found), counters: AtomicUsize::new(0) }
     }
 
     pub(super) fn found(&self) -> MutexGuard<'_, Count> {
@@ -176,8 +162,6 @@ impl Visitor<Auto> for Counter<'_> {
     /// only repeat one another.
     fn shares_work(&self) -> bool {
         let most_gain = 8.0 * self.settings.threads as f64;
-        self.memo
-            .as_ref()
-            .is_none_or(|memo| memo.gain() < most_gain)
+        self.memo.as_ref().is_none_or(|memo| memo.gain() < most_gain)
     }
 }

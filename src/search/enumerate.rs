@@ -44,6 +44,8 @@ pub(crate) struct Enumeration {
     wanted: u64,
     /// The nodes of a side that has left the race.
     retired_nodes: u64,
+    /// The work of plain search and of learning.
+    work: [u64; 2],
 }
 
 impl Enumeration {
@@ -73,6 +75,7 @@ impl Enumeration {
             given: HashMap::default(),
             wanted: wanted.unwrap_or(u64::MAX),
             retired_nodes: 0,
+            work: [0; 2],
         }
     }
 
@@ -86,6 +89,7 @@ impl Enumeration {
             Side::Plain => self.step_plain(),
             Side::Learn => self.step_learner(),
         };
+        self.work[self.side as usize] = work;
         if let Some(race) = &mut self.race {
             race.note(self.side, work, &next);
         }
@@ -147,6 +151,10 @@ impl Enumeration {
     /// The share of the tree that is not yet searched. Learning alone cannot tell.
     pub(crate) fn share_left(&self) -> f64 {
         self.plain.as_ref().map_or(1.0, |plain| plain.share_left())
+    }
+
+    pub(crate) fn work(&self) -> u64 {
+        self.work.iter().sum()
     }
 
     pub(crate) fn stats(&self) -> Stats {

@@ -65,18 +65,13 @@ impl Estimate {
 pub(crate) fn estimate(model: &Arc<Model>, settings: &Settings, scope: &Scope) -> Estimate {
     let start = Instant::now();
     let latest = start + DEFAULT_TIME;
-    let end = settings
-        .limits
-        .deadline
-        .map_or(latest, |end| end.min(latest));
+    let end = settings.limits.deadline.map_or(latest, |end| end.min(latest));
     let mut settings = settings.clone();
     let root = Frontier::whole(scope);
 
     settings.limits.deadline = Some(start + end.saturating_duration_since(start) / 5);
     let mut tally = Tally::new(Count::default(), vec![root.clone()], None);
-    count(model, &settings, None, &mut tally, &mut |_| {
-        ControlFlow::Continue(())
-    });
+    count(model, &settings, None, &mut tally, &mut |_| ControlFlow::Continue(()));
     if tally.left.is_empty() {
         return Estimate {
             solutions: Mean::exactly(tally.found.to_f64()),
@@ -115,11 +110,7 @@ fn sample(model: &Arc<Model>, settings: &Settings, root: &Frontier) -> Estimate 
         solutions.add(scaled(found));
         seconds.add(scaled(time.as_secs_f64() / settings.threads as f64));
     }
-    Estimate {
-        exact: None,
-        solutions,
-        seconds,
-    }
+    Estimate { exact: None, solutions, seconds }
 }
 
 /// Counts and times a subtree, unless it is too large for a sample.
@@ -150,10 +141,7 @@ struct Mean {
 
 impl Mean {
     fn exactly(mean: f64) -> Self {
-        Self {
-            mean,
-            ..Self::default()
-        }
+        Self { mean, ..Self::default() }
     }
 
     fn add(&mut self, value: f64) {

@@ -29,10 +29,7 @@ impl Frontier {
     pub(crate) fn whole(scope: &Scope) -> Self {
         let taken = scope.required.iter().copied().map(Step::Take);
         let hidden = scope.forbidden.iter().copied().map(Step::Hide);
-        Self {
-            steps: taken.chain(hidden).collect(),
-            share: 1.0,
-        }
+        Self { steps: taken.chain(hidden).collect(), share: 1.0 }
     }
 
     /// The scope at the tip.
@@ -90,10 +87,7 @@ impl Frontier {
 
     /// Whether a stored frontier makes sense for a problem with so many options.
     pub(crate) fn fits(&self, option_count: usize) -> bool {
-        let Scope {
-            mut required,
-            forbidden,
-        } = self.scope();
+        let Scope { mut required, forbidden } = self.scope();
         required.sort_unstable();
         let exists = |&option: &u32| (option as usize) < option_count;
         required.iter().chain(&forbidden).all(exists) && required.is_sorted_by(|a, b| a < b)

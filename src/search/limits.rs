@@ -102,10 +102,7 @@ pub(crate) struct Ticker {
 
 impl Ticker {
     pub(crate) const fn every(interval: Duration) -> Self {
-        Self {
-            interval,
-            last: None,
-        }
+        Self { interval, last: None }
     }
 
     pub(crate) fn is_due(&mut self) -> bool {

@@ -22,18 +22,9 @@ pub(super) struct Plain {
 impl Plain {
     pub(super) fn new(model: &Arc<Model>, settings: Settings, scope: &Scope) -> Self {
         let mut walk = Walk::new(settings.tree(model));
-        let mut catcher = Catcher {
-            model: Arc::clone(model),
-            caught: None,
-        };
+        let mut catcher = Catcher { model: Arc::clone(model), caught: None };
         walk.start(Frontier::whole(scope), &mut catcher);
-        Self {
-            settings,
-            walk,
-            catcher,
-            relay: None,
-            relayed_work: 0,
-        }
+        Self { settings, walk, catcher, relay: None, relayed_work: 0 }
     }
 
     /// Works for one slice at most.

@@ -22,11 +22,7 @@ pub(super) fn probe(
     depth: usize,
     random: &mut fastrand::Rng,
 ) -> Probe {
-    let mut probe = Probe {
-        end: root.clone(),
-        ln_weight: 0.0,
-        ln_nodes_above: f64::NEG_INFINITY,
-    };
+    let mut probe = Probe { end: root.clone(), ln_weight: 0.0, ln_nodes_above: f64::NEG_INFINITY };
     tree.start(&root.scope());
     for _ in 0..depth {
         let Node::Branch(branches) = tree.open() else {

@@ -42,6 +42,8 @@ pub(super) struct Race {
     /// Whether plain search has worked since its last forecast.
     is_stale: bool,
     forecast: f64,
+    /// Plain search's work and share left at two earlier times, the later after half of its work.
+    marks: [(u64, f64); 2],
     options_found: usize,
 }
 
@@ -53,14 +55,11 @@ impl Race {
         Self {
             plain: Record::default(),
             learn: Record::default(),
-            leader: if learns_first {
-                Side::Learn
-            } else {
-                Side::Plain
-            },
+            leader: if learns_first { Side::Learn } else { Side::Plain },
             owed: -((HEAD_START * settings.slice) as i64),
             is_stale: false,
             forecast: f64::INFINITY,
+            marks: [(0, 1.0); 2],
             options_found: 0,
         }
     }
@@ -85,9 +84,20 @@ impl Race {
     }
 
     /// The work that plain search needs to reach its end, or to end the race by its solutions.
-    fn forecast(&self, share_left: f64) -> f64 {
-        let by_solutions = self.plain.solutions as f64 / MAX_SOLUTIONS as f64;
-        self.plain.work as f64 / (1.0 - share_left).max(by_solutions)
+    ///
+    /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the rest.
+    fn forecast(&mut self, share_left: f64) -> f64 {
+        let work = self.plain.work;
+        if work >= 2 * self.marks[1].0 {
+            self.marks = [self.marks[1], (work, share_left)];
+        }
+        let (work_then, left_then) = self.marks[0];
+        if work_then == 0 {
+            return f64::INFINITY;
+        }
+        let to_the_end = (work - work_then) as f64 * share_left / (left_then - share_left).max(0.0);
+        let by_solutions = (work * MAX_SOLUTIONS) as f64 / self.plain.solutions as f64;
+        (work as f64 + to_the_end).min(by_solutions)
     }
 
     /// Notes a turn, after which the side has done so much work in all.
@@ -97,11 +107,7 @@ impl Race {
             Side::Learn => &mut self.learn,
         };
         let spent = (work - std::mem::replace(&mut record.work, work)) as i64;
-        self.owed += if side == self.leader {
-            spent
-        } else {
-            -spent * LEAD as i64
-        };
+        self.owed += if side == self.leader { spent } else { -spent * LEAD as i64 };
         self.is_stale |= side == Side::Plain;
         if let Next::Solution(solution) = next {
             record.solutions += 1;
@@ -119,10 +125,6 @@ impl Race {
         }
         let pace = |record: Record| record.solutions as f64 / (1 + record.work) as f64;
         let learning_wins = pace(learn) > LEAD as f64 * pace(plain);
-        Some(if learning_wins {
-            Side::Learn
-        } else {
-            Side::Plain
-        })
+        Some(if learning_wins { Side::Learn } else { Side::Plain })
     }
 }

@@ -29,18 +29,10 @@ impl Relay {
     pub(super) fn start(model: &Arc<Model>, settings: &Settings, work: Frontier) -> Option<Self> {
         let (sender, receiver) = sync_channel(2 * settings.threads);
         let (model, share_left) = (Arc::clone(model), work.share());
-        let settings = Settings {
-            limits: Limits::default(),
-            ..settings.clone()
-        };
+        let settings = Settings { limits: Limits::default(), ..settings.clone() };
         let search = move || send_all(&model, &settings, work, &sender);
         let thread = std::thread::Builder::new().spawn(search).ok()?;
-        Some(Self {
-            link: Some((receiver, thread)),
-            batch: Vec::new(),
-            share_left,
-            nodes: 0,
-        })
+        Some(Self { link: Some((receiver, thread)), batch: Vec::new(), share_left, nodes: 0 })
     }
 
     pub(super) fn step(&mut self) -> Next {
@@ -55,8 +47,7 @@ impl Relay {
             Some(Ok(Message::ShareLeft(share))) => self.share_left = share,
             Some(Err(_)) | None => {
                 // A thread that died must not pass for a finished search.
-                self.join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                self.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 return Next::Finished;
             }
         }
@@ -88,18 +79,11 @@ impl Drop for Relay {
 
 fn send_all(model: &Arc<Model>, settings: &Settings, work: Frontier, to: &SyncSender<Message>) {
     let hire = || {
-        let batcher = Batcher {
-            model,
-            to,
-            batch: Vec::new(),
-        };
+        let batcher = Batcher { model, to, batch: Vec::new() };
         Worker::new(settings.tree(model), batcher)
     };
     explore(settings, vec![work], &mut hire(), &hire, &mut |left| {
-        send(
-            to,
-            Message::ShareLeft(left.iter().map(Frontier::share).sum()),
-        )
+        send(to, Message::ShareLeft(left.iter().map(Frontier::share).sum()))
     });
 }
 
@@ -129,9 +113,6 @@ impl Visitor<Auto> for Batcher<'_> {
     }
 
     fn report(&mut self, nodes: u64) -> ControlFlow<()> {
-        send(
-            self.to,
-            Message::Batch(std::mem::take(&mut self.batch), nodes),
-        )
+        send(self.to, Message::Batch(std::mem::take(&mut self.batch), nodes))
     }
 }

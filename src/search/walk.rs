@@ -184,11 +184,10 @@ impl<T: Tree> Walk<T> {
             path.share /= f64::from(level.branches);
             let share_left = path.share * f64::from(level.left);
             path.steps.extend(hidden.iter().copied().map(Step::Hide));
-            path.steps
-                .extend(taken.iter().map(|&option| match level.left {
-                    0 => Step::Take(option),
-                    _ => Step::Fork(option, share_left),
-                }));
+            path.steps.extend(taken.iter().map(|&option| match level.left {
+                0 => Step::Take(option),
+                _ => Step::Fork(option, share_left),
+            }));
         }
         path
     }

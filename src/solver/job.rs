@@ -66,14 +66,8 @@ pub(super) struct Part {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum State {
-    Count {
-        limit: Option<u64>,
-        tally: Tally,
-    },
-    Optimize {
-        objective: Objective,
-        standing: Standing,
-    },
+    Count { limit: Option<u64>, tally: Tally },
+    Optimize { objective: Objective, standing: Standing },
 }
 
 impl Job {
@@ -117,11 +111,7 @@ impl Job {
     }
 
     pub(super) fn best_so_far(&self) -> Option<Best> {
-        let State::Optimize {
-            objective,
-            standing,
-        } = &self.0.state
-        else {
+        let State::Optimize { objective, standing } = &self.0.state else {
             return None;
         };
         Some(Best {
@@ -174,13 +164,8 @@ impl Job {
     /// If the other job answers another question.
     pub fn share_best(&mut self, other: &Job) -> Result<(), Error> {
         self.refuse_other_question(other)?;
-        if let State::Optimize {
-            objective,
-            standing,
-        } = &mut self.0.state
-            && let State::Optimize {
-                standing: known, ..
-            } = &other.0.state
+        if let State::Optimize { objective, standing } = &mut self.0.state
+            && let State::Optimize { standing: known, .. } = &other.0.state
         {
             standing.share_best(*objective, known);
         }
@@ -230,10 +215,7 @@ fn expect_whole<'a>(lineages: &mut impl Iterator<Item = &'a [Part]>) -> Result<(
         let lineage = lineages.next().ok_or_else(|| missing(expected.last()))?;
         for (depth, part) in lineage.iter().enumerate() {
             if depth == expected.len() {
-                expected.push(Part {
-                    index: 0,
-                    ..part.clone()
-                });
+                expected.push(Part { index: 0, ..part.clone() });
             }
             let wanted = &expected[depth];
             if (&part.split, part.of) != (&wanted.split, wanted.of) || part.index < wanted.index {
@@ -262,15 +244,7 @@ impl State {
                 left.extend(other.left);
                 *tally = Tally::new(tally.found.clone() + other.found, left, *limit);
             }
-            (
-                Self::Optimize {
-                    objective,
-                    standing,
-                },
-                Self::Optimize {
-                    standing: other, ..
-                },
-            ) => {
+            (Self::Optimize { objective, standing }, Self::Optimize { standing: other, .. }) => {
                 standing.merge(*objective, other);
             }
             _ => unreachable!("parts of one question have one goal"),

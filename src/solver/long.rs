@@ -98,10 +98,9 @@ impl Search {
             State::Count { tally, .. } => {
                 search::split(model, &settings, tally.left.clone(), parts)
             }
-            State::Optimize {
-                objective,
-                standing,
-            } => optimize::split(model, &settings, *objective, standing, parts),
+            State::Optimize { objective, standing } => {
+                optimize::split(model, &settings, *objective, standing, parts)
+            }
         };
         let mut states: Vec<State> = (pieces.into_iter().enumerate())
             .map(|(index, piece)| part_of(&whole, piece, index == 0))
@@ -128,21 +127,16 @@ impl Search {
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
         let options = self.problem.option_count();
-        let is_true = |claim: &Solution| {
-            self.problem
-                .check(claim.options())
-                .is_ok_and(|s| s == *claim)
-        };
+        let is_true =
+            |claim: &Solution| self.problem.check(claim.options()).is_ok_and(|s| s == *claim);
         let fits = match &job.0.state {
             State::Count { tally, .. } => tally.left.iter().all(|left| left.fits(options)),
-            State::Optimize {
-                objective,
-                standing,
-            } => objective.top > 0 && standing.fits(options) && standing.best.iter().all(is_true),
+            State::Optimize { objective, standing } => {
+                objective.top > 0 && standing.fits(options) && standing.best.iter().all(is_true)
+            }
         };
         let message = "the content is damaged: it does not fit its problem";
-        fits.then_some(())
-            .ok_or_else(|| Error::new(ErrorKind::Damaged, message))
+        fits.then_some(()).ok_or_else(|| Error::new(ErrorKind::Damaged, message))
     }
 
     pub(super) fn advance(&self, job: &mut Job) -> Result<Outcome<()>, Error> {
@@ -192,23 +186,12 @@ impl Search {
     ) -> (Option<Stop>, Stats) {
         let model = self.problem.model();
         match *state {
-            State::Count {
-                limit,
-                ref mut tally,
-            } => {
+            State::Count { limit, ref mut tally } => {
                 let mut watch = |tally| monitor.watch(State::Count { limit, tally });
                 search::count(model, settings, limit, tally, &mut watch)
             }
-            State::Optimize {
-                objective,
-                ref mut standing,
-            } => {
-                let mut watch = |standing| {
-                    monitor.watch(State::Optimize {
-                        objective,
-                        standing,
-                    })
-                };
+            State::Optimize { objective, ref mut standing } => {
+                let mut watch = |standing| monitor.watch(State::Optimize { objective, standing });
                 optimize::optimize(model, settings, objective, standing, &mut watch)
             }
         }
@@ -219,31 +202,17 @@ impl Search {
 fn part_of(whole: &State, piece: Frontier, is_first: bool) -> State {
     match whole {
         State::Count { limit, tally } => {
-            let found = if is_first {
-                tally.found.clone()
-            } else {
-                Count::default()
-            };
-            State::Count {
-                limit: *limit,
-                tally: Tally::new(found, vec![piece], *limit),
-            }
+            let found = if is_first { tally.found.clone() } else { Count::default() };
+            State::Count { limit: *limit, tally: Tally::new(found, vec![piece], *limit) }
         }
-        State::Optimize {
-            objective,
-            standing,
-        } => State::Optimize {
-            objective: *objective,
-            standing: standing.part(piece, is_first),
-        },
+        State::Optimize { objective, standing } => {
+            State::Optimize { objective: *objective, standing: standing.part(piece, is_first) }
+        }
     }
 }
 
 fn with_state(job: &Job, state: State) -> Job {
-    Job(Record {
-        state,
-        ..job.0.clone()
-    })
+    Job(Record { state, ..job.0.clone() })
 }
 
 /// Turns glimpses of a running search into progress reports and checkpoints.
@@ -261,10 +230,7 @@ impl Monitor<'_> {
                 State::Count { tally, .. } => {
                     reporter.counted(state.share_left(), tally.found.clone())
                 }
-                State::Optimize {
-                    objective,
-                    standing,
-                } => {
+                State::Optimize { objective, standing } => {
                     let best = standing.best.first().map(Solution::cost);
                     reporter.scored(state.share_left(), best, standing.bound(*objective));
                 }

@@ -196,10 +196,7 @@ impl Search {
             indices.dedup();
             Ok(indices)
         };
-        Ok(Scope {
-            required: as_set(&self.required)?,
-            forbidden: as_set(&self.forbidden)?,
-        })
+        Ok(Scope { required: as_set(&self.required)?, forbidden: as_set(&self.forbidden)? })
     }
 
     fn refuse_checkpoint(&self) -> Result<(), Error> {

@@ -69,18 +69,11 @@ impl Reporter {
     }
 
     pub(super) fn counted(&self, share_left: f64, count: Count) {
-        (self.listener)(&Progress {
-            count: Some(count),
-            ..self.pace(share_left)
-        });
+        (self.listener)(&Progress { count: Some(count), ..self.pace(share_left) });
     }
 
     pub(super) fn scored(&self, share_left: f64, best: Option<i64>, bound: Option<i64>) {
-        (self.listener)(&Progress {
-            best,
-            bound,
-            ..self.pace(share_left)
-        });
+        (self.listener)(&Progress { best, bound, ..self.pace(share_left) });
     }
 
     fn pace(&self, share_left: f64) -> Progress {

@@ -91,8 +91,6 @@ impl FusedIterator for Solutions {}
 
 impl std::fmt::Debug for Solutions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Solutions")
-            .field("found", &self.found)
-            .finish_non_exhaustive()
+        f.debug_struct("Solutions").field("found", &self.found).finish_non_exhaustive()
     }
 }

@@ -84,11 +84,7 @@ fn cannot_read(error: io::Error) -> Error {
 
 fn read(mut from: impl BufRead) -> Result<Job, Error> {
     let mut header = Vec::new();
-    (from
-        .by_ref()
-        .take(MAX_HEADER)
-        .read_until(b'\n', &mut header))
-    .map_err(cannot_read)?;
+    (from.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)).map_err(cannot_read)?;
     let header = String::from_utf8_lossy(&header);
     // An editor may have put a byte order mark in front.
     let mut words = header.trim_start_matches('\u{feff}').split_whitespace();
@@ -97,9 +93,7 @@ fn read(mut from: impl BufRead) -> Result<Job, Error> {
     }
     let bad_header = || damaged("the first line is cut off or damaged");
     let mut number = || words.next().and_then(|word| word.parse::<u64>().ok());
-    let version = number()
-        .filter(|&version| version > 0)
-        .ok_or_else(bad_header)?;
+    let version = number().filter(|&version| version > 0).ok_or_else(bad_header)?;
     if version > VERSION.into() {
         let message = format!(
             "written in format version {version}, and this release reads up to {VERSION}; upgrade gavotte"
@@ -117,24 +111,16 @@ fn read(mut from: impl BufRead) -> Result<Job, Error> {
     let mut tail = Vec::new();
     (from.take(MAX_HEADER).read_to_end(&mut tail)).map_err(cannot_read)?;
     if checksum(&body) != promised || !tail.trim_ascii().is_empty() {
-        return Err(damaged(
-            "the content is damaged: its checksum does not match",
-        ));
+        return Err(damaged("the content is damaged: its checksum does not match"));
     }
     let record = serde_json::from_slice(&body);
-    record
-        .map(Job)
-        .map_err(|error| damaged(&format!("the content is damaged: {error}")))
+    record.map(Job).map_err(|error| damaged(&format!("the content is damaged: {error}")))
 }
 
 /// Writes beside the file and then renames, so that a crash or a full disk leaves the old content.
 fn write(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<()> {
     // Renaming onto a link would cut it, and leave the file behind it stale.
-    let path = if replaces {
-        path.canonicalize()?
-    } else {
-        std::path::absolute(path)?
-    };
+    let path = if replaces { path.canonicalize()? } else { std::path::absolute(path)? };
     let mut drafts = tempfile::Builder::new();
     let create = |draft: &Path| File::create_new(draft);
     let mut draft = (drafts.prefix(".gavotte-")).make_in(path.parent().unwrap_or(&path), create)?;

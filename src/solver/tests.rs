@@ -20,11 +20,7 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
         let mut random = fastrand::Rng::with_seed(!seed);
         let spec = Spec::small(seed);
         let top = [1, 1, 3, 50][random.usize(..4)];
-        let mut search = spec
-            .build()
-            .search()
-            .top(top)
-            .exhaustive(random.u8(..4) == 0);
+        let mut search = spec.build().search().top(top).exhaustive(random.u8(..4) == 0);
         let mut solutions = spec.brute_force();
         for option in 0..spec.options.len() {
             match random.u8(..40) {
@@ -42,13 +38,7 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
         if random.bool() {
             search = search.seed(seed);
         }
-        Case {
-            seed,
-            spec,
-            search,
-            solutions,
-            top,
-        }
+        Case { seed, spec, search, solutions, top }
     })
 }
 
@@ -66,17 +56,10 @@ impl Case {
         let mut wanted = self.costs_best_first(goal);
         wanted.truncate(self.top);
         let mut found: Vec<_> = best.solutions().iter().map(indices).collect();
-        let costs: Vec<i64> = found
-            .iter()
-            .map(|solution| self.spec.cost(solution))
-            .collect();
+        let costs: Vec<i64> = found.iter().map(|solution| self.spec.cost(solution)).collect();
         assert_eq!(costs, wanted, "seed {} {goal:?}", self.seed);
         assert_eq!(best.bound(), wanted.first().copied(), "seed {}", self.seed);
-        assert!(
-            found
-                .iter()
-                .all(|solution| self.solutions.contains(solution))
-        );
+        assert!(found.iter().all(|solution| self.solutions.contains(solution)));
         found.sort();
         found.dedup();
         assert_eq!(found.len(), wanted.len(), "seed {}", self.seed);
@@ -101,16 +84,9 @@ impl Case {
         } else if let Some(&optimum) = self.costs_best_first(job.goal()).first()
             && let Some(bound) = job.best().unwrap().so_far().bound()
         {
-            let holds = if job.goal() == Goal::Maximize {
-                bound >= optimum
-            } else {
-                bound <= optimum
-            };
-            assert!(
-                holds,
-                "seed {}: bound {bound}, optimum {optimum}",
-                self.seed
-            );
+            let holds =
+                if job.goal() == Goal::Maximize { bound >= optimum } else { bound <= optimum };
+            assert!(holds, "seed {}: bound {bound}, optimum {optimum}", self.seed);
         }
     }
 }
@@ -119,10 +95,7 @@ impl Case {
 fn the_cases_have_none_one_and_many_solutions() {
     let counts: Vec<usize> = cases(300).map(|case| case.solutions.len()).collect();
     for range in [0..=0, 1..=1, 2..=9, 10..=usize::MAX] {
-        assert!(
-            counts.iter().filter(|count| range.contains(count)).count() >= 20,
-            "{range:?}"
-        );
+        assert!(counts.iter().filter(|count| range.contains(count)).count() >= 20, "{range:?}");
     }
 }
 
@@ -132,19 +105,10 @@ fn every_engine_and_verb_agrees_with_brute_force() {
         for engine in WALKING_ENGINES {
             let search = case.search.clone().engine(engine);
             let total = case.solutions.len() as u64;
-            assert_eq!(
-                listed(&search),
-                case.solutions,
-                "seed {} {engine}",
-                case.seed
-            );
+            assert_eq!(listed(&search), case.solutions, "seed {} {engine}", case.seed);
             let first = search.first().unwrap().complete().unwrap();
             assert_eq!(first.is_some(), total > 0);
-            assert!(
-                first
-                    .iter()
-                    .all(|found| case.solutions.contains(&indices(found)))
-            );
+            assert!(first.iter().all(|found| case.solutions.contains(&indices(found))));
             for (variant, wanted) in [
                 (search.clone(), total),
                 (search.clone().memo_size(0), total),
@@ -154,14 +118,8 @@ fn every_engine_and_verb_agrees_with_brute_force() {
                 let count = variant.count().unwrap().complete().unwrap();
                 assert_eq!(count, wanted, "seed {} {engine}", case.seed);
             }
-            case.assert_best(
-                &search.minimize().unwrap().complete().unwrap(),
-                Goal::Minimize,
-            );
-            case.assert_best(
-                &search.maximize().unwrap().complete().unwrap(),
-                Goal::Maximize,
-            );
+            case.assert_best(&search.minimize().unwrap().complete().unwrap(), Goal::Minimize);
+            case.assert_best(&search.maximize().unwrap().complete().unwrap(), Goal::Maximize);
         }
     }
 }
@@ -184,17 +142,9 @@ fn threads_change_no_answer() {
 fn a_job_stopped_at_any_node_resumes_on_another_engine() {
     for (case, goal) in cases(720).zip(GOALS.into_iter().flat_map(|goal| [goal; 6]).cycle()) {
         for nodes in 0.. {
-            let engine = |turn: i64| {
-                case.search
-                    .clone()
-                    .engine(WALKING_ENGINES[turn as usize % 3])
-            };
+            let engine = |turn: i64| case.search.clone().engine(WALKING_ENGINES[turn as usize % 3]);
             let mut job = case.search.job(goal).unwrap();
-            let stopped = engine(nodes)
-                .node_by_node()
-                .stop_after(nodes)
-                .run(&mut job)
-                .unwrap();
+            let stopped = engine(nodes).node_by_node().stop_after(nodes).run(&mut job).unwrap();
             assert_eq!(stopped.stop().is_some(), !job.is_finished());
             case.assert_true_so_far(&job);
             let mut job = Job::from_bytes(&job.to_bytes()).unwrap();
@@ -228,12 +178,7 @@ fn parts_split_again_in_mid_run_merge_to_the_whole() {
         for goal in GOALS {
             let mut results = Vec::new();
             for mut part in search.split(&search.job(goal).unwrap(), 4).unwrap() {
-                let _ = search
-                    .clone()
-                    .node_by_node()
-                    .stop_after(2)
-                    .run(&mut part)
-                    .unwrap();
+                let _ = search.clone().node_by_node().stop_after(2).run(&mut part).unwrap();
                 results.extend(search.split(&part, 3).unwrap());
             }
             let mut half_done = Job::merge(results.clone()).unwrap();

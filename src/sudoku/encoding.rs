@@ -102,11 +102,7 @@ impl Encoding {
                 placements.push((place.cell, digit as u8));
             }
         });
-        Self {
-            problem: builder.build().expect(SOUND),
-            clues: grid.clone(),
-            placements,
-        }
+        Self { problem: builder.build().expect(SOUND), clues: grid.clone(), placements }
     }
 
     /// The problem, to search as any other.

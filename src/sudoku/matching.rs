@@ -7,11 +7,7 @@ use super::units::Digits;
 
 /// Whether each cell can have a different one of its digits.
 pub(super) fn has_distinct_digits(cells: &[Digits]) -> bool {
-    let mut matching = Matching {
-        cells,
-        holder: [0; Digits::BITS as usize],
-        held: 0,
-    };
+    let mut matching = Matching { cells, holder: [0; Digits::BITS as usize], held: 0 };
     (0..cells.len()).all(|cell| matching.take_free(cell) || matching.take_held(cell, &mut 0))
 }
 

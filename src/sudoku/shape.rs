@@ -49,10 +49,7 @@ impl Shape {
                 "a box must be at least 2x2 and have at most {MAX_SIDE} cells, unlike {rows}x{columns}"
             )));
         }
-        Ok(Self {
-            box_rows: rows as u8,
-            box_columns: columns as u8,
-        })
+        Ok(Self { box_rows: rows as u8, box_columns: columns as u8 })
     }
 
     pub(super) fn usual(side: usize) -> Option<Self> {
@@ -103,10 +100,7 @@ pub struct Cell {
 
 impl Cell {
     pub(super) fn new(row: usize, column: usize) -> Self {
-        Self {
-            row: row as u8,
-            column: column as u8,
-        }
+        Self { row: row as u8, column: column as u8 }
     }
 
     /// The row, from 0.

@@ -57,8 +57,6 @@ impl Grid {
     pub fn best(&self, weights: &Weights) -> Result<Option<(i64, Grid)>, Error> {
         let encoding = Encoding::weighted(self, weights)?;
         let best = proved(encoding.problem().search().maximize());
-        Ok(best
-            .solution()
-            .map(|best| (best.cost(), encoding.grid(best))))
+        Ok(best.solution().map(|best| (best.cost(), encoding.grid(best))))
     }
 }

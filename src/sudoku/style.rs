@@ -133,20 +133,14 @@ impl Style {
             Alphabet::Given(symbols) => return symbols.chars.get(index).copied(),
         };
         let c = char::from(*ORDER.get(first + index)?);
-        Some(if self.lowercase {
-            c.to_ascii_lowercase()
-        } else {
-            c
-        })
+        Some(if self.lowercase { c.to_ascii_lowercase() } else { c })
     }
 
     fn write(&self, grid: &Grid, separator: Option<char>, has_rows: bool) -> String {
         let side = grid.shape().side();
         let characters: Option<Vec<char>> = match (&self.alphabet, separator) {
             (Alphabet::Numbers, Some(_)) => None,
-            _ => (0..=side as u8)
-                .map(|digit| self.character(digit))
-                .collect(),
+            _ => (0..=side as u8).map(|digit| self.character(digit)).collect(),
         };
         let separator = separator.or(characters.is_none().then_some(' '));
         let mut text = String::with_capacity(grid.digits.len() + side);

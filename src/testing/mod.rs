@@ -54,9 +54,8 @@ impl Spec {
         longest: usize,
     ) -> Self {
         let mut random = Rng::with_seed(seed ^ 0x5eed);
-        let mut items: Vec<_> = (0..primaries)
-            .map(|_| Some(bounds(&mut random, features)))
-            .collect();
+        let mut items: Vec<_> =
+            (0..primaries).map(|_| Some(bounds(&mut random, features))).collect();
         if features.secondary {
             items.extend(vec![None; random.usize(1..=1 + primaries / 2)]);
         }
@@ -73,22 +72,10 @@ impl Spec {
             })
             .collect();
         let huge = i64::MAX / (options.len() as i64 + 1);
-        let range = [
-            0..=0,
-            7..=7,
-            0..=3,
-            -20..=20,
-            0..=1000,
-            -huge..=huge,
-            huge - 5..=huge,
-        ];
+        let range = [0..=0, 7..=7, 0..=3, -20..=20, 0..=1000, -huge..=huge, huge - 5..=huge];
         let range = random.choice(range).expect("there are ranges");
         let costs = options.iter().map(|_| random.i64(range.clone())).collect();
-        Self {
-            items,
-            options,
-            costs,
-        }
+        Self { items, options, costs }
     }
 
     pub(crate) fn build(&self) -> Problem {
@@ -156,12 +143,7 @@ fn bounds(random: &mut Rng, features: Features) -> RangeInclusive<u32> {
 }
 
 pub(crate) fn indices(solution: &Solution) -> Vec<usize> {
-    solution
-        .options()
-        .iter()
-        .copied()
-        .map(OptionId::index)
-        .collect()
+    solution.options().iter().copied().map(OptionId::index).collect()
 }
 
 /// Every solution that a search lists, sorted.

@@ -124,11 +124,7 @@ fn clip(text: &str, length: usize) -> String {
 
 /// Control characters from a file must not reach a terminal.
 fn visible(c: char) -> char {
-    if c.is_control() && c != '\t' {
-        char::REPLACEMENT_CHARACTER
-    } else {
-        c
-    }
+    if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c }
 }
 
 impl fmt::Display for ReadError {

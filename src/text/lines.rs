@@ -64,10 +64,8 @@ pub(crate) struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub(crate) fn new(source: R, max_line_bytes: usize) -> Self {
         // Decoding UTF-8 would replace bad bytes in silence, so it passes through to be checked.
-        let source = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source);
+        let source =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {
             source,
             buffer: Vec::new(),

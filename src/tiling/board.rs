@@ -59,11 +59,7 @@ impl Board {
             numbers[space::index_in(extent, point).expect("a drawing holds its cells")] =
                 Some(number);
         }
-        Self {
-            extent,
-            points,
-            numbers,
-        }
+        Self { extent, points, numbers }
     }
 
     pub(super) fn area(&self) -> usize {
@@ -75,10 +71,7 @@ impl Board {
     }
 
     pub(super) fn cell(&self, number: u32) -> Cell {
-        Cell {
-            point: self.points[number as usize],
-            is_in_solid: self.is_solid(),
-        }
+        Cell { point: self.points[number as usize], is_in_solid: self.is_solid() }
     }
 
     pub(super) fn number_at(&self, point: Point) -> Option<u32> {

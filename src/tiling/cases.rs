@@ -36,11 +36,7 @@ impl Cases {
 
     fn whole(parts: impl IntoIterator<Item = (Stock, Vec<usize>)>) -> Self {
         let (stocks, groups): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-        let case = |(stock, group)| Case {
-            stock,
-            fixed: Vec::new(),
-            group,
-        };
+        let case = |(stock, group)| Case { stock, fixed: Vec::new(), group };
         let cases = groups.into_iter().enumerate().map(case).collect();
         Self { stocks, cases }
     }
@@ -54,19 +50,13 @@ impl Cases {
         symmetries: &Symmetries,
         max_stocks: usize,
     ) -> Option<Self> {
-        let mirrorable = symmetries
-            .twins(placements)
-            .map(|twins| stock.mirrorable(&twins));
+        let mirrorable = symmetries.twins(placements).map(|twins| stock.mirrorable(&twins));
         let Some(mirrorable) = mirrorable.filter(|stock| stock.may_cover(area)) else {
             return Some(Self::whole([(stock, symmetries.rotations())]));
         };
-        let others = stock
-            .without(&mirrorable)
-            .filter(|stock| stock.may_cover(area));
-        let mut parts: Vec<_> = others
-            .map(|stock| (stock, symmetries.rotations()))
-            .take(max_stocks)
-            .collect();
+        let others = stock.without(&mirrorable).filter(|stock| stock.may_cover(area));
+        let mut parts: Vec<_> =
+            others.map(|stock| (stock, symmetries.rotations())).take(max_stocks).collect();
         parts.push((mirrorable, symmetries.all()));
         (parts.len() <= max_stocks).then(|| Self::whole(parts))
     }
@@ -120,10 +110,7 @@ impl Case {
         }
         let is_free = |&kind: &usize| {
             stock.quota(kind) == Quota::ONE
-                && self
-                    .fixed
-                    .iter()
-                    .all(|&fixed| placements.kind(fixed) != kind)
+                && self.fixed.iter().all(|&fixed| placements.kind(fixed) != kind)
         };
         let choices = (0..placements.kinds.len()).filter(is_free);
         let choices = choices.filter_map(|kind| self.place(kind, placements, symmetries));
@@ -146,16 +133,11 @@ impl Case {
         let mut cases = Vec::new();
         for placement in range.clone() {
             let image = |&symmetry: &usize| {
-                symmetries
-                    .image(symmetry, placement)
-                    .filter(|image| range.contains(image))
+                symmetries.image(symmetry, placement).filter(|image| range.contains(image))
             };
             let least = self.group.iter().map(image).min()??;
             if least == placement
-                && !self
-                    .fixed
-                    .iter()
-                    .any(|&fixed| placements.overlap(fixed, placement))
+                && !self.fixed.iter().any(|&fixed| placements.overlap(fixed, placement))
             {
                 cases.push(Self {
                     stock: self.stock,

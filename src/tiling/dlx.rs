@@ -46,24 +46,15 @@ pub(super) fn write(puzzle: &Puzzle, placements: &Placements, matrix: &Matrix) -
 
 /// Whether a piece's name is one that every reader takes, and that no other item has.
 fn is_safe(name: &str) -> bool {
-    let is_like_a_cell = name
-        .strip_prefix('r')
-        .is_some_and(|rest| rest.starts_with(char::is_numeric));
+    let is_like_a_cell =
+        name.strip_prefix('r').is_some_and(|rest| rest.starts_with(char::is_numeric));
     name.len() <= MAX_NAME && name.chars().all(|c| c.is_ascii_alphanumeric()) && !is_like_a_cell
 }
 
 fn bounds(role: Role) -> String {
     match role {
-        Role::Copies {
-            quota: Quota { low, high },
-            ..
-        } if low < high => format!("{low}:{high}|"),
-        Role::Copies {
-            quota: Quota {
-                low: exact @ 2.., ..
-            },
-            ..
-        } => format!("{exact}|"),
+        Role::Copies { quota: Quota { low, high }, .. } if low < high => format!("{low}:{high}|"),
+        Role::Copies { quota: Quota { low: exact @ 2.., .. }, .. } => format!("{exact}|"),
         _ => String::new(),
     }
 }

@@ -21,9 +21,7 @@ impl Drawing {
     /// Adds `row`, which is the part of `line` between its indent and its comment.
     pub(super) fn add_row(&mut self, line: Line, row: &str) -> Result<(), ReadError> {
         let layers: Vec<&str> = row.split('|').map(str::trim).collect();
-        layers
-            .iter()
-            .try_for_each(|layer| refuse_strangers(line, layer))?;
+        layers.iter().try_for_each(|layer| refuse_strangers(line, layer))?;
         let indent = &line.text[..line.span_of(row).start];
         if !self.has_rows() {
             (self.extent, self.indent) = ([layers.len(), 0, layers[0].len()], indent.into());
@@ -36,12 +34,7 @@ impl Drawing {
 
         let [depth, height, width] = self.extent;
         self.extent = [depth, height + 1, width.max(layers[0].len())];
-        if self
-            .extent
-            .iter()
-            .fold(1, |places, &side| side.saturating_mul(places))
-            > MAX_PLACES
-        {
+        if self.extent.iter().fold(1, |places, &side| side.saturating_mul(places)) > MAX_PLACES {
             let message = format!("the drawing is larger than the limit of {MAX_PLACES} places");
             return Err(line.error_at(row, message));
         }
@@ -56,21 +49,9 @@ impl Drawing {
     fn refuse_ragged(&self, line: Line, row: &str, layers: &[&str]) -> Result<(), ReadError> {
         let [depth, _, width] = self.extent;
         let (part, cause) = if layers.len() != depth {
-            (
-                row,
-                format!(
-                    "the first row has {depth}, and this one has {}",
-                    layers.len()
-                ),
-            )
-        } else if let Some(layer) = layers
-            .iter()
-            .find(|layer| depth > 1 && layer.len() != width)
-        {
-            (
-                *layer,
-                format!("the first is {width} wide, and this one is {}", layer.len()),
-            )
+            (row, format!("the first row has {depth}, and this one has {}", layers.len()))
+        } else if let Some(layer) = layers.iter().find(|layer| depth > 1 && layer.len() != width) {
+            (*layer, format!("the first is {width} wide, and this one is {}", layer.len()))
         } else {
             return Ok(());
         };
@@ -85,9 +66,6 @@ fn refuse_strangers(line: Line, marks: &str) -> Result<(), ReadError> {
     let Some(stranger) = marks.matches(|c| c != '#' && c != '.').next() else {
         return Ok(());
     };
-    let message = format!(
-        "unknown character {} in a drawing",
-        ReadError::quote(stranger)
-    );
+    let message = format!("unknown character {} in a drawing", ReadError::quote(stranger));
     Err(line.error_at(stranger, message).with_fix(BLANK_FIX))
 }

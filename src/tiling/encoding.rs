@@ -160,9 +160,7 @@ impl Encoding {
             (FixedState::default().hash_one(&images), images)
         };
         let mut ranks = self.cases.cases[case].group.iter().map(rank);
-        ranks
-            .next()
-            .is_some_and(|own| ranks.any(|other| other < own))
+        ranks.next().is_some_and(|own| ranks.any(|other| other < own))
     }
 
     /// The tiling that a solution stands for.
@@ -176,9 +174,7 @@ impl Encoding {
 
     fn placed(&self, solution: &Solution) -> impl Iterator<Item = u32> {
         let options = solution.options().iter();
-        options
-            .flat_map(|option| self.matrix.placed.get(option.index()))
-            .copied()
+        options.flat_map(|option| self.matrix.placed.get(option.index())).copied()
     }
 
     /// A simple reason why there is no tiling, in words: the areas differ, a piece fits nowhere, or
@@ -220,14 +216,7 @@ impl Puzzle {
     /// ```
     pub fn solve(&self) -> Option<Tiling> {
         let encoding = Encoding::new(self);
-        let outcome = encoding
-            .problem()
-            .search()
-            .first()
-            .expect("a plain search is valid");
-        outcome
-            .so_far()
-            .as_ref()
-            .map(|solution| encoding.tiling(solution))
+        let outcome = encoding.problem().search().first().expect("a plain search is valid");
+        outcome.so_far().as_ref().map(|solution| encoding.tiling(solution))
     }
 }

@@ -38,14 +38,7 @@ pub(super) enum Role {
 
 impl Role {
     pub(super) fn is_secondary(self) -> bool {
-        matches!(
-            self,
-            Self::Switch
-                | Self::Copies {
-                    quota: Quota { low: 0, high: 1 },
-                    ..
-                }
-        )
+        matches!(self, Self::Switch | Self::Copies { quota: Quota { low: 0, high: 1 }, .. })
     }
 }
 
@@ -119,35 +112,19 @@ impl<'a> Draft<'a> {
         if !stocks.iter().any(|stock| stock.may_cover(area)) {
             self.declare(Role::Area);
         }
-        self.cells = (0..area as u32)
-            .map(|cell| self.declare(Role::Cell(cell)))
-            .collect();
+        self.cells = (0..area as u32).map(|cell| self.declare(Role::Cell(cell))).collect();
         for stock in stocks {
             let counter = |(kind, quota): (usize, Option<Quota>)| {
                 quota.map(|quota| (self.declare(Role::Copies { kind, quota }), quota))
             };
-            let counters = stock
-                .to_count(area)
-                .into_iter()
-                .enumerate()
-                .map(counter)
-                .collect();
+            let counters = stock.to_count(area).into_iter().enumerate().map(counter).collect();
             self.counters.push(counters);
         }
 
         let mut modes: BTreeMap<Mode, Vec<usize>> = BTreeMap::new();
-        for (
-            index,
-            &Case {
-                stock, ref group, ..
-            },
-        ) in cases.iter().enumerate()
-        {
+        for (index, &Case { stock, ref group, .. }) in cases.iter().enumerate() {
             for &symmetry in group {
-                modes
-                    .entry(Mode { stock, symmetry })
-                    .or_default()
-                    .push(index);
+                modes.entry(Mode { stock, symmetry }).or_default().push(index);
             }
         }
         let mode_switch = (modes.len() > 1).then(|| self.declare(Role::Switch));
@@ -187,10 +164,8 @@ impl<'a> Draft<'a> {
         modes: impl Iterator<Item = ((&'m Mode, &'m Vec<usize>), Option<(Item, u32)>)>,
     ) -> Option<Vec<Option<usize>>> {
         let (stocks, divisor) = (self.cases.stocks.len(), self.cases.divisor());
-        let in_use: Vec<Item> = (0..stocks)
-            .filter(|_| stocks > 1)
-            .map(|_| self.declare(Role::Switch))
-            .collect();
+        let in_use: Vec<Item> =
+            (0..stocks).filter(|_| stocks > 1).map(|_| self.declare(Role::Switch)).collect();
         let mut listed = Vec::new();
         for ((mode, members), gate) in modes {
             for &index in members {
@@ -226,16 +201,11 @@ impl<'a> Draft<'a> {
         // its placements stays an option, and colours make it bring in the next.
         let is_tied = mode.symmetry != IDENTITY && counters.any(|(_, quota)| quota.high > 1);
         if is_tied && self.owners.is_empty() {
-            self.owners = (0..self.cells.len())
-                .map(|_| self.declare(Role::Switch))
-                .collect();
+            self.owners = (0..self.cells.len()).map(|_| self.declare(Role::Switch)).collect();
         }
         for (index, kind) in placements.kinds.iter().enumerate() {
             let fixes_it = |&case: &usize| {
-                cases[case]
-                    .fixed
-                    .iter()
-                    .any(|&fixed| placements.kind(fixed) == index)
+                cases[case].fixed.iter().any(|&fixed| placements.kind(fixed) == index)
             };
             if stocks[mode.stock].quota(index).high == 0 || members.iter().all(fixes_it) {
                 continue;
@@ -266,10 +236,7 @@ impl<'a> Draft<'a> {
             }
             orbit.push(next);
             let kind = self.placements.kind(next);
-            let copies = orbit
-                .iter()
-                .filter(|&&other| self.placements.kind(other) == kind)
-                .count();
+            let copies = orbit.iter().filter(|&&other| self.placements.kind(other) == kind).count();
             if copies > self.cases.stocks[mode.stock].quota(kind).high
                 || self.placements.overlap(placement, next)
             {
@@ -281,9 +248,7 @@ impl<'a> Draft<'a> {
     fn row(&self, stock: usize, placed: &[u32], gate: Option<(Item, u32)>) -> Row {
         let counter =
             |&placement: &u32| Some(self.counters[stock][self.placements.kind(placement)]?.0);
-        let cells = placed
-            .iter()
-            .flat_map(|&placement| self.placements.cells(placement));
+        let cells = placed.iter().flat_map(|&placement| self.placements.cells(placement));
         let cells = cells.map(|&cell| self.cells[cell as usize]);
         Row {
             placed: placed.into(),
@@ -295,25 +260,15 @@ impl<'a> Draft<'a> {
     /// The first placement of an orbit, which also claims a cell for the second.
     fn tied_row(&self, stock: usize, orbit: &[u32], gate: Option<(Item, u32)>) -> Row {
         let mut row = self.row(stock, &orbit[..1], gate);
-        let own = self
-            .placements
-            .cells(orbit[0])
-            .iter()
-            .map(|&cell| (cell, orbit[0]));
-        let next = orbit
-            .get(1)
-            .map(|&next| (self.placements.cells(next)[0], next));
-        row.colored.extend(
-            own.chain(next)
-                .map(|(cell, owner)| (self.owners[cell as usize], owner)),
-        );
+        let own = self.placements.cells(orbit[0]).iter().map(|&cell| (cell, orbit[0]));
+        let next = orbit.get(1).map(|&next| (self.placements.cells(next)[0], next));
+        row.colored
+            .extend(own.chain(next).map(|(cell, owner)| (self.owners[cell as usize], owner)));
         row
     }
 
     fn add(&mut self, row: &Row) -> Option<()> {
-        self.entries_left = self
-            .entries_left
-            .checked_sub(row.items.len() + row.colored.len())?;
+        self.entries_left = self.entries_left.checked_sub(row.items.len() + row.colored.len())?;
         let mut option = self.builder.option().items(row.items.iter().copied());
         for &(item, color) in &row.colored {
             option = option.colored(item, Color::new(color));

@@ -13,14 +13,8 @@ pub(super) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
 }
 
 fn wrong_area(puzzle: &Puzzle) -> Option<String> {
-    let supply = |piece: &Piece| Supply {
-        size: piece.size(),
-        quota: piece.quota,
-    };
-    let (stock, area) = (
-        Stock(puzzle.pieces.iter().map(supply).collect()),
-        puzzle.board.area(),
-    );
+    let supply = |piece: &Piece| Supply { size: piece.size(), quota: piece.quota };
+    let (stock, area) = (Stock(puzzle.pieces.iter().map(supply).collect()), puzzle.board.area());
     let pieces = match stock.area() {
         _ if stock.may_cover(area) => return None,
         Quota { low, high } if low == high => format!("the pieces have {low}"),
@@ -29,31 +23,19 @@ fn wrong_area(puzzle: &Puzzle) -> Option<String> {
         _ => "no choice of the pieces has that many".into(),
     };
     let cells = if area == 1 { "cell" } else { "cells" };
-    Some(format!(
-        "the areas differ: the board has {area} {cells}, and {pieces}"
-    ))
+    Some(format!("the areas differ: the board has {area} {cells}, and {pieces}"))
 }
 
 fn homeless_piece(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
-    let homeless = placements
-        .kinds
-        .iter()
-        .filter(|kind| kind.placements.is_empty());
-    let pieces = homeless
-        .flat_map(|kind| &kind.pieces)
-        .map(|&piece| &puzzle.pieces[piece]);
+    let homeless = placements.kinds.iter().filter(|kind| kind.placements.is_empty());
+    let pieces = homeless.flat_map(|kind| &kind.pieces).map(|&piece| &puzzle.pieces[piece]);
     let is_needed = |piece: &&Piece| piece.quota.low > 0 || placements.count() == 0;
     let Piece { name, shape, .. } = pieces.into_iter().find(is_needed)?;
     let orientations = shape.orientations(true);
-    Some(
-        match orientations
-            .iter()
-            .any(|shape| puzzle.board.fits(shape).next().is_some())
-        {
-            true => format!("the piece `{name}` fits only when turned over"),
-            false => format!("the piece `{name}` fits nowhere"),
-        },
-    )
+    Some(match orientations.iter().any(|shape| puzzle.board.fits(shape).next().is_some()) {
+        true => format!("the piece `{name}` fits only when turned over"),
+        false => format!("the piece `{name}` fits nowhere"),
+    })
 }
 
 fn unreached_cell(puzzle: &Puzzle, placements: &Placements) -> Option<String> {

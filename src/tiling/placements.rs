@@ -62,10 +62,7 @@ impl Placements {
                 this.cells.push(&cells);
                 this.kind_of.push(fresh as u32);
             }
-            this.kinds.push(Kind {
-                pieces: vec![index],
-                placements: first..this.count(),
-            });
+            this.kinds.push(Kind { pieces: vec![index], placements: first..this.count() });
         }
         this
     }
@@ -85,9 +82,7 @@ impl Placements {
 
     pub(super) fn overlap(&self, one: u32, other: u32) -> bool {
         let others = self.cells(other);
-        self.cells(one)
-            .iter()
-            .any(|cell| others.binary_search(cell).is_ok())
+        self.cells(one).iter().any(|cell| others.binary_search(cell).is_ok())
     }
 
     /// The pieces of each kind, leaving out the spare ones that the board has no room for.
@@ -96,11 +91,7 @@ impl Placements {
             let size = puzzle.pieces[kind.pieces[0]].size();
             let quotas = kind.pieces.iter().map(|&piece| puzzle.pieces[piece].quota);
             let Quota { low, high } = quotas.fold(Quota::NONE, Quota::plus);
-            let room = if kind.placements.is_empty() {
-                0
-            } else {
-                puzzle.board.area() / size
-            };
+            let room = if kind.placements.is_empty() { 0 } else { puzzle.board.area() / size };
             let quota = Quota::new(low, high.min(room).max(low));
             Supply { size, quota }
         };

@@ -112,17 +112,11 @@ impl Draft {
             _ => Some((self.name(line, words.next())?, quota(line, words.next())?)),
         };
         if let Some(extra) = words.next() {
-            let message = format!(
-                "unexpected {} at the end of a heading",
-                ReadError::quote(extra)
-            );
+            let message = format!("unexpected {} at the end of a heading", ReadError::quote(extra));
             return Err(line.error_at(extra, message).with_fix(HEADING_FIX));
         }
         self.open = Some(Section {
-            heading: Heading {
-                number: line.number,
-                text: clipped(uncommented),
-            },
+            heading: Heading { number: line.number, text: clipped(uncommented) },
             piece,
             drawing: Drawing::default(),
             is_closed: false,
@@ -156,10 +150,7 @@ impl Draft {
         } else if self.pieces.len() == MAX_PIECES {
             format!("more pieces than the limit of {MAX_PIECES}")
         } else if let Some(first) = self.lines_of_names.insert(name.clone(), line.number) {
-            format!(
-                "the name {} is used twice, first on line {first}",
-                ReadError::quote(word)
-            )
+            format!("the name {} is used twice, first on line {first}", ReadError::quote(word))
         } else {
             return Ok(name);
         };
@@ -167,13 +158,7 @@ impl Draft {
     }
 
     fn close(&mut self) -> Result<(), ReadError> {
-        let Some(Section {
-            heading,
-            piece,
-            drawing,
-            ..
-        }) = self.open.take()
-        else {
+        let Some(Section { heading, piece, drawing, .. }) = self.open.take() else {
             return Ok(());
         };
         if drawing.points.is_empty() {
@@ -199,10 +184,7 @@ impl Draft {
         self.close()?;
         let Some((heading, board)) = self.board else {
             let message = "the puzzle has no board";
-            let first = self
-                .pieces
-                .first()
-                .map(|(heading, _)| heading.error(message));
+            let first = self.pieces.first().map(|(heading, _)| heading.error(message));
             let error = first.unwrap_or_else(|| ReadError::whole_input(message));
             return Err(error.with_fix("write a line `board`, and draw it below with `#`"));
         };
@@ -234,10 +216,7 @@ fn quota(line: Line, word: Option<&str>) -> Result<Quota, ReadError> {
     let message = match (low.parse(), high.parse()) {
         (Ok(low), Ok(high)) if low > high => "the range ends before it starts".into(),
         (Ok(low), Ok(high)) if high <= MAX_COPIES => return Ok(Quota { low, high }),
-        _ => format!(
-            "{} is no count from 0 to {MAX_COPIES}",
-            ReadError::quote(word)
-        ),
+        _ => format!("{} is no count from 0 to {MAX_COPIES}", ReadError::quote(word)),
     };
     let fix = "a name is one word, and a count is like `2`, `0..2` or `any`";
     Err(line.error_at(word, message).with_fix(fix))

@@ -57,10 +57,7 @@ impl Tiling {
         chosen: impl Iterator<Item = u32>,
     ) -> Self {
         let with_cells = |placement| {
-            let cells = all
-                .cells(placement)
-                .iter()
-                .map(|&cell| puzzle.board.cell(cell));
+            let cells = all.cells(placement).iter().map(|&cell| puzzle.board.cell(cell));
             let mut cells: Vec<Cell> = cells.collect();
             cells.sort_unstable();
             (all.kind(placement), cells)
@@ -75,20 +72,15 @@ impl Tiling {
                 .pieces
                 .iter()
                 .map(|&piece| (piece, puzzle.pieces[piece].quota));
-            let due = pieces
-                .clone()
-                .flat_map(|(piece, quota)| std::iter::repeat_n(piece, quota.low));
+            let due =
+                pieces.clone().flat_map(|(piece, quota)| std::iter::repeat_n(piece, quota.low));
             let spare = pieces
                 .flat_map(|(piece, quota)| std::iter::repeat_n(piece, quota.high - quota.low));
-            placements.extend(
-                due.chain(spare)
-                    .zip(copies)
-                    .map(|(piece, (_, cells))| Placement {
-                        piece,
-                        name: puzzle.pieces[piece].name.clone(),
-                        cells: std::mem::take(cells),
-                    }),
-            );
+            placements.extend(due.chain(spare).zip(copies).map(|(piece, (_, cells))| Placement {
+                piece,
+                name: puzzle.pieces[piece].name.clone(),
+                cells: std::mem::take(cells),
+            }));
         }
         placements.sort_unstable_by_key(|placement| (placement.piece, placement.cells[0]));
         let extent = puzzle.board.extent;
@@ -105,16 +97,9 @@ impl Tiling {
         // `D1` could be a piece of that name, or the first copy of `D`. No name has a colon.
         let ends_in_digit =
             |placed: &Placement| placed.name.ends_with(|c: char| c.is_ascii_digit());
-        let joint = if self.placements.iter().any(ends_in_digit) {
-            ":"
-        } else {
-            ""
-        };
+        let joint = if self.placements.iter().any(ends_in_digit) { ":" } else { "" };
         let mut labels = Vec::new();
-        for copies in self
-            .placements
-            .chunk_by(|one, other| one.piece == other.piece)
-        {
+        for copies in self.placements.chunk_by(|one, other| one.piece == other.piece) {
             let name = copies[0].name();
             match copies.len() {
                 1 => labels.push(name.into()),
@@ -130,27 +115,18 @@ impl fmt::Display for Tiling {
         let ([layers, rows, columns], labels) = (self.extent, self.labels());
         let mut marks = vec!["."; layers * rows * columns];
         for (placement, label) in self.placements.iter().zip(&labels) {
-            let places = placement
-                .cells
-                .iter()
-                .filter_map(|cell| space::index_in(self.extent, cell.point));
+            let places =
+                placement.cells.iter().filter_map(|cell| space::index_in(self.extent, cell.point));
             places.for_each(|place| marks[place] = label);
         }
-        let width = labels
-            .iter()
-            .map(|label| label.chars().count())
-            .max()
-            .unwrap_or(1);
+        let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
         let (gap, bar) = if width == 1 { ("", "|") } else { (" ", " | ") };
         let row = |row: usize| {
             let layer = |layer: usize| {
                 let marks = marks[(layer * rows + row) * columns..][..columns].iter();
                 Vec::from_iter(marks.map(|mark| format!("{mark:width$}"))).join(gap)
             };
-            Vec::from_iter((0..layers).map(layer))
-                .join(bar)
-                .trim_end()
-                .to_owned()
+            Vec::from_iter((0..layers).map(layer)).join(bar).trim_end().to_owned()
         };
         f.write_str(&Vec::from_iter((0..rows).map(row)).join("\n"))
     }

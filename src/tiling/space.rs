@@ -17,14 +17,8 @@ pub(super) struct Motion {
 impl Motion {
     /// All of them, the identity first.
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        const ORDERS: [[usize; 3]; 6] = [
-            [0, 1, 2],
-            [0, 2, 1],
-            [1, 0, 2],
-            [1, 2, 0],
-            [2, 0, 1],
-            [2, 1, 0],
-        ];
+        const ORDERS: [[usize; 3]; 6] =
+            [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
         ORDERS.into_iter().flat_map(|axes| {
             (0..8).map(move |bits| Self {
                 axes,
@@ -65,22 +59,15 @@ pub(super) fn corner(points: impl IntoIterator<Item = Point>) -> Point {
 
 /// Every point of a box at the origin, in reading order.
 pub(super) fn points_in([layers, rows, columns]: Extent) -> impl Iterator<Item = Point> {
-    let point = move |index: usize| {
-        [
-            index / (rows * columns),
-            index / columns % rows,
-            index % columns,
-        ]
-    };
+    let point =
+        move |index: usize| [index / (rows * columns), index / columns % rows, index % columns];
     (0..layers * rows * columns).map(move |index| point(index).map(|value| value as i32))
 }
 
 /// The place of a point among those of [`points_in`], if it is one.
 pub(super) fn index_in(extent: Extent, point: Point) -> Option<usize> {
     (0..3).try_fold(0, |index, axis| {
-        let value = usize::try_from(point[axis])
-            .ok()
-            .filter(|&value| value < extent[axis])?;
+        let value = usize::try_from(point[axis]).ok().filter(|&value| value < extent[axis])?;
         Some(index * extent[axis] + value)
     })
 }
@@ -92,9 +79,7 @@ pub(super) struct Shape(Vec<Point>);
 impl Shape {
     pub(super) fn new(mut points: Vec<Point>) -> Self {
         let corner = corner(points.iter().copied());
-        points
-            .iter_mut()
-            .for_each(|point| *point = subtract(*point, corner));
+        points.iter_mut().for_each(|point| *point = subtract(*point, corner));
         points.sort_unstable();
         Self(points)
     }

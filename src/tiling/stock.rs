@@ -17,10 +17,7 @@ impl Quota {
     }
 
     pub(super) fn plus(self, other: Self) -> Self {
-        Self::new(
-            self.low.saturating_add(other.low),
-            self.high.saturating_add(other.high),
-        )
+        Self::new(self.low.saturating_add(other.low), self.high.saturating_add(other.high))
     }
 
     pub(super) fn within(self, other: Self) -> Self {
@@ -28,10 +25,7 @@ impl Quota {
     }
 
     fn times(self, size: usize) -> Self {
-        Self::new(
-            self.low.saturating_mul(size),
-            self.high.saturating_mul(size),
-        )
+        Self::new(self.low.saturating_mul(size), self.high.saturating_mul(size))
     }
 }
 
@@ -60,14 +54,9 @@ impl Stock {
     /// False only if no choice of pieces has this area.
     pub(super) fn may_cover(&self, area: usize) -> bool {
         let Quota { low, high } = self.area();
-        let flexible = self
-            .0
-            .iter()
-            .filter(|supply| supply.quota.low < supply.quota.high);
+        let flexible = self.0.iter().filter(|supply| supply.quota.low < supply.quota.high);
         let step = flexible.map(|supply| supply.size).fold(0, gcd);
-        self.0
-            .iter()
-            .all(|supply| supply.quota.low <= supply.quota.high)
+        self.0.iter().all(|supply| supply.quota.low <= supply.quota.high)
             && (low..=high).contains(&area)
             && (area - low).is_multiple_of(step)
     }
@@ -80,11 +69,8 @@ impl Stock {
         let binds = |&Supply { size, quota }: &Supply| {
             quota.low > 0 || (1..area / size).contains(&quota.high)
         };
-        let mut counted: Vec<_> = self
-            .0
-            .iter()
-            .map(|supply| binds(supply).then_some(supply.quota))
-            .collect();
+        let mut counted: Vec<_> =
+            self.0.iter().map(|supply| binds(supply).then_some(supply.quota)).collect();
         let all = self.area();
         let follows = |&kind: &usize| {
             let (Supply { size, quota }, own) =
@@ -93,9 +79,8 @@ impl Stock {
             let most = area.saturating_sub(all.low - own.low) / size;
             counted[kind].is_some() && quota.high > 1 && quota.low <= fewest && most <= quota.high
         };
-        if let Some(kind) = (0..self.0.len())
-            .filter(follows)
-            .max_by_key(|&kind| self.quota(kind).high)
+        if let Some(kind) =
+            (0..self.0.len()).filter(follows).max_by_key(|&kind| self.quota(kind).high)
         {
             counted[kind] = None;
         }

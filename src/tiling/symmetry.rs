@@ -50,9 +50,7 @@ impl Symmetries {
     }
 
     pub(super) fn rotations(&self) -> Vec<usize> {
-        (0..self.0.len())
-            .filter(|&symmetry| !self.0[symmetry].mirrors)
-            .collect()
+        (0..self.0.len()).filter(|&symmetry| !self.0[symmetry].mirrors).collect()
     }
 
     pub(super) fn image(&self, symmetry: usize, placement: u32) -> Option<u32> {
@@ -62,10 +60,7 @@ impl Symmetries {
     /// For each kind, that of its mirror image. There are none if no symmetry mirrors.
     pub(super) fn twins(&self, placements: &Placements) -> Option<Vec<Option<usize>>> {
         let mirror = self.0.iter().position(|symmetry| symmetry.mirrors)?;
-        let samples = placements
-            .kinds
-            .iter()
-            .map(|kind| kind.placements.clone().next());
+        let samples = placements.kinds.iter().map(|kind| kind.placements.clone().next());
         let twin = |sample: Option<u32>| Some(placements.kind(self.image(mirror, sample?)?));
         Some(samples.map(twin).collect())
     }

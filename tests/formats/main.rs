@@ -15,9 +15,8 @@ fn read(text: &str) -> Document {
 fn solutions(text: &str) -> Vec<Vec<usize>> {
     let numbers = |options: &[OptionId]| options.iter().map(|id| id.index() + 1).collect();
     let solutions = read(text).problem().search().solutions().unwrap();
-    let mut all: Vec<Vec<usize>> = solutions
-        .map(|found| numbers(found.unwrap().options()))
-        .collect();
+    let mut all: Vec<Vec<usize>> =
+        solutions.map(|found| numbers(found.unwrap().options())).collect();
     all.sort();
     all
 }
@@ -32,28 +31,17 @@ fn options(document: &Document) -> Vec<Vec<usize>> {
 
 #[test]
 fn knuths_format_has_secondary_items_colours_and_bounds() {
-    assert_eq!(
-        solutions("a b | x y\na x\nb x\na y\nb"),
-        [[1, 4], [2, 3], [3, 4]]
-    );
-    assert_eq!(
-        solutions("a b | x\na x:red\nb x:red\nb x:green\nb x"),
-        [[1, 2]]
-    );
+    assert_eq!(solutions("a b | x y\na x\nb x\na y\nb"), [[1, 4], [2, 3], [3, 4]]);
+    assert_eq!(solutions("a b | x\na x:red\nb x:red\nb x:green\nb x"), [[1, 2]]);
     assert_eq!(solutions("2|a\na\na\na"), [[1, 2], [1, 3], [2, 3]]);
     assert_eq!(solutions("0:1|a\na\na"), [vec![], vec![1], vec![2]]);
-    assert_eq!(
-        solutions("| one\n// two\n#a b//c // three\r\n\r\n  | four\n#a b//c"),
-        [[1]]
-    );
+    assert_eq!(solutions("| one\n// two\n#a b//c // three\r\n\r\n  | four\n#a b//c"), [[1]]);
 }
 
 #[test]
 fn costs_add_up() {
-    for (text, cost) in [
-        ("a b\na |-5 |1\nb |2\na b |-1", -2),
-        ("2 3\n-4 1 1\n2 1 2 -1\n2 1 2", -2),
-    ] {
+    for (text, cost) in [("a b\na |-5 |1\nb |2\na b |-1", -2), ("2 3\n-4 1 1\n2 1 2 -1\n2 1 2", -2)]
+    {
         let best = read(text).problem().search().minimize().unwrap().complete();
         assert_eq!(best.unwrap().solution().unwrap().cost(), cost);
     }
@@ -67,23 +55,14 @@ fn items_and_options_keep_their_words() {
         ("2 1\n7\n1  1", "2", "7 1 1"),
     ] {
         let document = read(text);
-        assert_eq!(
-            document.item_name(document.problem().starved_item().unwrap()),
-            lonely
-        );
+        assert_eq!(document.item_name(document.problem().starved_item().unwrap()), lonely);
         assert_eq!(document.option_text(OptionId::new(0)), option);
     }
 }
 
 #[test]
 fn likely_mistakes_are_warned_of() {
-    let lines = |text: &str| {
-        read(text)
-            .warnings()
-            .iter()
-            .map(|w| w.line())
-            .collect::<Vec<_>>()
-    };
+    let lines = |text: &str| read(text).warnings().iter().map(|w| w.line()).collect::<Vec<_>>();
     assert_eq!(lines("a | x\nx\n|7 a x:1\n|7 dwarfs\n| a\na"), [2, 3]);
     assert_eq!(solutions("a | x\nx\na"), [[2]]);
     assert_eq!(lines("1 1 1\n0 0 0"), [2]);
@@ -133,10 +112,7 @@ fn faults_are_placed() {
 fn a_named_format_settles_what_the_content_does_not() {
     let items = |text: &str, format| {
         let document = Document::read(text.as_bytes(), Some(format)).unwrap();
-        (
-            document.problem().item_count(),
-            document.problem().option_count(),
-        )
+        (document.problem().item_count(), document.problem().option_count())
     };
     assert_eq!(items("11\n11", Format::Dlx), (1, 1));
     assert_eq!(items("11\n11", Format::Matrix), (2, 2));
@@ -149,21 +125,13 @@ fn spellings(items: usize, options: &[Vec<usize>]) -> Vec<(Format, String)> {
         options.iter().map(|option| write(option) + "\n").collect()
     };
     let names = |items: &[usize], prefix: &str| -> String {
-        items
-            .iter()
-            .map(|item| format!("{prefix}{} ", item + 1))
-            .collect()
+        items.iter().map(|item| format!("{prefix}{} ", item + 1)).collect()
     };
     let all: Vec<usize> = (0..items).collect();
     let dlx = |prefix| names(&all, prefix) + "\n" + &lines(&|option| names(option, prefix));
     let matrix = |bits: [&str; 2], between| {
         let bit = |option: &[usize], item| bits[usize::from(option.contains(&item))];
-        lines(&|option| {
-            (0..items)
-                .map(|item| bit(option, item))
-                .collect::<Vec<_>>()
-                .join(between)
-        })
+        lines(&|option| (0..items).map(|item| bit(option, item)).collect::<Vec<_>>().join(between))
     };
     let orlib = lines(&|option| format!("70 {} {}", option.len(), names(option, "")));
     let orlib = format!("{items} {}\n{orlib}", options.len());
@@ -174,10 +142,7 @@ fn spellings(items: usize, options: &[Vec<usize>]) -> Vec<(Format, String)> {
         (Format::Matrix, matrix(["0", "1"], "\t")),
         (Format::Matrix, matrix(["False", "TRUE"], "; ")),
         (Format::Matrix, matrix(["0.0e+00", "1.0e+00"], " ")),
-        (
-            Format::Matrix,
-            format!("{} {items}\n{}", options.len(), matrix(["0", "1"], " ")),
-        ),
+        (Format::Matrix, format!("{} {items}\n{}", options.len(), matrix(["0", "1"], " "))),
         (Format::OrLib, orlib.replace('\n', " ")),
         (Format::OrLib, orlib),
     ]
@@ -191,9 +156,7 @@ fn every_format_round_trips_and_is_detected_or_called_ambiguous() {
         let (items, count) = (random.usize(1..12), random.usize(1..12));
         let mut option = || {
             let sure = random.usize(..items);
-            (0..items)
-                .filter(|&item| item == sure || random.bool())
-                .collect()
+            (0..items).filter(|&item| item == sure || random.bool()).collect()
         };
         let expected: Vec<Vec<usize>> = (0..count).map(|_| option()).collect();
         for (format, text) in spellings(items, &expected) {
@@ -208,10 +171,7 @@ fn every_format_round_trips_and_is_detected_or_called_ambiguous() {
             }
         }
     }
-    assert_eq!(
-        ambiguous, 0,
-        "only the tiniest problems can pass for two formats"
-    );
+    assert_eq!(ambiguous, 0, "only the tiniest problems can pass for two formats");
 }
 
 #[test]
@@ -220,23 +180,12 @@ fn damaged_files_give_a_problem_or_a_placed_error() {
     let mut samples: Vec<Vec<u8>> = spelled.into_iter().map(|(_, text)| text.into()).collect();
     samples.push("| note\n1:2|a 2|b | x y\na x:red |3\n|4 b\nb y |-2 // last\nx".into());
     mutation::fuzz(&samples, |input| {
-        for format in [
-            None,
-            Some(Format::Dlx),
-            Some(Format::Matrix),
-            Some(Format::OrLib),
-        ] {
+        for format in [None, Some(Format::Dlx), Some(Format::Matrix), Some(Format::OrLib)] {
             match Document::read(input, format) {
                 Ok(document) => {
                     let ids = (0..document.problem().option_count()).map(OptionId::new);
-                    assert!(
-                        ids.into_iter()
-                            .all(|id| !document.option_text(id).is_empty())
-                    );
-                    document
-                        .warnings()
-                        .iter()
-                        .for_each(|w| mutation::check_error(w, input));
+                    assert!(ids.into_iter().all(|id| !document.option_text(id).is_empty()));
+                    document.warnings().iter().for_each(|w| mutation::check_error(w, input));
                 }
                 Err(error) => mutation::check_error(&error, input),
             }

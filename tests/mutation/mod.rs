@@ -4,55 +4,21 @@ use fastrand::Rng;
 use gavotte::ReadError;
 
 /// Text that means something to one of the readers, or that is awkward to show.
+#[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "\n",
-    "\r",
-    "\n\n",
-    " ",
-    "\t",
-    ",",
-    ";",
-    ":",
-    "|",
-    "=",
-    "+",
-    "-",
-    ".",
-    "#",
-    "//",
-    "[",
-    "]",
-    "{",
-    "\"",
-    "'",
-    "0",
-    "1",
-    "2",
-    "9",
-    "16",
-    "36",
-    "A",
-    "G",
-    "z",
-    "null",
-    "True",
-    "title",
-    "é",
-    "│",
-    "５",
-    "\u{a0}",
-    "\u{feff}",
-    "\u{1b}",
-    "\0",
-    "4294967296",
-    "|9223372036854775807",
-    "-1",
+    "\n", "\r", "\n\n", " ", "\t", ",", ";", ":", "|", "=", "+", "-", ".", "#", "//", "[", "]",
+    "{", "\"", "'", "0", "1", "2", "9", "16", "36", "A", "G", "z", "null", "True", "title", "é",
+    "│", "５", "\u{a0}", "\u{feff}", "\u{1b}", "\0", "4294967296", "|9223372036854775807", "-1",
 ];
 
-/// Runs `check` on damaged copies of the samples. `FUZZ_ROUNDS` asks for a longer run.
+/// `FUZZ_ROUNDS` asks for a longer run.
+pub(crate) fn rounds() -> u64 {
+    std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap())
+}
+
+/// Runs `check` on damaged copies of the samples.
 pub(crate) fn fuzz(samples: &[Vec<u8>], check: impl Fn(&[u8]) + std::panic::RefUnwindSafe) {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
-    for seed in 0..rounds {
+    for seed in 0..rounds() {
         let mut random = Rng::with_seed(seed);
         let mut input = random.choice(samples).unwrap().clone();
         for _ in 0..random.usize(1..=4) {
@@ -87,8 +53,5 @@ pub(crate) fn check_error(error: &ReadError, input: &[u8]) {
     assert!(error.excerpt().get(error.mark()).is_some(), "{error:?}");
     let shown = format!("{error}{}", error.excerpt());
     assert!(shown.chars().count() < 700, "{shown}");
-    assert!(
-        !shown.contains(|c: char| c.is_control() && c != '\t'),
-        "{shown:?}"
-    );
+    assert!(!shown.contains(|c: char| c.is_control() && c != '\t'), "{shown:?}");
 }

@@ -65,15 +65,8 @@ fn larger_counts_hold_on_threads() {
 
 #[test]
 fn the_memo_reaches_counts_that_no_visit_could() {
-    let count = |problem: Problem| {
-        problem
-            .search()
-            .count()
-            .unwrap()
-            .complete()
-            .unwrap()
-            .to_string()
-    };
+    let count =
+        |problem: Problem| problem.search().count().unwrap().complete().unwrap().to_string();
     assert_eq!(count(dominoes(12, 12)), "53060477521960000");
     assert_eq!(count(dominoes(14, 14)), "112202208776036178000000");
     assert_eq!(count(two_per_line(10)), "1371785398200");
@@ -86,8 +79,5 @@ fn an_estimate_is_near_the_count_and_says_that_it_is_one() {
     assert!(estimate.exact().is_none() && estimate.samples() >= 2);
     // The number of samples depends on the machine, so this allows for the error that they give.
     let miss = (estimate.solutions() - 95_815_104.0).abs();
-    assert!(
-        miss < 0.75 * 95_815_104.0 + 6.0 * estimate.solutions_error(),
-        "{estimate:?}"
-    );
+    assert!(miss < 0.75 * 95_815_104.0 + 6.0 * estimate.solutions_error(), "{estimate:?}");
 }

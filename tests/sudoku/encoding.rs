@@ -37,23 +37,11 @@ fn complete(grid: &Grid, digits: &mut Vec<u8>, cell: usize, found: &mut Vec<Vec<
 
 /// Part of a finished grid, now and then with a wrong clue.
 fn random_grid(random: &mut Rng) -> Grid {
-    let shape: Shape = random
-        .choice(["2x2", "2x3", "3x2"])
-        .unwrap()
-        .parse()
-        .unwrap();
+    let shape: Shape = random.choice(["2x2", "2x3", "3x2"]).unwrap().parse().unwrap();
     let (side, diagonals) = (shape.side(), random.bool());
     let empty = Grid::new(shape, vec![0; side * side]).unwrap();
-    let mut digits = empty
-        .with_diagonals(diagonals)
-        .solve()
-        .unwrap()
-        .digits()
-        .to_vec();
-    digits
-        .iter_mut()
-        .filter(|_| random.u8(..10) < 7)
-        .for_each(|digit| *digit = 0);
+    let mut digits = empty.with_diagonals(diagonals).solve().unwrap().digits().to_vec();
+    digits.iter_mut().filter(|_| random.u8(..10) < 7).for_each(|digit| *digit = 0);
     digits[random.usize(..side * side)] = random.u8(..=side as u8);
     Grid::new(shape, digits).unwrap().with_diagonals(diagonals)
 }
@@ -80,19 +68,12 @@ fn solutions_and_scores_agree_with_backtracking() {
         found.sort();
         assert_eq!(found, expected, "seed {seed}");
         assert_eq!(grid.is_unique(), expected.len() == 1, "seed {seed}");
-        assert_eq!(
-            grid.best(&weights).unwrap().map(|best| best.0),
-            highest,
-            "seed {seed}"
-        );
+        assert_eq!(grid.best(&weights).unwrap().map(|best| best.0), highest, "seed {seed}");
 
         if let Some((first, second)) = grid.clash() {
             let [a, b] =
                 [first, second].map(|cell| cell.row() * grid.shape().side() + cell.column());
-            assert!(
-                are_peers(&grid, a, b) && grid.digits()[a] == grid.digits()[b],
-                "seed {seed}"
-            );
+            assert!(are_peers(&grid, a, b) && grid.digits()[a] == grid.digits()[b], "seed {seed}");
             assert!(expected.is_empty(), "seed {seed}");
         }
     }
@@ -111,10 +92,7 @@ fn published_counts() {
 #[test]
 fn a_pigeonhole_is_refuted_without_search() {
     // The digits 1, 2 and 3 have only two cells of the first row between them.
-    let text = format!(
-        "..4......\n...123...\n......123\n{}",
-        ".........\n".repeat(6)
-    );
+    let text = format!("..4......\n...123...\n......123\n{}", ".........\n".repeat(6));
     let grid: Grid = text.parse().unwrap();
     assert_eq!(grid.clash(), None);
     assert_eq!(Encoding::new(&grid).problem().option_count(), 0);
@@ -131,11 +109,7 @@ fn the_order_of_items_and_options_is_fixed() {
     let describe = |index| {
         let option = OptionId::new(index);
         let (cell, digit) = encoding.placement(option);
-        let items: Vec<_> = problem
-            .items_of(option)
-            .unwrap()
-            .map(|item| item.index())
-            .collect();
+        let items: Vec<_> = problem.items_of(option).unwrap().map(|item| item.index()).collect();
         format!("{cell}={digit} {items:?}")
     };
     let expected = [

@@ -29,11 +29,7 @@ fn every_sample_gives_its_answer_or_its_error() {
             Ok(puzzles) => {
                 let answers: Vec<_> = puzzles.iter().map(answer).collect();
                 assert_eq!(answers.join(" "), expected, "{name}");
-                assert_eq!(
-                    puzzles[0].note().is_some(),
-                    name.contains("ambiguous"),
-                    "{name}"
-                );
+                assert_eq!(puzzles[0].note().is_some(), name.contains("ambiguous"), "{name}");
             }
             Err(error) => {
                 let (place, cause) = expected.split_once(": ").expect(&name);
@@ -61,11 +57,7 @@ fn damaged_samples_give_sound_grids_or_placed_errors() {
                 Ok(puzzle) => {
                     let (grid, side) = (puzzle.grid(), puzzle.grid().shape().side());
                     assert_eq!(grid.digits().len(), side * side);
-                    assert!(
-                        grid.digits()
-                            .iter()
-                            .all(|&digit| usize::from(digit) <= side)
-                    );
+                    assert!(grid.digits().iter().all(|&digit| usize::from(digit) <= side));
                     assert!(puzzle.style().text(grid).len() >= side * side);
                 }
                 Err(error) => check_error(&error, input),

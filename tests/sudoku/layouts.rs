@@ -25,11 +25,7 @@ fn grid(random: &mut Rng, shape: Shape) -> Grid {
     let side = shape.side();
     let share = random.u8(1..10);
     let mut digit = || {
-        if random.u8(..10) < share {
-            random.u8(1..=side as u8)
-        } else {
-            0
-        }
+        if random.u8(..10) < share { random.u8(1..=side as u8) } else { 0 }
     };
     let mut digits: Vec<u8> = (0..side * side).map(|_| digit()).collect();
     let start = side * random.usize(..side);
@@ -43,18 +39,12 @@ fn write(grid: &Grid, words: &Words, layout: u8) -> String {
     let shape = grid.shape();
     let word = |&digit: &u8| words[usize::from(digit)].clone();
     let cells: Words = grid.digits().iter().map(word).collect();
-    let tight = if words.iter().all(|word| word.len() == 1) {
-        ""
-    } else {
-        " "
-    };
+    let tight = if words.iter().all(|word| word.len() == 1) { "" } else { " " };
     let rows = |write: &dyn Fn(&[String]) -> String| -> Words {
         cells.chunks(shape.side()).map(write).collect()
     };
     let boxes = |row: &[String], between: &str, bar: &str| {
-        let boxes = row
-            .chunks(shape.box_columns())
-            .map(|cells| cells.join(between));
+        let boxes = row.chunks(shape.box_columns()).map(|cells| cells.join(between));
         boxes.collect::<Words>().join(bar)
     };
     let bands = |rows: Words, ruler: &str| {
@@ -63,11 +53,7 @@ fn write(grid: &Grid, words: &Words, layout: u8) -> String {
     };
     let sheet = |delimiter: &str| {
         let shown = |cell: &String| {
-            if *cell == words[0] {
-                String::new()
-            } else {
-                cell.clone()
-            }
+            if *cell == words[0] { String::new() } else { cell.clone() }
         };
         rows(&|row| row.iter().map(shown).collect::<Words>().join(delimiter)).join("\n")
     };
@@ -80,18 +66,12 @@ fn write(grid: &Grid, words: &Words, layout: u8) -> String {
         4 => bands(rows(&|row| boxes(row, tight, "|")), "---+---"),
         5 => format!(
             "┌─┬─┐\n{}\n└─┴─┘",
-            bands(
-                rows(&|row| format!("│ {} │", boxes(row, " ", " │ "))),
-                "├─┼─┤"
-            )
+            bands(rows(&|row| format!("│ {} │", boxes(row, " ", " │ "))), "├─┼─┤")
         ),
         6 => bands(rows(&|row| boxes(row, tight, "   ")), ""),
         7 => sheet("\t"),
         8 => sheet(";"),
-        9 => format!(
-            "[{}]",
-            rows(&|row| format!("[\"{}\"]", row.join("\",\""))).join(",")
-        ),
+        9 => format!("[{}]", rows(&|row| format!("[\"{}\"]", row.join("\",\""))).join(",")),
         _ => format!(
             "[\n{}\n]",
             rows(&|row| format!("[\n \"{}\"\n]", row.join("\",\n \""))).join(",\n")
@@ -101,20 +81,13 @@ fn write(grid: &Grid, words: &Words, layout: u8) -> String {
 
 #[test]
 fn every_layout_round_trips() {
-    let shapes: Vec<_> = (4..=36)
-        .filter_map(|side| Shape::with_side(side).ok())
-        .collect();
+    let shapes: Vec<_> = (4..=36).filter_map(|side| Shape::with_side(side).ok()).collect();
     for seed in 0..1500 {
         let mut random = Rng::with_seed(seed);
         let shape = *random.choice(&shapes).unwrap();
         let (words, layout) = (words(&mut random, shape.side()), random.u8(..LAYOUT_COUNT));
-        let grids: Vec<_> = (0..random.usize(1..4))
-            .map(|_| grid(&mut random, shape))
-            .collect();
-        let texts: Words = grids
-            .iter()
-            .map(|grid| write(grid, &words, layout))
-            .collect();
+        let grids: Vec<_> = (0..random.usize(1..4)).map(|_| grid(&mut random, shape)).collect();
+        let texts: Words = grids.iter().map(|grid| write(grid, &words, layout)).collect();
         let text = texts.join(random.choice(["\n", "\n\n", "\n# next\n"]).unwrap());
 
         let puzzles: Result<Vec<_>, _> = Reader::new(text.as_bytes()).collect();
@@ -123,17 +96,10 @@ fn every_layout_round_trips() {
         assert!(read == grids, "seed {seed}:\n{text}");
         for puzzle in puzzles {
             let (style, grid) = (puzzle.style(), puzzle.grid());
-            assert_eq!(
-                style.symbol(shape.side() as u8),
-                words[shape.side()],
-                "seed {seed}"
-            );
+            assert_eq!(style.symbol(shape.side() as u8), words[shape.side()], "seed {seed}");
             assert_eq!(style.has_rows(), layout > 1, "seed {seed}");
             for written in [style.text(grid), style.line(grid)] {
-                assert!(
-                    written.parse::<Grid>().unwrap() == *grid,
-                    "seed {seed}:\n{written}"
-                );
+                assert!(written.parse::<Grid>().unwrap() == *grid, "seed {seed}:\n{written}");
             }
         }
     }

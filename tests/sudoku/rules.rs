@@ -21,9 +21,7 @@ fn read(text: &str) -> Vec<String> {
 
 /// The easy puzzle's rows, each passed through `write` with its index.
 fn rows(write: impl Fn(usize, &str) -> String) -> String {
-    (0..9)
-        .map(|row| write(row, &EASY[9 * row..][..9]) + "\n")
-        .collect()
+    (0..9).map(|row| write(row, &EASY[9 * row..][..9]) + "\n").collect()
 }
 
 fn plain_rows() -> String {
@@ -35,10 +33,7 @@ fn with_row(index: usize, text: &str) -> String {
 }
 
 fn spread(row: &str, separator: &str) -> String {
-    row.chars()
-        .map(String::from)
-        .collect::<Vec<_>>()
-        .join(separator)
+    row.chars().map(String::from).collect::<Vec<_>>().join(separator)
 }
 
 #[test]
@@ -52,20 +47,8 @@ fn padding_and_decoration_are_not_cells() {
         rows(|_, row| format!("[{}],", spread(&zeros(row), ", "))),
         rows(|_, row| format!("| {} |\n+---+", spread(row, " | "))),
         rows(|_, row| spread(row, "\u{a0}").replace('.', "·")),
-        rows(|at, row| {
-            format!(
-                "{row}{}",
-                if at == 2 || at == 5 {
-                    "\n---|---|---"
-                } else {
-                    ""
-                }
-            )
-        }),
-        format!(
-            ",,,,,,,,\n{},,,,,,,,\n",
-            rows(|_, row| spread(&zeros(row), ","))
-        ),
+        rows(|at, row| format!("{row}{}", if at == 2 || at == 5 { "\n---|---|---" } else { "" })),
+        format!(",,,,,,,,\n{},,,,,,,,\n", rows(|_, row| spread(&zeros(row), ","))),
         format!("{dashes}\n{}{dashes}\n", plain_rows()),
         format!("[{}]", rows(|_, row| format!("\"{row}\","))),
         format!("[{}]", spread(EASY, ",").replace('.', "null")),
@@ -121,11 +104,7 @@ fn reading_goes_on_after_a_bad_puzzle() {
         (format!("{}\n", &good[..40]), "13:1"),
         ("No. 2\n".into(), "10:1"),
     ] {
-        assert_eq!(
-            read(&format!("{good}{bad}{good}")),
-            [EASY, place, EASY],
-            "{bad}"
-        );
+        assert_eq!(read(&format!("{good}{bad}{good}")), [EASY, place, EASY], "{bad}");
     }
     for (bad, place) in [
         (&EASY[..9], "2:1"),
@@ -134,11 +113,7 @@ fn reading_goes_on_after_a_bad_puzzle() {
         (&EASY[..30], "2:31"),
         (&".".repeat(80), "2:81"),
     ] {
-        assert_eq!(
-            read(&format!("{EASY}\n{bad}\n{EASY}")),
-            [EASY, place, EASY],
-            "{bad}"
-        );
+        assert_eq!(read(&format!("{EASY}\n{bad}\n{EASY}")), [EASY, place, EASY], "{bad}");
     }
     let latin = [b"caf\xe9\n", EASY.as_bytes()].concat();
     assert_eq!(outcomes(Reader::new(&latin[..])), ["1:4", EASY]);
@@ -198,17 +173,11 @@ fn json_is_whole_or_refused() {
     assert_eq!(read(&format!("[\"{EASY}\", \"{EASY}\"]")), [EASY, EASY]);
     assert_eq!(read(&format!("[\"{EASY}\",")), [EASY, "1:1"]);
     assert_eq!(read(&format!("[{{\"puzzle\": \"{EASY}\"}}]")), ["1:2"]);
-    assert_eq!(
-        read(&format!("{{\"puzzles\": [\"{EASY}\", \"{EASY}\"]}}")),
-        ["1:1"]
-    );
+    assert_eq!(read(&format!("{{\"puzzles\": [\"{EASY}\", \"{EASY}\"]}}")), ["1:1"]);
     let row = "[1,0,0,0]";
     let grids = format!("[[{row},{row},{row}],\n[{row},{row},{row},{row}]]");
     assert_eq!(read(&grids), ["1:23", "1...1...1...1..."]);
-    assert_eq!(
-        read(&format!("[{row},{row},{row},[0,\n0,\n 7,0]]")),
-        ["3:2"]
-    );
+    assert_eq!(read(&format!("[{row},{row},{row},[0,\n0,\n 7,0]]")), ["3:2"]);
 }
 
 #[test]
@@ -227,11 +196,7 @@ fn a_puzzle_is_returned_before_more_is_read() {
             panic!("the reader asked for more than its puzzle")
         }
     }
-    for text in [
-        format!("{EASY}\n"),
-        format!("7 {EASY} 8.3\n"),
-        format!("1\n{}", plain_rows()),
-    ] {
+    for text in [format!("{EASY}\n"), format!("7 {EASY} 8.3\n"), format!("1\n{}", plain_rows())] {
         let first = Reader::new(text.as_bytes().chain(Stalled)).next().unwrap();
         assert_eq!(first.unwrap().grid().to_string(), EASY);
     }

@@ -18,10 +18,7 @@ fn rings_fall_from_ten_in_the_centre() {
     let solution = EASY.parse::<Grid>().unwrap().solve().unwrap();
     assert_eq!(Weights::rings(9).unwrap().score(&solution), 2857);
     let middle_row = [3, 4, 5, 6, 7, 8, 9, 10, 10, 9, 8, 7, 6, 5, 4, 3];
-    assert_eq!(
-        Weights::rings(16).unwrap().values()[7 * 16..8 * 16],
-        middle_row
-    );
+    assert_eq!(Weights::rings(16).unwrap().values()[7 * 16..8 * 16], middle_row);
     assert_eq!(Weights::rings(20).unwrap().values()[0], 1);
     assert!(Weights::rings(21).is_err());
 }
@@ -31,12 +28,6 @@ fn every_layout_gives_the_same_weights() {
     let expected = Weights::new((1..=16).collect()).unwrap();
     for text in SQUARES {
         assert_eq!(Weights::read(text.as_bytes()).unwrap(), expected, "{text}");
-        assert_eq!(
-            Weights::read_for(text.as_bytes(), 4).unwrap(),
-            expected,
-            "{text}"
-        );
-        assert!(Weights::read_for(text.as_bytes(), 16).is_err(), "{text}");
     }
 }
 
@@ -62,12 +53,8 @@ fn faults_are_placed() {
 
 #[test]
 fn damaged_files_give_a_square_or_a_placed_error() {
-    fuzz(&SQUARES.map(Vec::from), |input| {
-        for result in [Weights::read(input), Weights::read_for(input, 4)] {
-            match result {
-                Ok(weights) => assert_eq!(Weights::new(weights.values().into()), Ok(weights)),
-                Err(error) => check_error(&error, input),
-            }
-        }
+    fuzz(&SQUARES.map(Vec::from), |input| match Weights::read(input) {
+        Ok(weights) => assert_eq!(Weights::new(weights.values().into()), Ok(weights)),
+        Err(error) => check_error(&error, input),
     });
 }

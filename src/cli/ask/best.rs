@@ -48,9 +48,7 @@ pub(crate) fn report_best<S: Scored>(turn: &mut Turn, outcome: &Outcome<Best>, s
                 let colon = if format == Format::Line { ":" } else { "" };
                 subject.show(solution, format).headed(&(words + colon))
             }
-            format => subject
-                .show(solution, format)
-                .headed(&S::heading(solution.cost(), format)),
+            format => subject.show(solution, format).headed(&S::heading(solution.cost(), format)),
         });
     }
     if best.solutions().is_empty() {
@@ -58,11 +56,7 @@ pub(crate) fn report_best<S: Scored>(turn: &mut Turn, outcome: &Outcome<Best>, s
             true => stopped("no solution found so far", best),
             false => S::NONE.0.into(),
         };
-        turn.answer(Answer::words(
-            turn.format(),
-            words,
-            as_json(outcome, subject, None),
-        ));
+        turn.answer(Answer::words(turn.format(), words, as_json(outcome, subject, None)));
         if !is_stopped {
             turn.end_as(S::NONE.1);
             explain_none(turn, subject);
@@ -86,17 +80,15 @@ fn as_json<S: Scored>(outcome: &Outcome<Best>, subject: &S, solution: Option<&So
         (None, None) => ("none", None),
     };
     let [value_name, solution_name] = S::FIELDS;
-    let json = Json::status(status)
-        .with(value_name, value)
-        .with("bound", bound);
+    let json = Json::status(status).with(value_name, value).with("bound", bound);
     let json = match solution {
         Some(solution) => subject.describe(solution, json),
         None => json.with(solution_name, ()),
     };
     match best.visited() {
-        Some(count) => json
-            .with("count", count.to_string())
-            .with("exact", outcome.stop().is_none()),
+        Some(count) => {
+            json.with("count", count.to_string()).with("exact", outcome.stop().is_none())
+        }
         None => json,
     }
 }

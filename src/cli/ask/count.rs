@@ -35,18 +35,12 @@ pub(crate) fn report_count(
     subject: &impl Subject,
     limit: Option<u64>,
 ) {
-    let count = outcome
-        .so_far()
-        .checked_div(subject.divisor())
-        .unwrap_or_default();
+    let count = outcome.so_far().checked_div(subject.divisor()).unwrap_or_default();
     if outcome.stop().is_some() {
         return stopped_count(turn, &count, None);
     }
     let (words, json) = match limit.map(Count::from).filter(|limit| count >= *limit) {
-        Some(limit) => (
-            format!("at least {limit}"),
-            counted("solved", &limit, false),
-        ),
+        Some(limit) => (format!("at least {limit}"), counted("solved", &limit, false)),
         None if count == 0 => (count.to_string(), counted("none", &count, true)),
         None => (count.to_string(), counted("solved", &count, true)),
     };
@@ -59,17 +53,11 @@ pub(crate) fn report_count(
 pub(super) fn stopped_count(turn: &mut Turn, count: &Count, puzzle: Option<usize>) {
     let json = counted("stopped", count, false).with_some("puzzle", puzzle);
     turn.end_as(Status::Stopped);
-    turn.answer(Answer::words(
-        turn.format(),
-        format!("stopped: at least {count}"),
-        json,
-    ));
+    turn.answer(Answer::words(turn.format(), format!("stopped: at least {count}"), json));
 }
 
 fn counted(status: &str, count: &Count, is_exact: bool) -> Json {
-    Json::status(status)
-        .with("count", count.to_string())
-        .with("exact", is_exact)
+    Json::status(status).with("count", count.to_string()).with("exact", is_exact)
 }
 
 pub(crate) fn unique(turn: &mut Turn, search: Search, subject: &impl Subject) -> Result<(), Halt> {

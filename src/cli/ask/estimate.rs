@@ -14,18 +14,13 @@ pub(crate) fn estimate(
 ) -> Result<(), Halt> {
     let divisor = subject.divisor();
     let estimate = turn.equip(search, divisor).estimate()?;
-    let exact = estimate
-        .exact()
-        .and_then(|count| count.checked_div(divisor));
+    let exact = estimate.exact().and_then(|count| count.checked_div(divisor));
     let [solutions, error] =
         [estimate.solutions(), estimate.solutions_error()].map(|count| count / divisor as f64);
     let (seconds, seconds_error) = (estimate.seconds(), estimate.seconds_error());
 
     let words = match &exact {
-        Some(count) => format!(
-            "estimate: exactly {count} solutions, counted in {}",
-            time(seconds)
-        ),
+        Some(count) => format!("estimate: exactly {count} solutions, counted in {}", time(seconds)),
         None => format!(
             "estimate: about {} solutions{}; about {}{} to visit them all",
             number(solutions),

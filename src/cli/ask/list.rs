@@ -54,9 +54,7 @@ pub(crate) fn all(
     let (format, puzzle) = (turn.format(), Some(turn.number()));
     // The search cannot know which of its solutions are repeats.
     let search_limit = limit.filter(|_| subject.divisor() == 1);
-    let search = search_limit
-        .into_iter()
-        .fold(turn.equip(search, 1), Search::limit);
+    let search = search_limit.into_iter().fold(turn.equip(search, 1), Search::limit);
     let mut solutions = search.solutions()?;
     if format != Format::Json {
         turn.leave_gap();

@@ -56,10 +56,7 @@ impl<'a> Batch<'a> {
         solve: impl Fn(&T, &mut Turn) -> Result<(), Halt>,
     ) {
         for (number, puzzle) in numbered(puzzles) {
-            let entry = Entry {
-                puzzle,
-                share: None,
-            };
+            let entry = Entry { puzzle, share: None };
             self.answer_alone(number, entry, Duration::ZERO, &solve);
         }
     }

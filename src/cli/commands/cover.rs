@@ -81,14 +81,10 @@ pub(super) struct Cover {
 impl Cover {
     pub(super) fn run(&self) -> Result<(), Failure> {
         self.common.format().refuse_svg("an exact cover")?;
-        self.long
-            .require(self.goal().is_some(), "--count, --minimize or --maximize")?;
-        self.long
-            .require(self.common.files().count() == 1, "a single problem")?;
+        self.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
+        self.long.require(self.common.files().count() == 1, "a single problem")?;
         let problems = self.common.files().map(|path| {
-            Source::read(path, self.long.splits(), |input| {
-                read(input, self.from.as_deref())
-            })
+            Source::read(path, self.long.splits(), |input| read(input, self.from.as_deref()))
         });
         let batch = Batch::new(&self.common, self.many.all);
         batch.one_by_one(problems, |source, turn| self.answer(source, turn));
@@ -101,9 +97,7 @@ impl Cover {
             (self.minimize, Goal::Minimize),
             (self.maximize, Goal::Maximize),
         ];
-        goals
-            .into_iter()
-            .find_map(|(is_asked, goal)| is_asked.then_some(goal))
+        goals.into_iter().find_map(|(is_asked, goal)| is_asked.then_some(goal))
     }
 
     fn answer(&self, source: &Source<Document>, turn: &mut Turn) -> Result<(), Halt> {
@@ -118,9 +112,7 @@ impl Cover {
                 let question = Question {
                     format: self.common.format,
                     limit,
-                    reading: Reading::Cover {
-                        from: self.from.clone(),
-                    },
+                    reading: Reading::Cover { from: self.from.clone() },
                     source: source.text(),
                 };
                 let search = ask::with_count_limit(search, document, limit);
@@ -136,12 +128,7 @@ impl Cover {
     fn search(&self, source: &Source<Document>) -> Result<Search, Failure> {
         let problem = source.content.problem();
         let (name, count) = (&source.name, problem.option_count());
-        if let Some(number) = self
-            .require
-            .iter()
-            .chain(&self.forbid)
-            .find(|n| n.get() > count)
-        {
+        if let Some(number) = self.require.iter().chain(&self.forbid).find(|n| n.get() > count) {
             let cause = format!("{name}: there is no option {number}; the problem has {count}");
             return Err(Failure::new(cause));
         }
@@ -149,11 +136,7 @@ impl Cover {
         let search = self.long.with_checkpoint(self.memo.apply(problem.search()));
         let search = self.require.iter().map(id).fold(search, Search::require);
         let search = self.forbid.iter().map(id).fold(search, Search::forbid);
-        Ok(self
-            .top
-            .map(usize::from)
-            .into_iter()
-            .fold(search, Search::top))
+        Ok(self.top.map(usize::from).into_iter().fold(search, Search::top))
     }
 }
 
@@ -173,12 +156,9 @@ impl Subject for Document {
         for option in solution.options() {
             let _ = match format {
                 Format::Text => writeln!(text, "{}", self.option_text(*option)),
-                Format::Pretty => writeln!(
-                    text,
-                    "{:width$}: {}",
-                    number(option),
-                    self.option_text(*option)
-                ),
+                Format::Pretty => {
+                    writeln!(text, "{:width$}: {}", number(option), self.option_text(*option))
+                }
                 _ => write!(text, "{} ", number(option)),
             };
         }
@@ -191,10 +171,7 @@ impl Subject for Document {
     }
 
     fn describe(&self, solution: &Solution, json: Json) -> Json {
-        json.with(
-            "options",
-            Vec::from_iter(solution.options().iter().map(number)),
-        )
+        json.with("options", Vec::from_iter(solution.options().iter().map(number)))
     }
 
     fn obstacle(&self) -> Option<String> {
@@ -203,12 +180,10 @@ impl Subject for Document {
         let mut options =
             (0..problem.option_count()).filter_map(|n| problem.items_of(OptionId::new(n)));
         let name: String = self.item_name(item).chars().take(100).collect();
-        Some(
-            match options.any(|mut items| items.any(|other| other == item)) {
-                true => format!("too few options cover the item `{name}`"),
-                false => format!("no option covers the item `{name}`"),
-            },
-        )
+        Some(match options.any(|mut items| items.any(|other| other == item)) {
+            true => format!("too few options cover the item `{name}`"),
+            false => format!("no option covers the item `{name}`"),
+        })
     }
 }
 

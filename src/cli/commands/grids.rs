@@ -91,10 +91,7 @@ impl Rules {
                 Ok(input) => (Some(self.puzzles_of(input, is_scored)), None),
                 Err(failure) => (None, Some(Err(failure))),
             };
-            let failure = failure.map(|puzzle| Entry {
-                puzzle,
-                share: None,
-            });
+            let failure = failure.map(|puzzle| Entry { puzzle, share: None });
             puzzles.into_iter().flatten().chain(failure)
         })
     }
@@ -108,10 +105,7 @@ impl Rules {
         self.reader(input, is_scored).map(move |read| match read {
             Ok(puzzle) => Entry {
                 share: gauge.share_at(puzzle.line()),
-                puzzle: Ok(Found {
-                    puzzle,
-                    file: file.clone(),
-                }),
+                puzzle: Ok(Found { puzzle, file: file.clone() }),
             },
             Err(fault) => Entry {
                 share: gauge.share_at(fault.line()),
@@ -146,35 +140,20 @@ impl Encoded {
         weights: Weights,
     ) -> Result<Self, sudoku::Error> {
         let clues = rules.clues(found);
-        Ok(Self::of(
-            found,
-            Encoding::weighted(&clues, &weights)?,
-            clues,
-            Some(weights),
-        ))
+        Ok(Self::of(found, Encoding::weighted(&clues, &weights)?, clues, Some(weights)))
     }
 
     fn of(found: &Found, encoding: Encoding, clues: Grid, weights: Option<Weights>) -> Self {
         let (style, place) = (found.puzzle.style().clone(), found.place());
-        Self {
-            encoding,
-            weights,
-            clues,
-            style,
-            place,
-        }
+        Self { encoding, weights, clues, style, place }
     }
 }
 
 impl Subject for Encoded {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
         let (grid, style) = (self.encoding.grid(solution), &self.style);
-        let view = GridView {
-            grid: &grid,
-            clues: &self.clues,
-            style,
-            weights: self.weights.as_ref(),
-        };
+        let view =
+            GridView { grid: &grid, clues: &self.clues, style, weights: self.weights.as_ref() };
         match format {
             Format::Pretty => Answer::Block(view.pretty()),
             Format::Svg => Answer::Picture(view.picture()),
@@ -187,11 +166,7 @@ impl Subject for Encoded {
     }
 
     fn describe(&self, solution: &Solution, json: Json) -> Json {
-        json.with(
-            "grid",
-            self.style
-                .line(&self.encoding.grid(solution)),
-        )
+        json.with("grid", self.style.line(&self.encoding.grid(solution)))
     }
 
     fn obstacle(&self) -> Option<String> {
@@ -199,8 +174,6 @@ impl Subject for Encoded {
         let digit = self.clues.digits()[first.row() * self.clues.shape().side() + first.column()];
         let symbol = self.style.symbol(digit);
         let place = &self.place;
-        Some(format!(
-            "{place}: the clues clash: {first} and {second} both hold {symbol}"
-        ))
+        Some(format!("{place}: the clues clash: {first} and {second} both hold {symbol}"))
     }
 }

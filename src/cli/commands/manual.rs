@@ -46,8 +46,7 @@ impl Man {
             man.render_synopsis_section(page)?;
             man.render_options_section(page)?;
             verbatim(page, &cli);
-            cli.get_subcommands()
-                .try_for_each(|command| section(page, command))
+            cli.get_subcommands().try_for_each(|command| section(page, command))
         })
     }
 }
@@ -58,13 +57,7 @@ fn section(page: &mut Vec<u8>, command: &Command) -> std::io::Result<()> {
     man.render_description_section(&mut text)?;
     man.render_options_section(&mut text)?;
     let text = String::from_utf8_lossy(&text).replace("\n.SH ", "\n.SS ");
-    page.extend(
-        format!(
-            ".SH \"GAVOTTE {}\"\n{text}",
-            command.get_name().to_uppercase()
-        )
-        .bytes(),
-    );
+    page.extend(format!(".SH \"GAVOTTE {}\"\n{text}", command.get_name().to_uppercase()).bytes());
     verbatim(page, command);
     Ok(())
 }

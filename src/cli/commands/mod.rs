@@ -69,10 +69,7 @@ fn the_flags_are_consistent_and_every_help_has_an_example() {
     let cli = Cli::command();
     for command in cli.get_subcommands().chain([&cli]) {
         let help = command.get_after_help().map(ToString::to_string);
-        assert!(
-            help.is_some_and(|help| help.contains("  gavotte ")),
-            "{command}"
-        );
+        assert!(help.is_some_and(|help| help.contains("  gavotte ")), "{command}");
     }
     cli.debug_assert();
 }

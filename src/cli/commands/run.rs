@@ -36,22 +36,15 @@ impl Run {
         let path = &self.job;
         let mut job = signals::unguarded(|| Job::load(path))?;
         if path.extension().is_none_or(|ending| ending != JOB) {
-            return Err(Failure::new(format!(
-                "{}: a job's name ends in .{JOB}",
-                path.display()
-            )));
+            return Err(Failure::new(format!("{}: a job's name ends in .{JOB}", path.display())));
         }
         let question = Ticket::of(&job, path)?.question;
         // A part's answer is of no use alone, so only a stop is reported, and without pictures.
         let format = question.format.filter(|format| !format.is_drawn());
         let mut turn = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
         let stored = Stored::restore(question, path)?;
-        let search = self
-            .memo
-            .apply(turn.equip(stored.problem().search(), stored.divisor()));
-        let outcome = search
-            .checkpoint(path.with_extension(RESULT))
-            .run(&mut job)?;
+        let search = self.memo.apply(turn.equip(stored.problem().search(), stored.divisor()));
+        let outcome = search.checkpoint(path.with_extension(RESULT)).run(&mut job)?;
         turn.stats(outcome.stats());
         match outcome.stop() {
             Some(_) => stored.report(&job, &mut turn),

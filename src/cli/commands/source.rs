@@ -28,22 +28,14 @@ impl<T> Source<T> {
         let copy = keeps_text.then(Vec::new);
         let mut tee = Tee { input, copy };
         let content = parse(&mut tee).map_err(|fault| Failure::in_file(&name, &fault))?;
-        Ok(Self {
-            name,
-            content,
-            bytes: tee.copy.unwrap_or_default(),
-        })
+        Ok(Self { name, content, bytes: tee.copy.unwrap_or_default() })
     }
 
     /// The text that was kept.
     pub(super) fn text(&self) -> String {
         let mut text = String::new();
-        let mut decoder = DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(&self.bytes[..]);
-        decoder
-            .read_to_string(&mut text)
-            .expect("what was parsed is text");
+        let mut decoder = DecodeReaderBytesBuilder::new().strip_bom(true).build(&self.bytes[..]);
+        decoder.read_to_string(&mut text).expect("what was parsed is text");
         text
     }
 }

@@ -29,10 +29,7 @@ impl Stored {
     /// `path` is the file or folder to blame.
     pub(super) fn restore(question: Question, path: &Path) -> Result<Self, Failure> {
         let puzzle = read(question.reading, &question.source, path).map_err(|error| {
-            Failure::new(format!(
-                "{}: the stored puzzle is damaged: {error}",
-                path.display()
-            ))
+            Failure::new(format!("{}: the stored puzzle is damaged: {error}", path.display()))
         })?;
         let limit = question.limit;
         Ok(Self { puzzle, limit })
@@ -85,9 +82,7 @@ impl Stored {
         subject: &impl Subject,
     ) -> Result<(), Failure> {
         turn.format().refuse_svg("a count")?;
-        let count = job
-            .count()
-            .ok_or_else(|| Failure::new("the job is not a count"))?;
+        let count = job.count().ok_or_else(|| Failure::new("the job is not a count"))?;
         ask::report_count(turn, &count, subject, self.limit);
         Ok(())
     }
@@ -99,22 +94,14 @@ fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn E
         Reading::Tile { no_flip, distinct } => {
             Puzzle::Tile(tile::encode(&source.parse()?, no_flip, distinct)?)
         }
-        Reading::Target {
-            boxes,
-            symbols,
-            diagonal,
-            weights,
-        } => {
+        Reading::Target { boxes, symbols, diagonal, weights } => {
             let rules = Rules {
                 boxes: boxes.map(|text| text.parse()).transpose()?,
                 symbols: symbols.map(|text| text.parse()).transpose()?,
                 diagonal,
             };
             let found = Found {
-                puzzle: rules
-                    .reader(source.as_bytes(), true)
-                    .next()
-                    .ok_or("it is empty")??,
+                puzzle: rules.reader(source.as_bytes(), true).next().ok_or("it is empty")??,
                 file: path.to_string_lossy().into(),
             };
             Puzzle::Target(Encoded::weighted(&found, &rules, Weights::new(weights)?)?)

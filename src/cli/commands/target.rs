@@ -56,21 +56,14 @@ pub(super) struct Target {
 
 impl Target {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let weights = self
-            .weights
-            .as_deref()
-            .map(|path| self.read_weights(path))
-            .transpose()?;
+        let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
         let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, false));
         if !self.long.is_asked() {
             let puzzles = self.rules.puzzles(self.common.files(), true);
-            batch.spread(puzzles, |found, turn| {
-                self.answer(found, weights, None, turn)
-            });
+            batch.spread(puzzles, |found, turn| self.answer(found, weights, None, turn));
             return Ok(());
         }
-        self.long
-            .require(self.common.files().count() == 1, "a single puzzle")?;
+        self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let puzzles = self.common.files().map(|path| self.read_lone_puzzle(path));
         batch.one_by_one(puzzles, |(found, text), turn| {
             self.answer(found, weights, Some(text), turn)
@@ -80,22 +73,16 @@ impl Target {
 
     fn read_weights(&self, path: &Path) -> Result<Source<Weights>, Failure> {
         if path == Path::new("-") && self.common.files().any(|file| file == path) {
-            return Err(Failure::new(
-                "the weights and the grids cannot both be standard input",
-            ));
+            return Err(Failure::new("the weights and the grids cannot both be standard input"));
         }
         Source::read(path, false, |input| Weights::read(input))
     }
 
     fn read_lone_puzzle(&self, path: &Path) -> Result<(Found, String), Failure> {
         let mut source = Source::read(path, true, |input| {
-            self.rules
-                .reader(input, true)
-                .take(2)
-                .collect::<Result<Vec<_>, _>>()
+            self.rules.reader(input, true).take(2).collect::<Result<Vec<_>, _>>()
         })?;
-        self.long
-            .require(source.content.len() == 1, "a single puzzle")?;
+        self.long.require(source.content.len() == 1, "a single puzzle")?;
         let (puzzle, file) = (source.content.remove(0), source.name.clone());
         Ok((Found { puzzle, file }, source.text()))
     }
@@ -108,25 +95,12 @@ impl Target {
         turn: &mut Turn,
     ) -> Result<(), Halt> {
         let weights = weights_for(found, weights)?;
-        let question = text
-            .filter(|_| self.long.splits())
-            .map(|text| self.question(text, &weights));
+        let question =
+            text.filter(|_| self.long.splits()).map(|text| self.question(text, &weights));
         let subject = Encoded::weighted(found, &self.rules, weights).map_err(Failure::new)?;
-        let search = subject
-            .encoding
-            .problem()
-            .search()
-            .exhaustive(self.exhaustive);
-        let search = self
-            .top
-            .map(usize::from)
-            .into_iter()
-            .fold(search, Search::top);
-        let goal = if self.minimize {
-            Goal::Minimize
-        } else {
-            Goal::Maximize
-        };
+        let search = subject.encoding.problem().search().exhaustive(self.exhaustive);
+        let search = self.top.map(usize::from).into_iter().fold(search, Search::top);
+        let goal = if self.minimize { Goal::Minimize } else { Goal::Maximize };
         match question {
             Some(question) => Ok(self.long.split(turn, search, goal, question)?),
             None => ask::best(turn, self.long.with_checkpoint(search), &subject, goal),

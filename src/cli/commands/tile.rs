@@ -62,13 +62,10 @@ impl Tile {
             self.common.format().refuse_svg("a count")?;
         }
         self.long.require(self.many.count, "--count")?;
-        self.long
-            .require(self.common.files().count() == 1, "a single puzzle")?;
+        self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let read = |path| Source::read(path, self.long.splits(), |input| Puzzle::read(input));
         let batch = Batch::new(&self.common, self.many.all);
-        batch.one_by_one(self.common.files().map(read), |source, turn| {
-            self.answer(source, turn)
-        });
+        batch.one_by_one(self.common.files().map(read), |source, turn| self.answer(source, turn));
         Ok(())
     }
 
@@ -82,16 +79,12 @@ impl Tile {
         let wants_one = !(self.many.all || self.many.count || self.estimate || self.emit_dlx);
         let encoding = encode(&source.content, self.no_flip, self.distinct && !wants_one)
             .map_err(|error| Failure::new(format!("{name}: {error}")))?;
-        let search = self
-            .long
-            .with_checkpoint(self.memo.apply(encoding.problem().search()));
+        let search = self.long.with_checkpoint(self.memo.apply(encoding.problem().search()));
         if wants_one {
             ask::first(turn, search, &encoding)
         } else if self.emit_dlx {
             let cause = "--emit-dlx cannot express --distinct here: no single pieces end the board's symmetry";
-            let text = encoding
-                .to_dlx()
-                .ok_or_else(|| Failure::new(format!("{name}: {cause}")))?;
+            let text = encoding.to_dlx().ok_or_else(|| Failure::new(format!("{name}: {cause}")))?;
             turn.answer(Answer::Block(text.trim_end().into()));
             Ok(())
         } else if self.many.all {

@@ -25,9 +25,7 @@ impl Input {
     pub(crate) fn open(path: &Path) -> Result<Self, Failure> {
         let (name, file) = if path == Path::new("-") {
             if io::stdin().is_terminal() {
-                super::tell(&Message::note(
-                    "reading from the terminal; Ctrl-D ends the input",
-                ));
+                super::tell(&Message::note("reading from the terminal; Ctrl-D ends the input"));
             }
             ("<stdin>".into(), wait::stdin())
         } else if path.is_file() {

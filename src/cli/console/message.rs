@@ -35,9 +35,7 @@ impl Message {
         let title = level.primary_title(format!("{file}:{line}:{column}: {cause}"));
         let excerpt = (!fault.excerpt().is_empty()).then(|| {
             let mark = AnnotationKind::Primary.span(fault.mark());
-            Snippet::source(fault.excerpt())
-                .line_start(line)
-                .annotation(mark)
+            Snippet::source(fault.excerpt()).line_start(line).annotation(mark)
         });
         let fix = fault.fix().map(|fix| Level::HELP.message(fix));
         Self::render(Group::with_title(title).elements(excerpt).elements(fix))

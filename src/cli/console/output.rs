@@ -46,9 +46,7 @@ pub(crate) fn line(text: &str) {
     let mut buffer = lock(&BUFFER);
     buffer.bytes.extend_from_slice(text.as_bytes());
     buffer.bytes.push(b'\n');
-    let is_late = buffer
-        .flushed
-        .is_none_or(|last| last.elapsed() >= MAX_DELAY);
+    let is_late = buffer.flushed.is_none_or(|last| last.elapsed() >= MAX_DELAY);
     if is_late || buffer.is_urgent || buffer.bytes.len() >= MAX_HELD_BYTES {
         buffer.flush();
     }

@@ -10,7 +10,7 @@ use signal_hook::flag;
 #[derive(Default)]
 struct Flags {
     exit_code: Arc<AtomicUsize>,
-    token: CancelToken,
+    cancels: Arc<AtomicBool>,
     exits_at_once: Arc<AtomicBool>,
 }
 
@@ -19,19 +19,16 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(Flags::default);
 pub(crate) fn install() {
     for signal in [SIGINT, SIGTERM] {
         let code = 128 + signal;
-        let token = token();
         // A signal that cannot be caught still ends the process, only without a last word.
         let _ = flag::register_conditional_shutdown(signal, code, FLAGS.exits_at_once.clone());
         let _ = flag::register_usize(signal, FLAGS.exit_code.clone(), code as usize);
-        // SAFETY: cancelling is a single atomic store.
-        #[allow(unsafe_code)]
-        let _ = unsafe { signal_hook::low_level::register(signal, move || token.cancel()) };
+        let _ = flag::register(signal, FLAGS.cancels.clone());
     }
 }
 
 /// A token that either signal cancels.
 pub(crate) fn token() -> CancelToken {
-    FLAGS.token.clone()
+    FLAGS.cancels.clone().into()
 }
 
 pub(crate) fn received() -> bool {

@@ -56,22 +56,14 @@ impl GridView<'_> {
                 None => None,
             };
             let (symbol, is_clue) = (self.style.symbol(digit), clue != 0);
-            Square {
-                symbol,
-                is_clue,
-                tint,
-            }
+            Square { symbol, is_clue, tint }
         };
         digits.enumerate().map(square).collect()
     }
 
     pub(crate) fn pretty(&self) -> String {
         let (shape, squares) = (self.grid.shape(), self.squares());
-        let width = squares
-            .iter()
-            .map(|square| square.symbol.width())
-            .max()
-            .unwrap_or(1);
+        let width = squares.iter().map(|square| square.symbol.width()).max().unwrap_or(1);
         let rule = |up: bool, down: bool| {
             let boxes = vec!["─".repeat(shape.box_columns() * (width + 2)); shape.box_rows()];
             let [first, between, last] = [(false, true), (true, true), (true, false)]
@@ -99,18 +91,13 @@ impl GridView<'_> {
             let (x, y) = (index % side * CELL, index / side * CELL);
             let (middle_x, middle_y) = (x + CELL / 2, y + CELL / 2);
             if let Some(tint) = square.tint {
-                let cell = Rectangle::new()
-                    .set("x", x)
-                    .set("y", y)
-                    .set("fill", tint.to_string());
+                let cell = Rectangle::new().set("x", x).set("y", y).set("fill", tint.to_string());
                 ground.append(cell.set("width", CELL).set("height", CELL));
             }
             let text = label(&square.symbol, middle_x, middle_y, CELL / 2);
             if square.is_clue {
-                let disc = Circle::new()
-                    .set("cx", middle_x)
-                    .set("cy", middle_y)
-                    .set("r", CELL * 3 / 8);
+                let disc =
+                    Circle::new().set("cx", middle_x).set("cy", middle_y).set("r", CELL * 3 / 8);
                 let (fill, ink) = match self.weights {
                     Some(_) => (INK.into(), "white"),
                     None => (CLUE.to_string(), INK),
@@ -147,25 +134,16 @@ impl Square {
 /// Each cell's shade, by where its weight lies between the least and the greatest.
 fn shades(weights: &Weights) -> Vec<Tint> {
     let values = || weights.values().iter().copied().map(f64::from);
-    let (least, most) = (
-        values().fold(f64::MAX, f64::min),
-        values().fold(0.0, f64::max),
-    );
+    let (least, most) = (values().fold(f64::MAX, f64::min), values().fold(0.0, f64::max));
     let scale = (SHADES.len() - 1) as f64 / (most - least).max(1.0);
-    values()
-        .map(|value| SHADES[((value - least) * scale).round() as usize])
-        .collect()
+    values().map(|value| SHADES[((value - least) * scale).round() as usize]).collect()
 }
 
 /// The lines after every so many rows and columns, and around the grid.
 fn lines(side: usize, rows: usize, columns: usize) -> Path {
     let end = side * CELL;
-    let across = (0..=end)
-        .step_by(rows * CELL)
-        .map(|y| format!("M0 {y}H{end}"));
-    let down = (0..=end)
-        .step_by(columns * CELL)
-        .map(|x| format!("M{x} 0V{end}"));
+    let across = (0..=end).step_by(rows * CELL).map(|y| format!("M0 {y}H{end}"));
+    let down = (0..=end).step_by(columns * CELL).map(|x| format!("M{x} 0V{end}"));
     let path = Path::new().set("d", across.chain(down).collect::<String>());
     path.set("stroke", INK).set("stroke-linecap", "square")
 }

@@ -35,21 +35,12 @@ pub(super) fn paint(style: Style, text: &str) -> String {
 /// Pads text on both sides to a number of the terminal's columns.
 pub(super) fn centered(text: &str, width: usize) -> String {
     let spare = width.saturating_sub(text.width());
-    format!(
-        "{:left$}{text}{:right$}",
-        "",
-        "",
-        left = spare.div_ceil(2),
-        right = spare / 2
-    )
+    format!("{:left$}{text}{:right$}", "", "", left = spare.div_ceil(2), right = spare / 2)
 }
 
 /// The character where lines meet, from whether one leaves up, down, left and right.
 pub(super) fn junction(arms: [bool; 4]) -> char {
-    const JUNCTIONS: [char; 16] = [
-        ' ', '╶', '╴', '─', '╷', '╭', '╮', '┬', '╵', '╰', '╯', '┴', '│', '├', '┤', '┼',
-    ];
-    JUNCTIONS[arms
-        .into_iter()
-        .fold(0, |index, arm| 2 * index + usize::from(arm))]
+    const JUNCTIONS: [char; 16] =
+        [' ', '╶', '╴', '─', '╷', '╭', '╮', '┬', '╵', '╰', '╯', '┴', '│', '├', '┤', '┼'];
+    JUNCTIONS[arms.into_iter().fold(0, |index, arm| 2 * index + usize::from(arm))]
 }

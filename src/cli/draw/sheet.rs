@@ -9,6 +9,8 @@ use unicode_width::UnicodeWidthStr;
 const MAX_BYTES: usize = 64 << 20;
 
 const MARGIN: usize = 20;
+/// Wider than the gap between the layers of a solid.
+const GAP: usize = 80;
 const HEADING_HEIGHT: usize = 36;
 const HEADING_SIZE: usize = 20;
 /// Pictures stand side by side up to this width.
@@ -26,11 +28,7 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(super) fn new(width: usize, height: usize, content: &Group) -> Self {
-        Self {
-            width,
-            height,
-            markup: content.to_string(),
-        }
+        Self { width, height, markup: content.to_string() }
     }
 
     /// Writes a line of text above the picture.
@@ -53,10 +51,7 @@ impl Picture {
 pub(super) fn label(text: &str, x: usize, y: usize, size: usize) -> Text {
     // Not every viewer knows `dominant-baseline`.
     let baseline = y + size * 36 / 100;
-    Text::new(text)
-        .set("x", x)
-        .set("y", baseline)
-        .set("font-size", size)
+    Text::new(text).set("x", x).set("y", baseline).set("font-size", size)
 }
 
 #[derive(Default)]
@@ -69,9 +64,7 @@ impl Sheet {
     pub(crate) fn add(&mut self, picture: Picture) -> Result<(), String> {
         if self.bytes > MAX_BYTES {
             let count = self.pictures.len();
-            return Err(format!(
-                "the SVG file is full after {count} pictures; ask for fewer"
-            ));
+            return Err(format!("the SVG file is full after {count} pictures; ask for fewer"));
         }
         self.bytes += picture.markup.len();
         self.pictures.push(picture);
@@ -80,7 +73,7 @@ impl Sheet {
 
     /// The file, unless it would be empty.
     pub(crate) fn finish(self) -> Option<String> {
-        let step_x = self.pictures.iter().map(|picture| picture.width).max()? + MARGIN;
+        let step_x = self.pictures.iter().map(|picture| picture.width).max()? + GAP;
         let columns = (ROW_WIDTH / step_x).clamp(1, self.pictures.len());
         let mut content = Group::new()
             .set("fill", INK)
@@ -91,9 +84,9 @@ impl Sheet {
             for (column, picture) in row.iter().enumerate() {
                 content.append(picture.at(MARGIN + column * step_x, height));
             }
-            height += row.iter().map(|picture| picture.height).max()? + MARGIN;
+            height += row.iter().map(|picture| picture.height).max()? + GAP;
         }
-        let width = MARGIN + columns * step_x;
+        let [width, height] = [MARGIN + columns * step_x, height].map(|end| end - GAP + MARGIN);
         let paper = Rectangle::new().set("width", width).set("height", height);
         let document = Document::new()
             .set("viewBox", (0, 0, width, height))

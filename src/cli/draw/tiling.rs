@@ -69,16 +69,8 @@ impl TilingView {
             }
             // An outline tells copies apart, unless a piece is drawn in several parts.
             let is_whole = puzzle.layers() == 1 && parts(&places).len() == 1;
-            let label = if is_whole {
-                placement.name().into()
-            } else {
-                numbered
-            };
-            view.pieces.push(Piece {
-                places,
-                label,
-                tint,
-            });
+            let label = if is_whole { placement.name().into() } else { numbered };
+            view.pieces.push(Piece { places, label, tint });
         }
         view
     }
@@ -90,24 +82,15 @@ impl TilingView {
 
     /// The piece's own colour, or the next that none of its neighbours has.
     fn free_tint(&self, places: &[Place], piece: usize) -> Tint {
-        let owners = places
-            .iter()
-            .flat_map(|&place| around(place))
-            .filter_map(|place| self.owner(place));
+        let owners =
+            places.iter().flat_map(|&place| around(place)).filter_map(|place| self.owner(place));
         let taken: Vec<Tint> = owners.map(|owner| self.pieces[owner].tint).collect();
         let tint = |step: usize| PALETTE[(piece + step) % PALETTE.len()];
-        (0..PALETTE.len())
-            .map(tint)
-            .find(|tint| !taken.contains(tint))
-            .unwrap_or(tint(0))
+        (0..PALETTE.len()).map(tint).find(|tint| !taken.contains(tint)).unwrap_or(tint(0))
     }
 
     pub(crate) fn pretty(&self) -> String {
-        let width = self
-            .pieces
-            .iter()
-            .map(|piece| piece.label.width())
-            .fold(3, usize::max);
+        let width = self.pieces.iter().map(|piece| piece.label.width()).fold(3, usize::max);
         let mut labels = vec![""; self.owners.len()];
         for piece in &self.pieces {
             for (row, column) in piece.label_places() {
@@ -119,21 +102,14 @@ impl TilingView {
             let (mut edge, mut middle) = (Strip::default(), Strip::default());
             for column in 0..=self.columns {
                 let (above, before) = (row.wrapping_sub(1), column.wrapping_sub(1));
-                let [corner, up, left, here] = [
-                    (above, before),
-                    (above, column),
-                    (row, before),
-                    (row, column),
-                ]
-                .map(|place| self.owner(place));
+                let [corner, up, left, here] =
+                    [(above, before), (above, column), (row, before), (row, column)]
+                        .map(|place| self.owner(place));
                 let arms = [corner != up, left != here, corner != left, up != here];
                 let tint = here.map(|owner| self.pieces[owner].tint);
                 let inside = |is_wall: bool| tint.filter(|_| !is_wall);
                 edge.push(inside(arms.contains(&true)), &junction(arms).to_string());
-                edge.push(
-                    inside(arms[3]),
-                    &if arms[3] { "─" } else { " " }.repeat(width),
-                );
+                edge.push(inside(arms[3]), &if arms[3] { "─" } else { " " }.repeat(width));
                 middle.push(inside(arms[1]), if arms[1] { "│" } else { " " });
                 let is_hole = row < self.rows && (column + 1) % self.layer_width != 0;
                 let text = match here {
@@ -150,23 +126,14 @@ impl TilingView {
     }
 
     pub(crate) fn picture(&self) -> Picture {
-        let mut shapes = Group::new()
-            .set("stroke-width", 2 * RADIUS)
-            .set("stroke-linejoin", "round");
+        let mut shapes =
+            Group::new().set("stroke-width", 2 * RADIUS).set("stroke-linejoin", "round");
         let mut names = Group::new().set("font-weight", "bold");
         for (owner, piece) in self.pieces.iter().enumerate() {
-            let outline: String = piece
-                .places
-                .iter()
-                .map(|&place| self.blocks(owner, place))
-                .collect();
+            let outline: String =
+                piece.places.iter().map(|&place| self.blocks(owner, place)).collect();
             let tint = piece.tint.to_string();
-            shapes.append(
-                Path::new()
-                    .set("d", outline)
-                    .set("fill", &*tint)
-                    .set("stroke", tint),
-            );
+            shapes.append(Path::new().set("d", outline).set("fill", &*tint).set("stroke", tint));
             let size = (CELL * 4 / 3 / piece.label.width().max(1)).clamp(1, CELL * 2 / 5);
             for (row, column) in piece.label_places() {
                 names.append(label(
@@ -177,11 +144,7 @@ impl TilingView {
                 ));
             }
         }
-        Picture::new(
-            self.columns * CELL,
-            self.rows * CELL,
-            &Group::new().add(shapes).add(names),
-        )
+        Picture::new(self.columns * CELL, self.rows * CELL, &Group::new().add(shapes).add(names))
     }
 
     /// Rectangles that join a cell to those of its piece on the right and below. They are smaller
@@ -206,14 +169,11 @@ impl Piece {
     /// The place nearest the middle of each of its parts.
     fn label_places(&self) -> impl Iterator<Item = Place> {
         parts(&self.places).into_iter().filter_map(|part| {
-            let (rows, columns) = part
-                .iter()
-                .fold((0, 0), |sum, place| (sum.0 + place.0, sum.1 + place.1));
+            let (rows, columns) =
+                part.iter().fold((0, 0), |sum, place| (sum.0 + place.0, sum.1 + place.1));
             let distance = |&(row, column): &Place| {
-                let [down, across] = [
-                    rows.abs_diff(row * part.len()),
-                    columns.abs_diff(column * part.len()),
-                ];
+                let [down, across] =
+                    [rows.abs_diff(row * part.len()), columns.abs_diff(column * part.len())];
                 ((down as u128).pow(2) + (across as u128).pow(2), row, column)
             };
             part.iter().copied().min_by_key(distance)
@@ -258,10 +218,8 @@ impl Strip {
     }
 
     fn finish(self) -> String {
-        let runs = self
-            .0
-            .iter()
-            .map(|(tint, run)| paint(tint.map_or(Style::new(), Tint::style), run));
+        let runs =
+            self.0.iter().map(|(tint, run)| paint(tint.map_or(Style::new(), Tint::style), run));
         runs.collect::<String>().trim_end().into()
     }
 }

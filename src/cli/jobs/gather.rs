@@ -50,27 +50,15 @@ pub(crate) fn gather(folder: &Path) -> Result<(Job, Question), Failure> {
     let question =
         question.ok_or_else(|| Failure::new(format!("{folder}: holds no jobs or results")))?;
     let whole = Job::merge(finished.into_iter().map(|result| result.job));
-    Ok((
-        whole.map_err(|error| Failure::new(format!("{folder}: {error}")))?,
-        question,
-    ))
+    Ok((whole.map_err(|error| Failure::new(format!("{folder}: {error}")))?, question))
 }
 
 /// The jobs and results in a folder, by name.
 pub(super) fn job_files(folder: &Path) -> Result<BTreeSet<PathBuf>, Failure> {
-    let entries = folder
-        .read_dir()
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.map_err(|error| cannot("read", folder, &error))?;
-    let is_ours = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|end| end == JOB || end == RESULT)
-    };
-    Ok(entries
-        .iter()
-        .map(|entry| entry.path())
-        .filter(is_ours)
-        .collect())
+    let is_ours = |path: &PathBuf| path.extension().is_some_and(|end| end == JOB || end == RESULT);
+    Ok(entries.iter().map(|entry| entry.path()).filter(is_ours).collect())
 }
 
 /// A result stands on its own, but if its job is beside it, the two must agree.
@@ -120,10 +108,7 @@ fn misfits(finished: &[Finished], usual: &Part, folder: &Path) -> Vec<Failure> {
     }
     for number in (1..=usual.of.min(MAX_JOBS as usize)).filter(|number| !seen.contains_key(number))
     {
-        let part = Part {
-            number,
-            ..usual.clone()
-        };
+        let part = Part { number, ..usual.clone() };
         refuse(&part.file(folder, RESULT), "missing, and so is its job");
     }
     faults

@@ -29,12 +29,7 @@ pub(super) struct Long {
     checkpoint: Option<PathBuf>,
 
     /// Write about N jobs for `gavotte run` and `gavotte merge`, instead of searching
-    #[arg(
-        long,
-        value_name = "N",
-        requires = "out",
-        conflicts_with = "keep_going"
-    )]
+    #[arg(long, value_name = "N", requires = "out", conflicts_with = "keep_going")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_JOBS))]
     split: Option<u32>,
 
@@ -91,9 +86,7 @@ impl Long {
         let count = jobs.len();
         write_jobs(jobs, folder, question)?;
         let folder = folder.display();
-        turn.tell(Message::note(format!(
-            "wrote {folder}/1.{JOB} to {folder}/{count}.{JOB}"
-        )));
+        turn.tell(Message::note(format!("wrote {folder}/1.{JOB} to {folder}/{count}.{JOB}")));
         Ok(())
     }
 }

@@ -44,28 +44,14 @@ pub(crate) struct Question {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
 pub(crate) enum Reading {
-    Cover {
-        from: Option<String>,
-    },
-    Tile {
-        no_flip: bool,
-        distinct: bool,
-    },
-    Target {
-        boxes: Option<String>,
-        symbols: Option<String>,
-        diagonal: bool,
-        weights: Vec<u32>,
-    },
+    Cover { from: Option<String> },
+    Tile { no_flip: bool, distinct: bool },
+    Target { boxes: Option<String>, symbols: Option<String>, diagonal: bool, weights: Vec<u32> },
 }
 
 impl Ticket {
     pub(super) fn new(question: Question, part: Part) -> Self {
-        Self {
-            version: VERSION,
-            part,
-            question,
-        }
+        Self { version: VERSION, part, question }
     }
 
     pub(super) fn attach(&self, job: &mut Job) {
@@ -83,9 +69,7 @@ impl Ticket {
             Ok(Versioned { version: VERSION }) => serde_json::from_str(job.note())
                 .map_err(|error| refuse(&format!("the content is damaged: {error}"))),
             Ok(_) => Err(refuse("written by a later release; upgrade gavotte")),
-            Err(_) => Err(refuse(
-                "not written by --split, so it does not hold its problem",
-            )),
+            Err(_) => Err(refuse("not written by --split, so it does not hold its problem")),
         }
     }
 }
@@ -94,11 +78,7 @@ impl Part {
     pub(super) fn first_of(jobs: &[Job]) -> Self {
         let mut hasher = Xxh3::new();
         jobs.iter().for_each(|job| hasher.update(&job.to_bytes()));
-        Self {
-            split: format!("{:016x}", hasher.digest()),
-            number: 1,
-            of: jobs.len(),
-        }
+        Self { split: format!("{:016x}", hasher.digest()), number: 1, of: jobs.len() }
     }
 
     /// Numbers are not padded, so that the index of a job array names a file as it is.

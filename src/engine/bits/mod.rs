@@ -4,11 +4,13 @@
 mod flock;
 mod scan;
 mod simd;
+mod sprint;
 mod table;
 
 pub(super) use flock::{FLOCK_BITS, count_by_flock};
-pub(super) use simd::Cpu;
-pub(super) use table::Numbering;
+pub(crate) use simd::{Cpu, compiled};
+pub(crate) use sprint::{Lap, Sprinter};
+pub(super) use table::{Numbering, suits_bits};
 
 use super::failures::Failures;
 use super::residue::{Quota, Residue};
@@ -64,9 +66,8 @@ impl Bits {
     ) -> Self {
         let table = Table::new(model, residue, numbering);
         let words = table.state_bits().div_ceil(64);
-        let cached_rows = Some(table.options.len())
-            .filter(|&rows| rows <= MAX_CACHED_ROWS)
-            .unwrap_or(0);
+        let cached_rows =
+            Some(table.options.len()).filter(|&rows| rows <= MAX_CACHED_ROWS).unwrap_or(0);
         let mut bits = Self {
             cpu,
             scanner: Scanner::new(&table),
@@ -75,14 +76,7 @@ impl Bits {
             has_row: vec![false; cached_rows],
             states: Vec::with_capacity(16 * words),
             levels: Vec::with_capacity(16),
-            uses: vec![
-                0;
-                if table.has_counts {
-                    table.quotas.len()
-                } else {
-                    0
-                }
-            ],
+            uses: vec![0; if table.has_counts { table.quotas.len() } else { 0 }],
             counted: Vec::new(),
             chosen: [chosen, &[]].concat(),
             scope_fits: true,
@@ -128,11 +122,7 @@ impl Bits {
             }
         }
         self.work += self.table.options.len() as u64;
-        for place in scope
-            .forbidden
-            .iter()
-            .filter_map(|&option| places[option as usize])
-        {
+        for place in scope.forbidden.iter().filter_map(|&option| places[option as usize]) {
             clear(&mut self.states, place);
         }
         self.scope_fits = scope.required.iter().all(|&option| {
@@ -172,26 +162,15 @@ impl Bits {
     pub(super) fn residue(&self) -> Residue {
         let (table, state) = (&self.table, self.state(self.levels.len() - 1));
         let live = members(state).take_while(|&bit| bit < table.options.len());
-        let quotas = table
-            .quotas
-            .iter()
-            .enumerate()
-            .filter_map(|(column, &quota)| {
-                if quota.room > 1 {
-                    let (need, room) = (
-                        quota.need.saturating_sub(self.uses[column]),
-                        quota.room - self.uses[column],
-                    );
-                    return Some(Quota {
-                        need,
-                        room,
-                        ..quota
-                    })
-                    .filter(Quota::is_notable);
-                }
-                (column < table.needy && contains(state, table.first_open_bit() + column))
-                    .then_some(quota)
-            });
+        let quotas = table.quotas.iter().enumerate().filter_map(|(column, &quota)| {
+            if quota.room > 1 {
+                let (need, room) =
+                    (quota.need.saturating_sub(self.uses[column]), quota.room - self.uses[column]);
+                return Some(Quota { need, room, ..quota }).filter(Quota::is_notable);
+            }
+            (column < table.needy && contains(state, table.first_open_bit() + column))
+                .then_some(quota)
+        });
         Residue {
             options: live.map(|option| table.options[option]).collect(),
             quotas: quotas.collect(),
@@ -210,8 +189,7 @@ impl Bits {
             && let Some(item) = self.levels[..depth].last().and_then(|parent| parent.item)
         {
             failures.record(self.table.quotas[item].item, node == Node::Dead);
-            self.scanner
-                .set_factor(item, failures.factor(self.table.quotas[item].item));
+            self.scanner.set_factor(item, failures.factor(self.table.quotas[item].item));
         }
         node
     }
@@ -247,21 +225,13 @@ impl Bits {
 
     #[inline(always)]
     fn state_size(&self) -> u32 {
-        self.state(self.levels.len())
-            .iter()
-            .map(|word| word.count_ones())
-            .sum()
+        self.state(self.levels.len()).iter().map(|word| word.count_ones()).sum()
     }
 
     #[inline(always)]
     fn branches_of(&self, item: usize) -> u32 {
-        let words = self
-            .state(self.levels.len())
-            .iter()
-            .zip(self.table.column(item));
-        let size: u32 = words
-            .map(|(live, column)| (live & column).count_ones())
-            .sum();
+        let words = self.state(self.levels.len()).iter().zip(self.table.column(item));
+        let size: u32 = words.map(|(live, column)| (live & column).count_ones()).sum();
         // The last `need - 1` options cannot be the first that the item takes.
         size + 1 + self.uses.get(item).unwrap_or(&0) - self.table.quotas[item].need
     }
@@ -299,10 +269,7 @@ impl Bits {
             self.states.resize(at + 2 * self.words, 0);
         }
         let (parent, child) = self.states[at..][..2 * self.words].split_at_mut(self.words);
-        let option = first_common(
-            parent,
-            item.map_or(&*parent, |item| self.table.column(item)),
-        );
+        let option = first_common(parent, item.map_or(&*parent, |item| self.table.column(item)));
         child.copy_from_slice(parent);
         let option = option?;
         clear(parent, option);
@@ -325,10 +292,7 @@ impl Bits {
                 row.fill(!0);
                 self.table.clear_conflicts(option, row);
             }
-            state
-                .iter_mut()
-                .zip(row)
-                .for_each(|(word, survivors)| *word &= *survivors);
+            state.iter_mut().zip(row).for_each(|(word, survivors)| *word &= *survivors);
         } else {
             self.table.clear_conflicts(option, state);
         }

@@ -8,16 +8,23 @@
 //!   items 16-31     .          [tile]   [tile]
 //! ```
 //!
-//! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items.
+//! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items. Where few
+//! options are left in a wide table, it is quicker to add up a row of bytes for each of them.
 
 use super::simd::{Line, Vector};
-use super::table::{BLOCK, Table};
+use super::table::{BLOCK, Table, bits_of};
 use crate::engine::failures::MAX_FACTOR;
 
 /// A key is an item's weighted size above its number, so that the least key names the best item.
 const ITEM_BITS: u32 = 14;
 pub(super) const MAX_NEEDY_ITEMS: usize = 1 << ITEM_BITS;
 const MAX_SIZE: u32 = (u32::MAX >> ITEM_BITS) / MAX_FACTOR - 1;
+
+/// A byte for each item. Byte `b` of a line's lanes is for its block number `b`.
+type Row = [Line; 2];
+const ROW_BLOCKS: usize = 8;
+/// With fewer tiles than this, rows would not repay their making.
+const MANY_TILES: usize = 24;
 
 struct Block {
     /// One less than the options that each item needs.
@@ -33,6 +40,8 @@ pub(super) struct Scanner {
     /// Which 32 options each tile is for.
     tile_offsets: Vec<u32>,
     first_open_bit: usize,
+    /// For each option, a 1 for each of its items. There are none in most tables.
+    rows: Vec<Row>,
     /// For each block, the items that the last scan found to have no option to spare.
     pub forced: Vec<u16>,
 }
@@ -53,6 +62,7 @@ impl Scanner {
             tiles: Vec::with_capacity(4 * block_count),
             tile_offsets: Vec::with_capacity(4 * block_count),
             first_open_bit: table.first_open_bit(),
+            rows: Vec::new(),
             forced: vec![0; block_count],
         };
         for first in (0..table.needy).step_by(BLOCK) {
@@ -71,14 +81,45 @@ impl Scanner {
                 tiles_end: scanner.tiles.len(),
             });
         }
+        if block_count <= ROW_BLOCKS && scanner.tiles.len() >= MANY_TILES {
+            scanner.add_rows(table);
+        }
         scanner
+    }
+
+    fn add_rows(&mut self, table: &Table) {
+        self.rows.resize(table.options.len(), Row::default());
+        for (option, row) in self.rows.iter_mut().enumerate() {
+            let items = table.cells(option).iter().map(|cell| cell.item as usize);
+            for item in items.filter(|&item| item < table.needy) {
+                let block = item / BLOCK;
+                row[block / 4].lanes_mut()[item % BLOCK] |= 1 << (8 * (block % 4));
+            }
+        }
+    }
+
+    /// The sizes of all items as one row, if few options are live.
+    #[inline(always)]
+    fn sum_of_rows<V: Vector>(&self, state: &[u64]) -> Option<[V; 2]> {
+        let last = self.rows.len().checked_sub(1)?;
+        let (words, tail) = (&state[..last / 64], state[last / 64] & !0 >> (63 - last % 64));
+        let live = words.iter().fold(tail.count_ones(), |live, word| live + word.count_ones());
+        if live as usize > (2 * self.tiles.len()).min(u8::MAX.into()) {
+            return None;
+        }
+        let mut sums = [V::splat(0); 2];
+        for (rows, &word) in self.rows.chunks(64).zip(words.iter().chain([&tail])) {
+            for [low, high] in bits_of(word).map(|bit| &rows[bit]) {
+                sums = [sums[0].add(V::load(low)), sums[1].add(V::load(high))];
+            }
+        }
+        Some(sums)
     }
 
     fn add_tile(&mut self, offset: usize, tile: [u32; BLOCK]) {
         if tile != [0; BLOCK] {
             self.tiles.push(Line::from_lanes(tile));
-            self.tile_offsets
-                .push(offset as u32 ^ u32::from(cfg!(target_endian = "big")));
+            self.tile_offsets.push(offset as u32 ^ u32::from(cfg!(target_endian = "big")));
         }
     }
 
@@ -103,6 +144,7 @@ impl Scanner {
         let live: &[u32] = bytemuck::cast_slice(state);
         let lane_numbers = V::load(&Line::from_lanes(std::array::from_fn(|lane| lane as u32)));
         let lane_bits = V::load(&Line::from_lanes(std::array::from_fn(|lane| 1 << lane)));
+        let sums = self.sum_of_rows::<V>(state);
         let (mut least, mut any_forced, mut tiles_start) = (V::splat(!0), 0, 0);
         for (index, (block, forced)) in self.blocks.iter().zip(&mut self.forced).enumerate() {
             let span = std::mem::replace(&mut tiles_start, block.tiles_end)..block.tiles_end;
@@ -113,31 +155,25 @@ impl Scanner {
                 continue;
             }
             let mut sizes = V::splat(0);
-            for (tile, &offset) in self.tiles[span.clone()]
-                .iter()
-                .zip(&self.tile_offsets[span])
-            {
-                sizes =
-                    sizes.add((V::load(tile) & V::splat_lanes(live[offset as usize])).count_ones());
+            if let Some(sums) = &sums {
+                sizes = sums[index / 4].shift_right(8 * (index as u32 % 4)) & V::splat_lanes(0xff);
+            } else {
+                for (tile, &offset) in self.tiles[span.clone()].iter().zip(&self.tile_offsets[span])
+                {
+                    let live = V::splat_lanes(live[offset as usize]);
+                    sizes = sizes.add((V::load(tile) & live).count_ones());
+                }
             }
             let branches = sizes.sub(sizes.min(V::load(&block.excess)));
             *forced = open & branches.equals(V::splat_lanes(1)).top_bits();
             any_forced |= *forced;
 
-            let weighted = branches
-                .min(V::splat_lanes(MAX_SIZE))
-                .mul(V::load(&block.factors));
+            let weighted = branches.min(V::splat_lanes(MAX_SIZE)).mul(V::load(&block.factors));
             let numbers = lane_numbers | V::splat_lanes((index * BLOCK) as u32);
             let closed = (lane_bits & V::splat_lanes(open.into())).equals(V::splat(0));
             least = least.min(weighted | numbers | closed);
         }
-        match least
-            .to_line()
-            .lanes_mut()
-            .iter()
-            .copied()
-            .fold(u32::MAX, u32::min)
-        {
+        match least.to_line().lanes_mut().iter().copied().fold(u32::MAX, u32::min) {
             u32::MAX => Verdict::NoneOpen,
             key if key >> ITEM_BITS == 0 => Verdict::Dead,
             _ if any_forced != 0 => Verdict::Forced,

@@ -16,6 +16,15 @@ use crate::problem::Model;
 pub(super) const BLOCK: usize = 16;
 const ABSENT: u32 = u32::MAX;
 
+/// Whether a table of so many bits, for options of so many entries in all, is likely to beat links.
+pub(in crate::engine) fn suits_bits(table_bits: u64, entries: usize) -> bool {
+    const SMALL_TABLE: u64 = 1 << 23;
+    const DENSE_TABLE: u64 = 1 << 28;
+    /// A table is dense if at least one of so many bits is set.
+    const DENSE_ONE_IN: u64 = 64;
+    table_bits <= SMALL_TABLE || table_bits <= DENSE_TABLE.min(DENSE_ONE_IN * entries as u64)
+}
+
 /// One item of one option, as the columns of the item and of its colour.
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
@@ -48,10 +57,7 @@ pub(in crate::engine) struct Numbering(Vec<u32>);
 
 impl Table {
     pub(super) fn new(model: &Model, residue: Residue, numbering: &mut Numbering) -> Self {
-        let Residue {
-            options,
-            mut quotas,
-        } = residue;
+        let Residue { options, mut quotas } = residue;
         if model.has_multiplicities() {
             quotas.sort_by_key(|quota| quota.need == 0);
         }
@@ -68,11 +74,7 @@ impl Table {
             let column = &mut column_of[item as usize];
             if *column == ABSENT {
                 *column = quotas.len() as u32;
-                quotas.push(Quota {
-                    item,
-                    need: 0,
-                    room: 1,
-                });
+                quotas.push(Quota { item, need: 0, room: 1 });
             }
             *column
         };

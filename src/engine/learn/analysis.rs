@@ -11,6 +11,8 @@ use super::trail::{Reason, Trail};
 
 /// How far the search for an option's causes among the others goes. This bounds the recursion.
 const MAX_DEPTH: u32 = 24;
+/// A search that ends within so many conflicts would not repay the shortening of its nogoods.
+const EASY_CONFLICTS: u64 = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -89,11 +91,7 @@ impl Analysis {
         conflict: Conflict,
     ) -> Lesson {
         self.prepare(trail);
-        let graph = Graph {
-            layout,
-            trail,
-            nogoods,
-        };
+        let graph = Graph { layout, trail, nogoods };
         let reason = match conflict {
             Conflict::Item(slot) => Reason::Item(slot),
             Conflict::Nogood(nogood) => Reason::Nogood(nogood),
@@ -102,7 +100,9 @@ impl Analysis {
         self.collect_earlier_levels(graph, pivot);
         self.involved = self.marked_count;
         let glue = self.stamp_levels(trail);
-        self.drop_implied(graph);
+        if self.conflicts > EASY_CONFLICTS {
+            self.drop_implied(graph);
+        }
         self.note_uses(trail, nogoods, reason);
         self.work += 100 + 25 * self.marked_count as u64;
         let level = self.finish(trail);
@@ -145,9 +145,7 @@ impl Analysis {
     fn mark_causes(&mut self, graph: Graph, reason: Reason, first: u32) -> u32 {
         let causes = graph.causes(reason);
         self.work += causes.len() as u64;
-        let events = causes
-            .iter()
-            .map(|&option| graph.trail.fate(option).event());
+        let events = causes.iter().map(|&option| graph.trail.fate(option).event());
         self.mark(events, first)
     }
 
@@ -235,21 +233,14 @@ impl Analysis {
 
     fn judge(&mut self, graph: Graph, event: u32, depth: u32) -> bool {
         let is_implied = self.causes_are_implied(graph, event, depth);
-        self.marks[event as usize] = if is_implied {
-            Mark::Implied
-        } else {
-            Mark::NotImplied
-        };
+        self.marks[event as usize] = if is_implied { Mark::Implied } else { Mark::NotImplied };
         self.marked[self.marked_count] = event;
         self.marked_count += 1;
         is_implied
     }
 
     fn note_uses(&self, trail: &Trail, nogoods: &mut Nogoods, conflict: Reason) {
-        let reasons = self
-            .involved()
-            .iter()
-            .map(|&event| trail.event(event).reason);
+        let reasons = self.involved().iter().map(|&event| trail.event(event).reason);
         for reason in reasons.chain([conflict]) {
             if let Reason::Nogood(nogood) = reason {
                 nogoods.mark_used(nogood);

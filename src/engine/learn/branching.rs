@@ -1,12 +1,15 @@
 //! Chooses the next decision: an item by its weight for its size, then one of its options.
 //!
-//! Each conflict adds weight to the items and options that had a part in it, and a little more
+//! Each conflict adds weight to the items that had a part in it, and a little more
 //! than the one before, so the search stays where the trouble is.
 
-use super::layout::{Layout, Tally};
-use super::trail::Trail;
+use std::hint::select_unpredictable;
 
-const GROWTH: f32 = 1.0 / 0.99;
+use super::layout::{Layout, Tally};
+use super::trail::{Reason, Trail};
+use crate::engine::{Cpu, compiled};
+
+const GROWTH: f32 = 1.02;
 /// Weights are scaled down by this before they can overflow.
 const RESCALE_AT: f32 = 1e20;
 
@@ -16,8 +19,8 @@ const FULL_SCAN_LIMIT: usize = 8192;
 const SHORT_SCAN: usize = 64;
 
 pub(super) struct Branching {
-    item_weights: Vec<f32>,
-    option_weights: Vec<f32>,
+    cpu: Cpu,
+    weights: Vec<f32>,
     increment: f32,
     /// For each item, its option in the deepest position so far that had no conflict.
     targets: Vec<u32>,
@@ -36,8 +39,8 @@ impl Branching {
     pub(super) fn new(layout: &Layout) -> Self {
         let is_large = layout.choice_count() > FULL_SCAN_LIMIT;
         Self {
-            item_weights: vec![1.0; layout.slot_count()],
-            option_weights: vec![0.0; layout.option_count()],
+            weights: vec![1.0; layout.slot_count()],
+            cpu: Cpu::best(),
             increment: 1.0,
             targets: vec![u32::MAX; layout.slot_count()],
             deepest: 0,
@@ -58,7 +61,7 @@ impl Branching {
         let tallies = &trail.tallies()[..layout.choice_count()];
         let slot = if self.is_suspect.is_empty() {
             self.work += 30 + tallies.len() as u64 / 4;
-            most_urgent(tallies, &self.item_weights)?
+            most_urgent(self.cpu, tallies, &self.weights)?
         } else {
             self.most_urgent_of_many(tallies)?
         };
@@ -68,11 +71,15 @@ impl Branching {
         }
         let options = layout.column(slot as u32).as_flattened();
         self.work += options.len() as u64;
-        let live = options
-            .iter()
-            .filter(|&&option| trail.fate(option).is_live());
-        let weight = |&option: &u32| self.option_weights[option as usize].to_bits();
-        live.rev().copied().max_by_key(weight)
+        let live = options.iter().filter(|&&option| trail.fate(option).is_live());
+        // The option with the most rivals settles the most.
+        live.rev().copied().max_by_key(|&option| {
+            let mut rivals = 0;
+            layout.for_each_primary(option, |slot| {
+                rivals += u64::from(tallies.get(slot as usize).map_or(0, |tally| tally.size()));
+            });
+            rivals
+        })
     }
 
     fn most_urgent_of_many(&mut self, tallies: &[Tally]) -> Option<usize> {
@@ -86,27 +93,24 @@ impl Branching {
             self.is_suspect[slot as usize]
         });
         let window = &tallies[first..tallies.len().min(first + SHORT_SCAN)];
-        let nearby = first + most_urgent(window, &self.item_weights[first..])?;
-        let candidates = self
-            .suspects
-            .iter()
-            .map(|&slot| slot as usize)
-            .chain([nearby]);
-        candidates.max_by_key(|&slot| urgency(tallies[slot], self.item_weights[slot]))
+        let nearby = first + most_urgent(self.cpu, window, &self.weights[first..])?;
+        let candidates = self.suspects.iter().map(|&slot| slot as usize).chain([nearby]);
+        candidates.max_by_key(|&slot| urgency(tallies[slot], self.weights[slot]))
     }
 
     /// Weighs the events that led to a conflict, before they are undone.
     pub(super) fn blame(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
-        for &event in events {
-            let option = trail.event(event).option;
-            self.option_weights[option as usize] += self.increment;
-            layout.for_each_primary(option, |slot| {
-                self.item_weights[slot as usize] += self.increment;
-                if let Some(known @ false) = self.is_suspect.get_mut(slot as usize) {
-                    *known = true;
-                    self.suspects.push(slot);
-                }
-            });
+        let weights = &mut self.weights[..];
+        for event in events.iter().map(|&event| trail.event(event)) {
+            let is_recent = event.level as usize == trail.level();
+            let blame = self.increment * select_unpredictable(is_recent, 1.0, 0.5);
+            layout.for_each_primary(event.option, |slot| weights[slot as usize] += blame);
+            if let Reason::Item(slot) = event.reason {
+                weights[slot as usize] += blame;
+            }
+        }
+        if !self.is_suspect.is_empty() {
+            self.add_suspects(layout, trail, events);
         }
         self.increment *= GROWTH;
         if self.increment > RESCALE_AT {
@@ -115,10 +119,20 @@ impl Branching {
         self.aim_at_deepest(layout, trail);
     }
 
+    fn add_suspects(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
+        for &event in events {
+            layout.for_each_primary(trail.event(event).option, |slot| {
+                if !std::mem::replace(&mut self.is_suspect[slot as usize], true) {
+                    self.suspects.push(slot);
+                }
+            });
+        }
+    }
+
     fn rescale(&mut self) {
         /// Keeps weights clear of the subnormal numbers, which are slow.
         const LEAST: f32 = 1e-15;
-        for weight in self.item_weights.iter_mut().chain(&mut self.option_weights) {
+        for weight in &mut self.weights {
             *weight = *weight / RESCALE_AT + LEAST;
         }
         self.increment /= RESCALE_AT;
@@ -150,23 +164,23 @@ impl Branching {
 
 /// Orders items by weight over spare options, and is zero for a covered one. The bits of a float
 /// are close to its logarithm, so a subtraction does for the division.
-#[inline]
+#[inline(always)]
 fn urgency(tally: Tally, weight: f32) -> i32 {
     let spare = tally.size() as i32 - 1;
     let log_spare = (spare as f32).to_bits() as i32 - 1f32.to_bits() as i32;
-    if spare > 0 {
-        (weight.to_bits() as i32).wrapping_sub(log_spare)
-    } else {
-        0
-    }
+    if spare > 0 { (weight.to_bits() as i32).wrapping_sub(log_spare) } else { 0 }
 }
 
 /// The place of the most urgent open item, the first among equals.
-fn most_urgent(tallies: &[Tally], weights: &[f32]) -> Option<usize> {
+fn most_urgent(cpu: Cpu, tallies: &[Tally], weights: &[f32]) -> Option<usize> {
     // With its place in the low bits of each key, a plain maximum finds it, and that vectorises.
     const PLACE: i32 = FULL_SCAN_LIMIT as i32 - 1;
-    let keys = tallies.iter().zip(weights).enumerate();
-    let keys = keys.map(|(at, (&tally, &weight))| (urgency(tally, weight) | PLACE) - at as i32);
-    let best = keys.fold(0, i32::max);
+    let best = compiled!(cpu, {
+        let mut best = 0;
+        for (at, (&tally, &weight)) in tallies.iter().zip(weights).enumerate() {
+            best = best.max((urgency(tally, weight) | PLACE) - at as i32);
+        }
+        best
+    });
     (best > PLACE).then_some((PLACE - (best & PLACE)) as usize)
 }

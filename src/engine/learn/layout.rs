@@ -10,6 +10,7 @@
 //! | primary, with a choice | primary, with one option or none | secondary | spare |
 //! ```
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -84,8 +85,10 @@ impl Layout {
             }
         }
         let (mut layout, tallies) = Self::with_slots(model, &order.items, &by_item);
-        layout.fill_columns(&order.options);
-        layout.fill_rows(longest);
+        layout.fill(&order.options);
+        if longest > HEAD {
+            layout.fill_tails();
+        }
         (layout, tallies)
     }
 
@@ -96,10 +99,7 @@ impl Layout {
         };
         let (choice_count, primary_count) = items.iter().fold((0, 0), |(choices, all), &item| {
             let class = class_of(item);
-            (
-                choices + usize::from(class < 1),
-                all + usize::from(class < 2),
-            )
+            (choices + usize::from(class < 1), all + usize::from(class < 2))
         });
         let mut next_slot = [0, choice_count, primary_count];
         let mut slot_of = vec![0; items.len()];
@@ -132,39 +132,36 @@ impl Layout {
         (layout, tallies)
     }
 
-    fn fill_columns(&mut self, options: &[u32]) {
-        let first_place = |&slot: &u32| self.starts[slot as usize] as usize * CHUNK;
-        let mut places: Vec<usize> = self.slot_of.iter().map(first_place).collect();
-        let (members, shades) = (
-            self.chunks.as_flattened_mut(),
-            self.shades.as_flattened_mut(),
-        );
+    fn fill(&mut self, options: &[u32]) {
+        let with_first_place = |&slot: &u32| (slot, self.starts[slot as usize] as usize * CHUNK);
+        let mut cursors: Vec<(u32, usize)> = self.slot_of.iter().map(with_first_place).collect();
+        let (members, shades) = (self.chunks.as_flattened_mut(), self.shades.as_flattened_mut());
+        let (model, primary_count) = (&*self.model, self.primary_count);
         for &option in options {
-            for entry in self.model.entries(option) {
-                let place = &mut places[entry.item as usize];
+            let (head, mut length) = (&mut self.heads[option as usize], 0);
+            for entry in model.entries(option) {
+                let (slot, place) = &mut cursors[entry.item as usize];
                 members[*place] = option;
                 if entry.shade != 0 {
                     shades[*place] = entry.shade;
+                } else if (*slot as usize) < primary_count && length < HEAD {
+                    head[length] = *slot;
+                    length += 1;
                 }
                 *place += 1;
             }
         }
     }
 
-    fn fill_rows(&mut self, longest: usize) {
-        for (option, head) in self.model.options().zip(&mut self.heads) {
+    fn fill_tails(&mut self) {
+        self.tail_starts.push(0);
+        for option in self.model.options() {
             let entries = self.model.entries(option).iter();
             let slots = entries.map(|entry| self.slot_of[entry.item as usize]);
-            let mut slots = slots.filter(|&slot| (slot as usize) < self.primary_count);
-            for (place, slot) in head.iter_mut().zip(&mut slots) {
-                *place = slot;
-            }
-            if longest > HEAD {
-                self.tail_starts.push(self.tails.len() as u32);
-                self.tails.extend(slots);
-            }
+            self.tails
+                .extend(slots.filter(|&slot| (slot as usize) < self.primary_count).skip(HEAD));
+            self.tail_starts.push(self.tails.len() as u32);
         }
-        self.tail_starts.push(self.tails.len() as u32);
     }
 
     pub(super) fn model(&self) -> &Model {
@@ -209,13 +206,36 @@ impl Layout {
     /// Visits the slots of an option's primary items, and maybe some spare ones.
     #[inline(always)]
     pub(super) fn for_each_primary(&self, option: u32, mut visit: impl FnMut(u32)) {
-        let option = option as usize;
-        for slot in self.heads[option] {
+        for slot in self.heads[option as usize] {
             visit(slot);
         }
-        if !self.tails.is_empty() {
-            let tail = self.tail_starts[option] as usize..self.tail_starts[option + 1] as usize;
-            self.tails[tail].iter().copied().for_each(visit);
+        for &slot in self.tail(option) {
+            visit(slot);
+        }
+    }
+
+    /// The same, but for the item in slot `known`, which may be left out.
+    #[inline(always)]
+    pub(super) fn for_each_other(&self, option: u32, known: u32, mut visit: impl FnMut(u32)) {
+        let [others @ .., last] = self.heads[option as usize];
+        let mut is_left_out = last == known;
+        for slot in others {
+            is_left_out |= slot == known;
+            visit(select_unpredictable(slot == known, last, slot));
+        }
+        if !is_left_out {
+            visit(last);
+        }
+        for &slot in self.tail(option) {
+            visit(slot);
+        }
+    }
+
+    #[inline(always)]
+    fn tail(&self, option: u32) -> &[u32] {
+        match self.tail_starts.get(option as usize..option as usize + 2) {
+            Some(&[start, end]) => &self.tails[start as usize..end as usize],
+            _ => &[],
         }
     }
 

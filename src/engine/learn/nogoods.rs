@@ -86,6 +86,7 @@ impl Nogoods {
     }
 
     /// Bans the last option of each nogood whose others are all taken. Says whether there was any.
+    #[inline(never)]
     pub(super) fn propagate(&mut self, trail: &mut Trail) -> Result<bool, Conflict> {
         let end = trail.events().len();
         let first = std::mem::replace(&mut self.next_event, end);
@@ -151,10 +152,7 @@ impl Nogoods {
 
     /// Keeps the reasons of the present bans, and the better half of the rest.
     pub(super) fn forget_half(&mut self, trail: &mut Trail) {
-        let old = Self {
-            words: std::mem::take(&mut self.words),
-            ..Self::default()
-        };
+        let old = Self { words: std::mem::take(&mut self.words), ..Self::default() };
         let mut rest = old.all();
         for &option in rest.iter().flat_map(|&nogood| &old.options(nogood)[..2]) {
             self.watches[option as usize].clear();

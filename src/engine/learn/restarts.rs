@@ -1,7 +1,7 @@
 //! When to drop the decisions and start again with what has been learned.
 
 /// The conflicts between restarts are this many times 1, 1, 2, 1, 1, 2, 4, ... (Luby's sequence).
-const UNIT: u64 = 500;
+const UNIT: u64 = 100;
 
 pub(super) struct Restarts {
     conflicts_left: u64,
@@ -12,11 +12,7 @@ pub(super) struct Restarts {
 
 impl Restarts {
     pub(super) fn new() -> Self {
-        Self {
-            conflicts_left: UNIT,
-            round: 1,
-            term: 1,
-        }
+        Self { conflicts_left: UNIT, round: 1, term: 1 }
     }
 
     pub(super) fn note_conflict(&mut self) {

@@ -81,11 +81,7 @@ fn it_lists_what_links_lists_while_it_restarts_and_forgets() {
             found.push(chosen.iter().map(|&o| o as usize).collect::<Vec<_>>());
         }
         found.sort();
-        assert_eq!(
-            found,
-            listed(&problem.search().engine(Engine::Links)),
-            "seed {seed}"
-        );
+        assert_eq!(found, listed(&problem.search().engine(Engine::Links)), "seed {seed}");
         counts.push(found.len());
         restarted += usize::from(learner.restarts.round > 1);
         forgot += usize::from(learner.nogoods.halvings > 0);
@@ -119,12 +115,7 @@ fn the_race_gives_each_solution_once() {
     }
     let both_gave = |gave: &&Vec<bool>| gave.contains(&true) && gave.contains(&false);
     assert!(answerers.iter().filter(both_gave).count() >= 10);
-    assert!(
-        answerers
-            .iter()
-            .filter(both_gave)
-            .any(|gave| gave.len() > 500)
-    );
+    assert!(answerers.iter().filter(both_gave).any(|gave| gave.len() > 500));
 }
 
 /// Free choices that plain search makes first, and after them a small part with no solution.
@@ -146,12 +137,7 @@ fn it_counts_many_solutions() {
         let members = (0..9).filter(|member| subset >> member & 1 == 1);
         builder.option().items(members).add().unwrap();
     }
-    let count = builder
-        .build()
-        .unwrap()
-        .search()
-        .engine(Engine::Learn)
-        .count();
+    let count = builder.build().unwrap().search().engine(Engine::Learn).count();
     let bell_number = 21147;
     assert_eq!(count.unwrap().complete().unwrap(), bell_number);
 }
@@ -176,8 +162,7 @@ fn it_finds_the_hard_part_of_a_large_problem() {
     for (item, _) in spec.options.iter_mut().flatten() {
         *item += padding;
     }
-    spec.options
-        .extend((0..2 * padding).map(|n| vec![(n / 2, None)]));
+    spec.options.extend((0..2 * padding).map(|n| vec![(n / 2, None)]));
     spec.items = vec![Some(1..=1); padding + hard_items];
     spec.costs = vec![0; spec.options.len()];
     let search = spec.build().search().engine(Engine::Learn).limit(3);

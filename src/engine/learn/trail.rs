@@ -5,7 +5,7 @@
 //! without a branch: it always writes, and keeps what it wrote by adding 1 to a length.
 
 use super::Conflict;
-use super::layout::{Chunk, Layout, Tally};
+use super::layout::{CHUNK, Chunk, Layout, Tally};
 use crate::engine::Scope;
 
 /// What has become of an option. Earlier events make smaller values, so that `min` hides a live
@@ -104,11 +104,7 @@ impl Trail {
         let mut fates = vec![Fate::LIVE; layout.option_count()];
         fates[spare..].fill(Fate::hidden_at(0));
         let mut events = Vec::with_capacity(layout.primary_count() / 2);
-        events.push(Event {
-            option: spare as u32,
-            reason: Reason::Useless,
-            level: 0,
-        });
+        events.push(Event { option: spare as u32, reason: Reason::Useless, level: 0 });
         let has_colors = layout.model().shade_count() > 0;
         Self {
             fates,
@@ -208,46 +204,44 @@ impl Trail {
     #[inline]
     fn record(&mut self, option: u32, reason: Reason) -> u32 {
         let level = self.level() as u32;
-        self.events.push(Event {
-            option,
-            reason,
-            level,
-        });
+        self.events.push(Event { option, reason, level });
         self.events.len() as u32 - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, layout: &Layout, option: u32, reason: Reason) {
         let event = self.record(option, reason);
         self.fates[option as usize] = Fate::taken_at(event);
         let hidden = Fate::hidden_at(event);
-        layout.for_each_primary(option, |slot| self.hide_all(layout.column(slot), hidden));
+        // The item that forced the option has no other left.
+        let forcer = if let Reason::Item(slot) = reason { slot } else { u32::MAX };
+        let (fates, list, mut count) =
+            (&mut self.fates[..], &mut self.hidden[..], self.hidden_count);
+        let mut chunks = 0;
+        layout.for_each_other(
+            option,
+            forcer,
+            #[inline(always)]
+            |slot| {
+                chunks += layout.column(slot).len();
+                count = hide_all(layout.column(slot), hidden, fates, list, count);
+            },
+        );
+        self.hidden_count = count;
+        self.work += 6 * chunks as u64;
         if layout.model().has_secondary_items() {
             self.claim_secondaries(layout, option, hidden);
         }
-    }
-
-    #[inline(always)]
-    fn hide_all(&mut self, column: &[Chunk], hidden: Fate) {
-        let (fates, list) = (&mut self.fates[..], &mut self.hidden[..]);
-        let mut count = self.hidden_count;
-        for chunk in column {
-            for &option in chunk {
-                let fate = &mut fates[option as usize];
-                list[count] = option;
-                count += usize::from(fate.is_live());
-                *fate = hidden.min(*fate);
-            }
-        }
-        self.hidden_count = count;
-        self.work += 6 * column.len() as u64;
     }
 
     #[inline(never)]
     fn claim_secondaries(&mut self, layout: &Layout, option: u32, hidden: Fate) {
         for (slot, shade) in layout.secondaries(option) {
             if shade == 0 {
-                self.hide_all(layout.column(slot), hidden);
+                let (column, count) = (layout.column(slot), self.hidden_count);
+                self.hidden_count =
+                    hide_all(column, hidden, &mut self.fates, &mut self.hidden, count);
+                self.work += 6 * column.len() as u64;
                 continue;
             }
             let painter = self.painters[slot as usize];
@@ -268,6 +262,7 @@ impl Trail {
     }
 
     /// Takes the last option of each item that has only one, until there is no such item.
+    #[inline(never)]
     pub(super) fn propagate(&mut self, layout: &Layout) -> Result<(), Conflict> {
         loop {
             self.tally_hidden(layout);
@@ -349,4 +344,28 @@ impl Trail {
         self.level_starts.truncate(level);
         self.hidden_before.truncate(level);
     }
+}
+
+/// Hides the live options of a column and adds them to a list, whose new length it returns.
+#[inline(always)]
+fn hide_all(
+    column: &[Chunk],
+    hidden: Fate,
+    fates: &mut [Fate],
+    list: &mut [u32],
+    mut count: usize,
+) -> usize {
+    for chunk in column {
+        let room: &mut [u32; CHUNK] =
+            list[count..].first_chunk_mut().expect("the spare options leave room");
+        let mut added = 0;
+        for &option in chunk {
+            let fate = &mut fates[option as usize];
+            room[added] = option;
+            added += usize::from(fate.is_live());
+            *fate = hidden.min(*fate);
+        }
+        count += added;
+    }
+    count
 }

@@ -159,6 +159,11 @@ impl Matrix {
         self.open_count
     }
 
+    /// The live options and open items together, which is how subtrees are told large from small.
+    pub(crate) fn bulk(&self) -> usize {
+        self.live_count + self.open_count
+    }
+
     /// The number of live options that hold an item.
     pub(crate) fn size(&self, item: u32) -> u32 {
         self.items[item as usize].size
@@ -251,10 +256,7 @@ impl Matrix {
     }
 
     fn entry_at(&self, node: usize) -> Entry {
-        Entry {
-            item: self.nodes[node].entry_item,
-            shade: self.nodes[node].entry_shade,
-        }
+        Entry { item: self.nodes[node].entry_item, shade: self.nodes[node].entry_shade }
     }
 
     fn hide_rivals(&mut self, entry: Entry) {
@@ -320,11 +322,7 @@ impl Matrix {
     }
 
     pub(crate) fn mark(&self) -> Mark {
-        Mark {
-            trail: self.trail.len(),
-            urgent: self.urgent.len(),
-            urgent_seen: self.urgent_seen,
-        }
+        Mark { trail: self.trail.len(), urgent: self.urgent.len(), urgent_seen: self.urgent_seen }
     }
 
     pub(crate) fn undo(&mut self, mark: Mark) {

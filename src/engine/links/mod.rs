@@ -9,7 +9,6 @@ use std::sync::Arc;
 pub(crate) use matrix::{Mark, Matrix};
 
 use super::failures::Failures;
-use super::residue::{Quota, Residue};
 use super::{Node, Scope};
 use crate::problem::Model;
 
@@ -42,12 +41,7 @@ enum Choice {
 
 impl Links {
     pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> Self {
-        Self {
-            matrix: Matrix::new(model, seed),
-            levels: Vec::new(),
-            scope_fits: true,
-            work: 0,
-        }
+        Self { matrix: Matrix::new(model, seed), levels: Vec::new(), scope_fits: true, work: 0 }
     }
 
     /// The open item with the fewest branches, and their number.
@@ -85,47 +79,8 @@ impl Links {
         (from..self.matrix.model().options().end).find(|&option| self.matrix.is_live(option))
     }
 
-    pub(super) fn live_count(&self) -> usize {
-        self.matrix.live_count()
-    }
-
-    /// The live options and open items of the node just opened.
-    pub(super) fn size(&self) -> usize {
-        self.matrix.live_count() + self.matrix.open_count()
-    }
-
-    /// What is left at the node just opened.
-    pub(super) fn residue(&self) -> Residue {
-        let (matrix, model) = (&self.matrix, self.matrix.model());
-        let mut items: Vec<u32> = matrix.open_items().collect();
-        let mut options: Vec<u32> = if model.has_multiplicities() {
-            let satisfied = model.items().filter(|&item| matrix.need(item) == 0);
-            items.extend(satisfied.filter(|&item| matrix.room(item) > 1 && matrix.size(item) > 0));
-            model
-                .options()
-                .filter(|&option| matrix.is_live(option))
-                .collect()
-        } else {
-            items
-                .iter()
-                .flat_map(|&item| matrix.options_of(item))
-                .collect()
-        };
-        options.sort_unstable();
-        options.dedup();
-        let quota = |item| Quota {
-            item,
-            need: matrix.need(item),
-            room: matrix.room(item),
-        };
-        let quotas = items.into_iter().map(quota).collect();
-        Residue { options, quotas }
-    }
-
-    /// The work of [`residue`](Self::residue) that does not depend on its size.
-    pub(super) fn residue_work(&self) -> usize {
-        let model = self.matrix.model();
-        usize::from(model.has_multiplicities()) * (model.item_count() + model.option_count())
+    pub(super) fn matrix(&self) -> &Matrix {
+        &self.matrix
     }
 
     pub(super) fn start(&mut self, scope: &Scope) {
@@ -151,11 +106,7 @@ impl Links {
         } else {
             return Node::Solved;
         };
-        self.levels.push(Level {
-            choice,
-            mark: self.matrix.mark(),
-            taken: None,
-        });
+        self.levels.push(Level { choice, mark: self.matrix.mark(), taken: None });
         Node::Branch(branches)
     }
 

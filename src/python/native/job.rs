@@ -14,9 +14,7 @@ pub(crate) struct Job(pub(crate) gavotte::Job);
 impl Job {
     #[new]
     fn new(stored: &[u8]) -> PyResult<Self> {
-        gavotte::Job::from_bytes(stored)
-            .map(Self)
-            .map_err(exception)
+        gavotte::Job::from_bytes(stored).map(Self).map_err(exception)
     }
 
     fn __getnewargs__(&self) -> (Vec<u8>,) {

@@ -32,9 +32,7 @@ impl From<Outcome<Best>> for Report {
         let best = outcome.so_far().solutions().iter();
         Self {
             complete: outcome.stop().is_none(),
-            best: best
-                .map(|one| (one.cost(), indices(one).collect()))
-                .collect(),
+            best: best.map(|one| (one.cost(), indices(one).collect())).collect(),
             bound: outcome.so_far().bound(),
             ..Self::default()
         }

@@ -57,12 +57,7 @@ impl Search {
 
     fn covers(&self, py: Python<'_>) -> PyResult<Covers> {
         let (solutions, signals) = self.detached(py, gavotte::Search::solutions)?;
-        Ok(Covers {
-            solutions: Mutex::new(solutions),
-            signals,
-            found: 0,
-            stopped: false,
-        })
+        Ok(Covers { solutions: Mutex::new(solutions), signals, found: 0, stopped: false })
     }
 
     fn answer(&self, py: Python<'_>, goal: &str) -> PyResult<Report> {

@@ -57,11 +57,7 @@ impl Sudoku {
         };
         let encoding = encode(&grid.with_diagonals(diagonal), scoring).map_err(invalid)?;
         let problem = PyClassInitializer::from(Problem(encoding.problem().clone()));
-        Ok(problem.add_subclass(Self {
-            encoding,
-            style,
-            note,
-        }))
+        Ok(problem.add_subclass(Self { encoding, style, note }))
     }
 
     /// The grid of a solution, in the form that the clues had.

@@ -33,11 +33,7 @@ impl KeyMaker {
     pub(super) fn new(model: &Arc<Model>) -> Self {
         let is_required = |item: u32| model.demand(item).low > 0;
         let anchor = |&option: &u32| {
-            model
-                .entries(option)
-                .iter()
-                .map(|entry| entry.item)
-                .find(|&item| is_required(item))
+            model.entries(option).iter().map(|entry| entry.item).find(|&item| is_required(item))
         };
         let detailed = model
             .items()
@@ -79,21 +75,13 @@ impl KeyMaker {
             let (uses, shade) = (self.uses[*item as usize], self.shades[*item as usize]);
             let in_reach = |anchors: &Vec<u32>| anchors.iter().any(|&anchor| !self.is_full(anchor));
             if uses > 0 && !self.is_full(*item) && anchors.as_ref().is_none_or(in_reach) {
-                let state = if self.model.demand(*item).primary {
-                    uses
-                } else {
-                    shade
-                };
+                let state = if self.model.demand(*item).primary { uses } else { shade };
                 key.push(u64::from(item + 1) << 32 | u64::from(state));
             }
         }
 
         // Where every item takes one option, those tried and chosen no longer fit anyway.
-        let others = if self.model.has_multiplicities() {
-            [tried, chosen]
-        } else {
-            [&[][..]; 2]
-        };
+        let others = if self.model.has_multiplicities() { [tried, chosen] } else { [&[][..]; 2] };
         let mut excluded = std::mem::take(&mut self.excluded);
         for options in [forbidden, others[0], others[1]] {
             excluded.extend(options.iter().filter(|&&option| self.still_fits(option)));
@@ -111,20 +99,11 @@ impl KeyMaker {
     }
 
     fn still_fits(&self, option: u32) -> bool {
-        !self
-            .model
-            .entries(option)
-            .iter()
-            .any(|entry| self.is_full(entry.item))
+        !self.model.entries(option).iter().any(|entry| self.is_full(entry.item))
     }
 
     fn follow(&mut self, chosen: &[u32]) -> usize {
-        let common = self
-            .applied
-            .iter()
-            .zip(chosen)
-            .take_while(|(a, b)| a == b)
-            .count();
+        let common = self.applied.iter().zip(chosen).take_while(|(a, b)| a == b).count();
         let changes = self.applied.len() + chosen.len() - 2 * common;
         while self.applied.len() > common
             && let Some(option) = self.applied.pop()

@@ -80,18 +80,13 @@ impl Memo {
 
     /// Gives the count of the node just opened, or else enters it until [`leave`](Self::leave).
     pub(super) fn enter(&mut self, tree: &mut Auto, tried: &[u32]) -> Option<Count> {
-        let ledger = Ledger {
-            spent: tree.work() + self.work,
-            worth: tree.work() as f64,
-        };
+        let ledger = Ledger { spent: tree.work() + self.work, worth: tree.work() as f64 };
         self.policy.review(ledger, tree.counts_at_once());
         tree.set_steady(self.policy.is_keen());
 
         if self.policy.consults_at(self.depth) && size_of_val(&self.keys[..]) < self.cap / 16 {
             let key_start = self.keys.len();
-            let key_maker = self
-                .key_maker
-                .get_or_insert_with(|| KeyMaker::new(&self.model));
+            let key_maker = self.key_maker.get_or_insert_with(|| KeyMaker::new(&self.model));
             let key_work = key_maker.write(tree.chosen(), &self.forbidden, tried, &mut self.keys);
             let look_up_work = TABLE_WORK + key_work;
             self.work += look_up_work;
@@ -134,12 +129,10 @@ impl Memo {
             parent.below.worth += node.below.worth;
         }
         let work = tree.work() - node.tree_work_before;
-        self.policy
-            .note_subtree(node.depth, work, node.look_up_work);
+        self.policy.note_subtree(node.depth, work, node.look_up_work);
         if whole {
             node.below.worth += work as f64;
-            self.store
-                .insert(&self.keys[node.key_start..], node.below, self.cap);
+            self.store.insert(&self.keys[node.key_start..], node.below, self.cap);
         }
         self.keys.truncate(node.key_start);
     }

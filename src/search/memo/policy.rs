@@ -56,10 +56,7 @@ impl Policy {
 
     pub(super) fn consults_at(&self, depth: usize) -> bool {
         self.keen
-            || self
-                .ratios
-                .get(depth)
-                .is_none_or(|&ratio| ratio == 0.0 || ratio >= HARMLESS_RATIO)
+            || self.ratios.get(depth).is_none_or(|&ratio| ratio == 0.0 || ratio >= HARMLESS_RATIO)
     }
 
     pub(super) fn note_hit(&mut self, worth: f64) {
@@ -83,12 +80,8 @@ impl Policy {
         if self.keen {
             let worth = now.worth - self.last_review.worth + self.saved;
             self.gain = worth / (now.spent - self.last_review.spent) as f64;
-            self.keen = self.gain
-                >= if has_flock {
-                    GAIN_TO_BEAT_A_FLOCK
-                } else {
-                    GAIN_TO_BEAT_A_WALK
-                };
+            self.keen =
+                self.gain >= if has_flock { GAIN_TO_BEAT_A_FLOCK } else { GAIN_TO_BEAT_A_WALK };
         } else {
             self.keen = true;
         }

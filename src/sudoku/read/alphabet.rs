@@ -90,11 +90,7 @@ fn members(alphabet: &Alphabet, side: usize) -> u64 {
 impl<'a> Census<'a> {
     pub(super) fn new(symbols: &'a [Symbol], side: usize) -> Self {
         let seen = symbols.iter().fold(0, |seen, &symbol| seen | 1 << symbol);
-        Self {
-            symbols,
-            side,
-            seen,
-        }
+        Self { symbols, side, seen }
     }
 
     fn has(&self, symbols: u64) -> bool {
@@ -126,10 +122,7 @@ impl<'a> Census<'a> {
         let numbers = has_long_numbers || spaced && self.side > 9 && !may_be_hexadecimal;
         [
             (numbers, Alphabet::Numbers),
-            (
-                self.side <= LETTER_COUNT && self.has(LETTERS),
-                Alphabet::Letters,
-            ),
+            (self.side <= LETTER_COUNT && self.has(LETTERS), Alphabet::Letters),
             (from_zero, Alphabet::FromZero),
             (self.side < MAX_SIDE, Alphabet::FromOne),
         ]

@@ -87,11 +87,7 @@ impl Cells {
 
     fn spread(marks: &[u8], spans: Vec<Range<usize>>, separator: Option<char>) -> Self {
         let symbol = |span: &Range<usize>| symbol_of_word(&marks[span.clone()]);
-        Self {
-            symbols: spans.iter().map(symbol).collect(),
-            spans: Spans::Each(spans),
-            separator,
-        }
+        Self { symbols: spans.iter().map(symbol).collect(), spans: Spans::Each(spans), separator }
     }
 
     /// The first field that is a whole puzzle, or an earlier one that is a damaged puzzle: the line
@@ -154,9 +150,7 @@ impl Cells {
     /// What stands between a spreadsheet's delimiters, if that is one cell at most each time.
     fn sheet(record: &Record) -> Option<Self> {
         let marks = record.marks();
-        let delimiter = [b',', b';', b'\t']
-            .into_iter()
-            .find(|mark| marks.contains(mark))?;
+        let delimiter = [b',', b';', b'\t'].into_iter().find(|mark| marks.contains(mark))?;
         let mut spans = Vec::new();
         let mut start = 0;
         for part in marks.split(|&mark| mark == delimiter) {

@@ -52,10 +52,7 @@ impl Draft {
 
     /// Ends a grid before its last row. There is an error, unless no grid was begun.
     pub(super) fn abandon(&mut self, shape: Shape, hint: Option<&str>) -> Option<ReadError> {
-        let error = self
-            .fault
-            .take()
-            .or_else(|| self.truncation(shape.side(), hint));
+        let error = self.fault.take().or_else(|| self.truncation(shape.side(), hint));
         self.clear();
         error
     }
@@ -105,21 +102,13 @@ impl Draft {
         let all = if self.parts.len() == 1 {
             &first_cells.symbols
         } else {
-            joined = self
-                .parts
-                .iter()
-                .flat_map(|(_, cells)| &cells.symbols)
-                .copied()
-                .collect();
+            joined = self.parts.iter().flat_map(|(_, cells)| &cells.symbols).copied().collect();
             &joined
         };
         let separator = self.parts.iter().find_map(|(_, cells)| cells.separator);
         let census = Census::new(all, shape.side());
         let Choice { alphabet, doubt } = match symbols {
-            Some(symbols) => Choice {
-                alphabet: Alphabet::Given(symbols.clone()),
-                doubt: None,
-            },
+            Some(symbols) => Choice { alphabet: Alphabet::Given(symbols.clone()), doubt: None },
             None => census.choose(separator.is_some()),
         };
         let digits = census.digits(&alphabet);
@@ -134,12 +123,7 @@ impl Draft {
             separator,
             has_rows: self.parts.len() > 1,
         };
-        Ok(Puzzle {
-            grid: Grid::from_checked(shape, digits),
-            style,
-            line: first.line,
-            note: doubt,
-        })
+        Ok(Puzzle { grid: Grid::from_checked(shape, digits), style, line: first.line, note: doubt })
     }
 
     /// Whether the first letter among the cells is a small one.

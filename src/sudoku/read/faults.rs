@@ -58,20 +58,14 @@ fn stray(record: &Record, cells: &Cells, cell: usize, side: usize) -> ReadError 
 pub(super) fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
     let marks = record.marks();
     marks.iter().find(|&&mark| is_bar(mark))?;
-    let mut starts = (0..cells.len())
-        .map(|cell| cells.span(cell).start)
-        .peekable();
+    let mut starts = (0..cells.len()).map(|cell| cells.span(cell).start).peekable();
     let sizes = runs(marks, is_bar)
         .map(|group| std::iter::from_fn(|| starts.next_if(|&start| start < group.end)).count());
     let sizes: Vec<usize> = sizes.filter(|&size| size > 0).collect();
     let (side, width, first) = (shape.side(), shape.box_columns(), *sizes.first()?);
     if sizes.iter().any(|&size| size != first) {
         let error = record.error_all("short row: its boxes hold different numbers of cells");
-        return Some(if cells.writes_blanks() {
-            error
-        } else {
-            error.with_fix(BLANKS_FIX)
-        });
+        return Some(if cells.writes_blanks() { error } else { error.with_fix(BLANKS_FIX) });
     }
     if cells.len() != side || [1, width, side].contains(&first) {
         return None;

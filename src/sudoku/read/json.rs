@@ -57,10 +57,7 @@ impl Json {
         let Some(rest) = text.trim_start().strip_prefix('[').map(str::trim) else {
             return false;
         };
-        let words = || {
-            rest.split([',', ' ', '\t', ']'])
-                .filter(|word| !word.is_empty())
-        };
+        let words = || rest.split([',', ' ', '\t', ']']).filter(|word| !word.is_empty());
         let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
         let is_value = |word: &str| word.len() <= 2 || is_number(word) || is_null(word);
         let is_list = !rest.contains(']') || words().count() >= MIN_SIDE;

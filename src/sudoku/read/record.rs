@@ -22,13 +22,7 @@ impl Record {
     pub(super) fn new(line: usize, indent: usize, text: String, symbols: Option<&Symbols>) -> Self {
         let is_plain = symbols.is_none() && text.is_ascii();
         let marks = (!is_plain).then(|| marks::marks(&text, symbols));
-        Self {
-            line,
-            indent,
-            text,
-            is_array: false,
-            marks,
-        }
+        Self { line, indent, text, is_array: false, marks }
     }
 
     /// Makes spaces of the brackets and line breaks of a JSON array, and blanks of its nulls.

@@ -92,9 +92,7 @@ fn has_lettered_cells(record: &Record, side: usize) -> bool {
         field.len() + 2 >= side.max(LONG_WORD)
             && are_mostly_cells(&Cells::packed(record.marks(), field).symbols, side)
     };
-    let mut runs = record
-        .text
-        .split(|c: char| !c.is_ascii_alphanumeric() && !is_blank_char(c));
+    let mut runs = record.text.split(|c: char| !c.is_ascii_alphanumeric() && !is_blank_char(c));
     runs.any(|run| run.len() >= LONG_FIELD) || record.fields().any(is_nearly_a_row)
 }
 

@@ -68,10 +68,7 @@ fn sides() -> impl Iterator<Item = usize> {
 
 /// Reads no further than the first puzzle, if that is sound, and puts back what it read.
 pub(super) fn find_shape<R: Read>(source: &mut Source<R>) -> Shape {
-    let mut survey = Survey {
-        votes: [Votes::default(); MAX_SIDE + 1],
-        widest: 0,
-    };
+    let mut survey = Survey { votes: [Votes::default(); MAX_SIDE + 1], widest: 0 };
     let mut seen = Vec::new();
     let mut bytes = 0;
     while seen.len() < MAX_LOOKAHEAD && bytes < MAX_LINE_BYTES / 2 && !survey.is_settled() {
@@ -114,10 +111,7 @@ impl Survey {
             };
             if let Some(tally) = tally {
                 *tally += 1;
-                votes.has_clues |= cells
-                    .symbols
-                    .iter()
-                    .any(|&symbol| !matches!(symbol, 0 | BLANK));
+                votes.has_clues |= cells.symbols.iter().any(|&symbol| !matches!(symbol, 0 | BLANK));
             }
             matters = true;
         }
@@ -128,14 +122,10 @@ impl Survey {
     }
 
     fn is_settled(&self) -> bool {
-        self.votes
-            .iter()
-            .enumerate()
-            .skip(MIN_SIDE)
-            .any(|(side, votes)| {
-                // A short line that reads as a whole puzzle may yet be a row of a larger one.
-                votes.rows >= side || votes.puzzles > 0 && side * side >= LONG_FIELD
-            })
+        self.votes.iter().enumerate().skip(MIN_SIDE).any(|(side, votes)| {
+            // A short line that reads as a whole puzzle may yet be a row of a larger one.
+            votes.rows >= side || votes.puzzles > 0 && side * side >= LONG_FIELD
+        })
     }
 
     fn side(&self) -> usize {
@@ -144,14 +134,9 @@ impl Survey {
         if let Some(best) = best.filter(|best| standing(best) > Standing::default()) {
             return best;
         }
-        let distance = |side: usize| {
-            self.widest
-                .abs_diff(side)
-                .min(self.widest.abs_diff(side * side))
-        };
-        sides()
-            .min_by_key(|&side| (distance(side), side != 9))
-            .unwrap_or(MIN_SIDE)
+        let distance =
+            |side: usize| self.widest.abs_diff(side).min(self.widest.abs_diff(side * side));
+        sides().min_by_key(|&side| (distance(side), side != 9)).unwrap_or(MIN_SIDE)
     }
 }
 
@@ -165,9 +150,14 @@ fn side_of_plain_line(record: &Record) -> Option<usize> {
     (is_plain && are_mostly_cells(&cells.symbols, side)).then_some(side)
 }
 
-/// The cells in a record's first long field, or else in all of it.
+/// The cells in a record's first whole puzzle, or in the pieces of one, or else in all of it.
 fn width(record: &Record) -> usize {
-    let mut lengths = record.fields().map(|field| field.len());
-    let long = lengths.find(|&length| length > MAX_SIDE);
-    long.unwrap_or_else(|| Cells::split(record, MIN_SIDE).len())
+    let mut cells = 0;
+    for field in record.fields().filter(|field| field.len() > MAX_SIDE) {
+        cells += field.len();
+        if cells >= LONG_FIELD {
+            return cells;
+        }
+    }
+    Cells::split(record, MIN_SIDE).len()
 }

@@ -10,14 +10,13 @@ use crate::text::{Line, Lines, ReadError};
 /// The rows so far.
 struct Square {
     values: Vec<u32>,
-    /// Unless it was given, the first row sets it.
+    /// The first row sets it.
     side: Option<usize>,
 }
 
-pub(super) fn read_square(source: impl Read, side: Option<usize>) -> Result<Weights, ReadError> {
+pub(super) fn read_square(source: impl Read) -> Result<Weights, ReadError> {
     let mut lines = Lines::new(source, MAX_LINE_BYTES);
-    let values = Vec::new();
-    let mut square = Square { values, side };
+    let mut square = Square { values: Vec::new(), side: None };
     let mut unfinished = ReadError::whole_input("the input has no weights");
     while let Some(line) = lines.next_line()? {
         let words = words(line.text);
@@ -30,7 +29,7 @@ pub(super) fn read_square(source: impl Read, side: Option<usize>) -> Result<Weig
         }
     }
     // A lone line of 16 or 36 is a small square, not the first row of a large one.
-    let is_lone_line = side.is_none() && square.side == Some(square.values.len());
+    let is_lone_line = square.side == Some(square.values.len());
     if square.is_full() || is_lone_line {
         return Weights::new(square.values).or(Err(unfinished));
     }
@@ -39,8 +38,7 @@ pub(super) fn read_square(source: impl Read, side: Option<usize>) -> Result<Weig
 
 impl Square {
     fn is_full(&self) -> bool {
-        self.side
-            .is_some_and(|side| side.checked_mul(side) == Some(self.values.len()))
+        self.side.is_some_and(|side| side.checked_mul(side) == Some(self.values.len()))
     }
 
     /// Adds a row, or the whole square at once, and returns the side.
@@ -88,11 +86,7 @@ fn weight(line: Line, word: &str) -> Result<u32, ReadError> {
     let whole = word.strip_suffix(".0").unwrap_or(word);
     let weight = whole.parse().ok().filter(|&weight| weight <= MAX_WEIGHT);
     weight.ok_or_else(|| {
-        let found = if word.is_empty() {
-            "an empty cell".into()
-        } else {
-            ReadError::quote(word)
-        };
+        let found = if word.is_empty() { "an empty cell".into() } else { ReadError::quote(word) };
         let message = format!("a weight is a whole number from 0 to {MAX_WEIGHT}, not {found}");
         line.error_at(word, message)
     })

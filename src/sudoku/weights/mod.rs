@@ -54,9 +54,7 @@ impl Weights {
             return Err(Error::new(format!("{} weights fill no grid", values.len())));
         }
         match values.iter().find(|&&weight| weight > MAX_WEIGHT) {
-            Some(weight) => Err(Error::new(format!(
-                "the weight {weight} is above {MAX_WEIGHT}"
-            ))),
+            Some(weight) => Err(Error::new(format!("the weight {weight} is above {MAX_WEIGHT}"))),
             None => Ok(Self { values }),
         }
     }
@@ -76,16 +74,7 @@ impl Weights {
     ///
     /// At the first thing that is not such a square.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
-        read_square(source, None)
-    }
-
-    /// As [`read`](Self::read), when the side is known.
-    ///
-    /// # Errors
-    ///
-    /// Also if the square has another side.
-    pub fn read_for(source: impl Read, side: usize) -> Result<Self, ReadError> {
-        read_square(source, Some(side))
+        read_square(source)
     }
 
     /// The side of the square.

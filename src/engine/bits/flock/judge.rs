@@ -71,11 +71,7 @@ impl Judge {
             }
             let size = options.len() - start;
             options.resize(options.len().next_multiple_of(4), empty_bit as u16);
-            Item {
-                quads: start / 4..options.len() / 4,
-                size,
-                count,
-            }
+            Item { quads: start / 4..options.len() / 4, size, count }
         });
         Self {
             items: items.collect(),
@@ -163,10 +159,8 @@ impl Judge {
             let options = item.options(&self.quads);
             let [mut covered, mut some, mut several, mut single] = [none::<V>(); 4];
             for &option in options {
-                let (live, forced) = (
-                    V::load(&live[option as usize]),
-                    V::load(&forced[option as usize]),
-                );
+                let (live, forced) =
+                    (V::load(&live[option as usize]), V::load(&forced[option as usize]));
                 dead = dead | (covered & forced);
                 covered = covered | forced;
                 several = several | (some & live);

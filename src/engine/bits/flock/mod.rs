@@ -67,32 +67,18 @@ impl Layout {
     fn new(table: &Table) -> Option<Self> {
         let mut end = table.state_bits();
         let mut counts = vec![None; table.quotas.len()];
-        for (item, quota) in table
-            .quotas
-            .iter()
-            .enumerate()
-            .filter(|(_, quota)| quota.room > 1)
-        {
-            let size = table
-                .column(item)
-                .iter()
-                .map(|word| word.count_ones())
-                .sum();
+        for (item, quota) in table.quotas.iter().enumerate().filter(|(_, quota)| quota.room > 1) {
+            let size = table.column(item).iter().map(|word| word.count_ones()).sum();
             let room = quota.room.min(size).max(quota.need);
             if quota.need == 0 && room == size {
                 continue;
             }
             let bit = end.next_multiple_of(4);
-            counts[item] = Some((room <= NIBBLE_MAX).then_some(CountField {
-                bit,
-                spare: room - quota.need,
-            })?);
+            counts[item] =
+                Some((room <= NIBBLE_MAX).then_some(CountField { bit, spare: room - quota.need })?);
             end = bit + 4;
         }
-        Some(Self {
-            counts,
-            empty_bit: end,
-        })
+        Some(Self { counts, empty_bit: end })
     }
 }
 

@@ -21,9 +21,7 @@ pub(super) fn bit_of<V: Vector>(number: usize, bit: usize) -> V {
 /// The first `lanes` nodes.
 pub(super) fn first(lanes: usize) -> Line {
     let rows = |group| (lanes + GROUPS - 1 - group) / GROUPS;
-    Line(std::array::from_fn(|group| {
-        ((1_u128 << rows(group)) - 1) as u64
-    }))
+    Line(std::array::from_fn(|group| ((1_u128 << rows(group)) - 1) as u64))
 }
 
 #[inline(always)]
@@ -41,23 +39,13 @@ impl<V: Vector> Nibble<V> {
     #[inline(always)]
     pub(super) fn splat(value: u32) -> Self {
         let value = value as usize;
-        Self([
-            bit_of(value, 0),
-            bit_of(value, 1),
-            bit_of(value, 2),
-            bit_of(value, 3),
-        ])
+        Self([bit_of(value, 0), bit_of(value, 1), bit_of(value, 2), bit_of(value, 3)])
     }
 
     #[inline(always)]
     pub(super) fn load(planes: &[Line]) -> Self {
         let planes = &planes[..4];
-        Self([
-            V::load(&planes[0]),
-            V::load(&planes[1]),
-            V::load(&planes[2]),
-            V::load(&planes[3]),
-        ])
+        Self([V::load(&planes[0]), V::load(&planes[1]), V::load(&planes[2]), V::load(&planes[3])])
     }
 
     #[inline(always)]

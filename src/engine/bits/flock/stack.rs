@@ -44,13 +44,7 @@ impl<const N: usize> Stack<N> {
         let mut spendings = vec![[0; N]; if table.has_counts { option_count } else { 0 }];
         let mut columns = vec![[0; N]; table.needy + 1];
         let mut root = [0; N];
-        write_rows(
-            table,
-            counts,
-            N,
-            survivors.as_flattened_mut(),
-            spendings.as_flattened_mut(),
-        );
+        write_rows(table, counts, N, survivors.as_flattened_mut(), spendings.as_flattened_mut());
         for (item, column) in columns[..table.needy].iter_mut().enumerate() {
             column[..table.column_words].copy_from_slice(table.column(item));
         }
@@ -60,13 +54,9 @@ impl<const N: usize> Stack<N> {
             field.inspect(|field| field.add(&mut root, field.spare + quota.need));
         }
 
-        let sheet = Sheet {
-            rows: [Line::default(); 64],
-            padding: Line::default(),
-        };
-        let mut batch: Box<[Sheet; N]> = vec![sheet; N]
-            .try_into()
-            .unwrap_or_else(|_| unreachable!("there are N"));
+        let sheet = Sheet { rows: [Line::default(); 64], padding: Line::default() };
+        let mut batch: Box<[Sheet; N]> =
+            vec![sheet; N].try_into().unwrap_or_else(|_| unreachable!("there are N"));
         write_lane(&mut batch, 0, &root);
         Self {
             survivors,
@@ -89,9 +79,7 @@ impl<const N: usize> Stack<N> {
             self.branchings.resize(top.end, Branching::default());
         }
         self.height = top.end;
-        let mut slots = self.states[top.clone()]
-            .iter_mut()
-            .zip(&mut self.branchings[top]);
+        let mut slots = self.states[top.clone()].iter_mut().zip(&mut self.branchings[top]);
         let batch = &*self.batch;
         for group in 0..GROUPS {
             for (row, (state, branching)) in bits_of(nodes.0[group]).zip(&mut slots) {
@@ -103,11 +91,7 @@ impl<const N: usize> Stack<N> {
                 *branching = Branching {
                     item: choice >> BRANCH_BITS,
                     // The judge stops counting there.
-                    left: if branches == NIBBLE_MAX as u16 {
-                        u16::MAX
-                    } else {
-                        branches
-                    },
+                    left: if branches == NIBBLE_MAX as u16 { u16::MAX } else { branches },
                 };
             }
         }
@@ -123,10 +107,8 @@ impl<const N: usize> Stack<N> {
         let mut lanes = 0;
         while lanes < LANES && self.height > 0 {
             let top = self.height.saturating_sub(LANES - lanes)..self.height;
-            let (states, branchings) = (
-                &mut self.states[top.clone()],
-                &mut self.branchings[top.clone()],
-            );
+            let (states, branchings) =
+                (&mut self.states[top.clone()], &mut self.branchings[top.clone()]);
             let (columns, survivors, spendings) =
                 (&self.columns[..], &self.survivors[..], &self.spendings[..]);
             let batch = &mut *self.batch;
@@ -172,10 +154,7 @@ fn write_rows(
         table.clear_conflicts(option, row);
     }
     for (option, row) in spendings.chunks_mut(words).enumerate() {
-        let fields = table
-            .cells(option)
-            .iter()
-            .filter_map(|cell| counts[cell.item as usize]);
+        let fields = table.cells(option).iter().filter_map(|cell| counts[cell.item as usize]);
         fields.for_each(|field| field.add(row, 1));
     }
 }

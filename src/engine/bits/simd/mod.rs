@@ -66,7 +66,7 @@ pub(super) trait Vector:
 
 /// An instruction set that this machine is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine) struct Cpu(pub(super) Level);
+pub(crate) struct Cpu(pub(super) Level);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Level {
@@ -78,12 +78,12 @@ pub(super) enum Level {
 }
 
 impl Cpu {
-    pub(in crate::engine) fn best() -> Self {
+    pub(crate) fn best() -> Self {
         Self::supported().last().unwrap_or(Self(Level::Portable))
     }
 
     /// Slowest first.
-    pub(in crate::engine) fn supported() -> impl Iterator<Item = Self> {
+    pub(crate) fn supported() -> impl Iterator<Item = Self> {
         let levels = [
             Some(Level::Portable),
             #[cfg(target_arch = "x86_64")]
@@ -131,6 +131,25 @@ macro_rules! with_vector {
 }
 pub(super) use with_vector;
 
+impl Cpu {
+    /// See [`compiled`].
+    #[inline(always)]
+    pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        with_vector!(self, _Unused => kernel())
+    }
+}
+
+/// Evaluates plain code with a CPU's instructions. As above, only what is inlined into it gains.
+macro_rules! compiled {
+    ($cpu:expr, $kernel:expr) => {
+        $cpu.run(
+            #[inline(always)]
+            || $kernel,
+        )
+    };
+}
+pub(crate) use compiled;
+
 /// Gives a vector type its logical operators, from its own `and`, `or` and `xor`.
 macro_rules! operators {
     ($vector:ty) => {
@@ -165,28 +184,10 @@ mod tests {
     fn all_operations<V: Vector>(a: &Line, b: &Line, bits: u32) -> (Vec<Line>, u8, u16) {
         let (word, lane) = (a.0[0], a.0[1] as u32);
         let (a, b) = (V::load(a), V::load(b));
-        let logic = [
-            a & b,
-            a | b,
-            a ^ b,
-            !a,
-            a.shift_left(bits),
-            a.shift_right(bits),
-        ];
-        let sums = [
-            a.count_ones(),
-            a.add(b),
-            a.sub(b),
-            a.mul(b),
-            a.min(b),
-            a.equals(b),
-        ];
+        let logic = [a & b, a | b, a ^ b, !a, a.shift_left(bits), a.shift_right(bits)];
+        let sums = [a.count_ones(), a.add(b), a.sub(b), a.mul(b), a.min(b), a.equals(b)];
         let all = [&logic[..], &sums, &[V::splat(word), V::splat_lanes(lane)]].concat();
-        (
-            all.into_iter().map(V::to_line).collect(),
-            a.nonzero_words(),
-            a.top_bits(),
-        )
+        (all.into_iter().map(V::to_line).collect(), a.nonzero_words(), a.top_bits())
     }
 
     #[test]

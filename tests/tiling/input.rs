@@ -2,13 +2,13 @@
 
 use gavotte::tiling::{Encoding, Puzzle};
 
+use crate::mutation;
+
 const SAMPLE: &str =
     "// Two layers.\nboard\n##|##\n##|#.\n\npiece L 1..2\n##\n#.\n\npiece D any\n##\n";
 
 fn problem_of(bytes: &[u8]) -> String {
-    Encoding::new(&Puzzle::read(bytes).unwrap())
-        .to_dlx()
-        .unwrap()
+    Encoding::new(&Puzzle::read(bytes).unwrap()).to_dlx().unwrap()
 }
 
 #[test]
@@ -61,21 +61,13 @@ fn faults_are_placed() {
         ("board\n##|##|", (2, 7), "do not line up"),
         ("board\n#\npiece", (3, 6), "no name"),
         ("board\n#\npiece A\n\npiece B\n#", (3, 1), "piece is empty"),
-        (
-            "board\n#\npiece A\n#\npiece A\n#",
-            (5, 7),
-            "used twice, first on line 3",
-        ),
+        ("board\n#\npiece A\n#\npiece A\n#", (5, 7), "used twice, first on line 3"),
         ("board\n#\npiece a|b\n#", (3, 7), "a name cannot"),
         ("board\n#\npiece \u{1b}[2J\n#", (3, 7), "cannot be printed"),
         ("board\n#\npiece A two\n#", (3, 9), "no count"),
         ("board\n#\npiece A -1\n#", (3, 9), "no count"),
         ("board\n#\npiece A 3..2\n#", (3, 9), "ends before it starts"),
-        (
-            "board\n#\npiece A 99999999999999999999\n#",
-            (3, 9),
-            "no count",
-        ),
+        ("board\n#\npiece A 99999999999999999999\n#", (3, 9), "no count"),
     ];
     for (text, place, cause) in cases {
         expect_refusal(text, place, cause);
@@ -86,21 +78,13 @@ fn faults_are_placed() {
 fn input_past_a_limit_is_refused() {
     let square = |side: usize| ("#".repeat(side) + "\n").repeat(side);
     let many: String = (0..10_001).map(|n| format!("piece P{n}\n#\n")).collect();
-    expect_refusal(
-        &format!("board\n{}", square(1001)),
-        (1001, 1),
-        "limit of 1000000 places",
-    );
+    expect_refusal(&format!("board\n{}", square(1001)), (1001, 1), "limit of 1000000 places");
     expect_refusal(
         &format!("board\n{}piece A\n{}", square(900), square(9)),
         (902, 1),
         "placements",
     );
-    expect_refusal(
-        &format!("piece A\n{}", square(400)),
-        (1, 1),
-        "limit of 100000",
-    );
+    expect_refusal(&format!("piece A\n{}", square(400)), (1, 1), "limit of 100000");
     expect_refusal(&many, (20_001, 7), "more pieces");
     expect_refusal(&format!("piece {}", "n".repeat(65)), (1, 7), "limit of 64");
     assert!(Puzzle::read(std::io::repeat(b'#')).is_err());
@@ -109,28 +93,13 @@ fn input_past_a_limit_is_refused() {
 #[test]
 fn simple_reasons_for_no_tiling_are_given() {
     let cases = [
-        (
-            "board\n####\npiece D 3\n##",
-            "the board has 4 cells, and the pieces have 6",
-        ),
-        (
-            "board\n#####\npiece D 0..2\n##",
-            "the pieces have at most 4",
-        ),
+        ("board\n####\npiece D 3\n##", "the board has 4 cells, and the pieces have 6"),
+        ("board\n#####\npiece D 0..2\n##", "the pieces have at most 4"),
         ("board\n###\npiece D 2..3\n##", "the pieces have at least 4"),
-        (
-            "board\n###\n###\n###\npiece D any\n##",
-            "no choice of the pieces has that many",
-        ),
+        ("board\n###\n###\n###\npiece D any\n##", "no choice of the pieces has that many"),
         ("board\n##\n##\npiece I\n####", "the piece `I` fits nowhere"),
-        (
-            "board\n##.\n.##\npiece S\n.##\n##.",
-            "the piece `S` fits only when turned over",
-        ),
-        (
-            "board\n###.#\npiece D any\n##",
-            "no piece can reach the cell r1c5",
-        ),
+        ("board\n##.\n.##\npiece S\n.##\n##.", "the piece `S` fits only when turned over"),
+        ("board\n###.#\npiece D any\n##", "no piece can reach the cell r1c5"),
     ];
     for (text, reason) in cases {
         let puzzle = text.parse::<Puzzle>().unwrap().with_flips(false);
@@ -142,48 +111,24 @@ fn simple_reasons_for_no_tiling_are_given() {
 
 #[test]
 fn awkward_names_stay_apart() {
-    let puzzle: Puzzle = "board\n#####\npiece r1c1\n#\npiece D1\n##\npiece D 2\n#"
-        .parse()
-        .unwrap();
-    assert_eq!(
-        puzzle.solve().unwrap().labels(),
-        ["r1c1", "D1", "D:1", "D:2"]
-    );
+    let puzzle: Puzzle = "board\n#####\npiece r1c1\n#\npiece D1\n##\npiece D 2\n#".parse().unwrap();
+    assert_eq!(puzzle.solve().unwrap().labels(), ["r1c1", "D1", "D:1", "D:2"]);
     let dlx = Encoding::new(&puzzle).to_dlx().unwrap();
-    assert!(
-        dlx.starts_with("| _1 is the piece r1c1\nr1c1 r1c2 r1c3 r1c4 r1c5 _1 D1\n"),
-        "{dlx}"
-    );
+    assert!(dlx.starts_with("| _1 is the piece r1c1\nr1c1 r1c2 r1c3 r1c4 r1c5 _1 D1\n"), "{dlx}");
 }
 
 #[test]
 fn mutated_files_are_solved_or_refused_with_a_place() {
-    const SCRAPS: [&str; 16] = [
-        "#", ".", "|", "\n", "\n\n", " ", "//", "piece X ", "board\n", "..", "any", "0", "1000000",
-        "é", "\r", "\0",
-    ];
-    let (mut random, mut read) = (fastrand::Rng::with_seed(6), 0);
-    for _ in 0..5000 {
-        let mut bytes = SAMPLE.as_bytes().to_vec();
-        for _ in 0..random.usize(1..4) {
-            let start = random.usize(..=bytes.len());
-            let end = (start + random.usize(..3)).min(bytes.len());
-            match random.u8(..8) {
-                0 => bytes.splice(start..end, vec![random.u8(..)]),
-                1 => bytes.splice(start..end, vec![]),
-                _ => bytes.splice(start..end, Vec::from(random.choice(SCRAPS).unwrap())),
-            };
+    let samples =
+        [SAMPLE, "board\n###\n###\npiece A 0..3\n##\n#.\npiece B any\n#\n"].map(Vec::from);
+    mutation::fuzz(&samples, |input| match Puzzle::read(input) {
+        Ok(puzzle) if puzzle.layers() * puzzle.rows() * puzzle.columns() <= 30 => {
+            let distinct = Encoding::distinct(&puzzle).unwrap();
+            let found = distinct.listing().first().unwrap().complete().unwrap();
+            assert_eq!(found.is_some(), puzzle.solve().is_some());
+            assert!(found.is_none() || distinct.obstacle().is_none());
         }
-        match Puzzle::read(&bytes[..]) {
-            Ok(puzzle) => {
-                let distinct = Encoding::distinct(&puzzle).unwrap();
-                let found = distinct.listing().first().unwrap().complete().unwrap();
-                assert_eq!(found.is_some(), puzzle.solve().is_some());
-                assert!(found.is_none() || distinct.obstacle().is_none());
-                read += 1;
-            }
-            Err(error) => assert!(error.line() > 0 && error.excerpt().get(error.mark()).is_some()),
-        }
-    }
-    assert!((200..4800).contains(&read), "{read} were read");
+        Ok(puzzle) => assert!(Encoding::new(&puzzle).problem().item_count() > 0),
+        Err(error) => mutation::check_error(&error, input),
+    });
 }

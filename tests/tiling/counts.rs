@@ -1,0 +1,61 @@
+//! Tilings against published counts.
+
+use gavotte::tiling::{Encoding, Puzzle};
+use gavotte::{Goal, Job, Problem};
+
+pub(crate) fn count(problem: &Problem) -> u64 {
+    let count = problem.search().count().unwrap().complete().unwrap();
+    count.to_u64().unwrap()
+}
+
+pub(crate) fn distinct_count(puzzle: &Puzzle) -> u64 {
+    let encoding = Encoding::distinct(puzzle).unwrap();
+    let total = count(encoding.problem());
+    assert_eq!(total % encoding.divisor(), 0);
+    total / encoding.divisor()
+}
+
+fn rectangle(rows: usize, columns: usize) -> String {
+    format!("board\n{}", ("#".repeat(columns) + "\n").repeat(rows))
+}
+
+#[test]
+fn published_counts() {
+    let pentominoes = include_str!("../../puzzles/pentominoes.tile");
+    let pieces = &pentominoes[pentominoes.find("\npiece").unwrap()..];
+    let cases = [
+        (include_str!("../../puzzles/soma.tile").into(), 11520, 240),
+        (include_str!("../../puzzles/calendar.tile").into(), 92, 92),
+        (rectangle(3, 20) + pieces, 8, 2),
+        (rectangle(4, 4) + "piece D any\n##", 36, 9),
+        (rectangle(6, 6) + "piece D 18\n##", 6728, 930),
+    ];
+    for (text, all, distinct) in cases {
+        let puzzle: Puzzle = text.parse().unwrap();
+        assert_eq!(count(Encoding::new(&puzzle).problem()), all, "{text}");
+        assert_eq!(distinct_count(&puzzle), distinct, "{text}");
+    }
+}
+
+#[test]
+fn distinct_pentominoes_take_less_than_half_the_nodes() {
+    let puzzle: Puzzle = include_str!("../../puzzles/pentominoes.tile").parse().unwrap();
+    let [all, distinct] = [Encoding::new(&puzzle), Encoding::distinct(&puzzle).unwrap()]
+        .map(|encoding| encoding.problem().search().count().unwrap());
+    assert!(2 * distinct.stats().nodes() < all.stats().nodes());
+    assert_eq!(all.complete().unwrap(), 9356);
+    assert_eq!(distinct.complete().unwrap(), 2339);
+}
+
+#[test]
+fn a_distinct_count_can_be_split() {
+    let puzzle = (rectangle(6, 6) + "piece D any\n##").parse().unwrap();
+    let encoding = Encoding::distinct(&puzzle).unwrap();
+    let search = encoding.problem().search();
+    let mut parts = search.split(&search.job(Goal::Count).unwrap(), 20).unwrap();
+    for part in &mut parts {
+        search.run(part).unwrap().complete().unwrap();
+    }
+    let total = Job::merge(parts).unwrap().count().unwrap().complete().unwrap();
+    assert_eq!(total.checked_div(encoding.divisor()).unwrap(), 930);
+}
