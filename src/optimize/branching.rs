@@ -1,13 +1,18 @@
 //! Picks the option to branch on: the search takes it, and then goes on without it.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::gains::Gains;
 use super::pricer::Verdict;
 use crate::engine::Matrix;
+use crate::problem::Model;
 
 /// Without prices, only so many items and options are looked at, which keeps a deep search linear.
 const GLANCE: usize = 64;
 /// In grains. One lucky branch must not decide all later ones.
 const MAX_FALL: f32 = 2.0;
+const FIRST_GUESS: f32 = 0.05;
 
 /// One of the two branches on an option.
 #[derive(Clone, Copy)]
@@ -19,51 +24,60 @@ pub(super) struct Decision {
 }
 
 /// How far the bound has fallen in the branches so far, for each unit of weight that they moved.
-#[derive(Clone)]
+///
+/// Threads share it without a lock. An update that is lost only makes it a slightly worse guide.
 pub(super) struct History {
     /// Without the option, and with it.
     of_option: Vec<[Falls; 2]>,
     overall: [Falls; 2],
 }
 
-#[derive(Clone, Copy, Default)]
-struct Falls {
-    sum: f32,
-    count: f32,
+/// A sum and a count, as the bits of two floats.
+#[derive(Default)]
+struct Falls([AtomicU32; 2]);
+
+impl Falls {
+    #[inline]
+    fn get(&self) -> [f32; 2] {
+        self.0.each_ref().map(|bits| f32::from_bits(bits.load(Relaxed)))
+    }
+
+    fn add(&self, fall: f32) {
+        let [sum, count] = self.get();
+        self.0[0].store((sum + fall).to_bits(), Relaxed);
+        self.0[1].store((count + 1.0).to_bits(), Relaxed);
+    }
 }
 
 impl History {
-    pub(super) fn new(option_count: usize) -> Self {
-        Self {
-            of_option: vec![Default::default(); option_count],
-            overall: [Falls { sum: 0.05, count: 1.0 }; 2],
-        }
+    pub(super) fn new(model: &Model) -> Arc<Self> {
+        let overall: [Falls; 2] = Default::default();
+        overall.iter().for_each(|falls| falls.add(FIRST_GUESS));
+        Arc::new(Self { of_option: model.options().map(|_| Default::default()).collect(), overall })
     }
 
     /// `fall` is in grains.
-    pub(super) fn record(&mut self, decision: Decision, fall: f32) {
+    pub(super) fn record(&self, decision: Decision, fall: f32) {
         let side = usize::from(decision.takes);
         let moved = [decision.weight, 1.0 - decision.weight][side];
         if moved < 0.05 {
             return;
         }
-        let of_option = &mut self.of_option[decision.option as usize];
-        for falls in [&mut of_option[side], &mut self.overall[side]] {
-            falls.sum += fall.clamp(0.0, MAX_FALL) / moved;
-            falls.count += 1.0;
+        for falls in [&self.of_option[decision.option as usize], &self.overall] {
+            falls[side].add(fall.clamp(0.0, MAX_FALL) / moved);
         }
     }
 
     /// The option whose two branches promise the greatest product of falls. Heavy options are
     /// favoured, since the search takes them first and so meets good solutions sooner.
     pub(super) fn best(&self, verdicts: impl Iterator<Item = Verdict>) -> Option<Decision> {
-        let usual = self.overall.map(|falls| falls.sum / falls.count);
+        let usual = self.overall.each_ref().map(Falls::get).map(|[sum, count]| sum / count);
         let (mut best, mut best_promise) = (None, 0.0);
         for Verdict { option, weight, .. } in verdicts {
-            let [without, with] = self.of_option[option as usize];
-            let sums = (without.sum + usual[0]) * (with.sum + usual[1]);
+            let [without, with] = self.of_option[option as usize].each_ref().map(Falls::get);
+            let sums = (without[0] + usual[0]) * (with[0] + usual[1]);
             let promise = weight * weight * (1.0 - weight) * sums;
-            let counts = (without.count + 1.0) * (with.count + 1.0);
+            let counts = (without[1] + 1.0) * (with[1] + 1.0);
             if promise > best_promise * counts {
                 best_promise = promise / counts;
                 best = Some(Decision { option, weight, takes: true });

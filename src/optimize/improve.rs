@@ -76,7 +76,7 @@ struct Hand<'a> {
 impl<'a> Climber<'a> {
     fn new(quest: &'a Quest, root: &'a Root, number: u64, start: &Solution) -> Self {
         let Quest { model, settings, .. } = quest;
-        let history = History::new(model.option_count());
+        let history = History::new(model);
         let tree = Bounded::new(root, Matrix::new(model, settings.seed), history);
         let hand = Hand {
             quest,

@@ -1,6 +1,7 @@
 //! Finds the best solutions and proves them so, in rounds of bounded search.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::branching::History;
@@ -33,9 +34,11 @@ pub(super) fn prove(
     let proof = Proof {
         quest,
         root: &root,
+        history: History::new(quest.model),
         all_listed: AtomicBool::new(false),
         hired: AtomicU64::new(0),
         slices: AtomicU64::new(0),
+        round_work: AtomicU64::new(0),
     };
     proof.run(matrix, standing, watcher)
 }
@@ -43,10 +46,13 @@ pub(super) fn prove(
 struct Proof<'a> {
     quest: &'a Quest<'a>,
     root: &'a Root,
+    history: Arc<History>,
     /// The podium has seen every solution.
     all_listed: AtomicBool,
     hired: AtomicU64,
     slices: AtomicU64,
+    /// The work of all threads in this round.
+    round_work: AtomicU64,
 }
 
 impl Proof<'_> {
@@ -57,7 +63,7 @@ impl Proof<'_> {
         watcher: &mut Watcher,
     ) -> (Option<Stop>, u64) {
         let Quest { objective, settings, .. } = *self.quest;
-        let mut lead = self.worker(matrix, History::new(self.quest.model.option_count()));
+        let mut lead = self.worker(matrix);
         let mut targets = Targets::new(self.root, standing.ceiling(objective));
         let (mut nodes, mut ticker) = (0, Ticker::every(WATCH_INTERVAL));
         while !self.settles(standing) {
@@ -77,7 +83,6 @@ impl Proof<'_> {
                     standing.left.clone(),
                 ),
             };
-            let work_before = lead.walk.tree.work();
             let explored = self.round(&mut lead, Span { aim, ceiling }, work, &mut |left| {
                 watcher.show(self.quest, || {
                     let mut now = standing.clone();
@@ -86,7 +91,8 @@ impl Proof<'_> {
                 })
             });
             nodes += explored.nodes;
-            targets.learn(self.root, lead.walk.tree.work() - work_before);
+            lead.visitor.add_work(&lead.walk.tree);
+            targets.learn(self.root, self.round_work.swap(0, Relaxed));
             let is_cut_short = !explored.left.is_empty();
             self.record(standing, aim, explored.left);
             if is_cut_short && !self.settles(standing) {
@@ -96,15 +102,16 @@ impl Proof<'_> {
         (None, nodes.max(1))
     }
 
-    fn worker(&self, matrix: Matrix, history: History) -> Worker<Bounded<'_>, Hunter<'_>> {
+    fn worker(&self, matrix: Matrix) -> Worker<Bounded<'_>, Hunter<'_>> {
         let number = self.hired.fetch_add(1, Relaxed);
         let hunter = Hunter {
             proof: self,
             span: Span::default(),
+            work_added: 0,
             improver: Improver::new(self.quest, self.root, number),
             lister: (number == 0).then(|| Lister::new(self.quest, &self.root.scope)),
         };
-        Worker::new(Bounded::new(self.root, matrix, history), hunter)
+        Worker::new(Bounded::new(self.root, matrix, Arc::clone(&self.history)), hunter)
     }
 
     fn round<'a>(
@@ -119,10 +126,8 @@ impl Proof<'_> {
             visitor.span = span;
             visitor.aim(&mut walk.tree);
         };
-        let history = (settings.threads > 1).then(|| lead.walk.tree.history.clone());
         let hire = || {
-            let history = history.clone().expect("there are threads");
-            let mut helper = self.worker(Matrix::new(model, settings.seed), history);
+            let mut helper = self.worker(Matrix::new(model, settings.seed));
             enter_round(&mut helper);
             helper
         };
@@ -170,6 +175,7 @@ struct Span {
 struct Hunter<'a> {
     proof: &'a Proof<'a>,
     span: Span,
+    work_added: u64,
     improver: Improver<'a>,
     lister: Option<Lister<'a>>,
 }
@@ -177,6 +183,11 @@ struct Hunter<'a> {
 impl Hunter<'_> {
     fn aim(&self, tree: &mut Bounded) {
         tree.aim_at(self.span.aim.max(self.proof.quest.podium.bar()));
+    }
+
+    fn add_work(&mut self, tree: &Bounded) {
+        let added = std::mem::replace(&mut self.work_added, tree.work());
+        self.proof.round_work.fetch_add(tree.work() - added, Relaxed);
     }
 
     fn goes_on(&self) -> ControlFlow<()> {
@@ -196,6 +207,7 @@ impl<'a> Visitor<Bounded<'a>> for Hunter<'a> {
     }
 
     fn enter(&mut self, tree: &mut Bounded, _tried: &[u32]) -> bool {
+        self.add_work(tree);
         if self.lister.take_if(|lister| lister.keep_up_with(tree.work()).is_break()).is_some() {
             self.proof.all_listed.store(true, Relaxed);
         }

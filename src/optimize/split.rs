@@ -70,7 +70,7 @@ fn cut(quest: &Quest, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
     };
     root.cool(&matrix, &settings.limits);
     let mut cutter = Cutter {
-        walk: Walk::new(Bounded::new(&root, matrix, History::new(model.option_count()))),
+        walk: Walk::new(Bounded::new(&root, matrix, History::new(model))),
         gauge: Gauge { quest, bound: None },
         pieces: BTreeMap::new(),
     };

@@ -10,7 +10,7 @@ use super::root::Root;
 /// In grains.
 const FIRST_STEP: f32 = 0.25;
 /// Each round is meant to take so many times the work of the one before.
-const GROWTH: f32 = 4.5;
+const GROWTH: f32 = 3.0;
 
 pub(super) struct Targets {
     /// In gain.

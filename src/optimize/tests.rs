@@ -64,7 +64,7 @@ fn the_bound_loses_no_solution_that_reaches_the_aim() {
 
         for (rank, sprints) in [(0, false), (20, false), (0, true), (20, true)] {
             let aim = spec.cost(&all[all.len().saturating_sub(rank + 1)]);
-            let history = History::new(problem.option_count());
+            let history = History::new(problem.model());
             let mut walk =
                 Walk::new(Bounded::new(&root, Matrix::new(problem.model(), None), history));
             let mut collector = Collector { aim, sprints, found: Vec::new() };

@@ -24,7 +24,7 @@ pub(super) struct Bounded<'a> {
     root: &'a Root,
     matrix: Matrix,
     pricer: Pricer<'a>,
-    pub history: History,
+    history: Arc<History>,
     sprints: Sprints,
     /// The bound of the last turn, if the node just opened had one.
     certified: Option<i128>,
@@ -81,7 +81,7 @@ impl Position {
 }
 
 impl<'a> Bounded<'a> {
-    pub(super) fn new(root: &'a Root, matrix: Matrix, history: History) -> Self {
+    pub(super) fn new(root: &'a Root, matrix: Matrix, history: Arc<History>) -> Self {
         Self {
             root,
             sprints: Sprints::new(matrix.model()),
@@ -216,7 +216,8 @@ impl Tree for Bounded<'_> {
         self.here = Position::at(self.root);
         self.came_by = None;
         let depth = |scope: &Scope| scope.required.len() + scope.forbidden.len();
-        self.turns_owed = (TURNS * depth(scope).saturating_sub(depth(&self.root.scope))).min(MAX_TURNS_OWED);
+        self.turns_owed =
+            (TURNS * depth(scope).saturating_sub(depth(&self.root.scope))).min(MAX_TURNS_OWED);
         self.scope_fits = self.matrix.start(scope);
     }
 

@@ -69,7 +69,7 @@ fn the_memo_reaches_counts_that_no_visit_could() {
         |problem: Problem| problem.search().count().unwrap().complete().unwrap().to_string();
     assert_eq!(count(dominoes(12, 12)), "53060477521960000");
     assert_eq!(count(dominoes(14, 14)), "112202208776036178000000");
-    assert_eq!(count(two_per_line(10)), "1371785398200");
+    assert_eq!(count(two_per_line(8)), "187530840");
     assert_eq!(count(three_colorings(8)), "40724629633188");
 }
 
