@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::gains::Gains;
 use super::pricer::Verdict;
 use crate::engine::Matrix;
 use crate::problem::Model;
@@ -87,10 +86,10 @@ impl History {
     }
 }
 
-/// For a node without prices: the best option of an item with few to spare, if an item is open.
-pub(super) fn at_a_glance(matrix: &Matrix, gains: &Gains) -> Option<u32> {
+/// For a node without prices: of an open item with few to spare, the option that loses least.
+pub(super) fn at_a_glance(matrix: &Matrix, losses: &[f32]) -> Option<u32> {
     let spare = |&item: &u32| matrix.size(item) - matrix.need(item);
     let item = matrix.open_items().take(GLANCE).min_by_key(spare)?;
     let options = matrix.options_of(item).take(GLANCE);
-    options.min_by_key(|&option| -gains.of(option))
+    options.min_by(|&a, &b| losses[a as usize].total_cmp(&losses[b as usize]))
 }

@@ -1,8 +1,8 @@
 //! Looks for good solutions beside the proof, which aims too high to find any before its end.
 //!
-//! A search can be cancelled at any time, so this always gets a share of the work. Again and again,
-//! it takes a few related options out of the solution in hand, and fills the gap as well as a short
-//! bounded search can.
+//! A search can be cancelled at any time, so this always gets a share of the work. It starts with a
+//! dive that follows the prices. Then, again and again, it takes a few related options out of the
+//! solution in hand, and fills the gap as well as a short bounded search can.
 
 use std::ops::ControlFlow;
 
@@ -13,11 +13,12 @@ use super::branching::History;
 use super::neighborhood::Neighborhoods;
 use super::root::Root;
 use super::tree::Bounded;
-use crate::engine::{Matrix, Tree};
+use crate::engine::{Learned, Learner, Matrix, Tree};
 use crate::problem::Solution;
 use crate::search::{Frontier, Pause, Visitor, Walk};
 
-/// The slices that the proof has to itself, about ten milliseconds. Most proofs end within them.
+/// The slices that pass before the dive, and before the climb. Most proofs end sooner.
+const DIVE_DELAY: u64 = 5;
 const DELAY: u64 = 25;
 /// The proof's work for each unit of the improver's.
 const REST: u64 = 8;
@@ -30,6 +31,8 @@ pub(super) struct Improver<'a> {
     root: &'a Root,
     /// Tells the threads' random choices apart.
     number: u64,
+    /// The proof's work at which the dive is due. Only the first thread makes one.
+    dive_at: Option<u64>,
     climber: Option<Box<Climber<'a>>>,
     /// The proof's work at which the next stint is due.
     due_at: u64,
@@ -37,12 +40,16 @@ pub(super) struct Improver<'a> {
 
 impl<'a> Improver<'a> {
     pub(super) fn new(quest: &'a Quest, root: &'a Root, number: u64) -> Self {
+        let dive_at = (number == 0).then_some(quest.settings.slice * DIVE_DELAY);
         let due_at = quest.settings.slice * DELAY;
-        Self { quest, root, number, climber: None, due_at }
+        Self { quest, root, number, dive_at, climber: None, due_at }
     }
 
     /// Does its share, now that the proof has done so much work.
     pub(super) fn keep_up_with(&mut self, proof_work: u64) {
+        if self.dive_at.take_if(|due_at| proof_work >= *due_at).is_some() {
+            self.dive();
+        }
         if proof_work < self.due_at {
             return;
         }
@@ -53,6 +60,19 @@ impl<'a> Improver<'a> {
         if let Some(climber) = &mut self.climber {
             let work = climber.climb(self.quest.settings.slice);
             self.due_at = proof_work + work * REST;
+        }
+    }
+
+    /// Takes the options that lose least, and has clause learning make them fit.
+    fn dive(&self) {
+        let Quest { model, settings, podium, .. } = self.quest;
+        if !Learner::can_hold(model) {
+            return;
+        }
+        let mut learner = Learner::new(model, &self.root.scope, settings.seed);
+        learner.prefer_low(&self.root.losses);
+        if let Learned::Solution(chosen) = learner.run(self.quest.short_while()) {
+            podium.consider(model, &chosen);
         }
     }
 }
@@ -85,7 +105,7 @@ impl<'a> Climber<'a> {
         };
         Self {
             walk: Walk::new(tree),
-            size: (hand.options.len() as f32 / 4.0).max(2.0),
+            size: (hand.options.len() as f32 / 4.0).clamp(2.0, 256.0),
             hand,
             neighborhoods: Neighborhoods::new(model, root),
             random: Rng::with_seed(settings.seed.unwrap_or(0) ^ number << 32),
@@ -102,7 +122,7 @@ impl<'a> Climber<'a> {
         let is_finished = self.walk.run(&mut self.hand, slice) == Pause::Finished;
         self.size *= if is_finished { WIDER } else { NARROWER };
         self.size = self.size.min(self.hand.options.len() as f32).max(2.0);
-        self.walk.tree.work() - work_before + self.hand.options.len() as u64 * 20
+        self.walk.tree.work() - work_before + self.hand.options.len() as u64 * 100
     }
 }
 

@@ -7,21 +7,18 @@ use std::ops::ControlFlow;
 
 use super::{Quest, Standing};
 use crate::engine::Scope;
+use crate::problem::Solution;
 use crate::search::{Enumeration, FEW, Frontier, Next, Settings, Stats};
 
 /// The work that the proof has to itself, and the work of each of the lister's turns.
 const DELAY: u64 = 4_000_000;
 const STINT: u64 = 100_000;
-/// The work of handing a solution over, for each of its options.
-const OPTION_WORK: u64 = 10;
 
 /// Looks for two solutions, for a short while. That settles a problem that has fewer,
 /// and gives most others a solution to hold.
 pub(super) fn first_try(quest: &Quest, standing: &mut Standing) -> Stats {
     const WANTED: u64 = 2;
-    const WORK_PER_ENTRY: u64 = 100;
-    let slice = (WORK_PER_ENTRY * quest.model.entry_count() as u64).min(quest.settings.slice);
-    let settings = Settings { threads: 1, slice, ..quest.settings.clone() };
+    let settings = Settings { threads: 1, slice: quest.short_while(), ..quest.settings.clone() };
     let scope = Frontier::common_scope(&standing.left);
     let mut enumeration = Enumeration::new(quest.model, settings, &scope, Some(WANTED));
     for _ in 0..WANTED {
@@ -54,7 +51,7 @@ impl<'a> Lister<'a> {
     /// Does its share, now that the proof has done so much work. It breaks once the podium has
     /// seen every solution.
     pub(super) fn keep_up_with(&mut self, proof_work: u64) -> ControlFlow<()> {
-        while self.due_at <= proof_work {
+        while self.due_at <= proof_work && self.quest.settings.limits.reached().is_none() {
             let work = self.stint()?;
             self.due_at += (work as f32 * self.rest(proof_work)) as u64 + 1;
         }
@@ -71,7 +68,7 @@ impl<'a> Lister<'a> {
         while enumeration.work() - work_before + handed_over < STINT {
             match enumeration.step() {
                 Next::Solution(solution) => {
-                    handed_over += OPTION_WORK * solution.options().len() as u64;
+                    handed_over += Solution::work(solution.options().len());
                     self.found += 1;
                     podium.offer(solution);
                 }

@@ -57,6 +57,14 @@ struct Quest<'a> {
     slice_limit: u64,
 }
 
+impl Quest<'_> {
+    /// Enough work to find a solution, if that is easy.
+    fn short_while(&self) -> u64 {
+        const ENTRIES_PER_SLICE: u64 = 3000;
+        self.settings.slice * self.model.entry_count() as u64 / ENTRIES_PER_SLICE
+    }
+}
+
 /// Searches on from `standing` until it is finished, the search is stopped or the watcher breaks.
 pub(crate) fn optimize(
     model: &Arc<Model>,

@@ -9,6 +9,7 @@ use super::prices::Prices;
 use super::root::Root;
 use super::sprints::Sprints;
 use crate::engine::{Mark, Matrix, Node, Scope, Tree};
+use crate::problem::Solution;
 
 /// Once the nodes of one path have priced this many slots, the next is priced only when an eighth
 /// of the options is gone. That keeps the time and memory of a deep path linear in the problem.
@@ -200,7 +201,7 @@ impl<'a> Bounded<'a> {
         if let Some(decision) = is_priced.then(|| self.history.best(live)).flatten() {
             return decision;
         }
-        let option = at_a_glance(&self.matrix, &self.root.gains).unwrap_or_else(|| {
+        let option = at_a_glance(&self.matrix, &self.root.losses).unwrap_or_else(|| {
             while !self.matrix.is_live(self.here.first_live) {
                 self.here.first_live += 1;
             }
@@ -239,8 +240,12 @@ impl Tree for Bounded<'_> {
             let fall = bound_above - if branches { self.here.bound } else { lowest };
             self.history.record(decision, fall as f32 / self.root.grain);
         }
+        if !survives {
+            return Node::Dead;
+        }
         if !branches {
-            return if survives { Node::Solved } else { Node::Dead };
+            self.work += Solution::work(self.matrix.chosen().len());
+            return Node::Solved;
         }
         let decision = self.decide(is_priced);
         self.levels.push(Level { decision, mark: self.matrix.mark(), position: None, begun: None });

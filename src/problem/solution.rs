@@ -17,6 +17,11 @@ impl Solution {
         Self { options, cost }
     }
 
+    /// The work of making a solution of so many options, and of handing it over.
+    pub(crate) fn work(options: usize) -> u64 {
+        10 * options as u64
+    }
+
     /// The chosen options, ascending.
     pub fn options(&self) -> &[OptionId] {
         &self.options

@@ -7,7 +7,7 @@ use super::{Bits, Cpu};
 use crate::engine::failures::Failures;
 use crate::engine::residue::Residue;
 use crate::engine::{Matrix, Node};
-use crate::problem::Model;
+use crate::problem::{Model, Solution};
 
 /// What is left to spend is rounded up to one of so many steps, each with its mask.
 const STEPS: usize = 64;
@@ -79,7 +79,10 @@ impl Sprinter {
             let (spent, chosen) = (pay(spent, &bits.chosen[chosen..]), bits.chosen.len());
             share_done += share;
             match node {
-                Node::Solved if spent <= allowance => allowance = found(&bits.chosen),
+                Node::Solved if spent <= allowance => {
+                    allowance = found(&bits.chosen);
+                    bits.work += Solution::work(chosen);
+                }
                 Node::Branch(left) if spent <= allowance => {
                     share_done -= share;
                     levels.push(Level { left, share: share / left as f32, spent, chosen });

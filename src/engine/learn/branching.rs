@@ -22,6 +22,8 @@ pub(super) struct Branching {
     cpu: Cpu,
     weights: Vec<f32>,
     increment: f32,
+    /// For each option, if the caller has a preference: the lower, the sooner it is tried.
+    pub dislikes: Vec<f32>,
     /// For each item, its option in the deepest position so far that had no conflict.
     targets: Vec<u32>,
     deepest: usize,
@@ -42,6 +44,7 @@ impl Branching {
             weights: vec![1.0; layout.slot_count()],
             cpu: Cpu::best(),
             increment: 1.0,
+            dislikes: Vec::new(),
             targets: vec![u32::MAX; layout.slot_count()],
             deepest: 0,
             targeted: 0,
@@ -72,6 +75,10 @@ impl Branching {
         let options = layout.column(slot as u32).as_flattened();
         self.work += options.len() as u64;
         let live = options.iter().filter(|&&option| trail.fate(option).is_live());
+        if !self.dislikes.is_empty() {
+            let dislike = |option: u32| self.dislikes[option as usize];
+            return live.copied().min_by(|&a, &b| dislike(a).total_cmp(&dislike(b)));
+        }
         // The option with the most rivals settles the most.
         live.rev().copied().max_by_key(|&option| {
             let mut rivals = 0;

@@ -95,6 +95,11 @@ impl Learner {
         }
     }
 
+    /// Of an item's options, tries first the one with the least of these numbers.
+    pub(crate) fn prefer_low(&mut self, of_options: &[f32]) {
+        self.branching.dislikes = of_options.into();
+    }
+
     /// Searches on for about `fuel` units of work, and for one decision or conflict at least.
     pub(crate) fn run(&mut self, fuel: u64) -> Learned {
         let work_before = self.work();
