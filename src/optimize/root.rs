@@ -77,12 +77,13 @@ impl Root {
         let earned = self.gains.total(matrix.chosen());
         pricer.load(prices, matrix);
         prices.temperature = self.spread / HOTTEST;
-        while prices.temperature > coldest && limits.reached().is_none() {
+        loop {
             prices.temperature = coldest.max(prices.temperature / COOLING);
-            let bound = earned + pricer.turn(prices, matrix, SWEEPS);
-            self.bound = self.bound.min(bound);
+            self.bound = self.bound.min(earned + pricer.turn(prices, matrix, SWEEPS));
+            if prices.temperature <= coldest || limits.reached().is_some() {
+                break;
+            }
         }
-        pricer.turn(prices, matrix, 0);
         self.losses = vec![f32::INFINITY; matrix.model().option_count()];
         for verdict in pricer.verdicts(prices.sheet()) {
             self.losses[verdict.option as usize] = verdict.loss as f32 / self.grain;
