@@ -9,12 +9,15 @@ use crate::engine::{Forecast, Lap, Matrix, Sprinter};
 use crate::problem::Model;
 
 /// A sprint cannot pause, so it takes so many of the search's slices at most.
-const MAX_SLICES: u64 = 10;
-/// It gets this part of the work of a priced walk, and at least so many times that of setting out.
-const SHARE_OF_A_WALK: f32 = 0.4;
+const MAX_SLICES: u64 = 25;
+/// With more open items than this, its nodes cost more than its count of work says, and it gets only
+/// this part of the work of a priced walk.
+const MANY_ITEMS: usize = 128;
+const SHARE_WITH_MANY: f32 = 0.35;
+/// It always gets so many times the work of setting out.
 const LEAST_STARTS: u64 = 6;
 /// The chances that are passed over after a failure.
-const FIRST_PAUSE: f32 = 20.0;
+const FIRST_PAUSE: f32 = 8.0;
 const LONGEST_PAUSE: f32 = 1000.0;
 
 pub(super) struct Sprints {
@@ -62,7 +65,8 @@ impl Sprints {
             pause.left -= 1;
             return false;
         }
-        let usual = self.walks.cost(matrix.bulk()) * SHARE_OF_A_WALK;
+        let share = if matrix.open_count() > MANY_ITEMS { SHARE_WITH_MANY } else { 1.0 };
+        let usual = self.walks.cost(matrix.bulk()) * share;
         let max_work =
             (usual as u64).max(LEAST_STARTS * start_work).min(slice.saturating_mul(MAX_SLICES));
         verdicts.for_each(|verdict| self.losses[verdict.option as usize] = verdict.loss);

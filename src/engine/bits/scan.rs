@@ -22,7 +22,7 @@ const MAX_SIZE: u32 = (u32::MAX >> ITEM_BITS) / MAX_FACTOR - 1;
 
 /// A byte for each item. Byte `b` of a line's lanes is for its block number `b`.
 type Row = [Line; 2];
-const ROW_BLOCKS: usize = 8;
+pub(super) const MAX_ROW_ITEMS: usize = size_of::<Row>();
 /// With fewer tiles than this, rows would not repay their making.
 const MANY_TILES: usize = 24;
 
@@ -81,7 +81,7 @@ impl Scanner {
                 tiles_end: scanner.tiles.len(),
             });
         }
-        if block_count <= ROW_BLOCKS && scanner.tiles.len() >= MANY_TILES {
+        if table.needy <= MAX_ROW_ITEMS && scanner.tiles.len() >= MANY_TILES {
             scanner.add_rows(table);
         }
         scanner
@@ -108,7 +108,8 @@ impl Scanner {
             return None;
         }
         let mut sums = [V::splat(0); 2];
-        for (rows, &word) in self.rows.chunks(64).zip(words.iter().chain([&tail])) {
+        for (index, rows) in self.rows.chunks(64).enumerate() {
+            let word = words.get(index).copied().unwrap_or(tail);
             for [low, high] in bits_of(word).map(|bit| &rows[bit]) {
                 sums = [sums[0].add(V::load(low)), sums[1].add(V::load(high))];
             }

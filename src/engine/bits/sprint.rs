@@ -2,6 +2,7 @@
 //!
 //! The options that can no longer be afforded are a mask, so the limit costs one AND at each node.
 
+use super::scan::MAX_ROW_ITEMS;
 use super::table::{Numbering, clear};
 use super::{Bits, Cpu};
 use crate::engine::failures::Failures;
@@ -55,7 +56,12 @@ impl Sprinter {
         max_work: u64,
         mut found: impl FnMut(&[u32]) -> i64,
     ) -> Lap {
-        let (model, residue) = (matrix.model(), Residue::of(matrix));
+        let (model, mut residue) = (matrix.model(), Residue::of(matrix));
+        // Cheap options first find good solutions soon, and stay together in the cache. But with
+        // many items, the problem's own order is what keeps the scanner's tiles few.
+        if matrix.open_count() <= MAX_ROW_ITEMS {
+            residue.options.sort_by_key(|&option| tolls[option as usize]);
+        }
         let mut bits = Bits::new(self.cpu, model, residue, matrix.chosen(), &mut self.numbering);
         bits.learn_from(&self.failures);
         let masks = Masks::new(&bits, tolls, allowance);
