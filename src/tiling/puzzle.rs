@@ -14,12 +14,12 @@ use super::stock::Quota;
 /// ```
 /// let puzzle: gavotte::tiling::Puzzle = "
 ///     board
-///     #####
-///     #####
+///     .####
+///     .####
 ///
 ///     piece L 2  // exactly two
-///     ####
-///     #...
+///     .###
+///     .#..
 /// "
 /// .parse()?;
 /// assert_eq!((puzzle.rows(), puzzle.columns(), puzzle.layers()), (2, 5, 1));
