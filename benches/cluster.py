@@ -10,18 +10,11 @@ import heapq
 import tempfile
 from pathlib import Path
 
-from measure import GAVOTTE, build_gavotte, expect, run
+from measure import GAVOTTE, build_gavotte, expect, queens, run
 
 QUEENS = 17
 SOLUTIONS = "95815104"
 COUNT = (GAVOTTE, "cover", "--count", "--memo-size", 0)
-
-
-def queens(n: int) -> str:
-    lines = [f"{kind}{k}" for k in range(n) for kind in "rc"]
-    diagonals = [f"{kind}{k}" for kind in "ab" for k in range(2 * n)]
-    options = [f"r{r} c{c} a{r + c} b{n + r - c}" for r in range(n) for c in range(n)]
-    return "\n".join([" ".join([*lines, "|", *diagonals]), *options])
 
 
 def finish_time(jobs: list[float], workers: int) -> float:
@@ -36,7 +29,9 @@ def main() -> None:
     whole = run(*COUNT, "--threads", 1, stdin=queens(QUEENS))
     expect(whole.out.strip(), SOLUTIONS, "the whole count")
     print(f"Unsplit: {whole.seconds:.1f} s\n")
-    print("| Jobs | All jobs (s) | Longest (s) | 100 workers | 1,000 workers |\n" + "|--:" * 5 + "|")
+    print(
+        "| Jobs | All jobs (s) | Longest (s) | 100 workers | 1,000 workers |\n" + "|--:" * 5 + "|"
+    )
     for wanted in (400, 4000):
         with tempfile.TemporaryDirectory() as folder:
             run(*COUNT, "--split", wanted, "--out", folder, stdin=queens(QUEENS))

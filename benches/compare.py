@@ -15,12 +15,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from measure import DATA, GAVOTTE, ROOT, TARGET, build_gavotte, expect, least, run
+from measure import DATA, GAVOTTE, ROOT, TARGET, build_gavotte, expect, least, queens, run
 
 # A peer is charged its cap, in seconds, when it reaches it.
 PUZZLE_CAP = 5
@@ -31,6 +32,9 @@ COVER_FLAGS = {
     "count": ["--count"],
     "cost": ["--minimize"],
 }
+
+# The arguments of a command, its input and its answer.
+Task = tuple[list[object], str, str]
 
 
 @dataclass
@@ -167,6 +171,36 @@ def cover_rows(job: str) -> Iterator[Row]:
         yield Row(name, partial(our_cover, path, job, wanted), dict(peers))
 
 
+def wall_time(threads: int, tasks: list[Task]) -> float:
+    start = time.perf_counter()
+    for arguments, stdin, wanted in tasks:
+        expect(
+            run(GAVOTTE, *arguments, "--threads", threads, stdin=stdin).out.strip(), wanted, threads
+        )
+    return time.perf_counter() - start
+
+
+def alone(tasks: list[Task]) -> Timing:
+    return Timing(wall_time(1, tasks))
+
+
+def thread_rows() -> Iterator[Row]:
+    """The nodes of an optimisation vary much with chance, so it is run with several seeds."""
+    weights = TARGET / "weights.txt"
+    weights.write_text(" ".join(str(cell**3 % 257 % 20 + 1) for cell in range(256)))
+    grids = (DATA / "target/16x16-64.txt").read_text().split()
+    searches: dict[str, list[Task]] = {
+        "16 queens": [(["cover", *COVER_FLAGS["visit"]], queens(16), "14772512")],
+        "16x16 target, scattered weights": [
+            (["target", "--weights", weights, "--seed", seed], grids[index], score)
+            for index, score in [(0, "26363"), (2, "25700"), (3, "26180")]
+            for seed in range(3)
+        ],
+    }
+    for name, tasks in searches.items():
+        yield Row(name, partial(wall_time, 2, tasks), {"one thread": partial(alone, tasks)})
+
+
 def print_table(title: str, rows: list[Row]) -> None:
     print(f"\n### {title}\n\n| Problem | gavotte (s) | Peers (s) | Lead |\n|---|--:|---|--:|")
     leads = []
@@ -193,6 +227,7 @@ def main() -> None:
         ("Visiting every solution", cover_rows("visit")),
         ("Counting with the memo", cover_rows("count")),
         ("Least cost", cover_rows("cost")),
+        ("Two threads, by the wall clock", thread_rows()),
     ]:
         if chosen := [row for row in rows if any(word in f"{title} {row.name}" for word in words)]:
             print_table(title, chosen)

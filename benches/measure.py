@@ -1,4 +1,4 @@
-"""Builds and times programs, for the other scripts here."""
+"""What the other scripts here share: building, timing, and a problem of any size."""
 
 import os
 import resource
@@ -52,3 +52,10 @@ def expect(found: object, wanted: object, who: object) -> None:
 
 def build_gavotte() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+
+
+def queens(n: int) -> str:
+    lines = [f"{kind}{k}" for k in range(n) for kind in "rc"]
+    diagonals = [f"{kind}{k}" for kind in "ab" for k in range(2 * n)]
+    options = [f"r{r} c{c} a{r + c} b{n + r - c}" for r in range(n) for c in range(n)]
+    return "\n".join([" ".join([*lines, "|", *diagonals]), *options])

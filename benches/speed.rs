@@ -61,20 +61,6 @@ fn target(criterion: &mut Criterion) {
     time_target(criterion, "16x16-90", &[("bounded", &bounded)]);
 }
 
-/// One grid with scattered weights, whose proof is long enough to share.
-fn threads(criterion: &mut Criterion) {
-    let grid = grids("target/16x16-64").remove(0);
-    let weights =
-        Weights::new((0..256).map(|cell| cell * cell * cell % 257 % 20 + 1).collect()).unwrap();
-    let mut group = criterion.benchmark_group("hard target");
-    for threads in [1, 2] {
-        let scorer = searching(|search| search.threads(threads));
-        group.bench_function(format!("{threads} threads"), |bencher| {
-            bencher.iter(|| assert_eq!(scorer(&grid, &weights), Some(26363)));
-        });
-    }
-}
-
 fn sudoku(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("sudoku uniqueness");
     for set in ["16x16-minimal", "16x16-hard"] {
@@ -112,13 +98,6 @@ fn cover(criterion: &mut Criterion) {
             &[("links", links), ("auto", visit), ("auto with the memo", problem.search())],
         );
     }
-    let one = problems::queens(15).search().memo_size(0);
-    time_counts(
-        criterion,
-        "15 queens",
-        2_279_184,
-        &[("two threads", one.clone().threads(2)), ("one thread", one)],
-    );
 }
 
 fn tile(criterion: &mut Criterion) {
@@ -135,6 +114,6 @@ criterion_group! {
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(2));
-    targets = target, threads, sudoku, cover, tile
+    targets = target, sudoku, cover, tile
 }
 criterion_main!(benches);

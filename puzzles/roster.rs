@@ -11,8 +11,10 @@ const DAYS: [&str; 4] = ["Mon", "Tue", "Wed", "Thu"];
 const SHIFTS: [&str; 2] = ["early", "late"];
 /// Each room, and what it costs for each person in it.
 const ROOMS: [(&str, i64); 2] = [("east", 0), ("west", 1)];
-/// Each person, the rooms that they have keys to, and how much they mind each shift of each day.
-const STAFF: [(&str, &[&str], [[i64; 2]; 4]); 4] = [
+/// How much someone minds each shift of each day.
+type Dislikes = [[i64; 2]; 4];
+/// Each person, and the rooms that they have keys to.
+const STAFF: [(&str, &[&str], Dislikes); 4] = [
     ("A", &["east", "west"], [[1, 5], [2, 6], [1, 9], [4, 4]]),
     ("B", &["west"], [[7, 1], [6, 2], [8, 8], [3, -2]]),
     ("C", &["east"], [[-1, 3], [9, 9], [2, 2], [1, 6]]),

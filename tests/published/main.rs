@@ -20,7 +20,7 @@ fn table() -> Vec<(&'static str, Problem, u64)> {
 }
 
 #[test]
-fn every_engine_counts_and_lists_the_published_number() {
+fn every_engine_and_verb_agrees_with_the_published_number() {
     for (name, problem, published) in table() {
         for engine in [Engine::Auto, Engine::Links, Engine::Bits, Engine::Learn] {
             let search = problem.search().engine(engine);
@@ -41,6 +41,13 @@ fn every_engine_counts_and_lists_the_published_number() {
             let listed: std::collections::HashSet<_> =
                 search.solutions().unwrap().map(checked).collect();
             assert_eq!(listed.len() as u64, published, "{name} {engine}");
+            let first = search.first().unwrap().complete().unwrap();
+            assert!(first.map_or(published == 0, |first| listed.contains(&first)));
+            if engine != Engine::Learn {
+                let best = search.top(3).minimize().unwrap().complete().unwrap();
+                assert_eq!(best.solutions().len() as u64, published.min(3), "{name} {engine}");
+                assert!(best.solutions().iter().all(|best| listed.contains(best)));
+            }
         }
     }
 }
