@@ -7,7 +7,7 @@ use svg::node::element::{Circle, Group, Path, Rectangle};
 use unicode_width::UnicodeWidthStr;
 
 use super::ink::{Tint, centered, junction, paint};
-use super::sheet::{INK, Picture, label};
+use super::sheet::{CELL, INK, Picture, label};
 use crate::cli::console::output;
 
 /// From the lightest weight to the heaviest.
@@ -25,9 +25,6 @@ const CLUE: Tint = Tint(0xe2e8f0, 253);
 const DIAGONAL: Tint = Tint(0xdbeafe, 153);
 /// The colour of the digits that were not clues.
 const PENCIL: &str = "#1d4ed8";
-
-/// The side of a cell in SVG.
-const CELL: usize = 44;
 
 pub(crate) struct GridView<'a> {
     pub(crate) grid: &'a Grid,

@@ -5,6 +5,8 @@ use svg::node::element::{Group, Rectangle, Text};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
+/// The side of a cell, in every kind of picture.
+pub(super) const CELL: usize = 44;
 /// A sheet waits in memory, and a viewer has to draw all of it.
 const MAX_BYTES: usize = 64 << 20;
 

@@ -7,7 +7,7 @@ use svg::node::element::{Group, Path};
 use unicode_width::UnicodeWidthStr;
 
 use super::ink::{Tint, centered, junction, paint};
-use super::sheet::{Picture, label};
+use super::sheet::{CELL, Picture, label};
 
 const PALETTE: [Tint; 12] = [
     Tint(0xf4867d, 210),
@@ -24,8 +24,7 @@ const PALETTE: [Tint; 12] = [
     Tint(0xbfe6f5, 153),
 ];
 
-/// In SVG: the side of a cell, how far a piece stays inside its cells, and the radius of its corners.
-const CELL: usize = 44;
+/// In SVG: how far a piece stays inside its cells, and the radius of its corners.
 const GAP: usize = 2;
 const RADIUS: usize = 6;
 
