@@ -97,7 +97,7 @@ pub(super) struct Effort {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Print the engine, nodes and time on standard error
+    /// Print the time, and the work of each method, on standard error
     #[arg(long)]
     pub(super) stats: bool,
 }

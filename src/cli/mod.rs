@@ -20,7 +20,7 @@ mod console;
 mod draw;
 mod flags;
 mod jobs;
-mod turn;
+mod puzzle_run;
 
 use clap::Parser;
 

@@ -6,8 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::root::Root;
 use super::{Quest, Standing, Watcher};
+use crate::count::Count;
 use crate::engine::{Auto, Matrix, Tree};
-use crate::search::{Count, Explored, Frontier, Stats, Stop, Visitor, Worker, explore};
+use crate::search::{self, Explored, Frontier, MethodId, Stats, Stop, Visitor, Worker, explore};
 
 pub(super) fn visit_all(
     quest: &Quest,
@@ -43,13 +44,17 @@ pub(super) fn visit_all(
         )
     };
     let mut lead = hire();
-    let Explored { left, stop, nodes } =
-        explore(quest.settings, work, &mut lead, &hire, &mut |left| {
-            watcher.show(quest, || with(left))
-        });
+    let watcher = search::Watcher {
+        snapshot: &mut |left| with(left),
+        show: &mut |now| watcher.show(quest, || now),
+    };
+    let Explored { left, stop, nodes, work } =
+        explore(quest.settings, work, &mut lead, &hire, watcher);
     *standing = with(left);
-    let engine = lead.walk.tree.engine();
-    (stop, Stats { engine, nodes })
+    let mut stats = Stats::default();
+    stats.add(MethodId::Dfs, work, nodes);
+    stats.finish(MethodId::Dfs, lead.walk.tree.engine());
+    (stop, stats)
 }
 
 struct Tracker<'a> {

@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 use super::{Quest, Standing};
 use crate::engine::Scope;
 use crate::problem::Solution;
-use crate::search::{Enumeration, FEW, Frontier, Next, Settings, Stats};
+use crate::search::{Frontier, Next, Settings, Stats};
+use crate::solve::{Enumerator, FEW};
 
 /// The work that the proof has to itself, and the work of each of the lister's turns.
 const DELAY: u64 = 4_000_000;
@@ -20,11 +21,11 @@ pub(super) fn first_try(quest: &Quest, standing: &mut Standing) -> Stats {
     const WANTED: u64 = 2;
     let settings = Settings { threads: 1, slice: quest.short_while(), ..quest.settings.clone() };
     let scope = Frontier::common_scope(&standing.left);
-    let mut enumeration = Enumeration::new(quest.model, settings, &scope, Some(WANTED));
+    let mut enumeration = Enumerator::new(quest.model, &settings, &scope, Some(WANTED));
     for _ in 0..WANTED {
         match enumeration.step() {
-            Next::Solution(solution) => quest.podium.offer(solution),
-            Next::NotYet => break,
+            Next::Found(solution) => quest.podium.offer(solution),
+            Next::NotYet | Next::GaveUp => break,
             Next::Finished => {
                 standing.finish();
                 break;
@@ -37,7 +38,7 @@ pub(super) fn first_try(quest: &Quest, standing: &mut Standing) -> Stats {
 pub(super) struct Lister<'a> {
     quest: &'a Quest<'a>,
     scope: &'a Scope,
-    enumeration: Option<Box<Enumeration>>,
+    enumeration: Option<Box<Enumerator>>,
     found: u64,
     /// The proof's work at which the next stint is due.
     due_at: u64,
@@ -62,17 +63,17 @@ impl<'a> Lister<'a> {
         let Quest { model, settings, podium, .. } = self.quest;
         let enumeration = self.enumeration.get_or_insert_with(|| {
             let settings = Settings { threads: 1, slice: STINT, ..(*settings).clone() };
-            Box::new(Enumeration::new(model, settings, self.scope, None))
+            Box::new(Enumerator::new(model, &settings, self.scope, None))
         });
         let (work_before, mut handed_over) = (enumeration.work(), 0);
         while enumeration.work() - work_before + handed_over < STINT {
             match enumeration.step() {
-                Next::Solution(solution) => {
+                Next::Found(solution) => {
                     handed_over += Solution::work(solution.options().len());
                     self.found += 1;
                     podium.offer(solution);
                 }
-                Next::NotYet => {}
+                Next::NotYet | Next::GaveUp => {}
                 Next::Finished => return ControlFlow::Break(()),
             }
         }
@@ -82,7 +83,7 @@ impl<'a> Lister<'a> {
     /// How much work the proof gets for each unit of the lister's: little if the list seems about
     /// to end, or has so few solutions that learning may end it at any time.
     fn rest(&self, proof_work: u64) -> f32 {
-        let forecast = |list: &Enumeration| list.work() as f64 / (1.0 - list.share_left());
+        let forecast = |list: &Enumerator| list.work() as f64 / (1.0 - list.share_left());
         match &self.enumeration {
             Some(list) if forecast(list) < proof_work as f64 => 0.5,
             _ if self.found < FEW => 2.0,

@@ -45,7 +45,7 @@ pub(crate) use standing::{Objective, Standing};
 
 use crate::engine::Engine;
 use crate::problem::Model;
-use crate::search::{Settings, Stats, Stop};
+use crate::search::{MethodId, Settings, Stats, Stop};
 
 /// What all parts of one run share.
 struct Quest<'a> {
@@ -97,8 +97,8 @@ fn branch_and_bound(
         return (None, stats);
     }
     let (stop, nodes) = proof::prove(quest, standing, watcher);
-    stats.engine = Engine::Links;
-    stats.nodes += nodes;
+    stats.add(MethodId::BranchAndBound, 0, nodes);
+    stats.finish(MethodId::BranchAndBound, Engine::Links);
     (stop, stats)
 }
 

@@ -13,7 +13,9 @@ use super::targets::Targets;
 use super::tree::Bounded;
 use super::{Quest, Standing, Watcher};
 use crate::engine::{Matrix, Tree};
-use crate::search::{Explored, Frontier, Stop, Ticker, Visitor, WATCH_INTERVAL, Worker, explore};
+use crate::search::{
+    self, Explored, Frontier, Stop, Ticker, Visitor, WATCH_INTERVAL, Worker, explore,
+};
 
 /// Returns why it stopped, if a limit did that, and the number of nodes.
 pub(super) fn prove(
@@ -132,7 +134,13 @@ impl Proof<'_> {
             helper
         };
         enter_round(lead);
-        explore(settings, work, lead, &hire, watch)
+        explore(
+            settings,
+            work,
+            lead,
+            &hire,
+            search::Watcher { snapshot: &mut |left| left, show: watch },
+        )
     }
 
     /// Writes down what a round has left.

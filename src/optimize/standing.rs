@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::podium::Podium;
+use crate::count::Count;
 use crate::problem::Solution;
-use crate::search::{Count, Frontier};
+use crate::search::Frontier;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Objective {
@@ -32,7 +33,7 @@ pub(crate) struct Standing {
     #[serde(with = "crate::problem::as_lists")]
     pub best: Vec<Solution>,
     /// The solutions that an exhaustive search has visited.
-    #[serde(with = "crate::search::as_decimal")]
+    #[serde(with = "crate::count::as_decimal")]
     pub visited: Count,
     /// Where a solution that belongs in `best` may still be missing.
     pub(super) left: Vec<Frontier>,

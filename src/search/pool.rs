@@ -11,7 +11,7 @@ use super::{Frontier, Pause, Settings, Stop, Ticker, Visitor, Walk};
 use crate::engine::Tree;
 
 /// A search that ends within so many slices starts no threads.
-pub(super) const SOLO_SLICES: u32 = 10;
+pub(crate) const SOLO_SLICES: u32 = 10;
 pub(crate) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// One thread's share of a search.
@@ -33,18 +33,25 @@ pub(crate) struct Explored {
     pub left: Vec<Frontier>,
     pub stop: Option<Stop>,
     pub nodes: u64,
+    /// The work of all trees.
+    pub work: u64,
 }
 
-/// Is shown the work left at intervals, on the calling thread, while no visitor reports.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Vec<Frontier>) -> ControlFlow<()>;
+/// Looks at a running search at intervals, on the calling thread.
+pub(crate) struct Watcher<'a, S> {
+    /// Is given the work left while no visitor reports, so it must only copy what it needs.
+    pub snapshot: &'a mut dyn FnMut(Vec<Frontier>) -> S,
+    /// Is given that copy while the other threads go on. `Break` ends the search.
+    pub show: &'a mut dyn FnMut(S) -> ControlFlow<()>,
+}
 
 /// Walks all of `work`, with `lead` on this thread and `hire`d workers on the others.
-pub(crate) fn explore<T: Tree, V: Visitor<T>>(
+pub(crate) fn explore<T: Tree, V: Visitor<T>, S>(
     settings: &Settings,
     work: Vec<Frontier>,
     lead: &mut Worker<T, V>,
     hire: &(impl Fn() -> Worker<T, V> + Sync),
-    watcher: Watcher<'_>,
+    watcher: Watcher<'_, S>,
 ) -> Explored {
     let pool = Pool {
         settings,
@@ -56,17 +63,19 @@ pub(crate) fn explore<T: Tree, V: Visitor<T>>(
         changed: Condvar::new(),
     };
     let mut ticker = Ticker::every(WATCH_INTERVAL);
-    let mut watch = |board: &mut Board| {
-        if ticker.is_due() && watcher(board.left()).is_break() {
-            board.ended = true;
+    let mut lead_turn = |lead: &mut Worker<T, V>| {
+        let goes_on = pool.take_turn(0, lead);
+        if goes_on && ticker.is_due() {
+            pool.show(watcher.snapshot, watcher.show);
         }
+        goes_on
     };
 
     let mut slices = 0;
-    while pool.take_turn(0, lead, &mut watch) {
+    while lead_turn(lead) {
         slices += 1;
         if slices >= SOLO_SLICES && settings.threads > 1 && lead.visitor.shares_work() {
-            pool.with_helpers(hire, || while pool.take_turn(0, lead, &mut watch) {});
+            pool.with_helpers(hire, || while lead_turn(lead) {});
         }
     }
     let board = pool.board();
@@ -74,6 +83,7 @@ pub(crate) fn explore<T: Tree, V: Visitor<T>>(
         left: board.left(),
         stop: board.stop.filter(|_| !board.is_empty()),
         nodes: board.nodes,
+        work: board.work,
     }
 }
 
@@ -84,6 +94,7 @@ struct Board {
     held: Vec<Option<Frontier>>,
     idle: usize,
     nodes: u64,
+    work: u64,
     stop: Option<Stop>,
     ended: bool,
 }
@@ -115,29 +126,38 @@ impl Pool<'_> {
         hire: &(impl Fn() -> Worker<T, V> + Sync),
         lead: impl FnOnce(),
     ) {
-        let helpers = rayon::ThreadPoolBuilder::new().num_threads(self.settings.threads - 1);
-        // A system that has no threads to give still gets its answer.
-        let Ok(helpers) = helpers.build() else {
-            return lead();
-        };
-        helpers.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, thread| {
-                let _ender = EndOnDrop(self);
-                let mut worker = hire();
-                while self.take_turn(thread.index() + 1, &mut worker, &mut |_| {}) {}
-            });
+        std::thread::scope(|scope| {
+            for seat in 1..self.settings.threads {
+                // A system that has no threads to give still gets its answer.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    let _ender = EndOnDrop(self);
+                    let mut worker = hire();
+                    while self.take_turn(seat, &mut worker) {}
+                });
+            }
             let _ender = EndOnDrop(self);
             lead();
         });
     }
 
-    /// Runs one slice, or waits a while for work. Returns whether the search goes on.
-    fn take_turn<T: Tree, V: Visitor<T>>(
+    fn show<S>(
         &self,
-        seat: usize,
-        worker: &mut Worker<T, V>,
-        watch: &mut dyn FnMut(&mut Board),
-    ) -> bool {
+        snapshot: &mut dyn FnMut(Vec<Frontier>) -> S,
+        show: &mut dyn FnMut(S) -> ControlFlow<()>,
+    ) {
+        let board = self.board();
+        if board.ended || board.is_empty() {
+            return;
+        }
+        let copy = snapshot(board.left());
+        drop(board);
+        if show(copy).is_break() {
+            self.board().ended = true;
+        }
+    }
+
+    /// Runs one slice, or waits a while for work. Returns whether the search goes on.
+    fn take_turn<T: Tree, V: Visitor<T>>(&self, seat: usize, worker: &mut Worker<T, V>) -> bool {
         let Worker { walk, visitor } = worker;
         let mut board = self.board();
         if board.ended || board.is_empty() {
@@ -150,7 +170,6 @@ impl Pool<'_> {
                 let woken = self.changed.wait_timeout(board, WATCH_INTERVAL);
                 board = woken.unwrap_or_else(PoisonError::into_inner).0;
                 board.idle -= 1;
-                watch(&mut board);
                 return true;
             };
             board.waiting.extend(frontier.keep_tip());
@@ -162,13 +181,14 @@ impl Pool<'_> {
         if let Some(frontier) = fresh {
             walk.start(frontier, visitor);
         }
-        let nodes_before = walk.nodes();
+        let (nodes_before, work_before) = (walk.nodes(), walk.tree.work());
         let fuel = self.settings.slice * (1 + walk.frontier_work() / 10_000);
         let pause = walk.run(visitor, fuel);
 
         let mut board = self.board();
         let nodes = walk.nodes() - nodes_before;
         board.nodes += nodes;
+        board.work += walk.tree.work() - work_before;
         board.ended |= visitor.report(nodes).is_break();
         if pause != Pause::Finished && board.idle > board.waiting.len() {
             board.waiting.extend(walk.give_away());
@@ -177,10 +197,14 @@ impl Pool<'_> {
         if !board.ended && !board.is_empty() {
             board.stop = self.settings.limits.reached();
             board.ended = board.stop.is_some();
-            watch(&mut board);
         }
         if board.idle > 0 && !board.waiting.is_empty() {
             self.changed.notify_one();
+        }
+        drop(board);
+
+        if visitor.between_slices(&mut walk.tree).is_break() {
+            self.board().ended = true;
         }
         true
     }

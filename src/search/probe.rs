@@ -6,7 +6,7 @@
 use super::frontier::{Frontier, Step};
 use crate::engine::{Node, Tree};
 
-pub(super) struct Probe {
+pub(crate) struct Probe {
     /// The scope of the last node reached.
     pub end: Frontier,
     /// The logarithm of the number of nodes that the last one stands for.
@@ -16,7 +16,7 @@ pub(super) struct Probe {
 }
 
 /// Descends at random from the tip of `root`, through `depth` branchings at most.
-pub(super) fn probe(
+pub(crate) fn probe(
     tree: &mut impl Tree,
     root: &Frontier,
     depth: usize,

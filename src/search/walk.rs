@@ -28,6 +28,12 @@ pub(crate) trait Visitor<T> {
         ControlFlow::Continue(())
     }
 
+    /// Comes after each report, while the other threads go on: the place for what may take long.
+    /// `Break` ends the whole search.
+    fn between_slices(&mut self, _tree: &mut T) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
     /// The work that the visitor has done beside the tree's.
     fn work(&self) -> u64 {
         0

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicI64;
 
 use fastrand::Rng;
 
+use crate::search::{MethodId, Switches};
 use crate::{Color, Item, OptionId, Problem, Search, Solution};
 
 /// What a random problem may use, beside primary items.
@@ -158,6 +159,18 @@ impl Search {
     /// Makes each node a slice of its own, so that even a tiny search pauses and shares its work.
     pub(crate) fn node_by_node(mut self) -> Self {
         self.settings.slice = 1;
+        self
+    }
+
+    /// Switches one method off.
+    pub(crate) fn without(mut self, method: MethodId) -> Self {
+        self.settings.switches = self.settings.switches.without(method);
+        self
+    }
+
+    /// Runs one method alone. If it gives up, or can only help another, that one still answers.
+    pub(crate) fn only(mut self, method: MethodId) -> Self {
+        self.settings.switches = Switches::only(method);
         self
     }
 

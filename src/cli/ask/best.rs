@@ -6,7 +6,7 @@ use super::{Subject, explain_none};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::status::Status;
 use crate::cli::flags::Format;
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// A subject whose solutions have a value.
 pub(crate) trait Scored: Subject {
@@ -20,7 +20,7 @@ pub(crate) trait Scored: Subject {
 }
 
 pub(crate) fn best(
-    turn: &mut Turn,
+    turn: &mut PuzzleRun,
     search: Search,
     subject: &impl Scored,
     goal: Goal,
@@ -34,7 +34,7 @@ pub(crate) fn best(
     Ok(())
 }
 
-pub(crate) fn report_best<S: Scored>(turn: &mut Turn, outcome: &Outcome<Best>, subject: &S) {
+pub(crate) fn report_best<S: Scored>(turn: &mut PuzzleRun, outcome: &Outcome<Best>, subject: &S) {
     let (best, is_stopped) = (outcome.so_far(), outcome.stop().is_some());
     if is_stopped {
         turn.end_as(Status::Stopped);

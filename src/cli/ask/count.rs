@@ -5,10 +5,10 @@ use gavotte::{Count, Outcome, Search};
 use super::{Subject, explain_none};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::status::Status;
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 pub(crate) fn count(
-    turn: &mut Turn,
+    turn: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
     limit: Option<u64>,
@@ -30,7 +30,7 @@ pub(crate) fn with_count_limit(
 }
 
 pub(crate) fn report_count(
-    turn: &mut Turn,
+    turn: &mut PuzzleRun,
     outcome: &Outcome<Count>,
     subject: &impl Subject,
     limit: Option<u64>,
@@ -50,7 +50,7 @@ pub(crate) fn report_count(
     }
 }
 
-pub(super) fn stopped_count(turn: &mut Turn, count: &Count, puzzle: Option<usize>) {
+pub(super) fn stopped_count(turn: &mut PuzzleRun, count: &Count, puzzle: Option<usize>) {
     let json = counted("stopped", count, false).with_some("puzzle", puzzle);
     turn.end_as(Status::Stopped);
     turn.answer(Answer::words(turn.format(), format!("stopped: at least {count}"), json));
@@ -60,7 +60,11 @@ fn counted(status: &str, count: &Count, is_exact: bool) -> Json {
     Json::status(status).with("count", count.to_string()).with("exact", is_exact)
 }
 
-pub(crate) fn unique(turn: &mut Turn, search: Search, subject: &impl Subject) -> Result<(), Halt> {
+pub(crate) fn unique(
+    turn: &mut PuzzleRun,
+    search: Search,
+    subject: &impl Subject,
+) -> Result<(), Halt> {
     let outcome = turn.equip(search, 1).limit(2).count()?;
     turn.stats(outcome.stats());
     let count = outcome.so_far();

@@ -5,10 +5,10 @@ use gavotte::Search;
 use super::Subject;
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::signals;
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 pub(crate) fn estimate(
-    turn: &mut Turn,
+    turn: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {

@@ -7,9 +7,13 @@ use super::{Subject, explain_none};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::status::Status;
 use crate::cli::flags::Format;
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
-pub(crate) fn first(turn: &mut Turn, search: Search, subject: &impl Subject) -> Result<(), Halt> {
+pub(crate) fn first(
+    turn: &mut PuzzleRun,
+    search: Search,
+    subject: &impl Subject,
+) -> Result<(), Halt> {
     let outcome = turn.equip(search, 1).first()?;
     turn.stats(outcome.stats());
     match outcome.complete() {
@@ -22,7 +26,7 @@ pub(crate) fn first(turn: &mut Turn, search: Search, subject: &impl Subject) -> 
 
 /// One solution, headed by whether it is the only one.
 pub(crate) fn first_with_verdict(
-    turn: &mut Turn,
+    turn: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
@@ -46,7 +50,7 @@ pub(crate) fn first_with_verdict(
 }
 
 pub(crate) fn all(
-    turn: &mut Turn,
+    turn: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
     limit: Option<u64>,
@@ -95,14 +99,14 @@ fn solved(
     subject.describe(solution, json).into()
 }
 
-fn none(turn: &mut Turn, subject: &impl Subject, puzzle: Option<usize>) {
+fn none(turn: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<usize>) {
     let json = Json::status("none").with_some("puzzle", puzzle);
     turn.end_as(Status::NoSolution);
     turn.answer(Answer::words(turn.format(), "none", json));
     explain_none(turn, subject);
 }
 
-fn stopped_with_nothing(turn: &mut Turn) {
+fn stopped_with_nothing(turn: &mut PuzzleRun) {
     let words = "stopped: no solution found so far";
     turn.end_as(Status::Stopped);
     turn.answer(Answer::words(turn.format(), words, Json::status("stopped")));

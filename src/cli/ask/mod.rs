@@ -14,7 +14,7 @@ pub(super) use self::list::{all, first, first_with_verdict};
 use super::answer::{Answer, Json};
 use super::console::message::Message;
 use super::flags::Format;
-use super::turn::Turn;
+use super::puzzle_run::PuzzleRun;
 
 /// A puzzle that knows what the solutions of its problem mean.
 pub(super) trait Subject {
@@ -38,7 +38,7 @@ pub(super) trait Subject {
     }
 }
 
-fn explain_none(turn: &mut Turn, subject: &impl Subject) {
+fn explain_none(turn: &mut PuzzleRun, subject: &impl Subject) {
     if let Some(reason) = subject.obstacle() {
         turn.tell(Message::note(reason));
     }

@@ -13,7 +13,7 @@ use super::console::message::Failure;
 use super::console::progress::{self, Reading};
 use super::console::{self, signals};
 use super::flags::{Common, Format};
-use super::turn::{Halt, Held, Plan, Turn};
+use super::puzzle_run::{Halt, Held, Plan, PuzzleRun};
 
 /// An input that needs less work than this starts no threads.
 const SMALL_JOB: Duration = Duration::from_millis(5);
@@ -53,7 +53,7 @@ impl<'a> Batch<'a> {
     pub(super) fn one_by_one<T>(
         &self,
         puzzles: impl Iterator<Item = Result<T, Failure>>,
-        solve: impl Fn(&T, &mut Turn) -> Result<(), Halt>,
+        solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>,
     ) {
         for (number, puzzle) in numbered(puzzles) {
             let entry = Entry { puzzle, share: None };
@@ -64,7 +64,7 @@ impl<'a> Batch<'a> {
     pub(super) fn spread<T: Send>(
         &self,
         entries: impl Iterator<Item = Entry<T>>,
-        solve: impl Fn(&T, &mut Turn) -> Result<(), Halt> + Sync,
+        solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt> + Sync,
     ) {
         let mut entries = numbered(entries).peekable();
         let mut work = Duration::ZERO;
@@ -91,7 +91,7 @@ impl<'a> Batch<'a> {
         &self,
         number: usize,
         entry: Entry<T>,
-        solve: impl Fn(&T, &mut Turn) -> Result<(), Halt>,
+        solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>,
     ) -> Tried<T> {
         let mut turn = self.plan.beside_others(number);
         match &entry.puzzle {
@@ -108,7 +108,7 @@ impl<'a> Batch<'a> {
         number: usize,
         entry: Entry<T>,
         spent: Duration,
-        solve: impl Fn(&T, &mut Turn) -> Result<(), Halt>,
+        solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>,
     ) -> Duration {
         let mut turn = self.plan.alone(number).after(spent);
         let puzzle = entry.puzzle.map_err(Halt::Failed);

@@ -15,8 +15,8 @@ use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION, positive};
-use crate::cli::jobs::{Long, Question, Reading};
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 const FORMATS: [(&str, formats::Format); 3] = [
     ("dlx", formats::Format::Dlx),
@@ -58,7 +58,7 @@ pub(super) struct Cover {
     top: Option<NonZeroUsize>,
 
     /// Estimate the count and the time that it would take, in about a second
-    #[arg(long, conflicts_with_all = ["all", "best", "limit", "Long"], help_heading = QUESTION)]
+    #[arg(long, conflicts_with_all = ["all", "best", "limit", "JobFlags"], help_heading = QUESTION)]
     estimate: bool,
 
     /// Consider only solutions with option N (repeatable)
@@ -75,7 +75,7 @@ pub(super) struct Cover {
     from: Option<String>,
 
     #[command(flatten)]
-    long: Long,
+    long: JobFlags,
 }
 
 impl Cover {
@@ -100,7 +100,7 @@ impl Cover {
         goals.into_iter().find_map(|(is_asked, goal)| is_asked.then_some(goal))
     }
 
-    fn answer(&self, source: &Source<Document>, turn: &mut Turn) -> Result<(), Halt> {
+    fn answer(&self, source: &Source<Document>, turn: &mut PuzzleRun) -> Result<(), Halt> {
         let (document, limit) = (&source.content, self.many.limit());
         for warning in document.warnings() {
             turn.tell(Message::warning_in(&source.name, warning));

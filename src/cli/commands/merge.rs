@@ -8,7 +8,7 @@ use super::stored::Stored;
 use crate::cli::console::message::Failure;
 use crate::cli::flags::{Effort, Format};
 use crate::cli::jobs::gather;
-use crate::cli::turn::Plan;
+use crate::cli::puzzle_run::Plan;
 
 /// Print the answer of a split search from the results of its jobs
 #[derive(Args, Debug)]

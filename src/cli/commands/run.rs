@@ -9,8 +9,8 @@ use super::stored::Stored;
 use crate::cli::console::message::Failure;
 use crate::cli::console::signals;
 use crate::cli::flags::{Effort, Format, Memo};
-use crate::cli::jobs::{JOB, RESULT, Ticket};
-use crate::cli::turn::Plan;
+use crate::cli::jobs::{JOB, JobNote, RESULT};
+use crate::cli::puzzle_run::Plan;
 
 /// Do one job of a split search, and write its result beside it
 ///
@@ -38,7 +38,7 @@ impl Run {
         if path.extension().is_none_or(|ending| ending != JOB) {
             return Err(Failure::new(format!("{}: a job's name ends in .{JOB}", path.display())));
         }
-        let question = Ticket::of(&job, path)?.question;
+        let question = JobNote::of(&job, path)?.question;
         // A part's answer is of no use alone, so only a stop is reported, and without pictures.
         let format = question.format.filter(|format| !format.is_drawn());
         let mut turn = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);

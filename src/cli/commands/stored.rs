@@ -12,7 +12,7 @@ use super::{cover, tile};
 use crate::cli::ask::{self, Scored, Subject};
 use crate::cli::console::message::Failure;
 use crate::cli::jobs::{Question, Reading};
-use crate::cli::turn::Turn;
+use crate::cli::puzzle_run::PuzzleRun;
 
 pub(super) struct Stored {
     puzzle: Puzzle,
@@ -51,7 +51,7 @@ impl Stored {
     }
 
     /// Prints what the job has found.
-    pub(super) fn report(&self, job: &Job, turn: &mut Turn) -> Result<(), Failure> {
+    pub(super) fn report(&self, job: &Job, turn: &mut PuzzleRun) -> Result<(), Failure> {
         match &self.puzzle {
             Puzzle::Cover(document) => {
                 turn.format().refuse_svg("an exact cover")?;
@@ -65,7 +65,7 @@ impl Stored {
     fn report_either(
         &self,
         job: &Job,
-        turn: &mut Turn,
+        turn: &mut PuzzleRun,
         subject: &impl Scored,
     ) -> Result<(), Failure> {
         let Some(best) = job.best() else {
@@ -78,7 +78,7 @@ impl Stored {
     fn report_count(
         &self,
         job: &Job,
-        turn: &mut Turn,
+        turn: &mut PuzzleRun,
         subject: &impl Subject,
     ) -> Result<(), Failure> {
         turn.format().refuse_svg("a count")?;

@@ -7,7 +7,7 @@ use crate::cli::ask;
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::flags::{Common, Many, QUESTION};
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// Solve sudoku of any side from 4 to 36, in any common layout
 #[derive(Args, Debug)]
@@ -42,7 +42,7 @@ impl Sudoku {
         Ok(())
     }
 
-    fn answer(&self, found: &Found, turn: &mut Turn) -> Result<(), Halt> {
+    fn answer(&self, found: &Found, turn: &mut PuzzleRun) -> Result<(), Halt> {
         let subject = Encoded::new(found, &self.rules);
         let search = subject.encoding.problem().search();
         if self.unique {

@@ -14,8 +14,8 @@ use crate::cli::batch::Batch;
 use crate::cli::console::message::Failure;
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, QUESTION, positive};
-use crate::cli::jobs::{Long, Question, Reading};
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// Fill a sudoku for the highest sum of digit times weight
 ///
@@ -51,7 +51,7 @@ pub(super) struct Target {
     rules: Rules,
 
     #[command(flatten)]
-    long: Long,
+    long: JobFlags,
 }
 
 impl Target {
@@ -92,7 +92,7 @@ impl Target {
         found: &Found,
         weights: Option<&Source<Weights>>,
         text: Option<&String>,
-        turn: &mut Turn,
+        turn: &mut PuzzleRun,
     ) -> Result<(), Halt> {
         let weights = weights_for(found, weights)?;
         let question =

@@ -12,8 +12,8 @@ use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::draw::TilingView;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
-use crate::cli::jobs::{Long, Question, Reading};
-use crate::cli::turn::{Halt, Turn};
+use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// Fill a board with pieces, both drawn as text
 ///
@@ -36,7 +36,7 @@ pub(super) struct Tile {
     many: Many,
 
     /// Estimate the count and the time that it would take, in about a second
-    #[arg(long, conflicts_with_all = ["all", "limit", "Long"], help_heading = QUESTION)]
+    #[arg(long, conflicts_with_all = ["all", "limit", "JobFlags"], help_heading = QUESTION)]
     estimate: bool,
 
     /// Tilings that a rotation or reflection of the board maps onto each other are one
@@ -49,11 +49,11 @@ pub(super) struct Tile {
 
     /// Print the problem in Knuth's format, instead of solving it
     #[arg(long, group = "question", help_heading = QUESTION)]
-    #[arg(conflicts_with_all = ["limit", "estimate", "format", "Long"])]
+    #[arg(conflicts_with_all = ["limit", "estimate", "format", "JobFlags"])]
     emit_dlx: bool,
 
     #[command(flatten)]
-    long: Long,
+    long: JobFlags,
 }
 
 impl Tile {
@@ -69,7 +69,7 @@ impl Tile {
         Ok(())
     }
 
-    fn answer(&self, source: &Source<Puzzle>, turn: &mut Turn) -> Result<(), Halt> {
+    fn answer(&self, source: &Source<Puzzle>, turn: &mut PuzzleRun) -> Result<(), Halt> {
         let (name, limit) = (&source.name, self.many.limit());
         if self.no_flip && source.content.layers() > 1 {
             let cause = "--no-flip changes nothing in a solid, where pieces turn in every way";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use gavotte::Job;
 
-use super::ticket::{Part, Question, Ticket};
+use super::note::{JobNote, Part, Question};
 use super::{JOB, MAX_JOBS, RESULT, cannot};
 use crate::cli::console::message::Failure;
 use crate::cli::console::{self, signals};
@@ -27,7 +27,7 @@ pub(crate) fn gather(folder: &Path) -> Result<(Job, Question), Failure> {
     let mut questions = BTreeMap::new();
     for file in results {
         match signals::unguarded(|| load(&file)) {
-            Ok((job, Ticket { part, question, .. })) => {
+            Ok((job, JobNote { part, question, .. })) => {
                 questions.entry(part.split.clone()).or_insert(question);
                 finished.push(Finished { file, part, job });
             }
@@ -62,7 +62,7 @@ pub(super) fn job_files(folder: &Path) -> Result<BTreeSet<PathBuf>, Failure> {
 }
 
 /// A result stands on its own, but if its job is beside it, the two must agree.
-fn load(file: &Path) -> Result<(Job, Ticket), Failure> {
+fn load(file: &Path) -> Result<(Job, JobNote), Failure> {
     let job_file = file.with_extension(JOB);
     let refuse = |cause: String| Err(Failure::new(format!("{}: {cause}", file.display())));
     let run = || format!("`gavotte run {}`", job_file.display());
@@ -76,10 +76,10 @@ fn load(file: &Path) -> Result<(Job, Ticket), Failure> {
     if !result.is_finished() {
         return refuse(format!("not finished; {} resumes it", run()));
     }
-    let ticket = Ticket::of(&result, file)?;
+    let note = JobNote::of(&result, file)?;
     // Each note repeats the whole input, and one copy of that is enough.
     result.set_note("");
-    Ok((result, ticket))
+    Ok((result, note))
 }
 
 /// A part of the split that most of the results belong to.

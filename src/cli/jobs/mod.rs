@@ -1,7 +1,7 @@
-//! Long searches: checkpoints, and the files of a search that is split into jobs.
+//! JobFlags searches: checkpoints, and the files of a search that is split into jobs.
 
 mod gather;
-mod ticket;
+mod note;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,11 +10,11 @@ use clap::Args;
 use gavotte::{Goal, Job, Search};
 
 pub(super) use self::gather::gather;
-use self::ticket::Part;
-pub(super) use self::ticket::{Question, Reading, Ticket};
+use self::note::Part;
+pub(super) use self::note::{JobNote, Question, Reading};
 use super::console::message::{Failure, Message};
 use super::console::signals;
-use super::turn::Turn;
+use super::puzzle_run::PuzzleRun;
 
 const MAX_JOBS: i64 = 100_000;
 
@@ -22,8 +22,8 @@ pub(super) const JOB: &str = "job";
 pub(super) const RESULT: &str = "result";
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Long searches")]
-pub(super) struct Long {
+#[command(next_help_heading = "JobFlags searches")]
+pub(super) struct JobFlags {
     /// Save the work to FILE as it goes, and resume from FILE if it is there
     #[arg(long, value_name = "FILE", conflicts_with_all = ["split", "out", "keep_going"])]
     checkpoint: Option<PathBuf>,
@@ -38,7 +38,7 @@ pub(super) struct Long {
     out: Option<PathBuf>,
 }
 
-impl Long {
+impl JobFlags {
     /// The flag that asks for a long search, if one was given.
     fn flag(&self) -> Option<&'static str> {
         let checkpoint = self.checkpoint.as_ref().map(|_| "--checkpoint");
@@ -68,7 +68,7 @@ impl Long {
     /// Writes the jobs of `--split`.
     pub(super) fn split(
         &self,
-        turn: &mut Turn,
+        turn: &mut PuzzleRun,
         search: Search,
         goal: Goal,
         question: Question,
@@ -106,7 +106,7 @@ fn refuse_used(folder: &Path) -> Result<(), Failure> {
 }
 
 fn write_jobs(jobs: Vec<Job>, folder: &Path, question: Question) -> Result<(), Failure> {
-    let mut ticket = Ticket::new(question, Part::first_of(&jobs));
+    let mut note = JobNote::new(question, Part::first_of(&jobs));
     for mut job in jobs {
         if signals::received() {
             return Err(Failure::new(format!(
@@ -114,9 +114,9 @@ fn write_jobs(jobs: Vec<Job>, folder: &Path, question: Question) -> Result<(), F
                 folder.display()
             )));
         }
-        ticket.attach(&mut job);
-        job.save(ticket.part.file(folder, JOB))?;
-        ticket.part.number += 1;
+        note.attach(&mut job);
+        job.save(note.part.file(folder, JOB))?;
+        note.part.number += 1;
     }
     Ok(())
 }

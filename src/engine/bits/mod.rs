@@ -3,12 +3,11 @@
 
 mod flock;
 mod scan;
-mod simd;
 mod sprint;
 mod table;
 
+pub(crate) use crate::simd::{Cpu, compiled};
 pub(super) use flock::{FLOCK_BITS, count_by_flock};
-pub(crate) use simd::{Cpu, compiled};
 pub(crate) use sprint::{Lap, Sprinter};
 pub(super) use table::{Numbering, suits_bits};
 
@@ -16,8 +15,8 @@ use super::failures::Failures;
 use super::residue::{Quota, Residue};
 use super::{Node, Scope};
 use crate::problem::Model;
+use crate::simd::{Vector, with_vector};
 use scan::{Scanner, Verdict};
-use simd::{Vector, with_vector};
 use table::{BLOCK, Table, bits_of, clear, contains, members};
 
 pub(super) const MAX_NEEDY_ITEMS: usize = scan::MAX_NEEDY_ITEMS;

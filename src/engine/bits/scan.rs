@@ -11,9 +11,9 @@
 //! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items. Where few
 //! options are left in a wide table, it is quicker to add up a row of bytes for each of them.
 
-use super::simd::{Line, Vector};
 use super::table::{BLOCK, Table, bits_of};
 use crate::engine::failures::MAX_FACTOR;
+use crate::simd::{Line, Vector};
 
 /// A key is an item's weighted size above its number, so that the least key names the best item.
 const ITEM_BITS: u32 = 14;

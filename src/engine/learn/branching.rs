@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::layout::{Layout, Tally};
+use super::layout::{CountState, Layout};
 use super::trail::{Reason, Trail};
 use crate::engine::{Cpu, compiled};
 
@@ -89,7 +89,7 @@ impl Branching {
         })
     }
 
-    fn most_urgent_of_many(&mut self, tallies: &[Tally]) -> Option<usize> {
+    fn most_urgent_of_many(&mut self, tallies: &[CountState]) -> Option<usize> {
         let is_open = |slot: usize| tallies.get(slot).is_some_and(|tally| tally.size() > 1);
         let from = self.first_open.last().map_or(0, |&slot| slot as usize);
         let first = (from..tallies.len()).find(|&slot| is_open(slot))?;
@@ -172,14 +172,14 @@ impl Branching {
 /// Orders items by weight over spare options, and is zero for a covered one. The bits of a float
 /// are close to its logarithm, so a subtraction does for the division.
 #[inline(always)]
-fn urgency(tally: Tally, weight: f32) -> i32 {
+fn urgency(tally: CountState, weight: f32) -> i32 {
     let spare = tally.size() as i32 - 1;
     let log_spare = (spare as f32).to_bits() as i32 - 1f32.to_bits() as i32;
     if spare > 0 { (weight.to_bits() as i32).wrapping_sub(log_spare) } else { 0 }
 }
 
 /// The place of the most urgent open item, the first among equals.
-fn most_urgent(cpu: Cpu, tallies: &[Tally], weights: &[f32]) -> Option<usize> {
+fn most_urgent(cpu: Cpu, tallies: &[CountState], weights: &[f32]) -> Option<usize> {
     // With its place in the low bits of each key, a plain maximum finds it, and that vectorises.
     const PLACE: i32 = FULL_SCAN_LIMIT as i32 - 1;
     let best = compiled!(cpu, {

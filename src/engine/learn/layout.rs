@@ -27,9 +27,9 @@ pub(super) type Chunk = [u32; CHUNK];
 /// An item's live options: their number in the low half, and their wrapping sum in the high half.
 /// One subtraction keeps both, and when one option is left, the sum names it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally(u64);
+pub(super) struct CountState(u64);
 
-impl Tally {
+impl CountState {
     /// More options than any problem can hide.
     const ENDLESS: Self = Self(i32::MAX as u64);
 
@@ -73,9 +73,9 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Also returns the tally of each slot, with every option live.
-    pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> (Self, Vec<Tally>) {
+    pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> (Self, Vec<CountState>) {
         let order = Order::new(model, seed);
-        let mut by_item = vec![Tally::default(); model.item_count()];
+        let mut by_item = vec![CountState::default(); model.item_count()];
         let mut longest = 0;
         for &option in &order.options {
             let entries = model.entries(option);
@@ -92,7 +92,11 @@ impl Layout {
         (layout, tallies)
     }
 
-    fn with_slots(model: &Arc<Model>, items: &[u32], by_item: &[Tally]) -> (Self, Vec<Tally>) {
+    fn with_slots(
+        model: &Arc<Model>,
+        items: &[u32],
+        by_item: &[CountState],
+    ) -> (Self, Vec<CountState>) {
         let class_of = |item: u32| match model.demand(item).primary {
             true => usize::from(by_item[item as usize].size() < 2),
             false => 2,
@@ -103,7 +107,7 @@ impl Layout {
         });
         let mut next_slot = [0, choice_count, primary_count];
         let mut slot_of = vec![0; items.len()];
-        let mut tallies = vec![Tally::ENDLESS; items.len() + HEAD];
+        let mut tallies = vec![CountState::ENDLESS; items.len() + HEAD];
         for &item in items {
             let slot = &mut next_slot[class_of(item)];
             slot_of[item as usize] = *slot as u32;

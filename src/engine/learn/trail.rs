@@ -5,7 +5,7 @@
 //! without a branch: it always writes, and keeps what it wrote by adding 1 to a length.
 
 use super::Conflict;
-use super::layout::{CHUNK, Chunk, Layout, Tally};
+use super::layout::{CHUNK, Chunk, CountState, Layout};
 use crate::engine::Scope;
 
 /// What has become of an option. Earlier events make smaller values, so that `min` hides a live
@@ -81,7 +81,7 @@ pub(super) struct Event {
 pub(super) struct Trail {
     fates: Vec<Fate>,
     /// A taken option stays in its items' tallies, so a covered item has size 1.
-    tallies: Vec<Tally>,
+    tallies: Vec<CountState>,
     events: Vec<Event>,
     /// For each decision, its event and the number of options that were hidden before it.
     level_starts: Vec<u32>,
@@ -99,7 +99,7 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    pub(super) fn new(layout: &Layout, tallies: Vec<Tally>) -> Self {
+    pub(super) fn new(layout: &Layout, tallies: Vec<CountState>) -> Self {
         let spare = layout.model().option_count();
         let mut fates = vec![Fate::LIVE; layout.option_count()];
         fates[spare..].fill(Fate::hidden_at(0));
@@ -150,7 +150,7 @@ impl Trail {
         self.fates[option as usize]
     }
 
-    pub(super) fn tallies(&self) -> &[Tally] {
+    pub(super) fn tallies(&self) -> &[CountState] {
         &self.tallies
     }
 

@@ -1,8 +1,8 @@
 //! Opens 512 nodes at once, with one plane for each bit of their states.
 
 use super::plane::{NIBBLE_MAX, Nibble, bit_of, none, population};
-use crate::engine::bits::simd::{Line, Vector};
 use crate::engine::bits::table::{Table, members};
+use crate::simd::{Line, Vector};
 
 /// Planes of a verdict: the number of branches, then the item to branch on.
 pub(super) const BRANCH_BITS: usize = 4;

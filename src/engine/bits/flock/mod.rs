@@ -14,25 +14,25 @@ mod judge;
 mod plane;
 mod stack;
 
-use super::simd::{Cpu, Line, with_vector};
 use super::table::{Numbering, Table};
 use crate::engine::residue::Residue;
 use crate::problem::Model;
+use crate::simd::{Cpu, Line, with_vector};
 use judge::{CountField, Judge, Verdict};
 use plane::{NIBBLE_MAX, transpose};
 use stack::{Sheet, Stack};
 
 /// The most live options and open items that a flock is offered.
-pub(in crate::engine) const FLOCK_BITS: usize = 64 * 48 - 16;
+pub(crate) const FLOCK_BITS: usize = 64 * 48 - 16;
 
-pub(in crate::engine) struct FlockOutcome {
+pub(crate) struct FlockOutcome {
     /// There is none if the subtree did not suit, or was too large for the work allowed.
     pub solutions: Option<u64>,
     pub nodes: u64,
     pub work: u64,
 }
 
-pub(in crate::engine) fn count_by_flock(
+pub(crate) fn count_by_flock(
     cpu: Cpu,
     model: &Model,
     residue: Residue,

@@ -1,7 +1,7 @@
 //! A plane is a vector that holds one bit of each of 512 nodes. Here is arithmetic on planes, and
 //! the transposition that makes them.
 
-use crate::engine::bits::simd::{Line, Vector};
+use crate::simd::{Line, Vector};
 
 pub(super) const GROUPS: usize = 8;
 /// The nodes that are worked on together. Node `n` is bit `n / GROUPS` of word `n % GROUPS`.

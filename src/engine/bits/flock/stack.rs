@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use super::judge::{BRANCH_BITS, CountField};
 use super::plane::{GROUPS, LANES, NIBBLE_MAX};
-use crate::engine::bits::simd::{Line, Vector};
 use crate::engine::bits::table::{Table, bits_of, clear, set_range};
+use crate::simd::{Line, Vector};
 
 /// One word of every node in a batch. The padding keeps a node's words from sharing a cache set.
 #[derive(Clone, Copy)]

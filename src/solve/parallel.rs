@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
-use super::{Frontier, Limits, Next, Settings, Visitor, Worker, explore};
 use crate::engine::{Auto, Tree};
 use crate::problem::{Model, Solution};
+use crate::search::{Frontier, Limits, Next, Settings, Visitor, Watcher, Worker, explore};
 
 enum Message {
     /// One slice's solutions. An empty batch lets the caller look at its limits.
@@ -17,7 +17,7 @@ enum Message {
     ShareLeft(f64),
 }
 
-pub(super) struct Relay {
+pub(super) struct ParallelDfs {
     /// The receiver comes first: dropping it is what ends the thread.
     link: Option<(Receiver<Message>, JoinHandle<()>)>,
     batch: Vec<Solution>,
@@ -25,7 +25,7 @@ pub(super) struct Relay {
     nodes: u64,
 }
 
-impl Relay {
+impl ParallelDfs {
     pub(super) fn start(model: &Arc<Model>, settings: &Settings, work: Frontier) -> Option<Self> {
         let (sender, receiver) = sync_channel(2 * settings.threads);
         let (model, share_left) = (Arc::clone(model), work.share());
@@ -35,9 +35,9 @@ impl Relay {
         Some(Self { link: Some((receiver, thread)), batch: Vec::new(), share_left, nodes: 0 })
     }
 
-    pub(super) fn step(&mut self) -> Next {
+    pub(super) fn step(&mut self) -> Next<Solution> {
         if let Some(solution) = self.batch.pop() {
-            return Next::Solution(solution);
+            return Next::Found(solution);
         }
         match self.link.as_ref().map(|(receiver, _)| receiver.recv()) {
             Some(Ok(Message::Batch(batch, nodes))) => {
@@ -70,7 +70,7 @@ impl Relay {
     }
 }
 
-impl Drop for Relay {
+impl Drop for ParallelDfs {
     fn drop(&mut self) {
         // Nobody is left to hear of a failure.
         let _ = self.join();
@@ -79,12 +79,14 @@ impl Drop for Relay {
 
 fn send_all(model: &Arc<Model>, settings: &Settings, work: Frontier, to: &SyncSender<Message>) {
     let hire = || {
-        let batcher = Batcher { model, to, batch: Vec::new() };
+        let batcher = Batcher { model, to, batch: Vec::new(), nodes: 0 };
         Worker::new(settings.tree(model), batcher)
     };
-    explore(settings, vec![work], &mut hire(), &hire, &mut |left| {
-        send(to, Message::ShareLeft(left.iter().map(Frontier::share).sum()))
-    });
+    let watcher = Watcher {
+        snapshot: &mut |left| left.iter().map(Frontier::share).sum(),
+        show: &mut |share| send(to, Message::ShareLeft(share)),
+    };
+    explore(settings, vec![work], &mut hire(), &hire, watcher);
 }
 
 fn send(to: &SyncSender<Message>, message: Message) -> ControlFlow<()> {
@@ -98,6 +100,7 @@ struct Batcher<'a> {
     model: &'a Model,
     to: &'a SyncSender<Message>,
     batch: Vec<Solution>,
+    nodes: u64,
 }
 
 impl Visitor<Auto> for Batcher<'_> {
@@ -113,6 +116,11 @@ impl Visitor<Auto> for Batcher<'_> {
     }
 
     fn report(&mut self, nodes: u64) -> ControlFlow<()> {
-        send(self.to, Message::Batch(std::mem::take(&mut self.batch), nodes))
+        self.nodes = nodes;
+        ControlFlow::Continue(())
+    }
+
+    fn between_slices(&mut self, _tree: &mut Auto) -> ControlFlow<()> {
+        send(self.to, Message::Batch(std::mem::take(&mut self.batch), self.nodes))
     }
 }

@@ -8,10 +8,11 @@ use super::job::{Part, Record, State};
 use super::progress::Reporter;
 use super::store::checksum;
 use super::{Goal, Job, Outcome, Search};
+use crate::count::{self, Count, CountState};
 use crate::error::{Error, ErrorKind};
 use crate::optimize::{self, Objective, Standing};
 use crate::problem::Solution;
-use crate::search::{self, Count, Frontier, Settings, Stats, Stop, Tally, Ticker};
+use crate::search::{self, Frontier, Settings, Stats, Stop, Ticker};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -34,7 +35,7 @@ impl Search {
         let state = match goal {
             Goal::Count => State::Count {
                 limit: self.limit,
-                tally: Tally::new(Count::default(), vec![root], self.limit),
+                tally: CountState::new(Count::default(), vec![root], self.limit),
             },
             Goal::Minimize | Goal::Maximize => State::Optimize {
                 objective: Objective {
@@ -188,7 +189,7 @@ impl Search {
         match *state {
             State::Count { limit, ref mut tally } => {
                 let mut watch = |tally| monitor.watch(State::Count { limit, tally });
-                search::count(model, settings, limit, tally, &mut watch)
+                count::count(model, settings, limit, tally, &mut watch)
             }
             State::Optimize { objective, ref mut standing } => {
                 let mut watch = |standing| monitor.watch(State::Optimize { objective, standing });
@@ -203,7 +204,7 @@ fn part_of(whole: &State, piece: Frontier, is_first: bool) -> State {
     match whole {
         State::Count { limit, tally } => {
             let found = if is_first { tally.found.clone() } else { Count::default() };
-            State::Count { limit: *limit, tally: Tally::new(found, vec![piece], *limit) }
+            State::Count { limit: *limit, tally: CountState::new(found, vec![piece], *limit) }
         }
         State::Optimize { objective, standing } => {
             State::Optimize { objective: *objective, standing: standing.part(piece, is_first) }

@@ -16,7 +16,7 @@ macro_rules! proof {
     ($name:ident: $($feature:tt),*) => {
         /// Exists only on a CPU that has these features.
         #[derive(Clone, Copy, Debug)]
-        pub(in crate::engine::bits) struct $name(());
+        pub(crate) struct $name(());
 
         impl $name {
             pub(super) fn detect() -> Option<Self> {
@@ -24,7 +24,7 @@ macro_rules! proof {
             }
 
             #[inline(always)]
-            pub(in crate::engine::bits) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+            pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
                 $(#[target_feature(enable = $feature)])*
                 fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
                     kernel()
@@ -50,7 +50,7 @@ macro_rules! methods {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::engine::bits) struct Avx512(__m512i);
+pub(crate) struct Avx512(__m512i);
 
 impl Avx512 {
     methods! {
@@ -90,7 +90,7 @@ impl Vector for Avx512 {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::engine::bits) struct Avx2([__m256i; 2]);
+pub(crate) struct Avx2([__m256i; 2]);
 
 /// Applies an intrinsic to both halves.
 macro_rules! halves {

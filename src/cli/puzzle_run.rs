@@ -30,8 +30,8 @@ impl<'a> Plan<'a> {
     }
 
     /// A turn that has every thread, and prints as it goes.
-    pub(super) fn alone(self, number: usize) -> Turn<'a> {
-        Turn {
+    pub(super) fn alone(self, number: usize) -> PuzzleRun<'a> {
+        PuzzleRun {
             plan: self,
             number,
             started: Instant::now(),
@@ -41,8 +41,8 @@ impl<'a> Plan<'a> {
     }
 
     /// A turn on one thread beside others, which holds back what it has to say.
-    pub(super) fn beside_others(self, number: usize) -> Turn<'a> {
-        Turn { held: Some(Held::default()), ..Plan { threads: 1, ..self }.alone(number) }
+    pub(super) fn beside_others(self, number: usize) -> PuzzleRun<'a> {
+        PuzzleRun { held: Some(Held::default()), ..Plan { threads: 1, ..self }.alone(number) }
     }
 }
 
@@ -88,7 +88,7 @@ impl Held {
     }
 }
 
-pub(super) struct Turn<'a> {
+pub(super) struct PuzzleRun<'a> {
     plan: Plan<'a>,
     number: usize,
     started: Instant,
@@ -96,7 +96,7 @@ pub(super) struct Turn<'a> {
     held: Option<Held>,
 }
 
-impl Turn<'_> {
+impl PuzzleRun<'_> {
     pub(super) fn format(&self) -> Format {
         self.plan.format
     }
@@ -176,8 +176,8 @@ impl Turn<'_> {
 
     pub(super) fn stats(&mut self, stats: Stats) {
         if self.plan.effort.stats {
-            let (engine, nodes, time) = (stats.engine(), stats.nodes(), self.elapsed());
-            self.tell(Message::note(format!("engine {engine}, {nodes} nodes, {time:.2?}")));
+            let (nodes, time) = (stats.nodes(), self.elapsed());
+            self.tell(Message::note(format!("{nodes} nodes in {time:.2?}\n{stats}")));
         }
     }
 

@@ -4,15 +4,18 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::Count;
 use super::memo::Memo;
-use super::{Count, Explored, Frontier, Settings, Stats, Stop, Visitor, Worker, explore};
 use crate::engine::{Auto, Scope};
 use crate::problem::Model;
+use crate::search::{
+    Explored, Frontier, MethodId, Settings, Stats, Stop, Visitor, Watcher, Worker, explore,
+};
 
 /// How far a count has come.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Tally {
-    #[serde(with = "super::count::as_decimal")]
+pub(crate) struct CountState {
+    #[serde(with = "super::as_decimal")]
     pub found: Count,
     pub left: Vec<Frontier>,
 }
@@ -22,23 +25,25 @@ pub(crate) fn count(
     model: &Arc<Model>,
     settings: &Settings,
     limit: Option<u64>,
-    tally: &mut Tally,
-    watcher: &mut dyn FnMut(Tally) -> ControlFlow<()>,
+    tally: &mut CountState,
+    watcher: &mut dyn FnMut(CountState) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
     let total = Total::new(tally.found.clone());
     let found = || total.found().clone();
     let hire = || Worker::new(settings.tree(model), Counter::new(model, settings, &total, limit));
     let mut lead = hire();
     let work = std::mem::take(&mut tally.left);
-    let Explored { left, stop, nodes } = explore(settings, work, &mut lead, &hire, &mut |left| {
-        watcher(Tally::new(found(), left, limit))
-    });
-    *tally = Tally::new(found(), left, limit);
-    let engine = lead.walk.tree.engine();
-    (stop.filter(|_| !tally.left.is_empty()), Stats { engine, nodes })
+    let snapshot = &mut |left| CountState::new(found(), left, limit);
+    let watcher = Watcher { snapshot, show: watcher };
+    let Explored { left, stop, nodes, work } = explore(settings, work, &mut lead, &hire, watcher);
+    *tally = CountState::new(found(), left, limit);
+    let mut stats = Stats::default();
+    stats.add(MethodId::Dfs, work, nodes);
+    stats.finish(MethodId::Dfs, lead.walk.tree.engine());
+    (stop.filter(|_| !tally.left.is_empty()), stats)
 }
 
-impl Tally {
+impl CountState {
     /// A count that has reached its limit is finished.
     pub(crate) fn new(found: Count, left: Vec<Frontier>, limit: Option<u64>) -> Self {
         match limit {

@@ -1,10 +1,11 @@
 //! The questions that a search can answer.
 
 use super::{Best, Goal, Outcome, Search, Solutions};
+use crate::count::{self, Count, Estimate};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::problem::Solution;
-use crate::search::{self, Count, Estimate, FEW};
+use crate::solve::FEW;
 
 impl Search {
     /// Finds one solution, or proves that there is none.
@@ -115,6 +116,6 @@ impl Search {
         self.refuse_learning("estimate")?;
         self.refuse_checkpoint()?;
         let (settings, scope) = (self.begin()?, self.scope()?);
-        Ok(search::estimate(self.problem.model(), &settings, &scope))
+        Ok(count::estimate(self.problem.model(), &settings, &scope))
     }
 }

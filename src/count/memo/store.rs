@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use typed_arena::Arena;
 
-use crate::search::Count;
+use crate::count::Count;
 
 /// A table that grows stops the search while it moves. Many small ones keep each stop short.
 const SHARDS: usize = 32;

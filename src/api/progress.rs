@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Listener, Search};
-use crate::search::Count;
+use crate::count::Count;
 
 /// How far a search has come, as [`Search::on_progress`] reports it.
 ///

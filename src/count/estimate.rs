@@ -8,10 +8,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::counter::{Counter, Total};
-use super::probe::probe;
-use super::{Count, Frontier, Pause, Settings, Tally, Visitor, Walk, count};
+use super::{Count, CountState, count};
 use crate::engine::{Auto, Scope};
 use crate::problem::Model;
+use crate::search::{Frontier, Pause, Settings, Visitor, Walk, probe};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// The most work spent on the subtree of one sample.
@@ -70,7 +70,7 @@ pub(crate) fn estimate(model: &Arc<Model>, settings: &Settings, scope: &Scope) -
     let root = Frontier::whole(scope);
 
     settings.limits.deadline = Some(start + end.saturating_duration_since(start) / 5);
-    let mut tally = Tally::new(Count::default(), vec![root.clone()], None);
+    let mut tally = CountState::new(Count::default(), vec![root.clone()], None);
     count(model, &settings, None, &mut tally, &mut |_| ControlFlow::Continue(()));
     if tally.left.is_empty() {
         return Estimate {

@@ -1,7 +1,8 @@
 //! What the verbs return.
 
+use crate::count::Count;
 use crate::problem::Solution;
-use crate::search::{Count, Stats, Stop};
+use crate::search::{Stats, Stop};
 
 /// An answer that is either proved or cut short. The caller has to say which it will accept.
 ///

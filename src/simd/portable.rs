@@ -5,12 +5,12 @@ use bytemuck::cast;
 use super::{Line, Vector, operators};
 
 #[derive(Clone, Copy)]
-pub(in crate::engine::bits) struct Portable([u64; 8]);
+pub(crate) struct Portable([u64; 8]);
 
 impl Portable {
     /// Keeps a kernel out of its caller, as the other CPUs do.
     #[inline(never)]
-    pub(in crate::engine::bits) fn run<R>(kernel: impl FnOnce() -> R) -> R {
+    pub(crate) fn run<R>(kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
 

@@ -14,7 +14,7 @@ use crate::cli::flags::Format;
 const VERSION: u64 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Ticket {
+pub(crate) struct JobNote {
     version: u64,
     pub(super) part: Part,
     pub(crate) question: Question,
@@ -49,16 +49,16 @@ pub(crate) enum Reading {
     Target { boxes: Option<String>, symbols: Option<String>, diagonal: bool, weights: Vec<u32> },
 }
 
-impl Ticket {
+impl JobNote {
     pub(super) fn new(question: Question, part: Part) -> Self {
         Self { version: VERSION, part, question }
     }
 
     pub(super) fn attach(&self, job: &mut Job) {
-        job.set_note(serde_json::to_string(self).expect("a ticket is plain data"));
+        job.set_note(serde_json::to_string(self).expect("a note is plain data"));
     }
 
-    /// The ticket of a job that was loaded from `file`.
+    /// The note of a job that was loaded from `file`.
     pub(crate) fn of(job: &Job, file: &Path) -> Result<Self, Failure> {
         #[derive(Deserialize)]
         struct Versioned {

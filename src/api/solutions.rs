@@ -7,7 +7,8 @@ use super::progress::Reporter;
 use crate::engine::Learner;
 use crate::error::Error;
 use crate::problem::Solution;
-use crate::search::{Enumeration, Limits, Next, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::search::{Limits, Next, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::solve::Enumerator;
 
 /// The solutions of a problem, from [`Search::solutions`].
 ///
@@ -15,7 +16,7 @@ use crate::search::{Enumeration, Limits, Next, Stats, Stop, Ticker, WATCH_INTERV
 /// pass for a whole one.
 #[must_use = "solutions are found only as they are asked for"]
 pub struct Solutions {
-    enumeration: Box<Enumeration>,
+    enumerator: Box<Enumerator>,
     limits: Limits,
     reporter: Option<(Reporter, Ticker)>,
     found: u64,
@@ -34,9 +35,9 @@ impl Solutions {
         let limits = settings.limits.clone();
         let reporter = Reporter::new(search, 1.0);
         Ok(Self {
-            enumeration: Box::new(Enumeration::new(
+            enumerator: Box::new(Enumerator::new(
                 search.problem.model(),
-                settings,
+                &settings,
                 &scope,
                 wanted,
             )),
@@ -50,14 +51,14 @@ impl Solutions {
 
     /// What the search has done so far.
     pub fn stats(&self) -> Stats {
-        self.enumeration.stats()
+        self.enumerator.stats()
     }
 
     fn between_steps(&mut self) -> Option<Stop> {
         if let Some((reporter, ticker)) = &mut self.reporter
             && ticker.is_due()
         {
-            reporter.counted(self.enumeration.share_left(), self.found.into());
+            reporter.counted(self.enumerator.share_left(), self.found.into());
         }
         self.limits.reached()
     }
@@ -74,12 +75,12 @@ impl Iterator for Solutions {
                 self.wanted = self.found;
                 return Some(Err(stop));
             }
-            match self.enumeration.step() {
-                Next::Solution(solution) => {
+            match self.enumerator.step() {
+                Next::Found(solution) => {
                     self.found += 1;
                     return Some(Ok(solution));
                 }
-                Next::NotYet => {}
+                Next::NotYet | Next::GaveUp => {}
                 Next::Finished => self.wanted = self.found,
             }
         }

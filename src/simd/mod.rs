@@ -9,29 +9,29 @@ mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub(super) use portable::Portable;
+pub(crate) use portable::Portable;
 #[cfg(target_arch = "x86_64")]
-pub(super) use x86::{Avx2, Avx512, HasAvx2, HasAvx512};
+pub(crate) use x86::{Avx2, Avx512, HasAvx2, HasAvx512};
 
 /// A vector at rest: eight words, or sixteen lanes of 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub(super) struct Line(pub [u64; 8]);
+pub(crate) struct Line(pub [u64; 8]);
 
 impl Line {
     #[inline(always)]
-    pub(super) fn from_lanes(lanes: [u32; 16]) -> Self {
+    pub(crate) fn from_lanes(lanes: [u32; 16]) -> Self {
         Self(bytemuck::cast(lanes))
     }
 
     #[inline(always)]
-    pub(super) fn lanes_mut(&mut self) -> &mut [u32; 16] {
+    pub(crate) fn lanes_mut(&mut self) -> &mut [u32; 16] {
         bytemuck::cast_mut(&mut self.0)
     }
 }
 
 /// The forms other than [`Portable`] may be named only by [`with_vector`].
-pub(super) trait Vector:
+pub(crate) trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     fn load(line: &Line) -> Self;
@@ -66,10 +66,10 @@ pub(super) trait Vector:
 
 /// An instruction set that this machine is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cpu(pub(super) Level);
+pub(crate) struct Cpu(pub(crate) Level);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Level {
+pub(crate) enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(HasAvx2),
@@ -101,7 +101,7 @@ impl Cpu {
 /// is not inlined here is compiled without those instructions.
 macro_rules! with_vector {
     ($cpu:expr, $vector:ident => $kernel:expr) => {{
-        use $crate::engine::bits::simd;
+        use $crate::simd;
         match $cpu.0 {
             simd::Level::Portable => simd::Portable::run(
                 #[inline(always)]
@@ -129,7 +129,7 @@ macro_rules! with_vector {
         }
     }};
 }
-pub(super) use with_vector;
+pub(crate) use with_vector;
 
 impl Cpu {
     /// See [`compiled`].

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Best, Outcome};
+use crate::count::{Count, CountState};
 use crate::error::{Error, ErrorKind};
 use crate::optimize::{Objective, Standing};
-use crate::search::{Count, Stats, Stop, Tally};
+use crate::search::{Stats, Stop};
 
 /// What a [`Job`] is to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,7 +67,7 @@ pub(super) struct Part {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum State {
-    Count { limit: Option<u64>, tally: Tally },
+    Count { limit: Option<u64>, tally: CountState },
     Optimize { objective: Objective, standing: Standing },
 }
 
@@ -242,7 +243,7 @@ impl State {
             (Self::Count { limit, tally }, Self::Count { tally: other, .. }) => {
                 let mut left = std::mem::take(&mut tally.left);
                 left.extend(other.left);
-                *tally = Tally::new(tally.found.clone() + other.found, left, *limit);
+                *tally = CountState::new(tally.found.clone() + other.found, left, *limit);
             }
             (Self::Optimize { objective, standing }, Self::Optimize { standing: other, .. }) => {
                 standing.merge(*objective, other);

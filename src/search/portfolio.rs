@@ -1,0 +1,255 @@
+//! The one scheduler: methods take turns, in proportion to their shares (stride scheduling).
+//!
+//! Each verb's `plan.rs` says who joins when, and with what share. Work is counted and not timed,
+//! so a search on one thread repeats exactly. A method is built when its first turn comes, so an
+//! easy problem pays for no other.
+//!
+//! A portfolio either is the whole search, and is driven by [`step`](Portfolio::step), or runs
+//! beside a *lead* that has the threads, and is driven by [`catch_up`](Portfolio::catch_up).
+
+use super::{Limits, Method, MethodId, Next, Settings, Stats, Switches};
+use crate::engine::Engine;
+
+/// A method's part of the work, against the other shares. A lead has a share of 1.
+#[derive(Clone, Copy)]
+pub(crate) enum Share {
+    Fixed(f64),
+    /// Asked anew after each of the method's turns.
+    By(fn(&Outlook) -> f64),
+}
+
+/// How a method is doing.
+pub(crate) struct Outlook {
+    pub work: u64,
+    pub work_of_others: u64,
+    /// The turns in which it found something.
+    pub finds: u64,
+    /// All the work that it will have done at its end, at its recent pace. It may be infinite.
+    pub forecast: f64,
+}
+
+type Running<'a, T> = Box<dyn Method<T> + 'a>;
+
+enum State<'a, T> {
+    Waiting(Box<dyn FnOnce() -> Running<'a, T> + Send + 'a>),
+    Running(Running<'a, T>),
+    Retired,
+}
+
+struct Entry<'a, T> {
+    id: MethodId,
+    /// The work of all the others at which it joins.
+    delay: u64,
+    share: Share,
+    state: State<'a, T>,
+    /// Its work divided by its share, counted from the clock when it joined. The lowest goes next.
+    pass: f64,
+    work: u64,
+    finds: u64,
+    /// Its work and the share left at two earlier times, the later after half of its work.
+    marks: [(u64, f64); 2],
+}
+
+pub(crate) struct Portfolio<'a, T> {
+    entries: Vec<Entry<'a, T>>,
+    slice: u64,
+    switches: Switches,
+    limits: Limits,
+    /// The pass of the method that had the last turn, or the lead's.
+    clock: f64,
+    work: u64,
+    lead_work: u64,
+    /// The rows of those that have retired, and the last to find or to finish.
+    stats: Stats,
+}
+
+impl<'a, T> Portfolio<'a, T> {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self {
+            entries: Vec::new(),
+            slice: settings.slice,
+            switches: settings.switches,
+            limits: settings.limits.clone(),
+            clock: 0.0,
+            work: 0,
+            lead_work: 0,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Adds a method that joins once the others have done `delay` work. One that is switched off
+    /// runs only when no other is left.
+    pub(crate) fn add<M: Method<T> + 'a>(
+        &mut self,
+        id: MethodId,
+        delay: u64,
+        share: Share,
+        build: impl FnOnce() -> M + Send + 'a,
+    ) {
+        self.entries.push(Entry {
+            id,
+            delay: if self.switches.is_on(id) { delay } else { u64::MAX },
+            share,
+            state: State::Waiting(Box::new(|| Box::new(build()))),
+            pass: 0.0,
+            work: 0,
+            finds: 0,
+            marks: [(0, 1.0); 2],
+        });
+    }
+
+    /// Gives one method a turn. It gives up only when all of them have.
+    pub(crate) fn step(&mut self) -> (MethodId, Next<T>) {
+        let waiting = || self.active().min_by_key(|(_, entry)| entry.delay).map(|(at, _)| at);
+        let Some(at) = self.most_behind().or_else(waiting) else {
+            return (MethodId::Dfs, Next::GaveUp);
+        };
+        self.clock = self.pass_of(&self.entries[at]);
+        (self.entries[at].id, self.turn(at))
+    }
+
+    /// Gives the methods their turns, now that the lead has done so much work in all. It returns
+    /// early with anything that they find or prove.
+    pub(crate) fn catch_up(&mut self, lead_work: u64) -> Next<T> {
+        self.lead_work = lead_work;
+        self.clock = lead_work as f64;
+        while let Some(at) = self.most_behind()
+            && self.pass_of(&self.entries[at]) <= self.clock
+            && self.limits.reached().is_none()
+        {
+            match self.turn(at) {
+                Next::NotYet | Next::GaveUp => {}
+                news => return news,
+            }
+        }
+        Next::NotYet
+    }
+
+    fn active(&self) -> impl Iterator<Item = (usize, &Entry<'a, T>)> {
+        self.entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.state, State::Retired))
+    }
+
+    /// Among those that have joined, or may now.
+    fn most_behind(&self) -> Option<usize> {
+        let is_in = |entry: &Entry<T>| {
+            matches!(entry.state, State::Running(_)) || entry.delay <= self.work + self.lead_work
+        };
+        let passes = self.active().filter(|(_, entry)| is_in(entry));
+        let passes = passes.map(|(at, entry)| (at, self.pass_of(entry)));
+        passes.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at)
+    }
+
+    fn pass_of(&self, entry: &Entry<T>) -> f64 {
+        match entry.state {
+            State::Waiting(_) => self.clock,
+            _ => entry.pass,
+        }
+    }
+
+    fn turn(&mut self, at: usize) -> Next<T> {
+        let has_rivals = self.lead_work > 0 || self.active().nth(1).is_some();
+        let entry = &mut self.entries[at];
+        let mut method = match std::mem::replace(&mut entry.state, State::Retired) {
+            State::Waiting(build) => {
+                entry.pass = self.clock;
+                build()
+            }
+            State::Running(method) => method,
+            State::Retired => unreachable!("a retired method has no turn"),
+        };
+        let next = method.run(self.slice);
+        let spent = method.work() - std::mem::replace(&mut entry.work, method.work());
+        self.work += spent;
+        entry.finds += u64::from(matches!(next, Next::Found(_)));
+        if matches!(next, Next::Found(_) | Next::Finished) {
+            self.stats.finish(entry.id, method.engine());
+        }
+        if has_rivals {
+            let share = entry.share(&*method, self.work + self.lead_work);
+            entry.pass += spent.max(1) as f64 / share;
+        }
+        entry.state = State::Running(method);
+        if matches!(next, Next::GaveUp) {
+            self.retire(at);
+            return Next::NotYet;
+        }
+        next
+    }
+
+    fn retire(&mut self, at: usize) {
+        let entry = &mut self.entries[at];
+        if let State::Running(method) = std::mem::replace(&mut entry.state, State::Retired) {
+            self.stats.add(entry.id, method.work(), method.nodes());
+        }
+    }
+
+    /// Ends every method but this one.
+    pub(crate) fn keep_only(&mut self, id: MethodId) {
+        for at in 0..self.entries.len() {
+            if self.entries[at].id != id {
+                self.retire(at);
+            }
+        }
+    }
+
+    /// A method's finds for each unit of its work.
+    pub(crate) fn pace(&self, id: MethodId) -> f64 {
+        let entry = self.entries.iter().find(|entry| entry.id == id);
+        entry.map_or(0.0, |entry| entry.finds as f64 / (1 + entry.work) as f64)
+    }
+
+    fn running(&self) -> impl Iterator<Item = (MethodId, &Running<'a, T>)> {
+        self.entries.iter().filter_map(|entry| match &entry.state {
+            State::Running(method) => Some((entry.id, method)),
+            _ => None,
+        })
+    }
+
+    /// The share of its search that the method nearest its end has left, if any can tell.
+    pub(crate) fn share_left(&self) -> Option<f64> {
+        self.running().filter_map(|(_, method)| method.share_left()).reduce(f64::min)
+    }
+
+    /// The work of all methods, without the lead's.
+    pub(crate) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// The finisher is the last method that found or proved something.
+    pub(crate) fn stats(&self) -> Stats {
+        let mut stats = self.stats;
+        for (id, method) in self.running() {
+            stats.add(id, method.work(), method.nodes());
+            if stats.finisher().is_none() && stats.engine() == Engine::Auto {
+                stats.set_engine(method.engine());
+            }
+        }
+        stats
+    }
+}
+
+impl<T> Entry<'_, T> {
+    fn share(&mut self, method: &dyn Method<T>, all_work: u64) -> f64 {
+        match self.share {
+            Share::Fixed(share) => share,
+            Share::By(rule) => rule(&Outlook {
+                work: self.work,
+                work_of_others: all_work - self.work,
+                finds: self.finds,
+                forecast: method.share_left().map_or(f64::INFINITY, |left| self.forecast(left)),
+            }),
+        }
+    }
+
+    /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the rest.
+    fn forecast(&mut self, share_left: f64) -> f64 {
+        if self.work >= 2 * self.marks[1].0 {
+            self.marks = [self.marks[1], (self.work, share_left)];
+        }
+        let (work_then, left_then) = self.marks[0];
+        if work_then == 0 || left_then <= share_left {
+            return f64::INFINITY;
+        }
+        self.work as f64 + (self.work - work_then) as f64 * share_left / (left_then - share_left)
+    }
+}

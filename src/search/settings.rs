@@ -1,0 +1,39 @@
+//! How a search is to be run. Its answer does not depend on this, unless it is stopped.
+
+use std::sync::Arc;
+
+use super::{Limits, Switches};
+use crate::engine::{Auto, Engine};
+use crate::problem::Model;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub engine: Engine,
+    pub threads: usize,
+    pub seed: Option<u64>,
+    pub memo_size: usize,
+    pub limits: Limits,
+    pub switches: Switches,
+    /// The work between two looks at the limits, the other threads and the other methods.
+    pub slice: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            threads: 1,
+            seed: None,
+            memo_size: 1 << 30,
+            limits: Limits::default(),
+            switches: Switches::default(),
+            slice: 400_000,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn tree(&self, model: &Arc<Model>) -> Auto {
+        Auto::new(model, self.engine, self.seed)
+    }
+}
