@@ -123,7 +123,14 @@ impl Draft {
             separator,
             has_rows: self.parts.len() > 1,
         };
-        Ok(Puzzle { grid: Grid::from_checked(shape, digits), style, line: first.line, note: doubt })
+        Ok(Puzzle {
+            grid: Grid::from_checked(shape, digits),
+            style,
+            line: first.line,
+            note: doubt,
+            marks: None,
+            regions: None,
+        })
     }
 
     /// Whether the first letter among the cells is a small one.

@@ -26,7 +26,7 @@ use std::str::FromStr;
 
 use self::layout::Layout;
 use self::source::Source;
-use super::{Grid, Shape, Style, Symbols};
+use super::{Grid, PencilMarks, Regions, Shape, Style, Symbols};
 use crate::text::ReadError;
 
 /// A grid as it stood in a file.
@@ -36,6 +36,8 @@ pub struct Puzzle {
     style: Style,
     line: usize,
     note: Option<&'static str>,
+    marks: Option<PencilMarks>,
+    regions: Option<Regions>,
 }
 
 impl Puzzle {
@@ -47,6 +49,16 @@ impl Puzzle {
     /// The clues, without the rest.
     pub fn into_grid(self) -> Grid {
         self.grid
+    }
+
+    /// The pencil marks that were written with the puzzle.
+    pub fn marks(&self) -> Option<&PencilMarks> {
+        self.marks.as_ref()
+    }
+
+    /// The regions of a jigsaw that were written after its clues.
+    pub fn regions(&self) -> Option<&Regions> {
+        self.regions.as_ref()
     }
 
     /// The alphabet and layout to answer in.
