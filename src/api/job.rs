@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Best, Outcome};
 use crate::count::{Count, CountState};
 use crate::error::{Error, ErrorKind};
-use crate::optimize::{Objective, Standing};
+use crate::optimize::{Objective, OptimizeState};
 use crate::search::{Stats, Stop};
 
 /// What a [`Job`] is to find.
@@ -68,7 +68,7 @@ pub(super) struct Part {
 #[serde(rename_all = "snake_case")]
 pub(super) enum State {
     Count { limit: Option<u64>, tally: CountState },
-    Optimize { objective: Objective, standing: Standing },
+    Optimize { objective: Objective, standing: OptimizeState },
 }
 
 impl Job {

@@ -10,7 +10,7 @@ use super::store::checksum;
 use super::{Goal, Job, Outcome, Search};
 use crate::count::{self, Count, CountState};
 use crate::error::{Error, ErrorKind};
-use crate::optimize::{self, Objective, Standing};
+use crate::optimize::{self, Objective, OptimizeState};
 use crate::problem::Solution;
 use crate::search::{self, Frontier, Settings, Stats, Stop, Ticker};
 
@@ -43,7 +43,7 @@ impl Search {
                     top: self.top,
                     exhaustive: self.exhaustive,
                 },
-                standing: Standing::new(root),
+                standing: OptimizeState::new(root),
             },
         };
         let problem = self.checkpoint.as_ref().map(|_| self.fingerprint());

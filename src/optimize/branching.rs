@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::pricer::Verdict;
 use crate::engine::Matrix;
 use crate::problem::Model;
+use crate::relax::PricedOption;
 
 /// Without prices, only so many items and options are looked at, which keeps a deep search linear.
 const GLANCE: usize = 64;
@@ -25,7 +25,7 @@ pub(super) struct Decision {
 /// How far the bound has fallen in the branches so far, for each unit of weight that they moved.
 ///
 /// Threads share it without a lock. An update that is lost only makes it a slightly worse guide.
-pub(super) struct History {
+pub(super) struct Pseudocosts {
     /// Without the option, and with it.
     of_option: Vec<[Falls; 2]>,
     overall: [Falls; 2],
@@ -48,7 +48,7 @@ impl Falls {
     }
 }
 
-impl History {
+impl Pseudocosts {
     pub(super) fn new(model: &Model) -> Arc<Self> {
         let overall: [Falls; 2] = Default::default();
         overall.iter().for_each(|falls| falls.add(FIRST_GUESS));
@@ -69,10 +69,10 @@ impl History {
 
     /// The option whose two branches promise the greatest product of falls. Heavy options are
     /// favoured, since the search takes them first and so meets good solutions sooner.
-    pub(super) fn best(&self, verdicts: impl Iterator<Item = Verdict>) -> Option<Decision> {
+    pub(super) fn best(&self, priced: impl Iterator<Item = PricedOption>) -> Option<Decision> {
         let usual = self.overall.each_ref().map(Falls::get).map(|[sum, count]| sum / count);
         let (mut best, mut best_promise) = (None, 0.0);
-        for Verdict { option, weight, .. } in verdicts {
+        for PricedOption { option, weight, .. } in priced {
             let [without, with] = self.of_option[option as usize].each_ref().map(Falls::get);
             let sums = (without[0] + usual[0]) * (with[0] + usual[1]);
             let promise = weight * weight * (1.0 - weight) * sums;
@@ -87,9 +87,9 @@ impl History {
 }
 
 /// For a node without prices: of an open item with few to spare, the option that loses least.
-pub(super) fn at_a_glance(matrix: &Matrix, losses: &[f32]) -> Option<u32> {
+pub(super) fn at_a_glance(matrix: &Matrix, reduced_costs: &[f32]) -> Option<u32> {
     let spare = |&item: &u32| matrix.size(item) - matrix.need(item);
     let item = matrix.open_items().take(GLANCE).min_by_key(spare)?;
     let options = matrix.options_of(item).take(GLANCE);
-    options.min_by(|&a, &b| losses[a as usize].total_cmp(&losses[b as usize]))
+    options.min_by(|&a, &b| reduced_costs[a as usize].total_cmp(&reduced_costs[b as usize]))
 }

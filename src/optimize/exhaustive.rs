@@ -4,33 +4,29 @@ use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use super::root::Root;
-use super::{Quest, Standing, Watcher};
+use super::context::{Context, Watcher};
+use super::state::OptimizeState;
 use crate::count::Count;
-use crate::engine::{Auto, Matrix, Tree};
-use crate::search::{self, Explored, Frontier, MethodId, Stats, Stop, Visitor, Worker, explore};
+use crate::engine::{Auto, Tree};
+use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore};
 
 pub(super) fn visit_all(
-    quest: &Quest,
-    standing: &mut Standing,
+    context: &Context,
+    state: &mut OptimizeState,
     watcher: &mut Watcher,
-) -> (Option<Stop>, Stats) {
-    let visited = Mutex::new(standing.visited.clone());
-    let work = std::mem::take(&mut standing.left);
+) -> Option<Stop> {
+    let visited = Mutex::new(state.visited.clone());
+    let work = std::mem::take(&mut state.left);
     // Nobody asks for the bound of a short search.
     let scope = Frontier::common_scope(&work);
-    let ceiling = LazyCell::new(|| {
-        let mut matrix = Matrix::new(quest.model, None);
-        let root = Root::new(&mut matrix, scope, quest.objective, None);
-        root.map(|root| root.ceiling())
-    });
+    let ceiling = LazyCell::new(|| context.root(scope).map(|(_, root)| root.ceiling()));
     let with = |left: Vec<_>| {
-        let mut now = standing.clone();
+        let mut now = state.clone();
         now.visited = (visited.lock().unwrap_or_else(PoisonError::into_inner)).clone();
         match left.first().and_then(|_| *ceiling) {
             Some(ceiling) => {
                 now.left = left;
-                now.lower_ceiling(quest.objective, ceiling);
+                now.lower_ceiling(context.objective, ceiling);
             }
             None => now.finish(),
         }
@@ -39,26 +35,26 @@ pub(super) fn visit_all(
 
     let hire = || {
         Worker::new(
-            quest.settings.tree(quest.model),
-            Tracker { quest, visited: &visited, unreported: 0 },
+            context.settings.tree(context.model),
+            Tracker { context, visited: &visited, unreported: 0 },
         )
     };
     let mut lead = hire();
     let watcher = search::Watcher {
         snapshot: &mut |left| with(left),
-        show: &mut |now| watcher.show(quest, || now),
+        show: &mut |now| watcher.show(context, || now),
     };
     let Explored { left, stop, nodes, work } =
-        explore(quest.settings, work, &mut lead, &hire, watcher);
-    *standing = with(left);
-    let mut stats = Stats::default();
-    stats.add(MethodId::Dfs, work, nodes);
-    stats.finish(MethodId::Dfs, lead.walk.tree.engine());
-    (stop, stats)
+        explore(context.settings, work, &mut lead, &hire, watcher);
+    *state = with(left);
+    context.rows().add(MethodId::Dfs, work, nodes);
+    context.rows().set_engine(lead.walk.tree.engine());
+    context.finish(MethodId::Dfs, lead.walk.tree.engine());
+    stop
 }
 
 struct Tracker<'a> {
-    quest: &'a Quest<'a>,
+    context: &'a Context<'a>,
     visited: &'a Mutex<Count>,
     unreported: u64,
 }
@@ -67,7 +63,7 @@ impl Visitor<Auto> for Tracker<'_> {
     #[inline]
     fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
         self.unreported += 1;
-        self.quest.podium.consider(self.quest.model, tree.chosen());
+        self.context.incumbents.consider(self.context.model, tree.chosen());
         ControlFlow::Continue(())
     }
 

@@ -7,71 +7,67 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::branching::History;
-use super::podium::Podium;
-use super::root::Root;
+use super::branch_and_bound::prove;
+use super::branching::Pseudocosts;
+use super::context::{Context, Watcher};
+use super::incumbents::Incumbents;
+use super::objective::Objective;
+use super::state::OptimizeState;
 use super::tree::Bounded;
-use super::{Objective, Quest, Standing, Watcher, branch_and_bound};
-use crate::engine::{Matrix, Tree};
+use crate::engine::Tree;
 use crate::problem::Model;
 use crate::search::{self, Frontier, Settings, Visitor, Walk};
 
 /// About a second.
 const HEAD_START_SLICES: u64 = 2000;
 
-/// Returns about `wanted` pieces, which hold every solution that `standing` may still miss.
+/// Returns about `wanted` pieces, which hold every solution that `state` may still miss.
 pub(crate) fn split(
     model: &Arc<Model>,
     settings: &Settings,
     objective: Objective,
-    standing: &mut Standing,
+    state: &mut OptimizeState,
     wanted: usize,
 ) -> Vec<Frontier> {
-    if !objective.exhaustive && !standing.is_finished() {
-        let podium = Podium::new(objective, std::mem::take(&mut standing.best));
-        let quest = Quest {
-            model,
-            // The same split must come out every time.
-            settings: &Settings { threads: 1, ..settings.clone() },
-            objective,
-            podium: &podium,
-            slice_limit: HEAD_START_SLICES,
-        };
-        head_start(&quest, standing);
-        let pieces = cut(&quest, &standing.left, wanted);
-        standing.best = podium.into_solutions();
+    if !objective.exhaustive && !state.is_finished() {
+        let incumbents = Incumbents::new(objective, std::mem::take(&mut state.best));
+        // The same split must come out every time.
+        let settings = Settings { threads: 1, ..settings.clone() };
+        let mut context = Context::new(model, &settings, objective, &incumbents);
+        context.slice_limit = HEAD_START_SLICES;
+        head_start(&context, state);
+        let pieces = cut(&context, &state.left, wanted);
+        state.best = incumbents.into_solutions();
         // Otherwise the bound leaves so little to do that the cuts no longer matter.
         if pieces.len() >= wanted.max(1) {
             return pieces;
         }
     }
-    search::split(model, settings, standing.left.clone(), wanted)
+    search::split(model, settings, state.left.clone(), wanted)
 }
 
 /// Keeps the solutions and the ceiling of a short search, but not its place in the tree.
-fn head_start(quest: &Quest, standing: &mut Standing) {
-    let mut ahead = standing.clone();
+fn head_start(context: &Context, state: &mut OptimizeState) {
+    let mut ahead = state.clone();
     let mut unwatched = |_| ControlFlow::Continue(());
-    branch_and_bound(quest, &mut ahead, &mut Watcher::new(&mut unwatched));
-    let last_place = quest.podium.bar().checked_sub(1);
+    prove(context, &mut ahead, &mut Watcher::new(&mut unwatched));
+    let last_place = context.incumbents.bar().checked_sub(1);
     match last_place {
-        Some(score) if ahead.is_finished() => standing.lower_ceiling(quest.objective, score),
-        _ => standing.limit = ahead.limit.or(standing.limit),
+        Some(score) if ahead.is_finished() => state.lower_ceiling(context.objective, score),
+        _ => state.limit = ahead.limit.or(state.limit),
     }
 }
 
 /// Halves the piece of the highest bound again and again, and drops those that fall short.
-fn cut(quest: &Quest, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
-    let Quest { model, settings, .. } = quest;
-    let mut matrix = Matrix::new(model, settings.seed);
-    let scope = Frontier::common_scope(work);
-    let Some(mut root) = Root::new(&mut matrix, scope, quest.objective, settings.seed) else {
+fn cut(context: &Context, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
+    let Context { model, settings, .. } = context;
+    let Some((matrix, mut root)) = context.root(Frontier::common_scope(work)) else {
         return Vec::new();
     };
     root.cool(&matrix, &settings.limits);
     let mut cutter = Cutter {
-        walk: Walk::new(Bounded::new(&root, matrix, History::new(model))),
-        gauge: Gauge { quest, bound: None },
+        walk: Walk::new(Bounded::new(&root, matrix, Pseudocosts::new(model), None)),
+        gauge: Gauge { context, bound: None },
         pieces: BTreeMap::new(),
     };
     work.iter().for_each(|frontier| cutter.add(frontier.clone()));
@@ -104,7 +100,7 @@ struct Piece {
 impl Cutter<'_> {
     /// Opens the node at the tip of a frontier.
     fn add(&mut self, whole: Frontier) {
-        self.walk.tree.aim_at(self.gauge.quest.podium.bar());
+        self.walk.tree.aim_at(self.gauge.context.incumbents.bar());
         let rest = self.walk.start(whole.clone(), &mut self.gauge);
         self.walk.run(&mut self.gauge, 0);
         // Forks hide scopes whose bounds are not known.
@@ -119,13 +115,13 @@ impl Cutter<'_> {
 
 /// Notes the bound of a node that branches.
 struct Gauge<'a> {
-    quest: &'a Quest<'a>,
+    context: &'a Context<'a>,
     bound: Option<i128>,
 }
 
 impl Visitor<Bounded<'_>> for Gauge<'_> {
     fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
-        self.quest.podium.consider(self.quest.model, tree.chosen());
+        self.context.incumbents.consider(self.context.model, tree.chosen());
         ControlFlow::Continue(())
     }
 

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use super::branching::{Decision, History, at_a_glance};
-use super::lanes::clamp;
-use super::pricer::Pricer;
-use super::prices::Prices;
-use super::root::Root;
-use super::sprints::Sprints;
+use super::branching::{Decision, Pseudocosts, at_a_glance};
+use super::subsolve::{SubsolvePolicy, Subsolver};
 use crate::engine::{Mark, Matrix, Node, Scope, Tree};
 use crate::problem::Solution;
+use crate::relax::{Lagrangian, Prices, Root, clamp};
 
 /// Once the nodes of one path have priced this many slots, the next is priced only when an eighth
 /// of the options is gone. That keeps the time and memory of a deep path linear in the problem.
@@ -24,9 +21,9 @@ const WANTED_LOSS: f32 = 0.5;
 pub(super) struct Bounded<'a> {
     root: &'a Root,
     matrix: Matrix,
-    pricer: Pricer<'a>,
-    history: Arc<History>,
-    sprints: Sprints,
+    lagrangian: Lagrangian<'a>,
+    pseudocosts: Arc<Pseudocosts>,
+    subsolver: Option<Subsolver>,
     /// The bound of the last turn, if the node just opened had one.
     certified: Option<i128>,
     /// The least gain of interest.
@@ -63,7 +60,7 @@ struct Level {
     mark: Mark,
     /// Kept for the second branch, once the first has begun.
     position: Option<Position>,
-    /// Its bulk and the work so far, if it could have been sprinted through.
+    /// Its bulk and the work so far, if it could have been subsolved.
     begun: Option<(usize, u64)>,
 }
 
@@ -82,14 +79,19 @@ impl Position {
 }
 
 impl<'a> Bounded<'a> {
-    pub(super) fn new(root: &'a Root, matrix: Matrix, history: Arc<History>) -> Self {
+    pub(super) fn new(
+        root: &'a Root,
+        matrix: Matrix,
+        pseudocosts: Arc<Pseudocosts>,
+        subsolves: Option<SubsolvePolicy>,
+    ) -> Self {
         Self {
             root,
-            sprints: Sprints::new(matrix.model()),
+            subsolver: subsolves.map(|policy| Subsolver::new(matrix.model(), policy)),
             certified: None,
             matrix,
-            pricer: Pricer::new(&root.gains),
-            history,
+            lagrangian: Lagrangian::new(&root.gains),
+            pseudocosts,
             target: root.gains.needed_for(i64::MIN),
             here: Position::at(root),
             levels: Vec::new(),
@@ -112,20 +114,26 @@ impl<'a> Bounded<'a> {
 
     /// Tries to finish the node just opened under the prices that it has, and says whether it did.
     /// `found` is shown each solution, and returns the score to aim at from then on.
-    pub(super) fn sprint(&mut self, slice: u64, mut found: impl FnMut(&[u32]) -> i64) -> bool {
-        let Some(bound) = self.certified else { return false };
+    pub(super) fn subsolve(&mut self, mut found: impl FnMut(&[u32]) -> i64) -> bool {
+        let (Some(bound), Some(subsolver)) = (self.certified, &mut self.subsolver) else {
+            return false;
+        };
         let gains = &self.root.gains;
         let spare = |target: i128| (bound - target).clamp(-1, i64::MAX.into()) as i64;
-        let verdicts = self.pricer.verdicts(self.here.prices.sheet());
+        let priced = self.lagrangian.priced(self.here.prices.sliced());
         let (certified_at, allowance) = (self.here.counted, spare(self.target));
-        let is_finished =
-            self.sprints.run(&self.matrix, verdicts, certified_at, allowance, slice, |chosen| {
-                self.target = gains.needed_for(found(chosen));
-                spare(self.target)
-            });
+        let is_finished = subsolver.run(&self.matrix, priced, certified_at, allowance, |chosen| {
+            self.target = gains.needed_for(found(chosen));
+            spare(self.target)
+        });
         let begun = (!is_finished).then(|| (self.matrix.bulk(), self.work()));
         self.levels.last_mut().expect("a node is open").begun = begun;
         is_finished
+    }
+
+    /// The part of [`work`](Tree::work) that subsolves took.
+    pub(super) fn subsolve_work(&self) -> u64 {
+        self.subsolver.as_ref().map_or(0, Subsolver::work)
     }
 
     fn is_solved(&self) -> bool {
@@ -143,14 +151,14 @@ impl<'a> Bounded<'a> {
             let bound = self.take_turn(turn == 0);
             self.here.bound = self.here.bound.min(bound);
             self.certified = Some(bound);
-            if bound < self.target || !self.hide_hopeless(bound - self.target) {
+            if bound < self.target || !self.fix_by_reduced_cost(bound - self.target) {
                 return false;
             }
             if self.is_solved() {
                 break;
             }
         }
-        self.here.slots_priced += self.here.prices.sheet().slot_count();
+        self.here.slots_priced += self.here.prices.sliced().slot_count();
         self.here.live_when_priced = self.matrix.live_count();
         true
     }
@@ -158,29 +166,29 @@ impl<'a> Bounded<'a> {
     /// Improves the prices, and returns the bound that they prove.
     fn take_turn(&mut self, is_first: bool) -> i128 {
         let (here, matrix) = (&mut self.here, &self.matrix);
-        let sheet = here.prices.sheet();
-        let is_loose = 3 * matrix.live_count() < 2 * sheet.options().len();
+        let sliced = here.prices.sliced();
+        let is_loose = 3 * matrix.live_count() < 2 * sliced.options().len();
         if is_loose {
-            self.work += 4 * sheet.slot_count() as u64;
+            self.work += 4 * sliced.slot_count() as u64;
             here.prices = Arc::new(here.prices.narrowed(matrix));
         }
         if is_first || is_loose {
-            self.pricer.load(&here.prices, matrix);
+            self.lagrangian.load(&here.prices, matrix);
         }
         here.earned += self.root.gains.total(&matrix.chosen()[here.counted..]);
         here.counted = matrix.chosen().len();
-        here.earned + self.pricer.turn(Arc::make_mut(&mut here.prices), matrix, SWEEPS)
+        here.earned + self.lagrangian.turn(Arc::make_mut(&mut here.prices), matrix, SWEEPS)
     }
 
-    /// Hides the options that lose more than the bound has to spare, and makes the moves that this
-    /// forces. Returns whether every item can still be covered.
-    fn hide_hopeless(&mut self, slack: i128) -> bool {
+    /// Hides the options whose reduced cost is more than the bound has to spare, and makes the moves
+    /// that this forces. Returns whether every item can still be covered.
+    fn fix_by_reduced_cost(&mut self, slack: i128) -> bool {
         let slack = i64::try_from(slack).unwrap_or(i64::MAX);
         let mut expected_loss = 0.0;
-        for verdict in self.pricer.verdicts(self.here.prices.sheet()) {
-            expected_loss += verdict.weight * verdict.loss as f32;
-            if (verdict.loss > slack) & self.matrix.is_live(verdict.option) {
-                self.matrix.hide(verdict.option);
+        for priced in self.lagrangian.priced(self.here.prices.sliced()) {
+            expected_loss += priced.weight * priced.reduced_cost as f32;
+            if (priced.reduced_cost > slack) & self.matrix.is_live(priced.option) {
+                self.matrix.hide(priced.option);
             }
         }
         self.steer_temperature(slack as f32, expected_loss);
@@ -196,12 +204,12 @@ impl<'a> Bounded<'a> {
     }
 
     fn decide(&mut self, is_priced: bool) -> Decision {
-        let verdicts = self.pricer.verdicts(self.here.prices.sheet());
-        let live = verdicts.filter(|verdict| self.matrix.is_live(verdict.option));
-        if let Some(decision) = is_priced.then(|| self.history.best(live)).flatten() {
+        let priced = self.lagrangian.priced(self.here.prices.sliced());
+        let live = priced.filter(|priced| self.matrix.is_live(priced.option));
+        if let Some(decision) = is_priced.then(|| self.pseudocosts.best(live)).flatten() {
             return decision;
         }
-        let option = at_a_glance(&self.matrix, &self.root.losses).unwrap_or_else(|| {
+        let option = at_a_glance(&self.matrix, &self.root.reduced_costs).unwrap_or_else(|| {
             while !self.matrix.is_live(self.here.first_live) {
                 self.here.first_live += 1;
             }
@@ -238,12 +246,14 @@ impl Tree for Bounded<'_> {
         if let Some(decision) = self.came_by {
             let lowest = self.target - self.root.gains.one() as i128;
             let fall = bound_above - if branches { self.here.bound } else { lowest };
-            self.history.record(decision, fall as f32 / self.root.grain);
+            self.pseudocosts.record(decision, fall as f32 / self.root.grain);
         }
         if !survives {
             return Node::Dead;
         }
         if !branches {
+            let gain = || self.root.gains.total(self.matrix.chosen());
+            debug_assert!(gain() <= self.here.bound, "a solution beats the bound above it");
             self.work += Solution::work(self.matrix.chosen().len());
             return Node::Solved;
         }
@@ -270,7 +280,8 @@ impl Tree for Bounded<'_> {
 
     fn close(&mut self) {
         if let Some((bulk, work_before)) = self.levels.pop().and_then(|level| level.begun) {
-            self.sprints.note_walk(bulk, self.work() - work_before);
+            let work = self.work() - work_before;
+            self.subsolver.iter_mut().for_each(|subsolver| subsolver.note_walk(bulk, work));
         }
     }
 
@@ -279,6 +290,6 @@ impl Tree for Bounded<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.matrix.work() + self.pricer.work() + self.sprints.work()
+        self.work + self.matrix.work() + self.lagrangian.work() + self.subsolve_work()
     }
 }

@@ -38,11 +38,16 @@ impl Stats {
         (row.work, row.nodes) = (row.work + work, row.nodes + nodes);
     }
 
-    /// Takes in the rows of another part of the search, and its finisher if it has one.
-    pub(crate) fn merge(&mut self, other: &Self) {
+    /// Takes in the rows of another part of the search.
+    pub(crate) fn add_rows(&mut self, other: &Self) {
         for (&method, row) in MethodId::ALL.iter().zip(other.rows) {
             self.add(method, row.work, row.nodes);
         }
+    }
+
+    /// The same, and its finisher if it has one.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.add_rows(other);
         if let Some(method) = other.finisher {
             self.finish(method, other.engine);
         }

@@ -3,14 +3,13 @@
 //! A solution scores at most `base + step * (the sum of its gains) / one`. It scores exactly that,
 //! unless costs differ by so much (some 2^47 steps) that their gains had to be rounded up.
 
-use super::Objective;
 use crate::engine::Matrix;
 
 /// A price may be this many times the largest gain.
 const PRICE_HEADROOM: i64 = 64;
 const FINEST_BITS: u32 = 24;
 
-pub(super) struct Gains {
+pub(crate) struct Gains {
     of_option: Vec<i64>,
     base: i128,
     step: i128,
@@ -19,17 +18,18 @@ pub(super) struct Gains {
     /// No price may exceed this in size, and no gain does.
     pub price_limit: i64,
     /// No gain less the prices of its rows exceeds this in size.
-    pub net_limit: i64,
+    pub reduced_limit: i64,
 }
 
 impl Gains {
-    /// The matrix must be untouched, so that the gains hold in every scope.
-    pub(super) fn new(matrix: &Matrix, objective: Objective) -> Self {
+    /// The matrix must be untouched, so that the gains hold in every scope. `score` turns a cost
+    /// into a score: it keeps it, negates it, or makes it zero, and may add a constant.
+    pub(crate) fn new(matrix: &Matrix, score: impl Fn(i64) -> i64) -> Self {
         let model = matrix.model();
-        let (base, rests) = without_what_all_pay(matrix, objective);
+        let (base, rests) = without_what_all_pay(matrix, score);
 
-        // A net gain has a term for each item, one for a cap and one for the gain. The certificate
-        // moves it by `net_limit` at most for each row, which then stays below 2^60.
+        // A reduced gain has a term for each item, one for a cap and one for the gain. The dual bound
+        // moves it by `reduced_limit` at most for each row, which then stays below 2^60.
         let lengths = model.options().map(|option| model.entries(option).len());
         let terms = lengths.max().unwrap_or(0) as i64 + 2;
         let price_limit = ((1 << 60) / terms / terms).max(1);
@@ -47,30 +47,30 @@ impl Gains {
             step,
             bits,
             price_limit,
-            net_limit: price_limit * terms,
+            reduced_limit: price_limit * terms,
         }
     }
 
-    pub(super) fn of(&self, option: u32) -> i64 {
+    pub(crate) fn of(&self, option: u32) -> i64 {
         self.of_option[option as usize]
     }
 
-    pub(super) fn total(&self, options: &[u32]) -> i128 {
+    pub(crate) fn total(&self, options: &[u32]) -> i128 {
         options.iter().map(|&o| i128::from(self.of(o))).sum()
     }
 
     /// The least by which the gains of two solutions can differ.
-    pub(super) fn one(&self) -> f32 {
+    pub(crate) fn one(&self) -> f32 {
         (1 << self.bits) as f32
     }
 
     /// The least gain of a solution with this score or more.
-    pub(super) fn needed_for(&self, score: i64) -> i128 {
+    pub(crate) fn needed_for(&self, score: i64) -> i128 {
         div_up(i128::from(score) - self.base, self.step) << self.bits
     }
 
     /// The highest score of a solution with this gain or less.
-    pub(super) fn best_score(&self, gain: i128) -> i64 {
+    pub(crate) fn best_score(&self, gain: i128) -> i64 {
         let above_base = (gain >> self.bits).saturating_mul(self.step);
         (above_base.saturating_add(self.base)).clamp(i64::MIN.into(), i64::MAX.into()) as i64
     }
@@ -78,11 +78,11 @@ impl Gains {
 
 /// An item that is covered a fixed number of times puts the same amount into every score. Without
 /// those amounts, costs that are huge but alike become small.
-fn without_what_all_pay(matrix: &Matrix, objective: Objective) -> (i128, Vec<i128>) {
+fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> (i128, Vec<i128>) {
     let model = matrix.model();
-    let mut base = i128::from(objective.score(0));
+    let mut base = i128::from(score(0));
     let rest = |option| match matrix.is_live(option) {
-        true => i128::from(objective.score(model.cost(option))) - base,
+        true => i128::from(score(model.cost(option))) - base,
         false => 0,
     };
     let mut rests: Vec<i128> = model.options().map(rest).collect();

@@ -1,24 +1,23 @@
-//! Aims high, and then lower.
+//! Aspiration search: aims high, and then lower.
 //!
 //! The higher the target, the more the bound prunes. So each *round* looks only for solutions close
 //! under the ceiling, and if it finds too few, the ceiling comes down. Steps are sized so that each
 //! round costs a few times the one before, which makes all the failed ones cheap together.
 
-use super::lanes::{clamp, ln};
-use super::root::Root;
+use crate::relax::{Root, clamp, ln};
 
 /// In grains.
 const FIRST_STEP: f32 = 0.25;
 /// Each round is meant to take so many times the work of the one before.
 const GROWTH: f32 = 3.0;
 
-pub(super) struct Targets {
+pub(super) struct Aspiration {
     /// In gain.
     step: f32,
     last_work: Option<u64>,
 }
 
-impl Targets {
+impl Aspiration {
     /// A search that resumes has already come some way down from the root's bound.
     pub(super) fn new(root: &Root, ceiling: i64) -> Self {
         let step = (descent(root, ceiling) / 4.0).max(FIRST_STEP * root.grain);

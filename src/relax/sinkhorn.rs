@@ -1,6 +1,6 @@
-//! Prices on the rows, found by scaling. They are only a guide: the certificate does the proving.
+//! Prices on the rows, found by Sinkhorn scaling. They are only a guide: the dual bound does the proving.
 //!
-//! At temperature `T`, give each option the *weight* `exp(net gain / T)`. A sweep scales the weights
+//! At temperature `T`, give each option the *weight* `exp(reduced gain / T)`. A sweep scales the weights
 //! of each row in turn so that they add up to its quota, and scaling a row by `f` is the same as
 //! lowering its price by `T ln f`. The weights settle on a fractional solution, and the prices near
 //! the best that there are: the nearer the colder it is, but the more slowly too.
@@ -8,9 +8,9 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
+use super::constraints::Constraints;
 use super::lanes::{LANES, Lanes, clamp, exp, ln, whole};
-use super::rows::{Quotas, Rows};
-use super::sheet::{Sheet, Values};
+use super::sliced::{Quotas, SlicedMatrix, Values};
 use crate::engine::Matrix;
 
 /// Added to both a row's weight and its quota, so that an empty row is in balance.
@@ -19,25 +19,25 @@ const TRACE: f32 = 1e-30;
 const OVERSHOOT: f32 = 0.66;
 
 #[derive(Clone)]
-pub(super) struct Prices {
-    sheet: Arc<Sheet>,
+pub(crate) struct Prices {
+    sliced: Arc<SlicedMatrix>,
     of_rows: Vec<Lanes<i64>>,
     pub temperature: f32,
 }
 
 impl Prices {
-    pub(super) fn new(rows: Rows, temperature: f32) -> Self {
-        let (sheet, of_rows) = Sheet::new(rows);
-        Self { sheet: Arc::new(sheet), of_rows, temperature }
+    pub(super) fn new(rows: Constraints, temperature: f32) -> Self {
+        let (sliced, of_rows) = SlicedMatrix::new(rows);
+        Self { sliced: Arc::new(sliced), of_rows, temperature }
     }
 
-    /// The same prices, on a sheet without the options that are no longer live.
-    pub(super) fn narrowed(&self, matrix: &Matrix) -> Self {
-        Self::new(self.sheet.narrowed(matrix, &self.of_rows), self.temperature)
+    /// The same prices, on a sliced matrix without the options that are no longer live.
+    pub(crate) fn narrowed(&self, matrix: &Matrix) -> Self {
+        Self::new(self.sliced.narrowed(matrix, &self.of_rows), self.temperature)
     }
 
-    pub(super) fn sheet(&self) -> &Sheet {
-        &self.sheet
+    pub(crate) fn sliced(&self) -> &SlicedMatrix {
+        &self.sliced
     }
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Prices {
 }
 
 #[derive(Default)]
-pub(super) struct Scaling {
+pub(super) struct Sinkhorn {
     weights: Values<f32>,
     fresh_weights: Vec<f32>,
     blocks: Vec<Balance>,
@@ -68,21 +68,21 @@ struct Leeway {
     to_zero: Lanes<f32>,
 }
 
-impl Scaling {
-    /// Weighs the options by their net gains under `prices`. Hidden ones weigh nothing.
+impl Sinkhorn {
+    /// Weighs the options by their reduced gains under `prices`. Hidden ones weigh nothing.
     #[inline(always)]
-    pub(super) fn weigh(&mut self, prices: &Prices, nets: &[i64], matrix: &Matrix) {
-        let (sheet, coldness) = (prices.sheet(), prices.temperature.recip());
-        self.fresh_weights.resize(nets.len(), 0.0);
-        for (weight, &net) in self.fresh_weights.iter_mut().zip(nets) {
-            *weight = net as f32;
+    pub(super) fn weigh(&mut self, prices: &Prices, reduced_gains: &[i64], matrix: &Matrix) {
+        let (sliced, coldness) = (prices.sliced(), prices.temperature.recip());
+        self.fresh_weights.resize(reduced_gains.len(), 0.0);
+        for (weight, &reduced) in self.fresh_weights.iter_mut().zip(reduced_gains) {
+            *weight = reduced as f32;
         }
         for weight in &mut self.fresh_weights {
             *weight = exp(*weight * coldness);
         }
-        let weights = self.fresh_weights.iter().zip(sheet.options());
+        let weights = self.fresh_weights.iter().zip(sliced.options());
         let if_live = |(&weight, &option)| weight * f32::from(matrix.is_live(option));
-        self.weights.set(sheet, 0.0, weights.map(if_live));
+        self.weights.set(sliced, 0.0, weights.map(if_live));
     }
 
     /// Sweeps over the weights, and changes the prices to match, within `limit`.
@@ -101,7 +101,7 @@ impl Scaling {
         }
         for _ in 0..sweeps {
             self.weights.pass(
-                &prices.sheet,
+                &prices.sliced,
                 |sum, weight| sum + weight,
                 #[inline(always)]
                 |block, sums| self.blocks[block].factors(sums),
@@ -116,10 +116,10 @@ impl Scaling {
         }
     }
 
-    /// The share that each option of the sheet has in the fractional solution.
+    /// The share that each option of the sliced matrix has in the fractional solution.
     #[inline(always)]
-    pub(super) fn weights(&self, sheet: &Sheet) -> impl Iterator<Item = f32> {
-        self.weights.iter(sheet)
+    pub(super) fn weights(&self, sliced: &SlicedMatrix) -> impl Iterator<Item = f32> {
+        self.weights.iter(sliced)
     }
 }
 

@@ -1,34 +1,15 @@
-//! What an optimisation is after, and how far it has come. Both are stored in jobs, for good.
+//! How far an optimisation has come. It is stored in jobs, for good.
 
 use serde::{Deserialize, Serialize};
 
-use super::podium::Podium;
+use super::incumbents::Incumbents;
+use super::objective::Objective;
 use crate::count::Count;
 use crate::problem::Solution;
 use crate::search::Frontier;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Objective {
-    pub maximize: bool,
-    /// How many of the best solutions are wanted.
-    pub top: usize,
-    /// Whether every solution is visited, with no bound.
-    pub exhaustive: bool,
-}
-
-impl Objective {
-    /// Higher is better. Unlike `-cost`, `!cost` reverses the order of every `i64`.
-    pub(super) fn score(self, cost: i64) -> i64 {
-        if self.maximize { cost } else { !cost }
-    }
-
-    pub(super) fn cost(self, score: i64) -> i64 {
-        self.score(score)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Standing {
+pub(crate) struct OptimizeState {
     /// Best first.
     #[serde(with = "crate::problem::as_lists")]
     pub best: Vec<Solution>,
@@ -50,7 +31,7 @@ pub(super) struct Round {
     pub left: Vec<Frontier>,
 }
 
-impl Standing {
+impl OptimizeState {
     pub(crate) fn new(root: Frontier) -> Self {
         Self {
             best: Vec::new(),
@@ -93,7 +74,7 @@ impl Standing {
         self.limit = Some(objective.cost(score.min(self.ceiling(objective))));
     }
 
-    /// Whether all that a stored standing refers to exists in a problem with so many options.
+    /// Whether all that a stored state refers to exists in a problem with so many options.
     pub(crate) fn fits(&self, option_count: usize) -> bool {
         let in_round = self.round.iter().flat_map(|round| &round.left);
         (self.left.iter().chain(in_round)).all(|left| left.fits(option_count))
@@ -102,10 +83,10 @@ impl Standing {
     /// Keeps the best of its own solutions and those of another part.
     pub(crate) fn share_best(&mut self, objective: Objective, other: &Self) {
         let all = (std::mem::take(&mut self.best).into_iter()).chain(other.best.iter().cloned());
-        self.best = Podium::new(objective, all).into_solutions();
+        self.best = Incumbents::new(objective, all).into_solutions();
     }
 
-    /// The standing of one part of a split. The first part carries what must be counted once.
+    /// The state of one part of a split. The first part carries what must be counted once.
     pub(crate) fn part(&self, piece: Frontier, is_first: bool) -> Self {
         let mut part = Self::new(piece);
         part.best.clone_from(&self.best);

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::root::Root;
 use crate::engine::Scope;
 use crate::problem::Model;
+use crate::relax::Root;
 
 /// The options of an item that are weighed against each other.
 const SAMPLE: usize = 16;
@@ -34,7 +34,7 @@ impl<'a> Neighborhoods<'a> {
     /// The solutions that keep all but about `size` options of this one.
     pub(super) fn around(&mut self, solution: &[u32], size: usize, random: &mut Rng) -> Scope {
         let mut free = solution.to_vec();
-        free.retain(|&option| self.root.losses[option as usize].is_finite());
+        free.retain(|&option| self.root.reduced_costs[option as usize].is_finite());
         random.shuffle(&mut free);
         self.holders.fill(None);
         for &option in &free {
@@ -75,9 +75,9 @@ impl<'a> Neighborhoods<'a> {
         let sample = (options[from..].iter().chain(&options[..from])).take(SAMPLE);
         let drawbacks = sample.filter_map(|&option| {
             let in_the_way = self.in_the_way(option).count() as f32;
-            let loss = self.root.losses[option as usize];
-            let drawback = in_the_way + loss + random.f32() / 2.0;
-            (in_the_way > 0.0 && loss.is_finite()).then_some((drawback, option))
+            let reduced_cost = self.root.reduced_costs[option as usize];
+            let drawback = in_the_way + reduced_cost + random.f32() / 2.0;
+            (in_the_way > 0.0 && reduced_cost.is_finite()).then_some((drawback, option))
         });
         if let Some((_, option)) = drawbacks.min_by(|a, b| a.0.total_cmp(&b.0)) {
             for entry in model.entries(option) {

@@ -5,27 +5,27 @@
 use std::array::from_fn;
 use std::f32::consts::{LN_2, LOG2_E};
 
-pub(super) const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 
-pub(super) type Lanes<T> = [T; LANES];
+pub(crate) type Lanes<T> = [T; LANES];
 
 const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
 #[inline(always)]
-pub(super) fn zip<T: Copy>(a: Lanes<T>, b: Lanes<T>, with: impl Fn(T, T) -> T) -> Lanes<T> {
+pub(crate) fn zip<T: Copy>(a: Lanes<T>, b: Lanes<T>, with: impl Fn(T, T) -> T) -> Lanes<T> {
     from_fn(|lane| with(a[lane], b[lane]))
 }
 
 /// Unlike `f32::clamp`, this is two instructions, and gives `low` for NaN.
 #[inline(always)]
-pub(super) fn clamp(x: f32, low: f32, high: f32) -> f32 {
+pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
     let x = if x > low { x } else { low };
     if x < high { x } else { high }
 }
 
 /// Good to five digits. The argument is clamped, so that products of results stay in range.
 #[inline(always)]
-pub(super) fn exp(x: f32) -> f32 {
+pub(crate) fn exp(x: f32) -> f32 {
     // Adding this rounds to a whole number, which then stands in the low bits.
     const ROUNDER: f32 = (3 << (MANTISSA_BITS - 1)) as f32;
     let x = clamp(x, -36.0, 24.0);
@@ -37,7 +37,7 @@ pub(super) fn exp(x: f32) -> f32 {
 
 /// Good to five digits, and finite whatever it is given.
 #[inline(always)]
-pub(super) fn ln(x: f32) -> f32 {
+pub(crate) fn ln(x: f32) -> f32 {
     let above = (x.to_bits()).wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits());
     let exponent = above as i32 >> MANTISSA_BITS;
     let near_one = f32::from_bits((x.to_bits()).wrapping_sub((exponent << MANTISSA_BITS) as u32));
@@ -47,7 +47,7 @@ pub(super) fn ln(x: f32) -> f32 {
 
 /// Rounds, and clamps the size to 2^50. Unlike `as`, this needs no branches.
 #[inline(always)]
-pub(super) fn whole(x: f32) -> i64 {
+pub(crate) fn whole(x: f32) -> i64 {
     const ROUNDER: f64 = (3_u64 << (f64::MANTISSA_DIGITS - 2)) as f64;
     const LIMIT: f32 = (1_u64 << (f64::MANTISSA_DIGITS - 3)) as f32;
     (f64::from(clamp(x, -LIMIT, LIMIT)) + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64

@@ -1,6 +1,6 @@
-//! Rows laid out so that eight of them are worked on at once.
+//! The constraints in sliced ELLPACK form, so that eight of them are worked on at once.
 //!
-//! Prices and the certificate both make *passes*: for each row in turn, sum up a value of its
+//! Prices and the dual bound both make *passes*: for each row in turn, sum up a value of its
 //! options, and then change that value for all of them. Here each option has a *slot* in each of
 //! its rows, and its value is handed on from slot to slot:
 //!
@@ -18,8 +18,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use super::constraints::{Constraint, Constraints, UNCLASSED};
 use super::lanes::{LANES, Lanes, zip};
-use super::rows::{Row, Rows, UNCLASSED};
 use crate::engine::Matrix;
 
 /// What a block costs beside its slots, in lines of slots.
@@ -29,7 +29,7 @@ const BLANK: u32 = 0;
 const GONE: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(crate) struct SlicedMatrix {
     options: Vec<u32>,
     homes: Vec<u32>,
     blocks: Vec<Block>,
@@ -52,24 +52,24 @@ impl Block {
     }
 }
 
-impl Sheet {
+impl SlicedMatrix {
     /// Lays the rows out, and returns their prices in the same arrangement.
-    pub(super) fn new(mut all: Rows) -> (Self, Vec<Lanes<i64>>) {
+    pub(super) fn new(mut all: Constraints) -> (Self, Vec<Lanes<i64>>) {
         let rows = all.by_class_longest_first();
-        let mut sheet = Self { options: std::mem::take(&mut all.options), ..Self::default() };
-        sheet.owners.reserve(all.members.len() / LANES * 3 / 2);
-        sheet.add_lines(1);
+        let mut sliced = Self { options: std::mem::take(&mut all.options), ..Self::default() };
+        sliced.owners.reserve(all.members.len() / LANES * 3 / 2);
+        sliced.add_lines(1);
         let mut prices = Vec::with_capacity(rows.len() / LANES * 3 / 2);
         for mut class in rows.chunk_by(|a, b| a.class == b.class) {
             while !class.is_empty() {
                 let block;
                 (block, class) = class.split_at(rows_for_a_block(class));
-                sheet.add_block(block, &all);
+                sliced.add_block(block, &all);
                 prices.push(from_fn(|lane| block.get(lane).map_or(0, |row| row.price)));
             }
         }
-        sheet.link();
-        (sheet, prices)
+        sliced.link();
+        (sliced, prices)
     }
 
     fn add_lines(&mut self, count: usize) -> &mut [Lanes<u32>] {
@@ -78,7 +78,7 @@ impl Sheet {
         &mut self.owners[start..]
     }
 
-    fn add_block(&mut self, rows: &[Row], all: &Rows) {
+    fn add_block(&mut self, rows: &[Constraint], all: &Constraints) {
         let start = self.owners.len() as u32;
         if let [row] = rows {
             let members = all.members_of(row);
@@ -117,8 +117,8 @@ impl Sheet {
     }
 
     /// The same rows with the same prices, over only those options that are still live.
-    pub(super) fn narrowed(&self, matrix: &Matrix, prices: &[Lanes<i64>]) -> Rows {
-        let mut all = Rows::default();
+    pub(super) fn narrowed(&self, matrix: &Matrix, prices: &[Lanes<i64>]) -> Constraints {
+        let mut all = Constraints::default();
         let mut places = vec![GONE; self.options.len() + 1];
         all.options.resize(matrix.live_count() + 1, 0);
         // Which options are live is all but random, so nothing here branches on it.
@@ -144,7 +144,7 @@ impl Sheet {
                     end += u32::from(places[owner as usize] != GONE);
                     slot += stride;
                 }
-                all.add(Row {
+                all.add(Constraint {
                     item: items[lane],
                     class: block.class,
                     price: prices[lane],
@@ -156,8 +156,8 @@ impl Sheet {
         all
     }
 
-    /// All that were live when the sheet was made. Some may be hidden by now.
-    pub(super) fn options(&self) -> &[u32] {
+    /// All that were live when the sliced matrix was made. Some may be hidden by now.
+    pub(crate) fn options(&self) -> &[u32] {
         &self.options
     }
 
@@ -166,46 +166,64 @@ impl Sheet {
         &self.items
     }
 
-    pub(super) fn slot_count(&self) -> usize {
+    pub(crate) fn slot_count(&self) -> usize {
         self.sources.len() * LANES
     }
 }
 
-fn longest(rows: &[Row]) -> usize {
+fn longest(rows: &[Constraint]) -> usize {
     rows.iter().map(|row| row.members.len()).fold(0, usize::max)
 }
 
 /// Rows go side by side, unless one is so much longer that most slots would be empty.
-fn rows_for_a_block(class: &[Row]) -> usize {
+fn rows_for_a_block(class: &[Constraint]) -> usize {
     let rows = &class[..class.len().min(LANES)];
-    let spread = |row: &Row| row.members.len().div_ceil(LANES) + BLOCK_COST;
+    let spread = |row: &Constraint| row.members.len().div_ceil(LANES) + BLOCK_COST;
     let side_by_side = longest(rows) + BLOCK_COST;
     let pays = side_by_side < rows.iter().map(spread).sum();
     if pays && rows[0].class != UNCLASSED { rows.len() } else { 1 }
 }
 
-/// A value for each option of a sheet, on which passes are made.
+/// How many more options each row of a sliced matrix must have, and may have.
+#[derive(Default)]
+pub(super) struct Quotas {
+    pub need: Vec<Lanes<u32>>,
+    pub room: Vec<Lanes<u32>>,
+}
+
+impl Quotas {
+    pub(super) fn read(&mut self, sliced: &SlicedMatrix, matrix: &Matrix) {
+        let need = |item: Option<u32>| item.map_or(0, |item| matrix.need(item));
+        let room = |item: Option<u32>| item.map_or(1, |i| matrix.room(i).min(matrix.size(i)));
+        self.need.clear();
+        self.room.clear();
+        (self.need).extend(sliced.items().iter().map(|items| from_fn(|lane| need(items[lane]))));
+        (self.room).extend(sliced.items().iter().map(|items| from_fn(|lane| room(items[lane]))));
+    }
+}
+
+/// A value for each option of a sliced matrix, on which passes are made.
 #[derive(Default)]
 pub(super) struct Values<T> {
     slots: Vec<Lanes<T>>,
 }
 
 impl<T: Copy> Values<T> {
-    /// Sets the values, in the order of [`Sheet::options`]. `blank` adds nothing to a row's sum.
+    /// Sets the values, in the order of [`SlicedMatrix::options`]. `blank` adds nothing to a row's sum.
     #[inline(always)]
-    pub(super) fn set(&mut self, sheet: &Sheet, blank: T, values: impl Iterator<Item = T>) {
-        if self.slots.len() < sheet.sources.len() {
-            self.slots.resize(sheet.sources.len(), [blank; LANES]);
+    pub(super) fn set(&mut self, sliced: &SlicedMatrix, blank: T, values: impl Iterator<Item = T>) {
+        if self.slots.len() < sliced.sources.len() {
+            self.slots.resize(sliced.sources.len(), [blank; LANES]);
         }
         let slots = self.slots.as_flattened_mut();
         slots[BLANK as usize] = blank;
-        (sheet.homes.iter().zip(values)).for_each(|(&home, value)| slots[home as usize] = value);
+        (sliced.homes.iter().zip(values)).for_each(|(&home, value)| slots[home as usize] = value);
     }
 
     #[inline(always)]
-    pub(super) fn iter(&self, sheet: &Sheet) -> impl Iterator<Item = T> {
+    pub(super) fn iter(&self, sliced: &SlicedMatrix) -> impl Iterator<Item = T> {
         let slots = self.slots.as_flattened();
-        sheet.homes.iter().map(|&home| slots[home as usize])
+        sliced.homes.iter().map(|&home| slots[home as usize])
     }
 
     /// For each block in turn: sums each row's values with `add`, has `decide` turn the sums into
@@ -213,16 +231,16 @@ impl<T: Copy> Values<T> {
     #[inline(always)]
     pub(super) fn pass(
         &mut self,
-        sheet: &Sheet,
+        sliced: &SlicedMatrix,
         add: impl Fn(T, T) -> T + Copy,
         mut decide: impl FnMut(usize, Lanes<T>) -> Lanes<T>,
         apply: impl Fn(T, T) -> T + Copy,
     ) {
-        let slots = &mut self.slots[..sheet.sources.len()];
+        let slots = &mut self.slots[..sliced.sources.len()];
         let blank = slots[0][BLANK as usize];
-        for (at, block) in sheet.blocks.iter().enumerate() {
+        for (at, block) in sliced.blocks.iter().enumerate() {
             let mut sums = [blank; LANES];
-            for (line, sources) in block.lines().zip(&sheet.sources[block.lines()]) {
+            for (line, sources) in block.lines().zip(&sliced.sources[block.lines()]) {
                 let all = slots.as_flattened();
                 // SAFETY: `link` makes each source the number of a slot. Checks here cost a third.
                 #[expect(unsafe_code)]

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Objective;
+use super::objective::Objective;
 use crate::problem::{Model, Solution};
 
-pub(super) struct Podium {
+pub(super) struct Incumbents {
     objective: Objective,
     /// A set, since rounds and threads find the same solution more than once.
     places: Mutex<BTreeSet<Place>>,
@@ -22,11 +22,12 @@ struct Place {
     solution: Solution,
 }
 
-impl Podium {
+impl Incumbents {
     pub(super) fn new(objective: Objective, known: impl IntoIterator<Item = Solution>) -> Self {
-        let podium = Self { objective, places: Mutex::default(), bar: AtomicI64::new(i64::MIN) };
-        known.into_iter().for_each(|known| podium.offer(known));
-        podium
+        let incumbents =
+            Self { objective, places: Mutex::default(), bar: AtomicI64::new(i64::MIN) };
+        known.into_iter().for_each(|known| incumbents.offer(known));
+        incumbents
     }
 
     fn places(&self) -> MutexGuard<'_, BTreeSet<Place>> {

@@ -1,31 +1,37 @@
 //! Decides where to stop pricing, and to finish a subtree on bits under the prices that it has.
 //!
-//! Such a *sprint* prunes far less, but its nodes are a hundred times cheaper. Its work is measured by
+//! Such a *subsolve* prunes far less, but its nodes are a hundred times cheaper. Its work is measured by
 //! what subtrees of this size have taken with prices. If that is not enough, the priced search goes
-//! on, and subtrees of this size wait longer for their next sprint.
+//! on, and subtrees of this size wait longer for their next subsolve.
 
-use super::pricer::Verdict;
 use crate::engine::{Forecast, Lap, Matrix, Sprinter};
 use crate::problem::Model;
+use crate::relax::PricedOption;
 
-/// A sprint cannot pause, so it takes so many of the search's slices at most.
-const MAX_SLICES: u64 = 25;
-/// With more open items than this, its nodes cost more than its count of work says, and it gets only
-/// this part of the work of a priced walk.
-const MANY_ITEMS: usize = 128;
-const SHARE_WITH_MANY: f32 = 0.35;
-/// It always gets so many times the work of setting out.
-const LEAST_STARTS: u64 = 6;
 /// The chances that are passed over after a failure.
 const FIRST_PAUSE: f32 = 8.0;
 const LONGEST_PAUSE: f32 = 1000.0;
 
-pub(super) struct Sprints {
+/// The work that a subsolve gets.
+#[derive(Clone, Copy)]
+pub(super) struct SubsolvePolicy {
+    /// It cannot pause, so it never gets more.
+    pub max_work: u64,
+    /// Short of that, it gets at least so many times the work of setting out.
+    pub least_starts: u64,
+    /// With more open items, its nodes cost more than its count of work says, and it gets only a
+    /// share of the work of a priced walk.
+    pub many_items: usize,
+    pub share_with_many: f32,
+}
+
+pub(super) struct Subsolver {
+    policy: SubsolvePolicy,
     sprinter: Sprinter,
     /// The work of the subtrees that were walked with prices.
     walks: Forecast,
     pauses: [Pause; Forecast::CLASSES],
-    losses: Vec<i64>,
+    reduced_costs: Vec<i64>,
     work: u64,
 }
 
@@ -35,28 +41,28 @@ struct Pause {
     left: u32,
 }
 
-impl Sprints {
-    pub(super) fn new(model: &Model) -> Self {
+impl Subsolver {
+    pub(super) fn new(model: &Model, policy: SubsolvePolicy) -> Self {
         Self {
+            policy,
             sprinter: Sprinter::new(model),
             walks: Forecast::default(),
             pauses: [Pause::default(); Forecast::CLASSES],
-            losses: vec![0; model.option_count()],
+            reduced_costs: vec![0; model.option_count()],
             work: 0,
         }
     }
 
-    /// Sprints if that is promising, and says whether it finished the matrix's position.
+    /// Runs if that is promising, and says whether it finished the matrix's position.
     ///
-    /// The verdicts were given when so many options had been chosen. Those chosen since, and those
+    /// The reduced costs were given when so many options had been chosen. Those chosen since, and those
     /// to come, may lose `allowance` together. `found` returns a new one for each solution.
     pub(super) fn run(
         &mut self,
         matrix: &Matrix,
-        verdicts: impl Iterator<Item = Verdict>,
+        priced: impl Iterator<Item = PricedOption>,
         chosen: usize,
         allowance: i64,
-        slice: u64,
         found: impl FnMut(&[u32]) -> i64,
     ) -> bool {
         let Some(start_work) = Sprinter::start_work(matrix) else { return false };
@@ -65,13 +71,13 @@ impl Sprints {
             pause.left -= 1;
             return false;
         }
-        let share = if matrix.open_count() > MANY_ITEMS { SHARE_WITH_MANY } else { 1.0 };
+        let SubsolvePolicy { max_work, least_starts, many_items, share_with_many } = self.policy;
+        let share = if matrix.open_count() > many_items { share_with_many } else { 1.0 };
         let usual = self.walks.cost(matrix.bulk()) * share;
-        let max_work =
-            (usual as u64).max(LEAST_STARTS * start_work).min(slice.saturating_mul(MAX_SLICES));
-        verdicts.for_each(|verdict| self.losses[verdict.option as usize] = verdict.loss);
+        let max_work = (usual as u64).max(least_starts * start_work).min(max_work);
+        priced.for_each(|priced| self.reduced_costs[priced.option as usize] = priced.reduced_cost);
         let Lap { is_finished, work } =
-            self.sprinter.run(matrix, (&self.losses, chosen), allowance, max_work, found);
+            self.sprinter.run(matrix, (&self.reduced_costs, chosen), allowance, max_work, found);
         self.work += work;
         if is_finished {
             pause.length *= 0.9;

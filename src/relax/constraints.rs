@@ -1,37 +1,34 @@
-//! The constraints that get a price. Each *row* is a set of options, and a quota on how many of
+//! The constraints that get a price. Each is a *row*: a set of options, and a quota on how many of
 //! them a solution holds.
 
-use std::array::from_fn;
 use std::ops::Range;
 
-use super::lanes::Lanes;
-use super::sheet::Sheet;
 use crate::engine::Matrix;
 
 /// Rows of this class may share options with any other.
 pub(super) const UNCLASSED: u8 = u64::BITS as u8;
 
 #[derive(Clone)]
-pub(super) struct Row {
+pub(super) struct Constraint {
     /// The item that sets the quota. Without one, the quota is "at most one".
     pub item: Option<u32>,
     /// Rows of one class share no option, so they can be worked on side by side.
     pub class: u8,
     pub price: i64,
-    /// Where its options stand in [`Rows::members`].
+    /// Where its options stand in [`Constraints::members`].
     pub members: Range<u32>,
 }
 
 /// The rows over a list of live options.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct Constraints {
     pub options: Vec<u32>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Constraint>,
     /// Places in `options`.
     pub members: Vec<u32>,
 }
 
-impl Rows {
+impl Constraints {
     /// A row for each item, over the options that hold it without a colour. An option that is then
     /// in no row with room for just one gets a row of its own, a *cap*: it can be chosen only once.
     pub(super) fn of(matrix: &Matrix, seed: Option<u64>) -> Self {
@@ -63,7 +60,7 @@ impl Rows {
     fn add_unpriced(&mut self, item: Option<u32>, members: impl IntoIterator<Item = u32>) {
         let start = self.members.len() as u32;
         self.members.extend(members);
-        self.add(Row {
+        self.add(Constraint {
             item,
             class: UNCLASSED,
             price: 0,
@@ -73,17 +70,18 @@ impl Rows {
 
     /// An empty row is left out.
     #[inline]
-    pub(super) fn add(&mut self, row: Row) {
+    pub(super) fn add(&mut self, row: Constraint) {
         if !row.members.is_empty() {
             self.rows.push(row);
         }
     }
 
     /// Takes the rows out. Among very long ones the order does not matter, so this can count.
-    pub(super) fn by_class_longest_first(&mut self) -> Vec<Row> {
+    pub(super) fn by_class_longest_first(&mut self) -> Vec<Constraint> {
         const LENGTHS: usize = 32;
-        let rank =
-            |row: &Row| (usize::from(row.class) + 1) * LENGTHS - row.members.len().min(LENGTHS);
+        let rank = |row: &Constraint| {
+            (usize::from(row.class) + 1) * LENGTHS - row.members.len().min(LENGTHS)
+        };
         let rows = std::mem::take(&mut self.rows);
         let mut places = vec![0_u32; rows.iter().map(rank).max().unwrap_or(0) + 2];
         rows.iter().for_each(|row| places[rank(row) + 1] += 1);
@@ -97,7 +95,7 @@ impl Rows {
         sorted
     }
 
-    pub(super) fn members_of(&self, row: &Row) -> &[u32] {
+    pub(super) fn members_of(&self, row: &Constraint) -> &[u32] {
         &self.members[row.members.start as usize..row.members.end as usize]
     }
 
@@ -111,23 +109,5 @@ impl Rows {
             members.for_each(|member| classes_of[member] |= first_free);
             self.rows[at].class = first_free.trailing_zeros() as u8;
         }
-    }
-}
-
-/// How many more options each row of a sheet must have, and may have.
-#[derive(Default)]
-pub(super) struct Quotas {
-    pub need: Vec<Lanes<u32>>,
-    pub room: Vec<Lanes<u32>>,
-}
-
-impl Quotas {
-    pub(super) fn read(&mut self, sheet: &Sheet, matrix: &Matrix) {
-        let need = |item: Option<u32>| item.map_or(0, |item| matrix.need(item));
-        let room = |item: Option<u32>| item.map_or(1, |i| matrix.room(i).min(matrix.size(i)));
-        self.need.clear();
-        self.room.clear();
-        (self.need).extend(sheet.items().iter().map(|items| from_fn(|lane| need(items[lane]))));
-        (self.room).extend(sheet.items().iter().map(|items| from_fn(|lane| room(items[lane]))));
     }
 }

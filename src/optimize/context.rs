@@ -1,0 +1,90 @@
+//! What all parts of one run share.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::incumbents::Incumbents;
+use super::objective::Objective;
+use super::state::OptimizeState;
+use crate::engine::{Engine, Matrix, Scope};
+use crate::problem::Model;
+use crate::relax::Root;
+use crate::search::{MethodId, Settings, Stats};
+
+pub(super) struct Context<'a> {
+    pub model: &'a Arc<Model>,
+    pub settings: &'a Settings,
+    pub objective: Objective,
+    pub incumbents: &'a Incumbents,
+    /// The search ends, with no stop, after this many slices.
+    pub slice_limit: u64,
+    rows: Mutex<Stats>,
+    /// The first method to prove that the incumbents miss nothing.
+    pub finisher: OnceLock<(MethodId, Engine)>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        model: &'a Arc<Model>,
+        settings: &'a Settings,
+        objective: Objective,
+        incumbents: &'a Incumbents,
+    ) -> Self {
+        let (rows, finisher) = Default::default();
+        Self { model, settings, objective, incumbents, slice_limit: u64::MAX, rows, finisher }
+    }
+
+    /// A matrix at the root of a scope, and a rough bound, unless forced moves refute the scope.
+    pub(super) fn root(&self, scope: Scope) -> Option<(Matrix, Root)> {
+        let Settings { seed, .. } = *self.settings;
+        let mut matrix = Matrix::new(self.model, seed);
+        let root = Root::new(&mut matrix, scope, |cost| self.objective.score(cost), seed)?;
+        Some((matrix, root))
+    }
+
+    /// The statistics of the parts that have ended.
+    pub(super) fn rows(&self) -> MutexGuard<'_, Stats> {
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn finish(&self, method: MethodId, engine: Engine) {
+        self.finisher.get_or_init(|| (method, engine));
+    }
+
+    pub(super) fn stats(&self, is_finished: bool) -> Stats {
+        let mut stats = *self.rows();
+        if let Some(&(method, engine)) = self.finisher.get().filter(|_| is_finished) {
+            stats.finish(method, engine);
+        }
+        stats
+    }
+}
+
+/// Shows the caller a running search.
+pub(super) struct Watcher<'a> {
+    watcher: &'a mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
+    skips: u64,
+}
+
+impl<'a> Watcher<'a> {
+    pub(super) fn new(watcher: &'a mut dyn FnMut(OptimizeState) -> ControlFlow<()>) -> Self {
+        Self { watcher, skips: 0 }
+    }
+
+    /// Incumbents that take long to copy are shown less often.
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        state: impl FnOnce() -> OptimizeState,
+    ) -> ControlFlow<()> {
+        const BULK_PER_SKIP: u64 = 4_000_000;
+        self.skips += 1;
+        if self.skips <= context.incumbents.bulk() / BULK_PER_SKIP {
+            return ControlFlow::Continue(());
+        }
+        self.skips = 0;
+        let mut state = state();
+        state.best = context.incumbents.solutions();
+        (self.watcher)(state)
+    }
+}

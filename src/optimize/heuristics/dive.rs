@@ -1,0 +1,42 @@
+//! Takes the options of least reduced cost, and has clause learning make them fit.
+
+use crate::engine::{Learned, Learner};
+use crate::optimize::context::Context;
+use crate::relax::Root;
+use crate::search::{Method, Next};
+
+pub(crate) struct Dive<'a> {
+    context: &'a Context<'a>,
+    learner: Learner,
+    max_work: u64,
+}
+
+impl<'a> Dive<'a> {
+    pub(in crate::optimize) fn new(context: &'a Context, root: &Root, max_work: u64) -> Self {
+        let mut learner = Learner::new(context.model, &root.scope, context.settings.seed);
+        learner.prefer_low(&root.reduced_costs);
+        Self { context, max_work: learner.work() + max_work, learner }
+    }
+}
+
+impl Method<()> for Dive<'_> {
+    fn run(&mut self, fuel: u64) -> Next<()> {
+        match self.learner.run(fuel) {
+            Learned::Solution(chosen) => {
+                self.context.incumbents.consider(self.context.model, &chosen);
+                Next::GaveUp
+            }
+            Learned::OutOfFuel if self.work() < self.max_work => Next::NotYet,
+            Learned::OutOfFuel => Next::GaveUp,
+            Learned::Finished => Next::Finished,
+        }
+    }
+
+    fn work(&self) -> u64 {
+        self.learner.work()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.learner.nodes()
+    }
+}

@@ -1,0 +1,24 @@
+//! What can be proved without search: Lagrangian relaxation. It knows no question.
+//!
+//! Floating point proposes a price for each constraint, and integers turn any prices into a bound.
+//!
+//! | To see | Read |
+//! |---|---|
+//! | why the bound is true | [`dual_bound`], on exact [`gains`] |
+//! | why it is tight | [`sinkhorn`] scaling of the [`constraints`], cooled at the [`root`] |
+//! | the two in turns | [`lagrangian`] |
+//! | why it is quick | [`sliced`], [`lanes`] |
+
+mod constraints;
+mod dual_bound;
+mod gains;
+mod lagrangian;
+mod lanes;
+mod root;
+mod sinkhorn;
+mod sliced;
+
+pub(crate) use lagrangian::{Lagrangian, PricedOption};
+pub(crate) use lanes::{clamp, ln};
+pub(crate) use root::Root;
+pub(crate) use sinkhorn::Prices;
