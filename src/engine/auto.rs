@@ -7,23 +7,26 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::bits::{Bits, Cpu, FLOCK_BITS, MAX_NEEDY_ITEMS, Numbering, count_by_flock, suits_bits};
+use super::bits::Bits;
+use super::bitsliced::{MAX_BITSLICED_SIZE, count_bitsliced};
 use super::failures::Failures;
 use super::forecast::Forecast;
-use super::residue::Residue;
+use super::subproblem::Subproblem;
+use super::table::{MAX_NEEDY_ITEMS, Numbering, Table, suits_bits};
 use super::{Engine, Links, Node, Scope, Tree};
 use crate::error::{Error, ErrorKind};
 use crate::problem::Model;
+use crate::simd::Cpu;
 
 /// The limit on options x columns when the engine is forced.
 const FORCED_TABLE: u64 = 1 << 32;
 /// A node in a table this quick has nothing to gain from a smaller one.
 const QUICK_NODE: u64 = 60;
-/// A smaller subtree would leave a flock's lanes empty. A larger one is better cut up first, since
-/// every node of a flock costs as much as its root's size.
-const FLOCK_NODES: RangeInclusive<usize> = 400..=150_000;
-/// A flock cannot pause, so it gives up after this much work.
-const FLOCK_WORK: u64 = 40_000_000;
+/// A smaller subtree would leave lanes empty. A larger one is better cut up first, since every
+/// bitsliced node costs as much as its root's size.
+const BITSLICED_NODES: RangeInclusive<usize> = 400..=150_000;
+/// A bitsliced count cannot pause, so it gives up after this much work.
+const BITSLICED_WORK: u64 = 40_000_000;
 
 pub(crate) struct Auto {
     model: Arc<Model>,
@@ -38,7 +41,9 @@ pub(crate) struct Auto {
     open_nodes: Vec<(usize, u64)>,
     nodes: u64,
     forecast: Forecast,
-    bulk_nodes: u64,
+    uses_bitslicing: bool,
+    /// The work and the nodes of bitsliced counts.
+    bulk: (u64, u64),
     /// The work of all engines but the innermost.
     outer_work: u64,
 }
@@ -74,11 +79,12 @@ impl Auto {
             open_nodes: Vec::new(),
             nodes: 0,
             forecast: Forecast::default(),
-            bulk_nodes: 0,
+            uses_bitslicing: engine != Engine::Links,
+            bulk: (0, 0),
             outer_work: 0,
         };
         if starts_on_bits {
-            auto.push_table(Residue::whole(model, seed));
+            auto.push_table(Subproblem::whole(model, seed));
         }
         auto
     }
@@ -93,7 +99,17 @@ impl Auto {
 
     /// Whether [`count_at_once`](Self::count_at_once) is likely to be of use.
     pub(crate) fn counts_at_once(&self) -> bool {
-        self.uses_bits
+        self.uses_bitslicing
+    }
+
+    /// Makes [`count_at_once`](Self::count_at_once) decline from now on.
+    pub(crate) fn switch_off_bitslicing(&mut self) {
+        self.uses_bitslicing = false;
+    }
+
+    /// The part of the work that went into [`bulk_nodes`](Tree::bulk_nodes).
+    pub(crate) fn bulk_work(&self) -> u64 {
+        self.bulk.0
     }
 
     /// Keeps to one order of branching, which a memo needs to meet its sub-problems again.
@@ -106,21 +122,21 @@ impl Auto {
         }
     }
 
-    /// Counts the solutions under the node just opened, if they suit a flock.
+    /// Counts the solutions under the node just opened, if it suits the bitsliced engine.
     pub(crate) fn count_at_once(&mut self) -> Option<u64> {
         let &(size, _) = self.open_nodes.last()?;
         let expected = self.forecast.cost(size) as usize;
-        // Setting a flock up takes work for each pair of its options.
-        let repays = FLOCK_NODES.contains(&expected) && expected >= size * size / 1024;
-        if !self.uses_bits || size > FLOCK_BITS || !repays {
+        // Setting it up takes work for each pair of its options.
+        let repays = BITSLICED_NODES.contains(&expected) && expected >= size * size / 1024;
+        if !self.uses_bitslicing || size > MAX_BITSLICED_SIZE || !repays {
             return None;
         }
-        let mut residue = self.residue();
-        residue.quotas.sort_by_key(|quota| self.failures.factor(quota.item));
+        let mut subproblem = self.subproblem();
+        subproblem.quotas.sort_by_key(|quota| self.failures.factor(quota.item));
         let outcome =
-            count_by_flock(self.cpu, &self.model, residue, &mut self.numbering, FLOCK_WORK);
+            count_bitsliced(self.cpu, &self.model, subproblem, &mut self.numbering, BITSLICED_WORK);
         self.outer_work += outcome.work;
-        self.bulk_nodes += outcome.nodes;
+        self.bulk = (self.bulk.0 + outcome.work, self.bulk.1 + outcome.nodes);
         self.nodes += outcome.nodes;
         if outcome.solutions.is_none() {
             self.forecast.observe(size, 100 * outcome.nodes);
@@ -140,8 +156,8 @@ impl Auto {
         self.tables.last().map_or_else(|| self.links().matrix().bulk(), Bits::size)
     }
 
-    fn residue(&self) -> Residue {
-        self.tables.last().map_or_else(|| Residue::of(self.links().matrix()), Bits::residue)
+    fn subproblem(&self) -> Subproblem {
+        self.tables.last().map_or_else(|| Subproblem::of(self.links().matrix()), Bits::subproblem)
     }
 
     fn inner_work(&self) -> u64 {
@@ -151,12 +167,12 @@ impl Auto {
         }
     }
 
-    fn push_table(&mut self, residue: Residue) {
+    fn push_table(&mut self, subproblem: Subproblem) {
         let chosen = match self.tables.last() {
             Some(table) => table.chosen(),
             None => self.links.as_ref().map_or(&[][..], |links| links.chosen()),
         };
-        let mut table = Bits::new(self.cpu, &self.model, residue, chosen, &mut self.numbering);
+        let mut table = Bits::new(self.cpu, &self.model, subproblem, chosen, &mut self.numbering);
         table.learn_from(&self.failures);
         self.outer_work += self.inner_work();
         self.tables.push(table);
@@ -192,7 +208,7 @@ impl Auto {
                 (1000 + 6 * size * option_length + table.chosen().len(), table.node_work() / 2)
             }
             Some(_) => return false,
-            None => match Residue::table_work(self.links().matrix()) {
+            None => match Table::work_for(self.links().matrix()) {
                 Some(cost) => (cost, self.links().work() / self.nodes.max(1) / 2),
                 None => return false,
             },
@@ -223,7 +239,7 @@ impl Tree for Auto {
             let size = self.size();
             self.open_nodes.push((size, self.nodes - 1));
             if is_slow && self.should_narrow(size) {
-                self.push_table(self.residue());
+                self.push_table(self.subproblem());
                 node = self.open_innermost();
                 debug_assert!(matches!(node, Node::Branch(_)), "the node has no forced move");
             }
@@ -267,7 +283,7 @@ impl Tree for Auto {
     }
 
     fn bulk_nodes(&self) -> u64 {
-        self.bulk_nodes
+        self.bulk.1
     }
 }
 

@@ -5,17 +5,22 @@
 
 mod auto;
 mod bits;
+mod bitsliced;
 mod failures;
 mod forecast;
 mod learn;
 mod links;
 mod order;
-mod residue;
+mod subproblem;
+mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::simd::{Cpu, compiled};
 pub(crate) use auto::Auto;
-pub(crate) use bits::{Cpu, Lap, Sprinter, compiled};
+pub(crate) use bits::subsolve::{Subsolved as Lap, Subsolver as Sprinter};
+#[allow(unused_imports)]
+pub(crate) use bits::subsolve::{Subsolved, Subsolver};
 pub(crate) use forecast::Forecast;
 pub(crate) use learn::{Learned, Learner};
 use links::Links;

@@ -1,8 +1,10 @@
-//! The bit engines against links, on problems large enough to narrow and to flock.
+//! The bit engines against links, on problems large enough to narrow.
 
-use super::bits::{Cpu, Numbering, count_by_flock};
-use super::residue::Residue;
+use super::bitsliced::count_bitsliced;
+use super::subproblem::Subproblem;
+use super::table::Numbering;
 use super::{Auto, Engine, Node, Scope, Tree};
+use crate::simd::Cpu;
 use crate::testing::{Features, Spec};
 use crate::{Problem, Search};
 
@@ -51,7 +53,7 @@ fn walk(tree: &mut Auto, spec: &Spec) -> u64 {
 }
 
 #[test]
-fn every_cpu_walks_and_flocks_to_the_count_of_links() {
+fn every_cpu_walks_and_slices_to_the_count_of_links() {
     let mut with_many = 0;
     for (seed, spec, problem, count) in medium_problems(240) {
         let model = problem.model();
@@ -61,9 +63,10 @@ fn every_cpu_walks_and_flocks_to_the_count_of_links() {
             tree.start(&Scope::default());
             assert_eq!(walk(&mut tree, &spec), count, "seed {seed} {cpu:?}");
 
-            let (residue, numbering) = (Residue::whole(model, None), &mut Numbering::default());
-            let flock = count_by_flock(cpu, model, residue, numbering, u64::MAX);
-            assert_eq!(flock.solutions, Some(count), "seed {seed} {cpu:?}");
+            let (subproblem, numbering) =
+                (Subproblem::whole(model, None), &mut Numbering::default());
+            let counted = count_bitsliced(cpu, model, subproblem, numbering, u64::MAX);
+            assert_eq!(counted.solutions, Some(count), "seed {seed} {cpu:?}");
         }
     }
     assert!(with_many >= 15, "only {with_many} problems had many solutions");

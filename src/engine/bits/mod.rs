@@ -1,25 +1,17 @@
 //! The bit-parallel engine. A position is a bit set that is copied on descent, so that nearly
 //! nothing has to be undone.
 
-mod flock;
 mod scan;
-mod sprint;
-mod table;
-
-pub(crate) use crate::simd::{Cpu, compiled};
-pub(super) use flock::{FLOCK_BITS, count_by_flock};
-pub(crate) use sprint::{Lap, Sprinter};
-pub(super) use table::{Numbering, suits_bits};
+pub(super) mod subsolve;
 
 use super::failures::Failures;
-use super::residue::{Quota, Residue};
+use super::subproblem::{Quota, Subproblem};
+use super::table::{BLOCK, Numbering, Table, bits_of, clear, contains, members};
 use super::{Node, Scope};
 use crate::problem::Model;
-use crate::simd::{Vector, with_vector};
+use crate::simd::{Cpu, Vector, with_vector};
 use scan::{Scanner, Verdict};
-use table::{BLOCK, Table, bits_of, clear, contains, members};
 
-pub(super) const MAX_NEEDY_ITEMS: usize = scan::MAX_NEEDY_ITEMS;
 /// With more options than this, conflict rows would not stay in the cache, and are not kept.
 const MAX_CACHED_ROWS: usize = 4096;
 
@@ -59,11 +51,11 @@ impl Bits {
     pub(super) fn new(
         cpu: Cpu,
         model: &Model,
-        residue: Residue,
+        subproblem: Subproblem,
         chosen: &[u32],
         numbering: &mut Numbering,
     ) -> Self {
-        let table = Table::new(model, residue, numbering);
+        let table = Table::new(model, subproblem, numbering);
         let words = table.state_bits().div_ceil(64);
         let cached_rows =
             Some(table.options.len()).filter(|&rows| rows <= MAX_CACHED_ROWS).unwrap_or(0);
@@ -158,7 +150,7 @@ impl Bits {
     }
 
     /// What is left at the node just opened.
-    pub(super) fn residue(&self) -> Residue {
+    pub(super) fn subproblem(&self) -> Subproblem {
         let (table, state) = (&self.table, self.state(self.levels.len() - 1));
         let live = members(state).take_while(|&bit| bit < table.options.len());
         let quotas = table.quotas.iter().enumerate().filter_map(|(column, &quota)| {
@@ -170,7 +162,7 @@ impl Bits {
             (column < table.needy && contains(state, table.first_open_bit() + column))
                 .then_some(quota)
         });
-        Residue {
+        Subproblem {
             options: live.map(|option| table.options[option]).collect(),
             quotas: quotas.collect(),
         }

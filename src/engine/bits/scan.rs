@@ -11,13 +11,12 @@
 //! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items. Where few
 //! options are left in a wide table, it is quicker to add up a row of bytes for each of them.
 
-use super::table::{BLOCK, Table, bits_of};
 use crate::engine::failures::MAX_FACTOR;
+use crate::engine::table::{BLOCK, MAX_NEEDY_ITEMS, Table, bits_of};
 use crate::simd::{Line, Vector};
 
 /// A key is an item's weighted size above its number, so that the least key names the best item.
-const ITEM_BITS: u32 = 14;
-pub(super) const MAX_NEEDY_ITEMS: usize = 1 << ITEM_BITS;
+const ITEM_BITS: u32 = MAX_NEEDY_ITEMS.ilog2();
 const MAX_SIZE: u32 = (u32::MAX >> ITEM_BITS) / MAX_FACTOR - 1;
 
 /// A byte for each item. Byte `b` of a line's lanes is for its block number `b`.

@@ -1,6 +1,5 @@
 //! What is left of a problem at some node, in the form in which one engine hands it to another.
 
-use super::bits::{MAX_NEEDY_ITEMS, suits_bits};
 use super::{Matrix, Order};
 use crate::problem::Model;
 
@@ -12,7 +11,7 @@ pub(super) struct Quota {
     pub room: u32,
 }
 
-pub(super) struct Residue {
+pub(super) struct Subproblem {
     /// The live options. They agree with every colour chosen so far.
     pub options: Vec<u32>,
     /// The items that need an option or have room for several. Any other has room for one.
@@ -25,7 +24,7 @@ impl Quota {
     }
 }
 
-impl Residue {
+impl Subproblem {
     pub(super) fn whole(model: &Model, seed: Option<u64>) -> Self {
         let Order { items, options } = Order::new(model, seed);
         let quota =
@@ -53,16 +52,5 @@ impl Residue {
         }
         let quota = |item| Quota { item, need: matrix.need(item), room: matrix.room(item) };
         Self { options, quotas: items.into_iter().map(quota).collect() }
-    }
-
-    /// The work of a table for what is left in a matrix, if that suits one.
-    pub(super) fn table_work(matrix: &Matrix) -> Option<usize> {
-        let (model, options, items) = (matrix.model(), matrix.live_count(), matrix.open_count());
-        let entries = options * (model.entry_count() / model.option_count().max(1));
-        let columns = (items + model.shade_count()).max(options / 8);
-        let scan =
-            usize::from(model.has_multiplicities()) * (model.item_count() + model.option_count());
-        let suits = items <= MAX_NEEDY_ITEMS && suits_bits((options * columns) as u64, entries);
-        suits.then_some(1000 + 6 * entries + scan + matrix.chosen().len())
     }
 }

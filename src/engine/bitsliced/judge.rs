@@ -1,7 +1,7 @@
 //! Opens 512 nodes at once, with one plane for each bit of their states.
 
 use super::plane::{NIBBLE_MAX, Nibble, bit_of, none, population};
-use crate::engine::bits::table::{Table, members};
+use crate::engine::table::{Table, members};
 use crate::simd::{Line, Vector};
 
 /// Planes of a verdict: the number of branches, then the item to branch on.

@@ -1,16 +1,16 @@
-//! The flock's open nodes, and the making of their children. States are `N` words long.
+//! The open nodes of a count, and the making of their children. States are `N` words long.
 
 use std::array::from_fn;
 
 use super::judge::{BRANCH_BITS, CountField};
 use super::plane::{GROUPS, LANES, NIBBLE_MAX};
-use crate::engine::bits::table::{Table, bits_of, clear, set_range};
+use crate::engine::table::{Table, bits_of, clear, set_range};
 use crate::simd::{Line, Vector};
 
 /// One word of every node in a batch. The padding keeps a node's words from sharing a cache set.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(super) struct Sheet {
+pub(super) struct Slab {
     pub rows: [Line; 64],
     padding: Line,
 }
@@ -33,7 +33,7 @@ pub(super) struct Stack<const N: usize> {
     states: Vec<[u64; N]>,
     branchings: Vec<Branching>,
     height: usize,
-    pub batch: Box<[Sheet; N]>,
+    pub batch: Box<[Slab; N]>,
 }
 
 impl<const N: usize> Stack<N> {
@@ -54,9 +54,9 @@ impl<const N: usize> Stack<N> {
             field.inspect(|field| field.add(&mut root, field.spare + quota.need));
         }
 
-        let sheet = Sheet { rows: [Line::default(); 64], padding: Line::default() };
-        let mut batch: Box<[Sheet; N]> =
-            vec![sheet; N].try_into().unwrap_or_else(|_| unreachable!("there are N"));
+        let slab = Slab { rows: [Line::default(); 64], padding: Line::default() };
+        let mut batch: Box<[Slab; N]> =
+            vec![slab; N].try_into().unwrap_or_else(|_| unreachable!("there are N"));
         write_lane(&mut batch, 0, &root);
         Self {
             survivors,
@@ -85,8 +85,8 @@ impl<const N: usize> Stack<N> {
             for (row, (state, branching)) in bits_of(nodes.0[group]).zip(&mut slots) {
                 let choice = choices[row % 64].0[group] as u16;
                 let branches = choice % (1 << BRANCH_BITS);
-                for (word, sheet) in state.iter_mut().zip(batch) {
-                    *word = sheet.rows[row % 64].0[group];
+                for (word, slab) in state.iter_mut().zip(batch) {
+                    *word = slab.rows[row % 64].0[group];
                 }
                 *branching = Branching {
                     item: choice >> BRANCH_BITS,
@@ -160,9 +160,9 @@ fn write_rows(
 }
 
 #[inline(always)]
-fn write_lane<const N: usize>(batch: &mut [Sheet; N], lane: usize, state: &[u64; N]) {
-    for (sheet, &word) in batch.iter_mut().zip(state) {
-        sheet.rows[lane / GROUPS % 64].0[lane % GROUPS] = word;
+fn write_lane<const N: usize>(batch: &mut [Slab; N], lane: usize, state: &[u64; N]) {
+    for (slab, &word) in batch.iter_mut().zip(state) {
+        slab.rows[lane / GROUPS % 64].0[lane % GROUPS] = word;
     }
 }
 

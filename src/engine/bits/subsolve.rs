@@ -1,28 +1,29 @@
-//! A short search on bits, in which each option has a toll and only so much may be spent.
+//! A short search on bits, in which each option has a reduced cost and only so much may be spent.
 //!
 //! The options that can no longer be afforded are a mask, so the limit costs one AND at each node.
 
+use super::Bits;
 use super::scan::MAX_ROW_ITEMS;
-use super::table::{Numbering, clear};
-use super::{Bits, Cpu};
 use crate::engine::failures::Failures;
-use crate::engine::residue::Residue;
+use crate::engine::subproblem::Subproblem;
+use crate::engine::table::{Numbering, Table, clear};
 use crate::engine::{Matrix, Node};
 use crate::problem::{Model, Solution};
+use crate::simd::Cpu;
 
 /// What is left to spend is rounded up to one of so many steps, each with its mask.
 const STEPS: usize = 64;
-/// A sprint may give up early, once it has used this part of its work.
+/// A subsolve may give up early, once it has used this part of its work.
 const FIRST_LOOK: u64 = 8;
 
-pub(crate) struct Sprinter {
+pub(crate) struct Subsolver {
     cpu: Cpu,
     numbering: Numbering,
     failures: Failures,
 }
 
-/// How a sprint went.
-pub(crate) struct Lap {
+/// How a subsolve went.
+pub(crate) struct Subsolved {
     pub is_finished: bool,
     pub work: u64,
 }
@@ -36,39 +37,39 @@ struct Level {
     chosen: usize,
 }
 
-impl Sprinter {
+impl Subsolver {
     pub(crate) fn new(model: &Model) -> Self {
         Self { cpu: Cpu::best(), numbering: Numbering::default(), failures: Failures::new(model) }
     }
 
     /// The work of setting out from a position, or `None` if it is too large.
     pub(crate) fn start_work(matrix: &Matrix) -> Option<u64> {
-        Residue::table_work(matrix).map(|work| work as u64)
+        Table::work_for(matrix).map(|work| work as u64)
     }
 
-    /// Shows `found` each solution whose tolls, from the chosen option at `paid` on, add up to
+    /// Shows `found` each solution whose costs, from the chosen option at `paid` on, add up to
     /// `allowance` at most. It returns the allowance from then on, which must not be higher.
     pub(crate) fn run(
         &mut self,
         matrix: &Matrix,
-        (tolls, paid): (&[i64], usize),
+        (costs, paid): (&[i64], usize),
         mut allowance: i64,
         max_work: u64,
         mut found: impl FnMut(&[u32]) -> i64,
-    ) -> Lap {
-        let (model, mut residue) = (matrix.model(), Residue::of(matrix));
+    ) -> Subsolved {
+        let (model, mut subproblem) = (matrix.model(), Subproblem::of(matrix));
         // Cheap options first find good solutions soon, and stay together in the cache. But with
         // many items, the problem's own order is what keeps the scanner's tiles few.
         if matrix.open_count() <= MAX_ROW_ITEMS {
-            residue.options.sort_by_key(|&option| tolls[option as usize]);
+            subproblem.options.sort_by_key(|&option| costs[option as usize]);
         }
-        let mut bits = Bits::new(self.cpu, model, residue, matrix.chosen(), &mut self.numbering);
+        let mut bits = Bits::new(self.cpu, model, subproblem, matrix.chosen(), &mut self.numbering);
         bits.learn_from(&self.failures);
-        let masks = Masks::new(&bits, tolls, allowance);
+        let masks = Masks::new(&bits, costs, allowance);
         let pay = |spent: i64, options: &[u32]| {
             options
                 .iter()
-                .fold(spent, |spent, &option| spent.saturating_add(tolls[option as usize]))
+                .fold(spent, |spent, &option| spent.saturating_add(costs[option as usize]))
         };
 
         let mut levels = vec![Level { left: 0, share: 1.0, spent: 0, chosen: paid }];
@@ -104,7 +105,7 @@ impl Sprinter {
                 work * FIRST_LOOK > max_work && work as f32 > 4.0 * share_done * max_work as f32;
             match levels.last_mut() {
                 Some(level) if work < max_work && !is_behind => level.left -= 1,
-                open => return Lap { is_finished: open.is_none(), work: bits.work() },
+                open => return Subsolved { is_finished: open.is_none(), work: bits.work() },
             }
             bits.next();
         }
@@ -118,11 +119,11 @@ struct Masks {
 }
 
 impl Masks {
-    fn new(bits: &Bits, tolls: &[i64], allowance: i64) -> Self {
+    fn new(bits: &Bits, costs: &[i64], allowance: i64) -> Self {
         let step_bits = (allowance.max(1).ilog2() + 1).saturating_sub(STEPS.ilog2());
         let mut words = vec![!0; STEPS * bits.words];
         for (place, &option) in bits.table.options.iter().enumerate() {
-            let step = (tolls[option as usize] >> step_bits).min(STEPS as i64) as usize;
+            let step = (costs[option as usize] >> step_bits).min(STEPS as i64) as usize;
             if let Some(below) = step.checked_sub(1) {
                 clear(&mut words[below * bits.words..], place);
             }

@@ -1,4 +1,4 @@
-//! A residue as rows and columns of bits, with its options and items numbered afresh.
+//! A subproblem as rows and columns of bits, with its options and items numbered afresh.
 //!
 //! A position is one bit set, its state:
 //!
@@ -9,15 +9,17 @@
 //! Taking an option clears the bits of its conflict row: the options that it rules out, itself,
 //! and the items that it covers. Only an item with room for several needs a count beside that.
 
-use crate::engine::residue::{Quota, Residue};
+use super::Matrix;
+use super::subproblem::{Quota, Subproblem};
 use crate::problem::Model;
 
 /// Open items are scanned in blocks of this many.
 pub(super) const BLOCK: usize = 16;
+pub(super) const MAX_NEEDY_ITEMS: usize = 1 << 14;
 const ABSENT: u32 = u32::MAX;
 
 /// Whether a table of so many bits, for options of so many entries in all, is likely to beat links.
-pub(in crate::engine) fn suits_bits(table_bits: u64, entries: usize) -> bool {
+pub(super) fn suits_bits(table_bits: u64, entries: usize) -> bool {
     const SMALL_TABLE: u64 = 1 << 23;
     const DENSE_TABLE: u64 = 1 << 28;
     /// A table is dense if at least one of so many bits is set.
@@ -53,11 +55,11 @@ pub(super) struct Table {
 /// Maps the problem's items and shades to columns. It is kept from one table to the next, so that
 /// a small table of a large problem is cheap.
 #[derive(Default)]
-pub(in crate::engine) struct Numbering(Vec<u32>);
+pub(super) struct Numbering(Vec<u32>);
 
 impl Table {
-    pub(super) fn new(model: &Model, residue: Residue, numbering: &mut Numbering) -> Self {
-        let Residue { options, mut quotas } = residue;
+    pub(super) fn new(model: &Model, subproblem: Subproblem, numbering: &mut Numbering) -> Self {
+        let Subproblem { options, mut quotas } = subproblem;
         if model.has_multiplicities() {
             quotas.sort_by_key(|quota| quota.need == 0);
         }
@@ -121,6 +123,17 @@ impl Table {
                 }
             }
         }
+    }
+
+    /// The work of a table for what is left in a matrix, if that suits one.
+    pub(super) fn work_for(matrix: &Matrix) -> Option<usize> {
+        let (model, options, items) = (matrix.model(), matrix.live_count(), matrix.open_count());
+        let entries = options * (model.entry_count() / model.option_count().max(1));
+        let columns = (items + model.shade_count()).max(options / 8);
+        let scan =
+            usize::from(model.has_multiplicities()) * (model.item_count() + model.option_count());
+        let suits = items <= MAX_NEEDY_ITEMS && suits_bits((options * columns) as u64, entries);
+        suits.then_some(1000 + 6 * entries + scan + matrix.chosen().len())
     }
 
     /// The work of building this table.

@@ -14,32 +14,32 @@ mod judge;
 mod plane;
 mod stack;
 
-use super::table::{Numbering, Table};
-use crate::engine::residue::Residue;
+use crate::engine::subproblem::Subproblem;
+use crate::engine::table::{Numbering, Table};
 use crate::problem::Model;
 use crate::simd::{Cpu, Line, with_vector};
 use judge::{CountField, Judge, Verdict};
 use plane::{NIBBLE_MAX, transpose};
-use stack::{Sheet, Stack};
+use stack::{Slab, Stack};
 
-/// The most live options and open items that a flock is offered.
-pub(crate) const FLOCK_BITS: usize = 64 * 48 - 16;
+/// The most live options and open items of a subproblem that is offered.
+pub(crate) const MAX_BITSLICED_SIZE: usize = 64 * 48 - 16;
 
-pub(crate) struct FlockOutcome {
+pub(crate) struct Counted {
     /// There is none if the subtree did not suit, or was too large for the work allowed.
     pub solutions: Option<u64>,
     pub nodes: u64,
     pub work: u64,
 }
 
-pub(crate) fn count_by_flock(
+pub(crate) fn count_bitsliced(
     cpu: Cpu,
     model: &Model,
-    residue: Residue,
+    subproblem: Subproblem,
     numbering: &mut Numbering,
     max_work: u64,
-) -> FlockOutcome {
-    let table = Table::new(model, residue, numbering);
+) -> Counted {
+    let table = Table::new(model, subproblem, numbering);
     let layout = Layout::new(&table);
     macro_rules! with_words {
         ($($words:literal)*) => {
@@ -48,7 +48,7 @@ pub(crate) fn count_by_flock(
                     let judge = Judge::new(&table, &layout.counts, layout.empty_bit, model.has_multiplicities());
                     count::<$words>(cpu, &table, &layout, judge, max_work)
                 })*
-                _ => FlockOutcome { solutions: None, nodes: 0, work: table.work() },
+                _ => Counted { solutions: None, nodes: 0, work: table.work() },
             }
         };
     }
@@ -88,7 +88,7 @@ fn count<const N: usize>(
     layout: &Layout,
     judge: Judge,
     max_work: u64,
-) -> FlockOutcome {
+) -> Counted {
     let mut stack = Stack::<N>::new(table, &layout.counts);
     // Words beyond these are only padding.
     let words = layout.empty_bit / 64 + 1;
@@ -110,11 +110,7 @@ fn count<const N: usize>(
             stack.fill_batch::<V>()
         });
     }
-    FlockOutcome {
-        solutions: (lanes == 0).then_some(solutions),
-        nodes,
-        work: work + bench.judge.work,
-    }
+    Counted { solutions: (lanes == 0).then_some(solutions), nodes, work: work + bench.judge.work }
 }
 
 /// Where a batch is judged. It is the same code for every length of state.
@@ -127,11 +123,11 @@ struct Bench {
 }
 
 impl Bench {
-    fn open(&mut self, batch: &mut [Sheet], lanes: usize) -> Verdict {
+    fn open(&mut self, batch: &mut [Slab], lanes: usize) -> Verdict {
         let cpu = self.cpu;
         let transpose = |from: &[Line; 64], to: &mut [Line; 64]| with_vector!(cpu, V => transpose::<V>(from, to));
-        for (sheet, planes) in batch.iter().zip(&mut self.planes) {
-            transpose(&sheet.rows, planes);
+        for (slab, planes) in batch.iter().zip(&mut self.planes) {
+            transpose(&slab.rows, planes);
         }
         let (choice_planes, choice_words) = self.choices.split_at_mut(1);
         let (planes, used) = (self.planes.as_flattened_mut(), plane::first(lanes));
@@ -141,8 +137,8 @@ impl Bench {
             return verdict;
         }
         if verdict.moved {
-            for (sheet, planes) in batch.iter_mut().zip(&self.planes) {
-                transpose(planes, &mut sheet.rows);
+            for (slab, planes) in batch.iter_mut().zip(&self.planes) {
+                transpose(planes, &mut slab.rows);
             }
         }
         transpose(&choice_planes[0], &mut choice_words[0]);
