@@ -2,11 +2,11 @@
 
 use std::sync::{LazyLock, Mutex};
 
+use gavotte::draw::{Picture, Sheet};
 use serde::Serialize;
 
 use super::console::message::Failure;
 use super::console::{self, lock, output};
-use super::draw::{Picture, Sheet};
 use super::flags::Format;
 
 #[derive(Debug)]

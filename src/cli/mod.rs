@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! console    the process's streams, signals and exit status
-//! draw       pictures, for a terminal and as SVG
+//! draw       pictures, for a terminal
 //! flags      the flags that commands share
 //! answer     one answer, in the form that it is printed
 //! turn       one puzzle's settings, and its place in the output

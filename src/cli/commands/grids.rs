@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use gavotte::Solution;
+use gavotte::draw::layout::GridView;
 use gavotte::sudoku::{self, Encoding, Grid, Puzzle, Reader, Shape, Style, Symbols, Weights};
 
 use crate::cli::answer::{Answer, Json};
@@ -15,7 +16,7 @@ use crate::cli::ask::Subject;
 use crate::cli::batch::Entry;
 use crate::cli::console::input::Input;
 use crate::cli::console::message::Failure;
-use crate::cli::draw::GridView;
+use crate::cli::draw;
 use crate::cli::flags::Format;
 
 /// A flag's value with the text that it was given as, which is what a job stores.
@@ -155,7 +156,7 @@ impl Subject for Encoded {
         let view =
             GridView { grid: &grid, clues: &self.clues, style, weights: self.weights.as_ref() };
         match format {
-            Format::Pretty => Answer::Block(view.pretty()),
+            Format::Pretty => Answer::Block(draw::grid(&view)),
             Format::Svg => Answer::Picture(view.picture()),
             // The judge's format is the score alone.
             Format::Text if self.weights.is_some() => Answer::Line(String::new()),

@@ -1,6 +1,7 @@
 //! `gavotte tile`
 
 use clap::Args;
+use gavotte::draw::Picture;
 use gavotte::tiling::{Cell, Encoding, Puzzle};
 use gavotte::{Goal, Solution};
 use serde::Serialize;
@@ -10,7 +11,7 @@ use crate::cli::answer::{Answer, Json};
 use crate::cli::ask::{self, Subject};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
-use crate::cli::draw::TilingView;
+use crate::cli::draw;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
 use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
@@ -123,8 +124,8 @@ impl Subject for Encoding {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
         let tiling = self.tiling(solution);
         match format {
-            Format::Pretty => Answer::Block(TilingView::new(self.puzzle(), &tiling).pretty()),
-            Format::Svg => Answer::Picture(TilingView::new(self.puzzle(), &tiling).picture()),
+            Format::Pretty => Answer::Block(draw::tiling(self.puzzle(), &tiling)),
+            Format::Svg => Answer::Picture(Picture::tiling(self.puzzle(), &tiling)),
             Format::Text => Answer::Block(tiling.to_string()),
             Format::Line | Format::Json => {
                 let text = tiling.to_string().replace('\n', "/");

@@ -1,28 +1,14 @@
 //! Colours, and the characters that lines are drawn with.
 
-use std::fmt;
-
 use anstyle::{Ansi256Color, Style};
+use gavotte::draw::layout::Tint;
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::console::output;
 
-/// A pale colour to draw on, and the one of a terminal's 256 that stands for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tint(pub(super) u32, pub(super) u8);
-
-impl Tint {
-    /// Dark text on this colour, which reads the same on a light terminal and on a dark one.
-    pub(super) fn style(self) -> Style {
-        Ansi256Color(16).on(Ansi256Color(self.1))
-    }
-}
-
-/// As SVG names it.
-impl fmt::Display for Tint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:06x}", self.0)
-    }
+/// Dark text on a tint, which reads the same on a light terminal and on a dark one.
+pub(super) fn on(tint: Option<Tint>) -> Style {
+    tint.map_or(Style::new(), |tint| Ansi256Color(16).on(Ansi256Color(tint.ansi())))
 }
 
 pub(super) fn paint(style: Style, text: &str) -> String {

@@ -1,10 +1,8 @@
-//! Pictures of answers, for a terminal and as SVG.
+//! Pictures of answers, for a terminal.
 
 mod grid;
 mod ink;
-mod sheet;
 mod tiling;
 
-pub(super) use self::grid::GridView;
-pub(super) use self::sheet::{Picture, Sheet};
-pub(super) use self::tiling::TilingView;
+pub(super) use self::grid::grid;
+pub(super) use self::tiling::tiling;

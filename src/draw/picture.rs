@@ -1,4 +1,6 @@
-//! One SVG file that holds any number of pictures.
+//! Pictures, and the SVG file that holds any number of them.
+
+use std::fmt;
 
 use svg::node::Blob;
 use svg::node::element::{Group, Rectangle, Text};
@@ -15,13 +17,16 @@ const MARGIN: usize = 20;
 const GAP: usize = 80;
 const HEADING_HEIGHT: usize = 36;
 const HEADING_SIZE: usize = 20;
+pub(super) const CAPTION_SIZE: usize = 15;
 /// Pictures stand side by side up to this width.
 const ROW_WIDTH: usize = 1600;
 
 pub(super) const INK: &str = "#1f2933";
 
-#[derive(Debug, Default)]
-pub(crate) struct Picture {
+/// A drawing. It prints as a whole SVG file, which is well-formed whatever names and symbols it
+/// holds. The default is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
     width: usize,
     height: usize,
     /// Written out at once, since a tree of elements is many times larger.
@@ -34,7 +39,13 @@ impl Picture {
     }
 
     /// Writes a line of text above the picture.
-    pub(crate) fn headed(self, heading: &str) -> Self {
+    ///
+    /// ```
+    /// let picture = gavotte::draw::Picture::default().headed("a < b\u{7}");
+    /// assert!(picture.to_string().contains("a &lt; b\u{fffd}"));
+    /// ```
+    #[must_use]
+    pub fn headed(self, heading: &str) -> Self {
         let width = self.width.max(heading.width() * HEADING_SIZE * 2 / 3);
         let height = self.height + HEADING_HEIGHT;
         let text =
@@ -49,21 +60,31 @@ impl Picture {
     }
 }
 
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        document(std::slice::from_ref(self)).ok_or(fmt::Error)?.fmt(f)
+    }
+}
+
 /// Text whose middle is at a point. It is escaped, so a name never becomes markup.
 pub(super) fn label(text: &str, x: usize, y: usize, size: usize) -> Text {
     // Not every viewer knows `dominant-baseline`.
     let baseline = y + size * 36 / 100;
+    // XML has no way to write these, not even as references.
+    let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let text = text.replace(is_unwritable, "\u{fffd}");
     Text::new(text).set("x", x).set("y", baseline).set("font-size", size)
 }
 
+#[doc(hidden)]
 #[derive(Default)]
-pub(crate) struct Sheet {
+pub struct Sheet {
     pictures: Vec<Picture>,
     bytes: usize,
 }
 
 impl Sheet {
-    pub(crate) fn add(&mut self, picture: Picture) -> Result<(), String> {
+    pub fn add(&mut self, picture: Picture) -> Result<(), String> {
         if self.bytes > MAX_BYTES {
             let count = self.pictures.len();
             return Err(format!("the SVG file is full after {count} pictures; ask for fewer"));
@@ -74,27 +95,31 @@ impl Sheet {
     }
 
     /// The file, unless it would be empty.
-    pub(crate) fn finish(self) -> Option<String> {
-        let step_x = self.pictures.iter().map(|picture| picture.width).max()? + GAP;
-        let columns = (ROW_WIDTH / step_x).clamp(1, self.pictures.len());
-        let mut content = Group::new()
-            .set("fill", INK)
-            .set("font-family", "Helvetica, Arial, sans-serif")
-            .set("text-anchor", "middle");
-        let mut height = MARGIN;
-        for row in self.pictures.chunks(columns) {
-            for (column, picture) in row.iter().enumerate() {
-                content.append(picture.at(MARGIN + column * step_x, height));
-            }
-            height += row.iter().map(|picture| picture.height).max()? + GAP;
-        }
-        let [width, height] = [MARGIN + columns * step_x, height].map(|end| end - GAP + MARGIN);
-        let paper = Rectangle::new().set("width", width).set("height", height);
-        let document = Document::new()
-            .set("viewBox", (0, 0, width, height))
-            .set("width", width)
-            .set("height", height)
-            .add(paper.set("rx", 10).set("fill", "white"));
-        Some(document.add(content).to_string())
+    pub fn finish(self) -> Option<String> {
+        document(&self.pictures).map(|document| document.to_string())
     }
+}
+
+fn document(pictures: &[Picture]) -> Option<Document> {
+    let step_x = pictures.iter().map(|picture| picture.width).max()? + GAP;
+    let columns = (ROW_WIDTH / step_x).clamp(1, pictures.len());
+    let mut content = Group::new()
+        .set("fill", INK)
+        .set("font-family", "Helvetica, Arial, sans-serif")
+        .set("text-anchor", "middle");
+    let mut height = MARGIN;
+    for row in pictures.chunks(columns) {
+        for (column, picture) in row.iter().enumerate() {
+            content.append(picture.at(MARGIN + column * step_x, height));
+        }
+        height += row.iter().map(|picture| picture.height).max()? + GAP;
+    }
+    let [width, height] = [MARGIN + columns * step_x, height].map(|end| end - GAP + MARGIN);
+    let paper = Rectangle::new().set("width", width).set("height", height);
+    let document = Document::new()
+        .set("viewBox", (0, 0, width, height))
+        .set("width", width)
+        .set("height", height)
+        .add(paper.set("rx", 10).set("fill", "white"));
+    Some(document.add(content))
 }
