@@ -1,6 +1,8 @@
 //! Sudoku as exact cover: the adapter between a [`Grid`] and a [`Problem`].
 
 use super::candidates::candidates;
+use super::rules::Rules;
+use super::units::{Digits, Units, bits};
 use super::{Cell, Error, Grid, Weights};
 use crate::{Builder, Item, OptionId, Problem, Solution};
 
@@ -15,10 +17,13 @@ use crate::{Builder, Item, OptionId, Problem, Solution};
 /// | 9 for each column | this column holds this digit once |
 /// | 9 for each box | this box holds this digit once |
 ///
-/// A grid [with diagonals](Grid::with_diagonals) has 9 more for each of the two. An option puts one
-/// digit into one cell, and covers the four items that say so. Only the options that the clues leave
-/// are built, cell by cell with digits ascending, and a clue is the sole option of its cell. A grid
-/// that plainly cannot be completed, as when its clues clash, gets no options at all.
+/// Regions take the place of the boxes. Each diagonal, window or disjoint group has 9 more, and each
+/// pair of cells that a knight or a king keeps apart has 9 secondary items.
+///
+/// An option puts one digit into one cell, and covers the items that say so. Only the options that
+/// the clues and marks leave are built, cell by cell with digits ascending, and a clue is the sole
+/// option of its cell. A grid that plainly cannot be completed, as when its clues clash, gets no
+/// options at all.
 ///
 /// ```
 /// use gavotte::sudoku::{Encoding, Grid};
@@ -72,37 +77,17 @@ impl Encoding {
         Ok(Self::build(grid, |cell| weights.values()[cell].into()))
     }
 
-    /// Stored jobs name options by number, so the order of items and options can never change.
     fn build(grid: &Grid, weight: impl Fn(usize) -> i64) -> Self {
-        const SOUND: &str = "a grid's options are small, and have distinct items";
-        let (side, cells) = (grid.shape().side(), grid.digits.len());
-        let candidates = candidates(grid).unwrap_or_else(|| vec![0; cells]);
-        let item_count = cells + grid.units.count() * side;
-        let option_count = candidates.iter().map(|set| set.count_ones() as usize).sum();
-
-        let mut builder = Builder::with_capacity(item_count, option_count, 4 * option_count);
-        let items: Vec<Item> = (0..item_count).map(|_| builder.primary()).collect();
-        let mut placements = Vec::with_capacity(option_count);
-        grid.units.for_each_place(|place| {
-            let mut digits = candidates[place.index];
-            while digits != 0 {
-                let digit = digits.trailing_zeros() as usize + 1;
-                digits &= digits - 1;
-                let digit_in = |unit: usize| items[cells + unit * side + digit - 1];
-                let [row, column, square] = place.row_column_box;
-                let mut option = (builder.option().item(items[place.index]))
-                    .item(digit_in(row))
-                    .item(digit_in(column))
-                    .item(digit_in(square));
-                if grid.has_diagonals() {
-                    option = option.items(place.diagonals.into_iter().flatten().map(digit_in));
-                }
-                let cost = digit as i64 * weight(place.index);
-                option.cost(cost).add().expect(SOUND);
-                placements.push((place.cell, digit as u8));
+        let (side, units) = (grid.shape().side(), Units::of(&grid.rules));
+        let cells = candidates(&units, grid.allowed()).unwrap_or_default();
+        let problem = problem(side, &units, &cells, weight);
+        let mut placements = Vec::with_capacity(problem.option_count());
+        for (row, cells) in cells.chunks(side).enumerate() {
+            for (column, &digits) in cells.iter().enumerate() {
+                placements.extend(bits(digits).map(|bit| (Cell::new(row, column), bit as u8 + 1)));
             }
-        });
-        Self { problem: builder.build().expect(SOUND), clues: grid.clone(), placements }
+        }
+        Self { problem, clues: grid.clone(), placements }
     }
 
     /// The problem, to search as any other.
@@ -125,7 +110,7 @@ impl Encoding {
     ///
     /// It may, if the solution is of another problem.
     pub fn grid(&self, solution: &Solution) -> Grid {
-        let mut grid = self.clues.clone();
+        let mut grid = self.clues.filled(self.clues.digits.clone());
         let side = grid.shape().side();
         for &option in solution.options() {
             let (cell, digit) = self.placement(option);
@@ -133,4 +118,34 @@ impl Encoding {
         }
         grid
     }
+}
+
+impl Rules {
+    /// The problem of the empty grid, whose option `cell * side + digit - 1` puts a digit in a cell.
+    pub(super) fn problem(&self) -> Problem {
+        let cells = vec![self.shape.all_digits(); self.shape.cell_count()];
+        problem(self.shape.side(), &Units::of(self), &cells, |_| 0)
+    }
+}
+
+/// The problem with an option for each of these digits of each cell.
+///
+/// Stored jobs name options by number, so the order of items and options can never change.
+fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) -> i64) -> Problem {
+    const SOUND: &str = "a grid's options are small, and have distinct items";
+    let [primary_count, item_count] =
+        [units.full().len(), units.all.len()].map(|units| (side + units) * side);
+    let option_count = cells.iter().map(|set| set.count_ones() as usize).sum();
+    let mut builder = Builder::with_capacity(item_count, option_count, 4 * option_count);
+    let mut items: Vec<Item> = (0..primary_count).map(|_| builder.primary()).collect();
+    items.extend((primary_count..item_count).map(|_| builder.secondary()));
+
+    for (cell, (&digits, units)) in cells.iter().zip(&units.of_cell).enumerate() {
+        for bit in bits(digits) {
+            let in_units = units.iter().map(|unit| items[(side + unit) * side + bit]);
+            let option = builder.option().item(items[cell]).items(in_units);
+            option.cost((bit as i64 + 1) * weight(cell)).add().expect(SOUND);
+        }
+    }
+    builder.build().expect(SOUND)
 }

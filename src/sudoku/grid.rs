@@ -1,11 +1,15 @@
 //! A grid of digits, finished or not.
 
-use super::units::Units;
-use super::{Cell, Error, Shape};
+use std::sync::Arc;
 
-/// A sudoku grid: a digit from 1 to the side in each cell, or 0 for a blank.
+use super::rules::{Rule, Rules};
+use super::units::{Digits, Units};
+use super::{Cell, Error, PencilMarks, Regions, Shape};
+
+/// A sudoku grid: a digit from 1 to the side in each cell, or 0 for a blank. It may also have
+/// [rules](Self::with_rule), [regions](Self::with_regions) and [pencil marks](Self::with_marks).
 ///
-/// It parses from any layout that a [`Reader`](super::Reader) takes, and prints on one line.
+/// It parses from any layout that a [`Reader`](super::Reader) takes, and prints its digits on one line.
 ///
 /// ```
 /// use gavotte::sudoku::Grid;
@@ -18,8 +22,9 @@ use super::{Cell, Error, Shape};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
-    pub(super) units: Units,
+    pub(super) rules: Rules,
     pub(super) digits: Vec<u8>,
+    pub(super) marks: Option<PencilMarks>,
 }
 
 impl Grid {
@@ -51,26 +56,126 @@ impl Grid {
     }
 
     pub(super) fn from_checked(shape: Shape, digits: Vec<u8>) -> Self {
-        let diagonals = false;
-        let units = Units { shape, diagonals };
-        Self { units, digits }
+        Self { rules: Rules::plain(shape), digits, marks: None }
     }
 
     /// Sets whether both main diagonals must also hold every digit once.
     #[must_use]
     pub fn with_diagonals(mut self, diagonals: bool) -> Self {
-        self.units.diagonals = diagonals;
+        self.rules.set(Rule::Diagonal, diagonals);
         self
     }
 
     /// Whether both main diagonals must hold every digit once.
     pub fn has_diagonals(&self) -> bool {
-        self.units.diagonals
+        self.rules.has(Rule::Diagonal)
+    }
+
+    /// Adds a rule.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Grid, Rule};
+    ///
+    /// let grid: Grid = "....\n.1..\n..1.\n....".parse()?;
+    /// assert!(grid.solve().is_some());
+    /// assert!(grid.with_rule(Rule::AntiKing)?.solve().is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// For windoku at any side but 9, and for disjoint in a grid with regions.
+    pub fn with_rule(mut self, rule: Rule) -> Result<Self, Error> {
+        self.rules.set(rule, true);
+        self.rules.check().map(|()| self)
+    }
+
+    /// The rules that were added.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Grid, Rule};
+    ///
+    /// let grid: Grid = "1...\n....\n....\n....".parse()?;
+    /// assert!(grid.with_diagonals(true).rules().eq([Rule::Diagonal]));
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        self.rules.extra()
+    }
+
+    /// Makes a jigsaw: these regions take the place of the boxes.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Grid, Regions};
+    ///
+    /// let grid: Grid = "1...\n.1..\n....\n....".parse()?;
+    /// assert!(grid.clash().is_some());
+    /// let jigsaw = grid.with_regions(Regions::new("aaaabbccbbccdddd".chars())?)?;
+    /// assert!(jigsaw.regions().is_some() && jigsaw.clash().is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If they have another side, or the grid has the rule disjoint.
+    pub fn with_regions(mut self, regions: Regions) -> Result<Self, Error> {
+        self.rules.regions = Some(Arc::new(regions));
+        self.rules.check().map(|()| self)
+    }
+
+    /// The regions of a jigsaw.
+    pub fn regions(&self) -> Option<&Regions> {
+        self.rules.regions.as_deref()
+    }
+
+    /// Lets each cell have only the digits that are marked in it. That goes for a clue too.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Grid, PencilMarks};
+    ///
+    /// let marks = PencilMarks::new((0..16).map(|cell| if cell == 1 { 4..=4 } else { 1..=4 }))?;
+    /// let grid = "1...\n....\n....\n....".parse::<Grid>()?.with_marks(marks)?;
+    /// assert!(grid.marks().is_some() && grid.solve().unwrap().to_string().starts_with("14"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If they have another side.
+    pub fn with_marks(self, marks: PencilMarks) -> Result<Self, Error> {
+        let (ours, theirs) = (self.shape().side(), marks.side());
+        if ours != theirs {
+            let message =
+                format!("the grid is {ours}x{ours}, but the pencil marks are {theirs}x{theirs}");
+            return Err(Error::new(message));
+        }
+        Ok(Self { marks: Some(marks), ..self })
+    }
+
+    /// The pencil marks, if it has any. A solution has none.
+    pub fn marks(&self) -> Option<&PencilMarks> {
+        self.marks.as_ref()
+    }
+
+    /// For each cell, what its own clue and marks allow.
+    pub(super) fn allowed(&self) -> Vec<Digits> {
+        let all = self.shape().all_digits();
+        let of_clue = |&digit: &u8| if digit == 0 { all } else { 1 << (digit - 1) };
+        let mut cells: Vec<Digits> = self.digits.iter().map(of_clue).collect();
+        if let Some(marks) = &self.marks {
+            cells.iter_mut().zip(marks.sets()).for_each(|(digits, marked)| *digits &= marked);
+        }
+        cells
+    }
+
+    /// A grid of the same rules with these digits, and no marks.
+    pub(super) fn filled(&self, digits: Vec<u8>) -> Self {
+        Self { rules: self.rules.clone(), digits, marks: None }
     }
 
     /// The size of the grid and of its boxes.
     pub fn shape(&self) -> Shape {
-        self.units.shape
+        self.rules.shape
     }
 
     /// The digits row by row, with 0 for a blank.
@@ -78,7 +183,7 @@ impl Grid {
         &self.digits
     }
 
-    /// The first two cells that hold the same digit in one row, column, box or diagonal.
+    /// The first two cells that hold the same digit where a rule forbids it.
     ///
     /// ```
     /// let grid: gavotte::sudoku::Grid = "1..1\n....\n....\n....".parse()?;
@@ -87,18 +192,30 @@ impl Grid {
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn clash(&self) -> Option<(Cell, Cell)> {
-        let side = self.shape().side();
-        let mut holders = vec![None; self.units.count() * side];
-        let mut clash = None;
-        self.units.for_each_place(|place| {
-            let Some(digit) = usize::from(self.digits[place.index]).checked_sub(1) else {
-                return;
-            };
-            place.for_each_unit(|unit| {
-                let earlier = holders[unit * side + digit].replace(place.cell);
-                clash = clash.or(earlier.map(|earlier| (earlier, place.cell)));
-            });
-        });
-        clash
+        self.clashes().first().copied()
+    }
+
+    /// All such pairs. Of three equal clues in a row, each is paired with the next.
+    ///
+    /// ```
+    /// let grid: gavotte::sudoku::Grid = "1..1\n....\n.2..\n2...".parse()?;
+    /// assert_eq!(grid.clashes().len(), 2);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn clashes(&self) -> Vec<(Cell, Cell)> {
+        let (side, units) = (self.shape().side(), Units::of(&self.rules));
+        let mut holders = vec![None; units.all.len() * side];
+        let mut clashes = Vec::new();
+        for (index, &digit) in self.digits.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            let (cell, known) = (Cell::at(index, side), clashes.len());
+            for unit in &units.of_cell[index] {
+                if let Some(earlier) = holders[unit * side + usize::from(digit) - 1].replace(cell)
+                    && !clashes[known..].contains(&(earlier, cell))
+                {
+                    clashes.push((earlier, cell));
+                }
+            }
+        }
+        clashes
     }
 }

@@ -73,6 +73,11 @@ impl Shape {
         self.box_columns.into()
     }
 
+    /// The set of all digits, with bit 0 for the digit 1.
+    pub(super) fn all_digits(self) -> u64 {
+        (1 << self.side()) - 1
+    }
+
     pub(super) fn cell_count(self) -> usize {
         self.side() * self.side()
     }
@@ -101,6 +106,11 @@ pub struct Cell {
 impl Cell {
     pub(super) fn new(row: usize, column: usize) -> Self {
         Self { row: row as u8, column: column as u8 }
+    }
+
+    /// The cell with this number, row by row.
+    pub(super) fn at(index: usize, side: usize) -> Self {
+        Self::new(index / side, index % side)
     }
 
     /// The row, from 0.

@@ -1,64 +1,112 @@
-//! Units: the rows, columns, boxes and diagonals that hold every digit once.
+//! Units: the sets of cells in which no digit repeats. Every rule is a list of them.
 
-use super::shape::MAX_SIDE;
-use super::{Cell, Shape};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-pub(super) const MAX_UNITS: usize = 3 * MAX_SIDE + 2;
+use super::rules::{Rule, Rules};
 
 /// A set of digits, with bit 0 for the digit 1.
 pub(super) type Digits = u64;
 
-/// Numbers a grid's units: rows, columns, boxes, then the falling and the rising diagonal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The members of a set, as numbers from 0.
+pub(super) fn bits(mut set: Digits) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        bit
+    })
+}
+
+pub(super) struct Unit {
+    /// What sort it is, and its number among those, from 0. An export names it so.
+    pub(super) name: (char, usize),
+    /// Ascending.
+    pub(super) cells: Vec<usize>,
+}
+
+/// The units of some rules. Stored jobs depend on their order, which can never change: rows,
+/// columns, boxes or regions, then those of each [`Rule`] in turn.
 pub(super) struct Units {
-    pub(super) shape: Shape,
-    pub(super) diagonals: bool,
-}
-
-/// A cell and the units that it lies in.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) cell: Cell,
-    /// The cell's number, row by row.
-    pub(super) index: usize,
-    pub(super) row_column_box: [usize; 3],
-    pub(super) diagonals: [Option<usize>; 2],
-}
-
-impl Place {
-    #[inline]
-    pub(super) fn for_each_unit(&self, mut visit: impl FnMut(usize)) {
-        self.row_column_box.into_iter().for_each(&mut visit);
-        self.diagonals.into_iter().flatten().for_each(visit);
-    }
+    side: usize,
+    pub(super) all: Vec<Unit>,
+    /// For each cell, the numbers of its units, ascending.
+    pub(super) of_cell: Vec<Vec<usize>>,
 }
 
 impl Units {
-    pub(super) fn count(self) -> usize {
-        3 * self.shape.side() + if self.diagonals { 2 } else { 0 }
+    /// The last rules asked for are remembered, since the puzzles of a file mostly share theirs.
+    pub(super) fn of(rules: &Rules) -> Rc<Self> {
+        thread_local!(static LAST: RefCell<Option<(Rules, Rc<Units>)>> = const { RefCell::new(None) });
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(known, _)| known != rules);
+            last.get_or_insert_with(|| (rules.clone(), Rc::new(Self::new(rules)))).1.clone()
+        })
     }
 
-    /// Visits the cells row by row. Counting boxes off as it goes saves two divisions a cell.
-    #[inline]
-    pub(super) fn for_each_place(self, mut visit: impl FnMut(Place)) {
-        let (height, width) = (self.shape.box_rows(), self.shape.box_columns());
-        let side = height * width;
-        let diagonal = |on: bool, which| (self.diagonals && on).then_some(3 * side + which);
-        for row in 0..side {
-            let first_box = 2 * side + row / height * height;
-            for stack in 0..height {
-                for column in stack * width..(stack + 1) * width {
-                    visit(Place {
-                        cell: Cell::new(row, column),
-                        index: row * side + column,
-                        row_column_box: [row, side + column, first_box + stack],
-                        diagonals: [
-                            diagonal(row == column, 0),
-                            diagonal(row + column == side - 1, 1),
-                        ],
-                    });
+    fn new(rules: &Rules) -> Self {
+        let (side, height, width) =
+            (rules.shape.side(), rules.shape.box_rows(), rules.shape.box_columns());
+        let mut units = Self { side, all: Vec::new(), of_cell: vec![Vec::new(); side * side] };
+        units.add_groups('r', side, |row, _, unit| row == unit);
+        units.add_groups('c', side, |_, column, unit| column == unit);
+        let regions = Vec::from_iter((0..side * side).map(|cell| rules.region_of(cell)));
+        units.add_groups('b', side, |row, column, unit| regions[row * side + column] == unit);
+        for rule in rules.extra() {
+            match rule {
+                Rule::Diagonal => units
+                    .add_groups('x', 2, |row, column, unit| column == [row, side - 1 - row][unit]),
+                Rule::Windoku => units.add_groups('w', 4, |row, column, unit| {
+                    rules.window_of(row * side + column) == Some(unit)
+                }),
+                Rule::Disjoint => units.add_groups('p', side, |row, column, unit| {
+                    row % height * width + column % width == unit
+                }),
+                Rule::AntiKnight => units.add_pairs('n', &[(1, -2), (1, 2), (2, -1), (2, 1)]),
+                Rule::AntiKing => units.add_pairs('k', &[(1, -1), (1, 1)]),
+            }
+        }
+        units
+    }
+
+    /// The units with as many cells as there are digits, which therefore hold every one. They come
+    /// before all others.
+    pub(super) fn full(&self) -> &[Unit] {
+        &self.all[..self.all.partition_point(|unit| unit.cells.len() == self.side)]
+    }
+
+    fn add_groups(
+        &mut self,
+        sort: char,
+        count: usize,
+        holds: impl Fn(usize, usize, usize) -> bool,
+    ) {
+        let side = self.side;
+        for unit in 0..count {
+            let cells = (0..side).flat_map(|row| (0..side).map(move |column| (row, column)));
+            let cells = cells.filter(|&(row, column)| holds(row, column, unit));
+            self.add((sort, unit), cells.map(|(row, column)| row * side + column).collect());
+        }
+    }
+
+    /// A unit for each two cells that are one of these moves apart, and share no unit yet.
+    fn add_pairs(&mut self, sort: char, moves: &[(usize, isize)]) {
+        let (side, first) = (self.side, self.all.len());
+        for cell in 0..side * side {
+            for &(down, right) in moves {
+                let (row, column) = (cell / side + down, (cell % side).wrapping_add_signed(right));
+                if row >= side || column >= side {
+                    continue;
+                }
+                let other = row * side + column;
+                if !self.of_cell[cell].iter().any(|unit| self.of_cell[other].contains(unit)) {
+                    self.add((sort, self.all.len() - first), vec![cell, other]);
                 }
             }
         }
+    }
+
+    fn add(&mut self, name: (char, usize), cells: Vec<usize>) {
+        cells.iter().for_each(|&cell| self.of_cell[cell].push(self.all.len()));
+        self.all.push(Unit { name, cells });
     }
 }
