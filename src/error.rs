@@ -56,6 +56,8 @@ pub enum ErrorKind {
     Mismatch,
     /// A part of a split job is missing.
     MissingPart,
+    /// The text of a cost is no finite number.
+    InvalidCost,
 }
 
 impl Error {

@@ -65,10 +65,16 @@ impl Json {
         Self([b"{\"status\":\"", status.as_bytes(), b"\""].concat())
     }
 
-    pub(super) fn with(mut self, name: &str, value: impl Serialize) -> Self {
-        for part in [",\"", name, "\":"] {
+    /// Adds a field whose value is JSON already, such as a decimal that no float holds.
+    pub(super) fn with_raw(mut self, name: &str, value: &str) -> Self {
+        for part in [",\"", name, "\":", value] {
             self.0.extend_from_slice(part.as_bytes());
         }
+        self
+    }
+
+    pub(super) fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self = self.with_raw(name, "");
         serde_json::to_writer(&mut self.0, &value).expect("an answer is plain data");
         self
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use gavotte::formats::CostScale;
 use gavotte::{Outcome, Progress, Search, Stats, Stop};
 
 use super::answer::{self, Answer};
@@ -36,6 +37,7 @@ impl<'a> Plan<'a> {
             number,
             started: Instant::now(),
             time_limit: self.effort.time_limit,
+            cost_scale: CostScale::default(),
             held: None,
         }
     }
@@ -93,6 +95,8 @@ pub(super) struct PuzzleRun<'a> {
     number: usize,
     started: Instant,
     time_limit: Option<Duration>,
+    /// How to print the puzzle's costs.
+    pub(super) cost_scale: CostScale,
     held: Option<Held>,
 }
 
@@ -123,13 +127,13 @@ impl PuzzleRun<'_> {
     /// Gives a search this turn's settings. Its count stands for `divisor` times fewer solutions.
     pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
         let (started, is_alone) = (self.started, self.held.is_none());
-        let is_first = self.number == 1;
+        let (is_first, scale) = (self.number == 1, self.cost_scale);
         let search = self.plan.effort.apply(search).threads(self.plan.threads);
         let search = self.time_limit.into_iter().fold(search, Search::time_limit);
         search.cancel_token(signals::token()).on_progress(move |progress| {
             output::flush();
             if is_alone && (is_first || started.elapsed() > 2 * SLOW) {
-                progress::show(|| reading(progress, divisor));
+                progress::show(|| reading(progress, divisor, scale));
             }
         })
     }
@@ -189,9 +193,10 @@ impl PuzzleRun<'_> {
     }
 }
 
-fn reading(progress: &Progress, divisor: u64) -> Reading {
+fn reading(progress: &Progress, divisor: u64, scale: CostScale) -> Reading {
     let count = progress.count().and_then(|count| count.checked_div(divisor));
-    let found = match (count, progress.best(), progress.bound()) {
+    let [best, bound] = [progress.best(), progress.bound()].map(|cost| Some(scale.format(cost?)));
+    let found = match (count, best, bound) {
         (Some(count), ..) => format!("{count} found"),
         (_, Some(best), Some(bound)) => format!("best {best}, bound {bound}"),
         (_, Some(best), None) => format!("best {best}"),

@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::ops::RangeInclusive;
 
+use super::decimal::{Decimal, Fault, UNSCALABLE};
 use super::draft::Draft;
 use super::names::Names;
 use super::{Document, Format, Parser};
@@ -56,13 +57,16 @@ impl Parser for Dlx {
         if self.draft.items.is_empty() {
             return Err(ReadError::whole_input("the input has no items"));
         }
-        take(&mut self.draft).finish(Format::Dlx, take(&mut self.names).texts)
+        let Self { draft, names, colors, .. } = take(self);
+        let (items, colors) = (names.into_texts(), colors.into_texts());
+        Ok(Document { colors, ..draft.finish(Format::Dlx, items)? })
     }
 }
 
 impl Dlx {
     fn skip_comment(&mut self, line: Line, text: &str) {
-        let is_cost = |word: &str| word.strip_prefix('|').is_some_and(|n| n.parse::<i64>().is_ok());
+        let is_cost =
+            |word: &str| word.strip_prefix('|').is_some_and(|n| Decimal::parse(n).is_ok());
         let is_item = |word: &str| self.names.find(split_color(word).0).is_some();
         let words = || text.split_whitespace();
         let Some(cost) = words().next().filter(|word| is_cost(word)) else {
@@ -116,10 +120,11 @@ impl Dlx {
     fn add_option(&mut self, line: Line, text: &str) -> Result<(), ReadError> {
         self.draft.note_option(line.number, text);
         let mut option = self.draft.builder.option();
-        let mut has_primary = false;
+        let (mut has_primary, mut total) = (false, Some(Decimal::default()));
         for word in text.split_whitespace() {
             if let Some(cost) = word.strip_prefix('|') {
-                option = option.cost(cost.parse().map_err(|_| bad_cost(line, word))?);
+                let cost = Decimal::parse(cost).map_err(|fault| bad_cost(line, word, fault))?;
+                total = total.and_then(|total| total.checked_add(cost));
                 continue;
             }
             let (name, color) = split_color(word);
@@ -135,6 +140,7 @@ impl Dlx {
             };
         }
         option.add().map_err(|error| self.place(line, text, &error))?;
+        self.draft.set_cost(total)?;
         if !has_primary {
             self.draft.warn_never_chosen(line, text);
         }
@@ -164,15 +170,18 @@ const ITEMS_FIRST: &str = "the first line lists the items, and comments start wi
 
 fn parse_bounds(line: Line, word: &str, bounds: &str) -> Result<RangeInclusive<u32>, ReadError> {
     let (low, high) = bounds.split_once(':').unwrap_or((bounds, bounds));
-    match (low.parse(), high.parse()) {
+    let high = if high.is_empty() { Ok(u32::MAX) } else { high.parse() };
+    match (low.parse(), high) {
         (Ok(low), Ok(high)) if low <= high && high > 0 => Ok(low..=high),
         (Ok(_), Ok(_)) => {
             let message = "an upper bound must be at least 1, and at least the lower bound";
             Err(line.error_at(bounds, message))
         }
         _ => {
-            let message =
-                format!("bounds are whole numbers up to {}, as in `2|a` or `1:3|a`", u32::MAX);
+            let message = format!(
+                "bounds are whole numbers up to {}, as in `2|a`, `1:3|a` or `1:|a`",
+                u32::MAX
+            );
             let fix = "a `|` that starts the secondary items has a space on each side";
             Err(line.error_at(word, message).with_fix(fix))
         }
@@ -180,8 +189,13 @@ fn parse_bounds(line: Line, word: &str, bounds: &str) -> Result<RangeInclusive<u
 }
 
 #[cold]
-fn bad_cost(line: Line, word: &str) -> ReadError {
-    let message = "a cost is `|` and a whole number of 64 bits, with no space between, as in `|7`";
+fn bad_cost(line: Line, word: &str, fault: Fault) -> ReadError {
+    let message = match fault {
+        Fault::NoNumber => {
+            "a cost is `|` and a number, with no space between, as in `|7` or `|0.25`"
+        }
+        Fault::Unscalable => UNSCALABLE,
+    };
     line.error_at(word, message)
 }
 

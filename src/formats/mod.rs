@@ -1,18 +1,22 @@
 //! Exact-cover problems from files: Knuth's format, 0/1 matrices and OR-Library set partitioning.
 //!
-//! [`Document::read`] is the way in.
+//! [`Document::read`] is the way in, and [`Writer`] the way out.
 
+mod decimal;
 mod detect;
 mod dlx;
 mod draft;
 mod matrix;
 mod names;
 mod orlib;
+mod write;
 
 use std::fmt;
 use std::io::Read;
 
+pub use self::decimal::CostScale;
 use self::names::Texts;
+pub use self::write::Writer;
 use crate::text::{Line, Lines, ReadError};
 use crate::{Item, OptionId, Problem};
 
@@ -78,7 +82,9 @@ pub struct Document {
     format: Format,
     /// Empty in the formats that only number their items.
     items: Texts,
+    colors: Texts,
     options: Texts,
+    scale: CostScale,
     warnings: Vec<ReadError>,
 }
 
@@ -123,6 +129,30 @@ impl Document {
     pub fn option_text(&self, option: OptionId) -> &str {
         let text = self.options.get(option.index());
         text.expect("the option belongs to this document's problem")
+    }
+
+    /// What the problem's whole costs stand for, where the file has decimals.
+    ///
+    /// ```
+    /// let document = gavotte::formats::Document::read("a b\na |0.5\nb |0.25".as_bytes(), None)?;
+    /// let solution = document.problem().search().first()?.complete()?.unwrap();
+    /// assert_eq!(solution.cost(), 75);
+    /// assert_eq!(document.cost_scale().format(solution.cost()), "0.75");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cost_scale(&self) -> CostScale {
+        self.scale
+    }
+
+    /// A writer of the problem that has the file's names and decimals.
+    ///
+    /// ```
+    /// let document = gavotte::formats::Document::read("a  b\na  b |0.50".as_bytes(), None)?;
+    /// assert_eq!(document.writer().to_dlx(), "a b\na b |0.5\n");
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn writer(&self) -> Writer<'_> {
+        Writer::new(&self.problem).with_texts(&self.items, &self.colors).cost_scale(self.scale)
     }
 
     /// What is valid but may be a mistake, such as an option that can never be chosen.

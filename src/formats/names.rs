@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::RandomState;
 
 /// Strings numbered from 0.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Texts {
     all: String,
     ends: Vec<usize>,
@@ -22,6 +22,14 @@ impl Texts {
         let end = *self.ends.get(index)?;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         Some(&self.all[start..end])
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Texts {
+    fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
+        let mut this = Self::default();
+        texts.into_iter().for_each(|text| this.push(text.as_ref()));
+        this
     }
 }
 
@@ -59,6 +67,11 @@ impl Names {
             None => self.long.insert(name.into(), number),
         };
         number
+    }
+
+    /// Frees the tables.
+    pub(super) fn into_texts(self) -> Texts {
+        self.texts
     }
 
     pub(super) fn find_or_add(&mut self, name: &str) -> u32 {

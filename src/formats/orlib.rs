@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use foldhash::HashMap;
 
+use super::decimal::{Decimal, Fault, UNSCALABLE};
 use super::draft::Draft;
 use super::names::Texts;
 use super::{Document, Format, Parser, is_comment};
@@ -35,7 +36,7 @@ pub(super) struct OrLib {
     item_count: usize,
     option_count: usize,
     /// Each option's cost and length.
-    options: Vec<(i64, usize)>,
+    options: Vec<(Decimal, usize)>,
     entries: Vec<u32>,
     /// For each item, the last option that listed it.
     last_listed: HashMap<u32, usize>,
@@ -47,8 +48,11 @@ pub(super) struct OrLib {
 }
 
 fn number<T: FromStr>(line: Line, word: &str, what: &str) -> Result<T, ReadError> {
-    let message = || format!("expected {what}, found {}", ReadError::quote(word));
-    word.parse().map_err(|_| line.error_at(word, message()))
+    word.parse().map_err(|_| unexpected(line, word, what))
+}
+
+fn unexpected(line: Line, word: &str, what: &str) -> ReadError {
+    line.error_at(word, format!("expected {what}, found {}", ReadError::quote(word)))
 }
 
 impl Parser for OrLib {
@@ -76,8 +80,9 @@ impl Parser for OrLib {
         for &(cost, length) in &self.options {
             let items = entries.by_ref().take(length);
             let items = items.map(|&item| draft.items[item as usize - 1]);
-            let added = draft.builder.option().items(items).cost(cost).add();
+            let added = draft.builder.option().items(items).add();
             added.map_err(|error| draft.place(&error))?;
+            draft.set_cost(Some(cost))?;
         }
         draft.finish(Format::OrLib, Texts::default())
     }
@@ -116,7 +121,11 @@ impl OrLib {
                 format!("the {} options that were promised end before this", self.option_count);
             return Err(line.error_at(word, message));
         }
-        self.options.push((number(line, word, "a whole number as the cost")?, 0));
+        let cost = Decimal::parse(word).map_err(|fault| match fault {
+            Fault::NoNumber => unexpected(line, word, "a cost"),
+            Fault::Unscalable => line.error_at(word, UNSCALABLE),
+        })?;
+        self.options.push((cost, 0));
         word.clone_into(&mut self.text);
         self.start = line.number;
         Ok(())

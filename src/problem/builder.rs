@@ -104,6 +104,11 @@ impl Builder {
         self.model.entries.truncate(end as usize);
     }
 
+    /// The costs of the options so far, for a reader that learns their scale as it goes.
+    pub(crate) fn costs_mut(&mut self) -> &mut [i64] {
+        &mut self.model.costs
+    }
+
     /// Finishes the problem.
     ///
     /// # Errors
@@ -124,6 +129,10 @@ impl Builder {
         }
         costs::refuse_overflow(&model)?;
         model.shade_count = self.shades.len();
+        model.colors = vec![0; self.shades.len()];
+        for ((_, color), shade) in self.shades {
+            model.colors[shade as usize - 1] = color.number();
+        }
         Ok(Problem { model: Arc::new(model), builder_tag: self.tag })
     }
 }

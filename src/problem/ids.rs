@@ -44,4 +44,8 @@ impl Color {
     pub const fn new(number: u32) -> Self {
         Self(number)
     }
+
+    pub(super) fn number(self) -> u32 {
+        self.0
+    }
 }

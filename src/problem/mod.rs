@@ -57,6 +57,19 @@ impl Problem {
         self.model.option_count()
     }
 
+    /// The item at this place in the order of declaration, from 0.
+    ///
+    /// ```
+    /// let mut builder = gavotte::Problem::builder();
+    /// let only = builder.primary();
+    /// let problem = builder.build()?;
+    /// assert_eq!([problem.item_at(0), problem.item_at(1)], [Some(only), None]);
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn item_at(&self, index: usize) -> Option<Item> {
+        (index < self.item_count()).then(|| self.item(index as u32))
+    }
+
     /// The items of an option, in the order they were added, or `None` if there is no such option.
     pub fn items_of(&self, option: OptionId) -> Option<impl ExactSizeIterator<Item = Item>> {
         let entries = self.model.entries(self.model.index_of(option).ok()?);

@@ -45,6 +45,8 @@ pub(crate) struct Model {
     pub(super) entries: Vec<Entry>,
     pub(super) costs: Vec<i64>,
     pub(super) shade_count: usize,
+    /// The number of each shade's colour, as the builder got it.
+    pub(super) colors: Vec<u32>,
     pub(super) has_secondary_items: bool,
     pub(super) has_multiplicities: bool,
     /// Built on first use, since a small search is over before it would pay.
@@ -74,6 +76,11 @@ impl Model {
     /// The highest [`Entry::shade`].
     pub(crate) fn shade_count(&self) -> usize {
         self.shade_count
+    }
+
+    /// The number of the [`Color`](crate::Color) that a shade was made from.
+    pub(crate) fn color(&self, shade: u32) -> u32 {
+        self.colors[shade as usize - 1]
     }
 
     pub(crate) fn has_secondary_items(&self) -> bool {

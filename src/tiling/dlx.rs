@@ -3,8 +3,7 @@
 use super::matrix::{Matrix, Role};
 use super::placements::Placements;
 use super::puzzle::Puzzle;
-use super::stock::Quota;
-use crate::OptionId;
+use crate::formats::Writer;
 
 /// Knuth's own programs take no longer names.
 const MAX_NAME: usize = 8;
@@ -28,20 +27,7 @@ pub(super) fn write(puzzle: &Puzzle, placements: &Placements, matrix: &Matrix) -
         Role::Switch => None,
     };
     let names: Vec<String> = matrix.roles.iter().map(&mut name).collect::<Option<_>>()?;
-
-    let items = || matrix.roles.iter().zip(&names);
-    let primary = items().filter(|(role, _)| !role.is_secondary());
-    let mut words: Vec<String> = primary.map(|(&role, name)| bounds(role) + name).collect();
-    let mut secondary = items().filter(|(role, _)| role.is_secondary()).peekable();
-    words.extend(secondary.peek().map(|_| "|".into()));
-    words.extend(secondary.map(|(_, name)| name.clone()));
-    text += &(words.join(" ") + "\n");
-    for option in 0..matrix.problem.option_count() {
-        let items = matrix.problem.items_of(OptionId::new(option))?;
-        let words: Vec<&str> = items.map(|item| &*names[item.index()]).collect();
-        text += &(words.join(" ") + "\n");
-    }
-    Some(text)
+    Some(text + &Writer::new(&matrix.problem).item_names(names).to_dlx())
 }
 
 /// Whether a piece's name is one that every reader takes, and that no other item has.
@@ -49,12 +35,4 @@ fn is_safe(name: &str) -> bool {
     let is_like_a_cell =
         name.strip_prefix('r').is_some_and(|rest| rest.starts_with(char::is_numeric));
     name.len() <= MAX_NAME && name.chars().all(|c| c.is_ascii_alphanumeric()) && !is_like_a_cell
-}
-
-fn bounds(role: Role) -> String {
-    match role {
-        Role::Copies { quota: Quota { low, high }, .. } if low < high => format!("{low}:{high}|"),
-        Role::Copies { quota: Quota { low: exact @ 2.., .. }, .. } => format!("{exact}|"),
-        _ => String::new(),
-    }
 }

@@ -6,11 +6,11 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::cases::Cases;
-use super::matrix::{Draft, Matrix};
+use super::matrix::{Draft, Matrix, Role};
 use super::placements::Placements;
 use super::symmetry::Symmetries;
 use super::{MAX_PLACED_CELLS, Puzzle, Tiling, dlx, obstacle};
-use crate::{OptionId, Problem, Search, Solution};
+use crate::{Item, OptionId, Problem, Search, Solution};
 
 /// The most ways in which a choice of pieces can lack its mirror image.
 const MAX_STOCKS: usize = 256;
@@ -175,6 +175,32 @@ impl Encoding {
     fn placed(&self, solution: &Solution) -> impl Iterator<Item = u32> {
         let options = solution.options().iter();
         options.flat_map(|option| self.matrix.placed.get(option.index())).copied()
+    }
+
+    /// What an item of the problem stands for: a cell such as `r2c5`, or `piece L`.
+    ///
+    /// A puzzle whose areas differ has the item `area`, and a [`distinct`](Self::distinct) encoding
+    /// may have some called `symmetry`. A piece whose number follows from the rest has no item.
+    ///
+    /// ```
+    /// let encoding = gavotte::tiling::Encoding::new(&"board\n##\npiece D\n##".parse()?);
+    /// let name = |index| encoding.item_name(encoding.problem().item_at(index).unwrap());
+    /// assert_eq!([name(1), name(2)], ["r1c2", "piece D"]);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// It may, if the item is of another problem.
+    pub fn item_name(&self, item: Item) -> String {
+        match self.matrix.roles[item.index()] {
+            Role::Cell(cell) => self.puzzle.board.cell(cell).to_string(),
+            Role::Copies { kind, .. } => {
+                format!("piece {}", self.puzzle.pieces[self.placements.kinds[kind].pieces[0]].name)
+            }
+            Role::Area => "area".into(),
+            Role::Case | Role::Switch => "symmetry".into(),
+        }
     }
 
     /// A simple reason why there is no tiling, in words: the areas differ, a piece fits nowhere, or

@@ -3,6 +3,9 @@
 #[path = "../mutation/mod.rs"]
 mod mutation;
 
+mod decimals;
+mod writers;
+
 use fastrand::Rng;
 use gavotte::OptionId;
 use gavotte::formats::{Document, Format};
@@ -86,7 +89,7 @@ fn faults_are_placed() {
         ("0|a", (1, 1), "upper bound"),
         ("a |x", (1, 3), "bounds"),
         ("a:b", (1, 1), "name"),
-        ("a\na |1.5", (2, 3), "cost"),
+        ("a\na |1,5", (2, 3), "cost"),
         (&huge, (3, 1), "overflow"),
         ("1 0 1\n0 1", (2, 4), "short row"),
         ("1,0,1\n#REF!,0,1", (2, 1), "`#REF!`"),

@@ -61,6 +61,11 @@ pub(super) struct Cover {
     #[arg(long, conflicts_with_all = ["all", "best", "limit", "JobFlags"], help_heading = QUESTION)]
     estimate: bool,
 
+    /// Print the problem in CPLEX LP form, with the objective of --minimize or --maximize
+    #[arg(long, help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["all", "count", "top", "estimate", "format", "JobFlags"])]
+    emit_lp: bool,
+
     /// Consider only solutions with option N (repeatable)
     #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>, help_heading = QUESTION)]
     require: Vec<NonZeroUsize>,
@@ -83,6 +88,9 @@ impl Cover {
         self.common.format().refuse_svg("an exact cover")?;
         self.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
         self.long.require(self.common.files().count() == 1, "a single problem")?;
+        if self.emit_lp && self.common.files().count() > 1 {
+            return Err(Failure::new("--emit-lp needs a single problem"));
+        }
         let problems = self.common.files().map(|path| {
             Source::read(path, self.long.splits(), |input| read(input, self.from.as_deref()))
         });
@@ -105,8 +113,16 @@ impl Cover {
         for warning in document.warnings() {
             turn.tell(Message::warning_in(&source.name, warning));
         }
+        turn.cost_scale = document.cost_scale();
         let search = self.search(source)?;
         match self.goal() {
+            goal if self.emit_lp => {
+                let ids = |numbers: &[NonZeroUsize]| Vec::from_iter(numbers.iter().map(id));
+                let goal = goal.unwrap_or(Goal::Count);
+                let lp = document.writer().to_lp(goal, &ids(&self.require), &ids(&self.forbid));
+                turn.answer(Answer::Block(lp.trim_end().into()));
+                Ok(())
+            }
             _ if self.estimate => ask::estimate(turn, search, document),
             Some(goal) if self.long.splits() => {
                 let question = Question {
@@ -132,7 +148,6 @@ impl Cover {
             let cause = format!("{name}: there is no option {number}; the problem has {count}");
             return Err(Failure::new(cause));
         }
-        let id = |number: &NonZeroUsize| OptionId::new(number.get() - 1);
         let search = self.long.with_checkpoint(self.memo.apply(problem.search()));
         let search = self.require.iter().map(id).fold(search, Search::require);
         let search = self.forbid.iter().map(id).fold(search, Search::forbid);
@@ -143,6 +158,10 @@ impl Cover {
 pub(super) fn read(input: impl Read, from: Option<&str>) -> Result<Document, ReadError> {
     let named = FORMATS.into_iter().find(|&(name, _)| Some(name) == from);
     Document::read(input, named.map(|(_, format)| format))
+}
+
+fn id(number: &NonZeroUsize) -> OptionId {
+    OptionId::new(number.get() - 1)
 }
 
 fn number(option: &OptionId) -> usize {

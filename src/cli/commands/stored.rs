@@ -55,6 +55,7 @@ impl Stored {
         match &self.puzzle {
             Puzzle::Cover(document) => {
                 turn.format().refuse_svg("an exact cover")?;
+                turn.cost_scale = document.cost_scale();
                 self.report_either(job, turn, document)
             }
             Puzzle::Tile(encoding) => self.report_count(job, turn, encoding),
