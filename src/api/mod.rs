@@ -9,6 +9,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod verbs;
+mod why;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use job::{Goal, Job};
 pub use outcome::{Best, Outcome};
 pub use progress::Progress;
 pub use solutions::Solutions;
+pub use why::Conflict;
 
 use crate::engine::{Auto, Engine, Scope};
 use crate::error::{Error, ErrorKind};

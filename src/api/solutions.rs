@@ -4,7 +4,6 @@ use std::iter::FusedIterator;
 
 use super::Search;
 use super::progress::Reporter;
-use crate::engine::Learner;
 use crate::error::Error;
 use crate::problem::Solution;
 use crate::search::{Limits, Next, Stats, Stop, Ticker, WATCH_INTERVAL};
@@ -28,9 +27,6 @@ pub struct Solutions {
 impl Solutions {
     pub(super) fn new(search: &Search, wanted: Option<u64>) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
-        if !Learner::can_hold(search.problem.model()) {
-            search.refuse_learning("do multiplicities")?;
-        }
         let (settings, scope) = (search.begin()?, search.scope()?);
         let limits = settings.limits.clone();
         let reporter = Reporter::new(search, 1.0);

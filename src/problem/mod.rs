@@ -92,7 +92,7 @@ impl Problem {
             .map(|item| self.item(item))
     }
 
-    fn item(&self, index: u32) -> Item {
+    pub(crate) fn item(&self, index: u32) -> Item {
         Item::new(index, self.builder_tag)
     }
 

@@ -83,10 +83,6 @@ impl Model {
         self.colors[shade as usize - 1]
     }
 
-    pub(crate) fn has_secondary_items(&self) -> bool {
-        self.has_secondary_items
-    }
-
     /// Whether some primary item has bounds other than `1..=1`.
     pub(crate) fn has_multiplicities(&self) -> bool {
         self.has_multiplicities

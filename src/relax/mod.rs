@@ -1,4 +1,4 @@
-//! What can be proved without search: Lagrangian relaxation. It knows no question.
+//! What can be proved without search, chiefly by Lagrangian relaxation. It knows no question.
 //!
 //! Floating point proposes a price for each constraint, and integers turn any prices into a bound.
 //!
@@ -8,17 +8,23 @@
 //! | why it is tight | [`sinkhorn`] scaling of the [`constraints`], cooled at the [`root`] |
 //! | the two in turns | [`lagrangian`] |
 //! | why it is quick | [`sliced`], [`lanes`] |
+//! | "no solution", by prices and by colouring | [`farkas`], [`parity`] |
 
 mod constraints;
 mod dual_bound;
+pub(crate) mod farkas;
 mod gains;
 mod lagrangian;
 mod lanes;
+pub(crate) mod parity;
 mod root;
+mod scope;
 mod sinkhorn;
 mod sliced;
 
+pub(crate) use farkas::Farkas;
 pub(crate) use lagrangian::{Lagrangian, PricedOption};
 pub(crate) use lanes::{clamp, ln};
+pub(crate) use parity::Parity;
 pub(crate) use root::Root;
 pub(crate) use sinkhorn::Prices;

@@ -183,19 +183,18 @@ impl<'a, T> Portfolio<'a, T> {
         }
     }
 
-    /// Ends every method but this one.
-    pub(crate) fn keep_only(&mut self, id: MethodId) {
+    /// Ends the methods that `stays` refuses.
+    pub(crate) fn retain(&mut self, stays: impl Fn(MethodId) -> bool) {
         for at in 0..self.entries.len() {
-            if self.entries[at].id != id {
+            if !stays(self.entries[at].id) {
                 self.retire(at);
             }
         }
     }
 
-    /// A method's finds for each unit of its work.
-    pub(crate) fn pace(&self, id: MethodId) -> f64 {
-        let entry = self.entries.iter().find(|entry| entry.id == id);
-        entry.map_or(0.0, |entry| entry.finds as f64 / (1 + entry.work) as f64)
+    /// The turns in which a method found something.
+    pub(crate) fn finds(&self, id: MethodId) -> u64 {
+        self.entries.iter().find(|entry| entry.id == id).map_or(0, |entry| entry.finds)
     }
 
     fn running(&self) -> impl Iterator<Item = (MethodId, &Running<'a, T>)> {

@@ -67,7 +67,6 @@ impl Stats {
         self.finisher
     }
 
-    #[cfg(test)]
     pub(crate) fn work_of(&self, method: MethodId) -> u64 {
         self.rows[method as usize].work
     }

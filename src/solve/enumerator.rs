@@ -1,7 +1,7 @@
 //! Lists the solutions lazily, each once, from all the methods of a portfolio.
 //!
-//! A method gives a solution once at most, and the list ends when any of them has finished. So a
-//! solution is given when the first method finds it, and remembered while another still may.
+//! The list ends when any method has finished, and only those that give each solution once ever do.
+//! A solution is given when the first method finds it, and remembered while another still may.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::engine::Scope;
 use crate::problem::{Model, Solution};
 use crate::search::{MethodId, Next, Portfolio, Settings, Stats};
 
-/// Fewer than [`MANY`] solutions are remembered if they hold this many options together.
+/// One method goes on alone at the latest when the solutions remembered hold this many options.
 const MAX_OPTIONS: usize = 1 << 22;
 
 pub(crate) struct Enumerator {
@@ -57,7 +57,7 @@ impl Enumerator {
             return self.given.is_empty() || self.given.remove(solution).is_none();
         }
         if let Some(finders) = self.given.get_mut(solution) {
-            finders.push(finder);
+            finders.extend(Some(finder).filter(|finder| !finders.contains(finder)));
             return false;
         }
         self.wanted = self.wanted.saturating_sub(1);
@@ -68,12 +68,16 @@ impl Enumerator {
     }
 
     fn remember(&mut self, solution: &Solution, finder: MethodId) {
+        if self.given.is_empty() {
+            plan::retire_refuters(&mut self.portfolio);
+        }
         self.given.insert(solution.clone(), vec![finder]);
-        self.options_given += solution.options().len();
+        self.options_given += solution.options().len() + FEW as usize;
         let count = self.given.len() as u64;
-        if count >= MANY || (self.options_given >= MAX_OPTIONS && count > FEW) {
-            let last = plan::last_lister(&self.portfolio);
-            self.portfolio.keep_only(last);
+        let is_full = self.options_given >= MAX_OPTIONS && count > FEW;
+        let last = plan::last_lister(&self.portfolio);
+        if is_full || (count >= MANY && self.portfolio.finds(last) >= FEW) {
+            self.portfolio.retain(|method| method == last);
             self.given.retain(|_, finders| !finders.contains(&last));
             self.is_alone = true;
         }

@@ -1,10 +1,17 @@
-//! One solution, or a list of them. [`plan`] has the strategy.
+//! One solution, a list of them, or why there is none. [`plan`] has the strategy.
 
+mod conflict;
 mod dfs;
+mod dive;
 mod enumerator;
 mod learning;
+mod local_search;
 mod parallel;
 mod plan;
+mod refuters;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use conflict::{Rule, Shortage, Shrinker};
 pub(crate) use enumerator::Enumerator;
-pub(crate) use plan::{FEW, add_refuters};
+pub(crate) use plan::{FEW, add_refuters, retire_refuters};

@@ -3,22 +3,29 @@
 use std::sync::Arc;
 
 use super::dfs::Dfs;
+use super::dive::Dive;
 use super::learning::Learning;
-use crate::engine::{Engine, Learner, Scope};
+use super::local_search::LocalSearch;
+use crate::engine::{Engine, Scope};
 use crate::problem::{Model, Solution};
+use crate::relax::{Farkas, Parity};
 use crate::search::{MethodId, Outlook, Portfolio, Settings, Share};
 
 /// Up to this many solutions are better listed than counted, since listing can learn.
 pub(crate) const FEW: u64 = 16;
-/// Once so many solutions are found, one method goes on alone, so that none has to be remembered.
+/// Once it has found so many solutions, a method goes on alone, so that none has to be remembered.
 pub(super) const MANY: u64 = 256;
-/// The slices that the first method has to itself.
+/// The slices that the first method has to itself, before the cheap and before the dear others.
 const SHORT_TRY: u64 = 10;
+const LONG_TRY: u64 = 50;
 /// Either of depth-first search and learning can be a thousand times faster. The one that seems
 /// nearer its end works this many times as much, which bounds the loss when that is wrong.
 const LEAD: f64 = 12.0;
 /// With more options to an item than this, a conflict has too many causes for learning to pay soon.
 const SPARSE: usize = 24;
+/// The methods that succeed soon or never have a full share for this much work, and then less and less.
+const BEST_CHANCE: f64 = 500_000.0;
+const LEAST_SHARE: f64 = 0.03;
 
 pub(super) fn portfolio(
     model: &Arc<Model>,
@@ -27,22 +34,35 @@ pub(super) fn portfolio(
     wanted: u64,
 ) -> Portfolio<'static, Solution> {
     let mut portfolio = Portfolio::new(settings);
-    let short_try = SHORT_TRY * settings.slice;
-    let learns =
-        matches!(settings.engine, Engine::Auto | Engine::Learn) && Learner::can_hold(model);
-    let learns_first =
-        learns && wanted <= FEW && model.entry_count() <= SPARSE * model.item_count();
-    let (dfs_delay, learning_delay) = if learns_first { (short_try, 0) } else { (0, short_try) };
+    let (engine, seed, slice) = (settings.engine, settings.seed, settings.slice);
+    let is_sparse = model.entry_count() <= SPARSE * model.item_count();
+    let learns_first = engine == Engine::Auto && wanted <= FEW && is_sparse;
+    let (dfs_delay, learning_delay) = if learns_first { (SHORT_TRY, 0) } else { (0, SHORT_TRY) };
+    let question = Arc::new((Arc::clone(model), scope.clone()));
 
-    if settings.engine != Engine::Learn {
-        let (model, settings, scope) = (Arc::clone(model), settings.clone(), scope.clone());
-        let dfs = move || Dfs::new(&model, settings, &scope);
-        portfolio.add(MethodId::Dfs, dfs_delay, Share::By(share_of_dfs), dfs);
+    if engine != Engine::Learn {
+        let (q, settings) = (Arc::clone(&question), settings.clone());
+        let dfs = move || Dfs::new(&q.0, settings, &q.1);
+        portfolio.add(MethodId::Dfs, dfs_delay * slice, Share::By(share_of_dfs), dfs);
     }
-    if learns {
-        let (model, seed, scope) = (Arc::clone(model), settings.seed, scope.clone());
-        let learning = move || Learning::new(&model, &scope, seed);
-        portfolio.add(MethodId::Learning, learning_delay, Share::Fixed(1.0), learning);
+    if matches!(engine, Engine::Auto | Engine::Learn) {
+        let q = Arc::clone(&question);
+        let learning = move || Learning::new(&q.0, &q.1, seed);
+        portfolio.add(MethodId::Learning, learning_delay * slice, Share::Fixed(1.0), learning);
+    }
+    if engine == Engine::Auto {
+        // Propagation sees little under multiplicities, so the others are wanted sooner.
+        let (delay, share) = match model.has_multiplicities() {
+            true => (slice, Share::By(slowly_fading)),
+            false => (LONG_TRY * slice, Share::By(fading)),
+        };
+        let q = Arc::clone(&question);
+        portfolio
+            .add(MethodId::LocalSearch, delay, share, move || LocalSearch::new(&q.0, &q.1, seed));
+        let q = question;
+        portfolio.add(MethodId::Dive, SHORT_TRY * slice + delay, share, move || {
+            Dive::new(&q.0, &q.1, seed)
+        });
     }
     add_refuters(&mut portfolio, model, settings, scope);
     portfolio
@@ -50,11 +70,26 @@ pub(super) fn portfolio(
 
 /// Adds the methods that can only prove that a scope has no solution, which ends any verb.
 pub(crate) fn add_refuters<T>(
-    _portfolio: &mut Portfolio<'_, T>,
-    _model: &Arc<Model>,
-    _settings: &Settings,
-    _scope: &Scope,
+    portfolio: &mut Portfolio<'_, T>,
+    model: &Arc<Model>,
+    settings: &Settings,
+    scope: &Scope,
 ) {
+    if settings.engine != Engine::Auto {
+        return;
+    }
+    let q = Arc::new((Arc::clone(model), scope.clone()));
+    let p = Arc::clone(&q);
+    let (soon, late) =
+        (settings.slice + 100 * model.entry_count() as u64, LONG_TRY * settings.slice);
+    portfolio
+        .add(MethodId::Farkas, soon.min(late), Share::By(fading), move || Farkas::new(&p.0, &p.1));
+    portfolio.add(MethodId::Parity, late, Share::By(fading), move || Parity::new(&q.0, &q.1));
+}
+
+/// Ends them, now that a solution is known.
+pub(crate) fn retire_refuters<T>(portfolio: &mut Portfolio<'_, T>) {
+    portfolio.retain(|method| !matches!(method, MethodId::Farkas | MethodId::Parity));
 }
 
 fn share_of_dfs(dfs: &Outlook) -> f64 {
@@ -63,10 +98,20 @@ fn share_of_dfs(dfs: &Outlook) -> f64 {
     if is_near_end { LEAD } else { 1.0 / LEAD }
 }
 
+fn fading(method: &Outlook) -> f64 {
+    (BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(LEAST_SHARE, 1.0)
+}
+
+fn slowly_fading(method: &Outlook) -> f64 {
+    (100.0 * BEST_CHANCE / method.work as f64).clamp(0.25, 1.0)
+}
+
 /// The method to list on alone. Depth-first search has the benefit of the doubt: it is faster where
 /// solutions abound, and can use every thread.
 pub(super) fn last_lister(portfolio: &Portfolio<Solution>) -> MethodId {
-    match portfolio.pace(MethodId::Learning) > LEAD * portfolio.pace(MethodId::Dfs) {
+    let pace =
+        |method| portfolio.finds(method) as f64 / (1 + portfolio.stats().work_of(method)) as f64;
+    match pace(MethodId::Learning) > LEAD * pace(MethodId::Dfs) {
         true => MethodId::Learning,
         false => MethodId::Dfs,
     }

@@ -4,10 +4,9 @@
 //! one taken option is left on the last level (the "first unique implication point"). Bans on
 //! earlier levels are replaced too, so that only taken options remain.
 
-use super::Conflict;
 use super::layout::Layout;
 use super::nogoods::Nogoods;
-use super::trail::{Reason, Trail};
+use super::trail::{Conflict, Reason, Trail};
 
 /// How far the search for an option's causes among the others goes. This bounds the recursion.
 const MAX_DEPTH: u32 = 24;
@@ -56,13 +55,27 @@ struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    /// The options whose fates caused an event. Its own option may be among them.
+    /// The options whose fates may have caused an event. Its own option may be among them.
     #[inline]
     fn causes(self, reason: Reason) -> &'a [u32] {
         match reason {
-            Reason::Item(slot) => self.layout.column(slot).as_flattened(),
+            Reason::Item(slot) | Reason::Tight(slot) | Reason::Full(slot) => {
+                self.layout.column(slot).as_flattened()
+            }
             Reason::Nogood(nogood) => self.nogoods.options(nogood),
             Reason::Decision | Reason::Searched | Reason::Useless => &[],
+        }
+    }
+
+    /// The event by which one of those had a part in event `number`. That is event 0, which is on the
+    /// root, if it had none: a counter is made tight only by hidden options, and full by taken ones.
+    #[inline(always)]
+    fn cause(self, reason: Reason, number: u32, option: u32) -> u32 {
+        let fate = self.trail.fate(option);
+        match reason {
+            Reason::Tight(_) if !fate.is_hidden() || fate.event() >= number => 0,
+            Reason::Full(_) if !fate.is_taken() => 0,
+            _ => fate.event(),
         }
     }
 }
@@ -92,18 +105,14 @@ impl Analysis {
     ) -> Lesson {
         self.prepare(trail);
         let graph = Graph { layout, trail, nogoods };
-        let reason = match conflict {
-            Conflict::Item(slot) => Reason::Item(slot),
-            Conflict::Nogood(nogood) => Reason::Nogood(nogood),
-        };
-        let pivot = self.resolve_last_level(graph, reason);
+        let pivot = self.resolve_last_level(graph, conflict);
         self.collect_earlier_levels(graph, pivot);
         self.involved = self.marked_count;
         let glue = self.stamp_levels(trail);
         if self.conflicts > EASY_CONFLICTS {
             self.drop_implied(graph);
         }
-        self.note_uses(trail, nogoods, reason);
+        self.note_uses(trail, nogoods, conflict);
         self.work += 100 + 25 * self.marked_count as u64;
         let level = self.finish(trail);
         Lesson { level, glue }
@@ -142,19 +151,23 @@ impl Analysis {
     }
 
     #[inline]
-    fn mark_causes(&mut self, graph: Graph, reason: Reason, first: u32) -> u32 {
+    fn mark_causes(&mut self, graph: Graph, reason: Reason, number: u32, first: u32) -> u32 {
         let causes = graph.causes(reason);
         self.work += causes.len() as u64;
-        let events = causes.iter().map(|&option| graph.trail.fate(option).event());
-        self.mark(events, first)
+        match reason {
+            Reason::Tight(_) | Reason::Full(_) => {
+                self.mark(causes.iter().map(|&option| graph.cause(reason, number, option)), first)
+            }
+            _ => self.mark(causes.iter().map(|&option| graph.trail.fate(option).event()), first),
+        }
     }
 
     /// Returns the one event of the last level that is left.
     fn resolve_last_level(&mut self, graph: Graph, conflict: Reason) -> u32 {
         let trail = graph.trail;
         let first = trail.level_starts()[trail.level() - 1];
-        let mut open = self.mark_causes(graph, conflict, first);
         let mut event = trail.events().len() as u32;
+        let mut open = self.mark_causes(graph, conflict, event, first);
         loop {
             event -= 1;
             if self.marks[event as usize] == Mark::Unseen {
@@ -164,7 +177,7 @@ impl Analysis {
             if open == 1 && reason.takes() {
                 return event;
             }
-            open = open - 1 + self.mark_causes(graph, reason, first);
+            open = open - 1 + self.mark_causes(graph, reason, event, first);
         }
     }
 
@@ -187,7 +200,7 @@ impl Analysis {
                 self.mark(decisions.iter().copied(), pivot);
                 decisions_marked = level;
             } else {
-                self.mark_causes(graph, event.reason, pivot);
+                self.mark_causes(graph, event.reason, number, pivot);
             }
         }
     }
@@ -222,7 +235,7 @@ impl Analysis {
         let causes = graph.causes(event.reason);
         self.work += causes.len() as u64;
         causes.iter().all(|&option| {
-            let cause = graph.trail.fate(option).event();
+            let cause = graph.cause(event.reason, number, option);
             let mark = self.marks[cause as usize];
             if mark == Mark::Implied || cause == number {
                 return true;

@@ -3,9 +3,11 @@
 //! Each conflict adds weight to the items that had a part in it, and a little more
 //! than the one before, so the search stays where the trouble is.
 
+use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use super::layout::{CountState, Layout};
+use super::counters::Counter;
+use super::layout::{Layout, Tally};
 use super::trail::{Reason, Trail};
 use crate::engine::{Cpu, compiled};
 
@@ -27,6 +29,10 @@ pub(super) struct Branching {
     /// For each item, its option in the deepest position so far that had no conflict.
     targets: Vec<u32>,
     deepest: usize,
+    /// Under multiplicities: for each option, whether it was taken when it was last settled.
+    was_taken: Vec<bool>,
+    /// No option before this one is live, since the last jump.
+    first_extra: u32,
     /// The events before this one are in `targets` already.
     targeted: usize,
     /// For each level, a slot before which every item is covered.
@@ -47,6 +53,15 @@ impl Branching {
             dislikes: Vec::new(),
             targets: vec![u32::MAX; layout.slot_count()],
             deepest: 0,
+            was_taken: vec![
+                false;
+                if layout.counter_slots().is_empty() {
+                    0
+                } else {
+                    layout.option_count()
+                }
+            ],
+            first_extra: 0,
             targeted: 0,
             first_open: Vec::new(),
             suspects: Vec::new(),
@@ -59,15 +74,67 @@ impl Branching {
         self.work
     }
 
-    /// The option to take next, or `None` if every primary item is covered.
+    /// The option to take next, or `None` if the position is a solution and no option is live.
     pub(super) fn choose(&mut self, layout: &Layout, trail: &Trail) -> Option<u32> {
         let tallies = &trail.tallies()[..layout.choice_count()];
         let slot = if self.is_suspect.is_empty() {
             self.work += 30 + tallies.len() as u64 / 4;
-            most_urgent(self.cpu, tallies, &self.weights)?
+            most_urgent(self.cpu, tallies, &self.weights)
         } else {
-            self.most_urgent_of_many(tallies)?
+            self.most_urgent_of_many(tallies)
         };
+        if !layout.model().has_multiplicities() {
+            return self.option_of_primary(slot?, layout, trail);
+        }
+        let to_beat = slot.map_or(0, |slot| urgency(spare_of(tallies[slot]), self.weights[slot]));
+        match (self.most_urgent_counter(layout, trail, to_beat), slot) {
+            (Some(counter), _) => self.option_of_counter(counter, layout, trail),
+            (None, Some(slot)) => self.option_of_primary(slot, layout, trail),
+            (None, None) => self.extra_option(layout, trail),
+        }
+    }
+
+    fn most_urgent_counter(&mut self, layout: &Layout, trail: &Trail, to_beat: i32) -> Option<u32> {
+        self.work += 2 * layout.counter_slots().len() as u64;
+        let counters = layout.counter_slots().map(|slot| (slot, trail.counters().get(slot)));
+        let rank = |(slot, counter): (u32, Counter)| {
+            (urgency(counter.spare as i32, self.weights[slot as usize]), Reverse(slot))
+        };
+        let best = counters.filter(|(_, counter)| counter.need > 0).map(rank).max();
+        best.filter(|&(urgency, _)| urgency > to_beat).map(|(_, Reverse(slot))| slot)
+    }
+
+    /// One that was taken before if there is any, and then the one that helps the neediest counters.
+    fn option_of_counter(&mut self, slot: u32, layout: &Layout, trail: &Trail) -> Option<u32> {
+        let options = layout.column(slot).as_flattened();
+        self.work += 10 * options.len() as u64;
+        let neediness = |slot| {
+            let Counter { need, spare, .. } = trail.counters().get(slot);
+            need.max(0) as f32 / (need + spare) as f32
+        };
+        let merit = |option: u32| match self.dislikes.get(option as usize) {
+            Some(dislike) => (false, -dislike),
+            None => (self.was_taken[option as usize], layout.counters(option).map(neediness).sum()),
+        };
+        let live = options.iter().filter(|&&option| trail.fate(option).is_live());
+        let ranked = live.map(|&option| (merit(option), option));
+        ranked
+            .reduce(|best, next| if next.0 > best.0 { next } else { best })
+            .map(|(_, option)| option)
+    }
+
+    /// Every lower bound is met, but a list needs the solutions with further options too.
+    fn extra_option(&mut self, layout: &Layout, trail: &Trail) -> Option<u32> {
+        let model = layout.model();
+        let is_live = |&option: &u32| trail.fate(option).is_live() && model.is_usable(option);
+        let found = (self.first_extra..model.options().end).find(is_live);
+        let reached = found.unwrap_or(model.options().end);
+        self.work += u64::from(reached - std::mem::replace(&mut self.first_extra, reached));
+        found
+    }
+
+    fn option_of_primary(&mut self, slot: usize, layout: &Layout, trail: &Trail) -> Option<u32> {
+        let tallies = &trail.tallies()[..layout.choice_count()];
         let target = self.targets[slot];
         if target != u32::MAX && trail.fate(target).is_live() {
             return Some(target);
@@ -89,7 +156,7 @@ impl Branching {
         })
     }
 
-    fn most_urgent_of_many(&mut self, tallies: &[CountState]) -> Option<usize> {
+    fn most_urgent_of_many(&mut self, tallies: &[Tally]) -> Option<usize> {
         let is_open = |slot: usize| tallies.get(slot).is_some_and(|tally| tally.size() > 1);
         let from = self.first_open.last().map_or(0, |&slot| slot as usize);
         let first = (from..tallies.len()).find(|&slot| is_open(slot))?;
@@ -102,7 +169,7 @@ impl Branching {
         let window = &tallies[first..tallies.len().min(first + SHORT_SCAN)];
         let nearby = first + most_urgent(self.cpu, window, &self.weights[first..])?;
         let candidates = self.suspects.iter().map(|&slot| slot as usize).chain([nearby]);
-        candidates.max_by_key(|&slot| urgency(tallies[slot], self.weights[slot]))
+        candidates.max_by_key(|&slot| urgency(spare_of(tallies[slot]), self.weights[slot]))
     }
 
     /// Weighs the events that led to a conflict, before they are undone.
@@ -116,6 +183,9 @@ impl Branching {
                 weights[slot as usize] += blame;
             }
         }
+        if !trail.counters().is_empty() {
+            self.blame_counters(layout, trail, events);
+        }
         if !self.is_suspect.is_empty() {
             self.add_suspects(layout, trail, events);
         }
@@ -124,6 +194,17 @@ impl Branching {
             self.rescale();
         }
         self.aim_at_deepest(layout, trail);
+    }
+
+    fn blame_counters(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
+        for event in events.iter().map(|&event| trail.event(event)) {
+            for slot in layout.counters(event.option) {
+                self.weights[slot as usize] += self.increment;
+            }
+        }
+        self.was_taken.fill(false);
+        trail.taken_since(0).for_each(|option| self.was_taken[option as usize] = true);
+        self.work += (self.was_taken.len() / 32 + trail.events().len() + 5 * events.len()) as u64;
     }
 
     fn add_suspects(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
@@ -166,26 +247,31 @@ impl Branching {
             self.targeted = self.targeted.min(first_event as usize);
         }
         self.first_open.truncate(level);
+        self.first_extra = 0;
     }
 }
 
 /// Orders items by weight over spare options, and is zero for a covered one. The bits of a float
 /// are close to its logarithm, so a subtraction does for the division.
 #[inline(always)]
-fn urgency(tally: CountState, weight: f32) -> i32 {
-    let spare = tally.size() as i32 - 1;
+fn urgency(spare: i32, weight: f32) -> i32 {
     let log_spare = (spare as f32).to_bits() as i32 - 1f32.to_bits() as i32;
     if spare > 0 { (weight.to_bits() as i32).wrapping_sub(log_spare) } else { 0 }
 }
 
+#[inline(always)]
+fn spare_of(tally: Tally) -> i32 {
+    tally.size() as i32 - 1
+}
+
 /// The place of the most urgent open item, the first among equals.
-fn most_urgent(cpu: Cpu, tallies: &[CountState], weights: &[f32]) -> Option<usize> {
+fn most_urgent(cpu: Cpu, tallies: &[Tally], weights: &[f32]) -> Option<usize> {
     // With its place in the low bits of each key, a plain maximum finds it, and that vectorises.
     const PLACE: i32 = FULL_SCAN_LIMIT as i32 - 1;
     let best = compiled!(cpu, {
         let mut best = 0;
         for (at, (&tally, &weight)) in tallies.iter().zip(weights).enumerate() {
-            best = best.max((urgency(tally, weight) | PLACE) - at as i32);
+            best = best.max((urgency(spare_of(tally), weight) | PLACE) - at as i32);
         }
         best
     });

@@ -7,15 +7,18 @@
 //! Options keep their numbers. Items are sorted into *slots*:
 //!
 //! ```text
-//! | primary, with a choice | primary, with one option or none | secondary | spare |
+//! | once, with a choice | once, with one option or none | once at most | counter | spare |
 //! ```
+//!
+//! The first two classes are called primary here, and the third secondary. A *counter* is an item
+//! with any other bounds.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::Order;
-use crate::problem::Model;
+use crate::problem::{Demand, Model};
 
 /// The options of an item come in chunks of this many.
 pub(super) const CHUNK: usize = 8;
@@ -27,9 +30,9 @@ pub(super) type Chunk = [u32; CHUNK];
 /// An item's live options: their number in the low half, and their wrapping sum in the high half.
 /// One subtraction keeps both, and when one option is left, the sum names it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct CountState(u64);
+pub(super) struct Tally(u64);
 
-impl CountState {
+impl Tally {
     /// More options than any problem can hide.
     const ENDLESS: Self = Self(i32::MAX as u64);
 
@@ -59,6 +62,7 @@ pub(super) struct Layout {
     slot_of: Vec<u32>,
     choice_count: usize,
     primary_count: usize,
+    first_counter: usize,
     /// Slot `s` owns `chunks[starts[s]..starts[s + 1]]`.
     starts: Vec<u32>,
     chunks: Vec<Chunk>,
@@ -73,9 +77,9 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Also returns the tally of each slot, with every option live.
-    pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> (Self, Vec<CountState>) {
+    pub(super) fn new(model: &Arc<Model>, seed: Option<u64>) -> (Self, Vec<Tally>) {
         let order = Order::new(model, seed);
-        let mut by_item = vec![CountState::default(); model.item_count()];
+        let mut by_item = vec![Tally::default(); model.item_count()];
         let mut longest = 0;
         for &option in &order.options {
             let entries = model.entries(option);
@@ -92,22 +96,19 @@ impl Layout {
         (layout, tallies)
     }
 
-    fn with_slots(
-        model: &Arc<Model>,
-        items: &[u32],
-        by_item: &[CountState],
-    ) -> (Self, Vec<CountState>) {
-        let class_of = |item: u32| match model.demand(item).primary {
-            true => usize::from(by_item[item as usize].size() < 2),
-            false => 2,
+    fn with_slots(model: &Arc<Model>, items: &[u32], by_item: &[Tally]) -> (Self, Vec<Tally>) {
+        let class_of = |item: u32| match model.demand(item) {
+            Demand { low: 1, high: 1, .. } => usize::from(by_item[item as usize].size() < 2),
+            Demand { low: 0, high: 1, .. } => 2,
+            _ => 3,
         };
-        let (choice_count, primary_count) = items.iter().fold((0, 0), |(choices, all), &item| {
-            let class = class_of(item);
-            (choices + usize::from(class < 1), all + usize::from(class < 2))
-        });
-        let mut next_slot = [0, choice_count, primary_count];
+        let mut sizes = [0; 4];
+        items.iter().for_each(|&item| sizes[class_of(item)] += 1);
+        let (choice_count, primary_count) = (sizes[0], sizes[0] + sizes[1]);
+        let first_counter = primary_count + sizes[2];
+        let mut next_slot = [0, choice_count, primary_count, first_counter];
         let mut slot_of = vec![0; items.len()];
-        let mut tallies = vec![CountState::ENDLESS; items.len() + HEAD];
+        let mut tallies = vec![Tally::ENDLESS; items.len() + HEAD];
         for &item in items {
             let slot = &mut next_slot[class_of(item)];
             slot_of[item as usize] = *slot as u32;
@@ -126,6 +127,7 @@ impl Layout {
             slot_of,
             choice_count,
             primary_count,
+            first_counter,
             starts,
             chunks: vec![spares(model.option_count()); total as usize],
             shades: vec![[0; CHUNK]; total as usize * model.shade_count().min(1)],
@@ -243,11 +245,35 @@ impl Layout {
         }
     }
 
+    /// Whether any item is other than primary.
+    pub(super) fn has_others(&self) -> bool {
+        self.primary_count < self.slot_of.len()
+    }
+
     /// The slots and shades of an option's secondary items.
     pub(super) fn secondaries(&self, option: u32) -> impl Iterator<Item = (u32, u32)> {
         let entries = self.model.entries(option).iter();
         let slots = entries.map(|entry| (self.slot_of[entry.item as usize], entry.shade));
-        slots.filter(|&(slot, _)| slot as usize >= self.primary_count)
+        slots.filter(|&(slot, _)| {
+            (self.primary_count..self.first_counter).contains(&(slot as usize))
+        })
+    }
+
+    /// The slots of all counters.
+    pub(super) fn counter_slots(&self) -> Range<u32> {
+        self.first_counter as u32..self.slot_of.len() as u32
+    }
+
+    /// The slots of an option's counters.
+    #[inline]
+    pub(super) fn counters(&self, option: u32) -> impl Iterator<Item = u32> {
+        let slots = self.model.entries(option).iter().map(|entry| self.slot_of(entry.item));
+        slots.filter(|&slot| slot as usize >= self.first_counter)
+    }
+
+    #[inline]
+    pub(super) fn slot_of(&self, item: u32) -> u32 {
+        self.slot_of[item as usize]
     }
 }
 

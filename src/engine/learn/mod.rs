@@ -14,6 +14,9 @@
 //! each hidden option. Here a hidden option only points at the move that hid it, and a nogood is a
 //! clause of taken options alone. That proves as much for each conflict, in a fraction of the work.
 //!
+//! An item with multiplicities is one of the [`counters`]. It takes all its options when it has none
+//! to spare, and hides the rest when it is full; the reasons are spelt out only in a conflict.
+//!
 //! # Listing every solution
 //!
 //! A nogood for each solution would fill the memory. Instead the last decision is undone and its
@@ -23,6 +26,7 @@
 
 mod analysis;
 mod branching;
+mod counters;
 mod layout;
 mod nogoods;
 mod restarts;
@@ -39,7 +43,7 @@ use branching::Branching;
 use layout::Layout;
 use nogoods::Nogoods;
 use restarts::Restarts;
-use trail::{Reason, Trail};
+use trail::{Conflict, Reason, Trail};
 
 /// Where a run of the [`Learner`] ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,15 +52,6 @@ pub(crate) enum Learned {
     Solution(Vec<u32>),
     OutOfFuel,
     Finished,
-}
-
-/// What cannot be, in the present position.
-#[derive(Clone, Copy, Debug)]
-enum Conflict {
-    /// The item in this slot has no option left.
-    Item(u32),
-    /// Every option of this nogood is taken.
-    Nogood(u32),
 }
 
 pub(crate) struct Learner {
@@ -73,12 +68,11 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
-    pub(crate) fn can_hold(model: &Model) -> bool {
-        !model.has_multiplicities()
+    pub(crate) fn can_hold(_model: &Model) -> bool {
+        true
     }
 
     pub(crate) fn new(model: &Arc<Model>, scope: &Scope, seed: Option<u64>) -> Self {
-        assert!(Self::can_hold(model));
         let (layout, tallies) = Layout::new(model, seed);
         let mut trail = Trail::new(&layout, tallies);
         let scope_fits = trail.start(&layout, scope);
@@ -111,6 +105,11 @@ impl Learner {
                 Ok(()) => match self.branching.choose(&self.layout, &self.trail) {
                     Some(option) => {
                         self.decisions += 1;
+                        // Each check takes longer than many decisions do.
+                        if cfg!(debug_assertions) && self.decisions.is_power_of_two() {
+                            self.trail.check_invariants(&self.layout);
+                            self.nogoods.check_invariants(&self.trail);
+                        }
                         self.trail.decide(&self.layout, option);
                     }
                     None => {

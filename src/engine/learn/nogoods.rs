@@ -7,9 +7,8 @@
 //! | length | glue | used | option | option | ... | length | ...
 //! ```
 
-use super::Conflict;
 use super::layout::Layout;
-use super::trail::{Reason, Trail};
+use super::trail::{Conflict, Reason, Trail};
 
 /// The number of levels that the options stood on when it was learned. Few is good.
 const GLUE: usize = 1;
@@ -177,6 +176,20 @@ impl Nogoods {
             if self.words.len() < self.pinned.1 + MAX_WORDS / 2 {
                 self.store(old.options(nogood), glue(nogood), false);
             }
+        }
+    }
+
+    /// With no forced move left: each nogood is watched by its first two options alone, and holds.
+    pub(super) fn check_invariants(&self, trail: &Trail) {
+        assert_eq!(self.watches.iter().map(Vec::len).sum::<usize>(), 2 * self.count);
+        for (option, watches) in self.watches.iter().enumerate() {
+            let is_watched =
+                |watch: &Watch| self.options(watch.nogood)[..2].contains(&(option as u32));
+            assert!(watches.iter().all(is_watched), "a nogood is watched by a later option");
+        }
+        for nogood in self.all() {
+            let is_taken = |&option: &u32| trail.fate(option).is_taken();
+            assert!(!self.options(nogood).iter().all(is_taken), "a nogood is violated");
         }
     }
 

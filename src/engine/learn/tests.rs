@@ -7,10 +7,10 @@ use fastrand::Rng;
 use super::{Learned, Learner};
 use crate::engine::Scope;
 use crate::testing::{Features, Spec, listed};
-use crate::{Engine, ErrorKind, OptionId, Problem};
+use crate::{Engine, OptionId, Problem};
 
 /// The seeds that give every mix of features but multiplicities.
-fn supported(seeds: Range<u64>) -> impl Iterator<Item = u64> {
+fn without_multiplicities(seeds: Range<u64>) -> impl Iterator<Item = u64> {
     seeds.filter(|&seed| !Features::of_seed(seed).multiplicities)
 }
 
@@ -45,7 +45,7 @@ fn planted(seed: u64, primaries: usize, options: usize, planted: usize) -> Spec 
 
 #[test]
 fn it_agrees_with_brute_force() {
-    for seed in supported(0..3000) {
+    for seed in 0..2000 {
         let (spec, mut random) = (Spec::small(seed), Rng::with_seed(!seed));
         let (mut search, mut wanted) = (spec.build().search(), spec.brute_force());
         for option in 0..spec.options.len() {
@@ -71,7 +71,7 @@ fn it_agrees_with_brute_force() {
 #[test]
 fn it_lists_what_links_lists_while_it_restarts_and_forgets() {
     let (mut counts, mut restarted, mut forgot) = (Vec::new(), 0, 0);
-    for seed in supported(0..36) {
+    for seed in without_multiplicities(0..36) {
         let spec = planted(seed, 54, 100 + 4 * seed as usize, seed as usize / 6 % 3);
         let problem = spec.build();
         let mut learner = Learner::new(problem.model(), &Scope::default(), Some(seed));
@@ -94,7 +94,7 @@ fn it_lists_what_links_lists_while_it_restarts_and_forgets() {
 #[test]
 fn the_race_gives_each_solution_once() {
     let mut answerers = Vec::new();
-    for seed in supported(0..120) {
+    for seed in without_multiplicities(0..120) {
         let problem = planted(seed, 45, 100 + seed as usize, seed as usize / 6 % 3).build();
         let all = listed(&problem.search().engine(Engine::Links));
         let search = problem.search().node_by_node();
@@ -173,11 +173,29 @@ fn it_finds_the_hard_part_of_a_large_problem() {
 }
 
 #[test]
-fn it_refuses_multiplicities() {
-    let mut builder = Problem::builder();
-    builder.primary_between(0..=2);
-    let search = builder.build().unwrap().search().engine(Engine::Learn);
-    let error = search.first().unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unsupported);
-    assert!(error.to_string().contains("multiplicities"));
+fn it_lists_what_links_lists_under_multiplicities() {
+    let (mut with_some, mut with_none, mut restarted) = (0, 0, 0);
+    for seed in 0..60 {
+        let (mut spec, mut random) =
+            (planted(seed, 36, 70 + seed as usize / 2, 2), Rng::with_seed(seed));
+        for bounds in spec.items.iter_mut().flatten().step_by(3) {
+            *bounds = random.choice([2..=2, 2..=2, 1..=2, 2..=3, 0..=1]).unwrap();
+        }
+        let problem = spec.build();
+        let wanted = listed(&problem.search().engine(Engine::Links));
+        let mut learner = Learner::new(problem.model(), &Scope::default(), Some(seed));
+        let mut found = Vec::new();
+        while let Learned::Solution(mut chosen) = learner.run(u64::MAX) {
+            chosen.sort_unstable();
+            found.push(chosen.iter().map(|&o| o as usize).collect::<Vec<_>>());
+        }
+        found.sort();
+        assert_eq!(found, wanted, "seed {seed}");
+        *(if found.is_empty() { &mut with_none } else { &mut with_some }) += 1;
+        restarted += usize::from(learner.restarts.round > 1);
+    }
+    assert!(
+        with_some >= 10 && with_none >= 3 && restarted >= 10,
+        "{with_some} {with_none} {restarted}"
+    );
 }

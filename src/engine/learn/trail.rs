@@ -4,8 +4,8 @@
 //! items told what they lost, which finds the next wave. Each stage is one flat loop that appends
 //! without a branch: it always writes, and keeps what it wrote by adding 1 to a length.
 
-use super::Conflict;
-use super::layout::{CHUNK, Chunk, CountState, Layout};
+use super::counters::Counters;
+use super::layout::{CHUNK, Chunk, Layout, Tally};
 use crate::engine::Scope;
 
 /// What has become of an option. Earlier events make smaller values, so that `min` hides a live
@@ -55,6 +55,10 @@ pub(super) enum Reason {
     Decision,
     /// Taken as the last option of the item in this slot.
     Item(u32),
+    /// Taken because the counter in this slot has no option to spare.
+    Tight(u32),
+    /// Nothing is taken or banned, but the counter in this slot is full and hides its other options.
+    Full(u32),
     /// Banned because the other options of this nogood are taken.
     Nogood(u32),
     /// Banned because all solutions with it and the decisions so far have been given.
@@ -66,9 +70,12 @@ pub(super) enum Reason {
 impl Reason {
     #[inline]
     pub(super) fn takes(self) -> bool {
-        matches!(self, Self::Decision | Self::Item(_))
+        matches!(self, Self::Decision | Self::Item(_) | Self::Tight(_))
     }
 }
+
+/// What cannot be, as the reason that would force one more move if it could.
+pub(super) type Conflict = Reason;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Event {
@@ -81,7 +88,8 @@ pub(super) struct Event {
 pub(super) struct Trail {
     fates: Vec<Fate>,
     /// A taken option stays in its items' tallies, so a covered item has size 1.
-    tallies: Vec<CountState>,
+    tallies: Vec<Tally>,
+    counters: Counters,
     events: Vec<Event>,
     /// For each decision, its event and the number of options that were hidden before it.
     level_starts: Vec<u32>,
@@ -99,7 +107,7 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    pub(super) fn new(layout: &Layout, tallies: Vec<CountState>) -> Self {
+    pub(super) fn new(layout: &Layout, tallies: Vec<Tally>) -> Self {
         let spare = layout.model().option_count();
         let mut fates = vec![Fate::LIVE; layout.option_count()];
         fates[spare..].fill(Fate::hidden_at(0));
@@ -108,6 +116,7 @@ impl Trail {
         let has_colors = layout.model().shade_count() > 0;
         Self {
             fates,
+            counters: Counters::new(layout, &tallies),
             tallies,
             events,
             level_starts: Vec::new(),
@@ -150,8 +159,12 @@ impl Trail {
         self.fates[option as usize]
     }
 
-    pub(super) fn tallies(&self) -> &[CountState] {
+    pub(super) fn tallies(&self) -> &[Tally] {
         &self.tallies
+    }
+
+    pub(super) fn counters(&self) -> &Counters {
+        &self.counters
     }
 
     #[inline]
@@ -229,19 +242,35 @@ impl Trail {
         );
         self.hidden_count = count;
         self.work += 6 * chunks as u64;
-        if layout.model().has_secondary_items() {
+        if layout.has_others() {
             self.claim_secondaries(layout, option, hidden);
         }
+        if !self.counters.is_empty() {
+            self.fill_counters(layout, option);
+        }
+    }
+
+    #[inline(never)]
+    fn fill_counters(&mut self, layout: &Layout, option: u32) {
+        for slot in layout.counters(option) {
+            if self.counters.take(slot) {
+                let hidden = Fate::hidden_at(self.record(option, Reason::Full(slot)));
+                self.hide_column(layout.column(slot), hidden);
+            }
+        }
+    }
+
+    fn hide_column(&mut self, column: &[Chunk], hidden: Fate) {
+        let count = self.hidden_count;
+        self.hidden_count = hide_all(column, hidden, &mut self.fates, &mut self.hidden, count);
+        self.work += 6 * column.len() as u64;
     }
 
     #[inline(never)]
     fn claim_secondaries(&mut self, layout: &Layout, option: u32, hidden: Fate) {
         for (slot, shade) in layout.secondaries(option) {
             if shade == 0 {
-                let (column, count) = (layout.column(slot), self.hidden_count);
-                self.hidden_count =
-                    hide_all(column, hidden, &mut self.fates, &mut self.hidden, count);
-                self.work += 6 * column.len() as u64;
+                self.hide_column(layout.column(slot), hidden);
                 continue;
             }
             let painter = self.painters[slot as usize];
@@ -261,13 +290,15 @@ impl Trail {
         }
     }
 
-    /// Takes the last option of each item that has only one, until there is no such item.
+    /// Takes the options of each item that has none to spare, until there is no such item.
     #[inline(never)]
     pub(super) fn propagate(&mut self, layout: &Layout) -> Result<(), Conflict> {
         loop {
             self.tally_hidden(layout);
             if self.unit_count == 0 {
-                return Ok(());
+                let Some(slot) = self.counters.tight.pop() else { return Ok(()) };
+                self.satisfy_counter(layout, slot)?;
+                continue;
             }
             let forced = self.mark_forced()?;
             for at in 0..forced {
@@ -282,6 +313,24 @@ impl Trail {
         }
     }
 
+    /// If one of the forced options hides another, the counter is looked at again.
+    #[inline(never)]
+    fn satisfy_counter(&mut self, layout: &Layout, slot: u32) -> Result<(), Conflict> {
+        let counter = self.counters.get(slot);
+        if counter.spare < 0 {
+            return Err(Conflict::Tight(slot));
+        }
+        if counter.spare == 0 && counter.need > 0 {
+            for &option in layout.column(slot).as_flattened() {
+                if self.fate(option).is_live() {
+                    self.take(layout, option, Reason::Tight(slot));
+                }
+            }
+            self.work += 6 * layout.column(slot).len() as u64;
+        }
+        Ok(())
+    }
+
     /// Tells the items of the options that they have lost.
     fn tally_hidden(&mut self, layout: &Layout) {
         let (tallies, units) = (&mut self.tallies[..], &mut self.units[..]);
@@ -293,6 +342,12 @@ impl Trail {
                 units[count] = slot;
                 count += usize::from(tally.size() == 1);
             });
+        }
+        if !self.counters.is_empty() {
+            for &option in &self.hidden[self.tallied..self.hidden_count] {
+                self.counters.hide(layout, option);
+                self.work += 15;
+            }
         }
         self.work += 10 + 6 * (self.hidden_count - self.tallied) as u64;
         (self.unit_count, self.tallied) = (count, self.hidden_count);
@@ -329,6 +384,9 @@ impl Trail {
             return;
         };
         let kept = self.hidden_before[level] as usize;
+        if !self.counters.is_empty() {
+            self.rewind_counters(layout, first_event as usize, kept);
+        }
         let (fates, tallies) = (&mut self.fates[..], &mut self.tallies[..]);
         for &option in &self.hidden[kept..self.tallied] {
             fates[option as usize] = Fate::LIVE;
@@ -343,6 +401,38 @@ impl Trail {
         (self.hidden_count, self.tallied) = (kept, kept);
         self.level_starts.truncate(level);
         self.hidden_before.truncate(level);
+    }
+
+    #[inline(never)]
+    fn rewind_counters(&mut self, layout: &Layout, first_event: usize, first_hidden: usize) {
+        for &option in &self.hidden[first_hidden..self.tallied] {
+            self.counters.unhide(layout, option);
+        }
+        for event in self.events[first_event..].iter().filter(|event| event.reason.takes()) {
+            self.counters.untake(layout, event.option);
+        }
+        self.counters.tight.clear();
+    }
+
+    /// With no forced move left: every item's numbers agree with the fates of its options.
+    pub(super) fn check_invariants(&self, layout: &Layout) {
+        for item in layout.model().items() {
+            let (slot, demand) = (layout.slot_of(item), layout.model().demand(item));
+            let fates = layout.column(slot).as_flattened().iter().map(|&option| self.fate(option));
+            let count =
+                |which: fn(Fate) -> bool| fates.clone().filter(|&f| which(f)).count() as u32;
+            let (taken, live) = (count(Fate::is_taken), count(Fate::is_live));
+            assert!(taken >= demand.low || taken + live > demand.low, "an item is short or forced");
+            assert!(!demand.primary || taken + live.min(1) <= demand.high, "an item is overfull");
+            if (slot as usize) < layout.primary_count() {
+                assert_eq!(self.tallies[slot as usize].size(), taken + live);
+            } else if layout.counter_slots().contains(&slot) {
+                let (counter, need) =
+                    (self.counters.get(slot), i64::from(demand.low) - i64::from(taken));
+                assert_eq!((counter.need, counter.room), (need, demand.high - taken));
+                assert_eq!(counter.spare, i64::from(live) - need);
+            }
+        }
     }
 }
 

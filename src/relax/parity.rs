@@ -1,0 +1,211 @@
+//! Finds colouring and parity arguments, where a fractional solution exists but no whole one.
+//!
+//! A *colouring* gives a number to each item whose demand is exact, so that those of every option add
+//! up to zero, modulo a power of a prime. If the demands do not add up to zero too, nothing meets them.
+//!
+//! It starts from generators of all numberings, and keeps the combinations of them that one option
+//! after another allows (Gaussian elimination). Few are left after a while, so most options are cheap.
+
+use std::sync::Arc;
+
+use super::scope::open_options;
+use crate::engine::Scope;
+use crate::problem::Model;
+
+/// The table is dense, and takes two bytes for each pair of exact items.
+const MAX_ITEMS: usize = 4096;
+/// A product of two residues and one more then fit 16 bits.
+const MAX_MODULUS: u16 = 256;
+/// These are always tried, and beside them the factors of the options' lengths.
+const SMALL_PRIMES: u16 = 2 * 3 * 5 * 7;
+
+pub(crate) struct Parity {
+    model: Arc<Model>,
+    /// For each exact item, its row in the table and what it needs beside the required options.
+    rows: Vec<Option<usize>>,
+    needs: Vec<i64>,
+    options: Vec<u32>,
+    /// The primes still to be tried, the next one last.
+    primes: Vec<u16>,
+    colorings: Option<Colorings>,
+    steps: u64,
+    work: u64,
+}
+
+/// Generators of the colourings that the options so far allow.
+struct Colorings {
+    modulus: Modulus,
+    /// A row for each exact item, and one for the sum of the demands; a column for each generator.
+    table: Vec<Vec<u16>>,
+    options_done: usize,
+}
+
+pub(crate) enum Verdict {
+    Open,
+    /// The items that have a colour other than zero cannot all be met.
+    Refuted(Vec<u32>),
+    NoArgument,
+}
+
+impl Parity {
+    pub(crate) fn new(model: &Arc<Model>, scope: &Scope) -> Self {
+        let (mut rows, mut needs) = (Vec::new(), Vec::new());
+        for demand in model.items().map(|item| model.demand(item)) {
+            rows.push((demand.low == demand.high).then_some(needs.len()));
+            needs.extend((demand.low == demand.high).then_some(i64::from(demand.low)));
+        }
+        let (mut options, mut lengths) = (Vec::new(), vec![usize::from(SMALL_PRIMES)]);
+        for (option, is_required) in open_options(model, scope) {
+            let exact = model.entries(option).iter().filter_map(|entry| rows[entry.item as usize]);
+            if is_required {
+                exact.for_each(|row| needs[row] -= 1);
+            } else {
+                options.push(option);
+                lengths.push(exact.count().max(1));
+            }
+        }
+        lengths.sort_unstable();
+        lengths.dedup();
+        let is_prime = |&number: &u16| (2..number).all(|factor| number % factor != 0);
+        let divides = |&prime: &u16| lengths.iter().any(|length| length % usize::from(prime) == 0);
+        let primes = (2..MAX_MODULUS).rev().filter(divides).filter(is_prime);
+        Self {
+            primes: primes.filter(|_| needs.len() <= MAX_ITEMS).collect(),
+            work: 3 * model.entry_count() as u64,
+            model: Arc::clone(model),
+            rows,
+            needs,
+            options,
+            colorings: None,
+            steps: 0,
+        }
+    }
+
+    /// Takes in one more option, or moves on to the next prime.
+    pub(crate) fn step(&mut self) -> Verdict {
+        self.steps += 1;
+        let Some(colorings) = &mut self.colorings else {
+            let Some(prime) = self.primes.pop() else { return Verdict::NoArgument };
+            self.work += (self.needs.len().pow(2) / 4) as u64 + 1;
+            self.colorings = Some(Colorings::all(Modulus::power_of(prime), &self.needs));
+            return Verdict::Open;
+        };
+        let sums = colorings.table.last().expect("the demands have a row");
+        let Some(unbalanced) = sums.iter().position(|&sum| sum != 0) else {
+            self.colorings = None;
+            return Verdict::Open;
+        };
+        let Some(&option) = self.options.get(colorings.options_done) else {
+            return self.verify(unbalanced);
+        };
+        let entries = self.model.entries(option).iter();
+        self.work += colorings.admit(entries.filter_map(|entry| self.rows[entry.item as usize]));
+        Verdict::Open
+    }
+
+    /// The whole of the proof, which takes nothing from the elimination on trust.
+    fn verify(&self, generator: usize) -> Verdict {
+        let Colorings { modulus, table, .. } = self.colorings.as_ref().expect("one was found");
+        let color = |item: u32| self.rows[item as usize].map_or(0, |row| table[row][generator]);
+        let is_zero = |sum: i64| sum % i64::from(modulus.value) == 0;
+        let is_balanced = |&option: &u32| {
+            is_zero(self.model.entries(option).iter().map(|e| i64::from(color(e.item))).sum())
+        };
+        let demands =
+            self.needs.iter().zip(table).map(|(need, row)| need * i64::from(row[generator]));
+        let holds = self.options.iter().all(is_balanced) && !is_zero(demands.sum());
+        debug_assert!(holds, "elimination leaves only colourings");
+        match holds {
+            true => Verdict::Refuted(self.model.items().filter(|&item| color(item) != 0).collect()),
+            false => Verdict::NoArgument,
+        }
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub(crate) fn work(&self) -> u64 {
+        self.work
+    }
+}
+
+impl Colorings {
+    fn all(modulus: Modulus, needs: &[i64]) -> Self {
+        let mut table = vec![vec![0; needs.len()]; needs.len()];
+        (0..needs.len()).for_each(|at| table[at][at] = 1);
+        table.push(needs.iter().map(|need| need.rem_euclid(modulus.value.into()) as u16).collect());
+        Self { modulus, table, options_done: 0 }
+    }
+
+    /// Keeps the colourings in which these rows add up to zero, and returns the work.
+    fn admit(&mut self, rows: impl Iterator<Item = usize>) -> u64 {
+        let (modulus, width) = (self.modulus, self.table[0].len());
+        let (mut sums, mut row_passes) = (vec![0; width], 2);
+        for row in rows {
+            modulus.add_multiple(&mut sums, &self.table[row], 1);
+            row_passes += 1;
+        }
+        self.options_done += 1;
+        let pass_work = 8 + width / 4;
+        // The sum with the fewest factors of the prime divides all the others.
+        let nonzero = (0..width).filter(|&at| sums[at] != 0);
+        let Some(pivot) = nonzero.min_by_key(|&at| modulus.common_factor(sums[at])) else {
+            return (row_passes * pass_work) as u64;
+        };
+        let factor = modulus.common_factor(sums[pivot]);
+        let cancels = |by: &u16| modulus.reduce(by * (sums[pivot] / factor) + 1) == 0;
+        let canceller = (1..modulus.value).find(cancels).expect("a unit has an inverse");
+        sums.iter_mut().for_each(|sum| *sum = modulus.reduce(*sum / factor * canceller));
+        for row in &mut self.table {
+            let color = row[pivot];
+            if color != 0 {
+                modulus.add_multiple(row, &sums, color);
+                row_passes += 1;
+            }
+            // Of the pivot itself, only the multiples whose sum is zero are left.
+            match factor {
+                1 => drop(row.swap_remove(pivot)),
+                _ => row[pivot] = modulus.reduce(color * (modulus.value / factor)),
+            }
+        }
+        (row_passes * pass_work + 4 * (width + self.table.len())) as u64
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Modulus {
+    prime: u16,
+    value: u16,
+    reciprocal: u16,
+}
+
+impl Modulus {
+    fn power_of(prime: u16) -> Self {
+        let value = prime.pow(MAX_MODULUS.ilog(prime));
+        Self { prime, value, reciprocal: ((1 << 16) / u32::from(value)) as u16 }
+    }
+
+    /// Barrett's reduction, which unlike `%` runs on vectors.
+    #[inline]
+    fn reduce(self, number: u16) -> u16 {
+        let quotient = ((u32::from(number) * u32::from(self.reciprocal)) >> 16) as u16;
+        let rest = number.wrapping_sub(quotient.wrapping_mul(self.value));
+        rest.min(rest.wrapping_sub(self.value))
+    }
+
+    fn add_multiple(self, to: &mut [u16], row: &[u16], times: u16) {
+        for (sum, &term) in to.iter_mut().zip(row) {
+            *sum = self.reduce(sum.wrapping_add(term.wrapping_mul(times)));
+        }
+    }
+
+    /// The highest power of the prime in a residue other than zero.
+    fn common_factor(self, residue: u16) -> u16 {
+        let mut factor = 1;
+        while residue.is_multiple_of(factor * self.prime) {
+            factor *= self.prime;
+        }
+        factor
+    }
+}

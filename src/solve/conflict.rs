@@ -1,0 +1,252 @@
+//! Why there is no solution: a minimal set of rules that cannot all hold.
+//!
+//! It leaves rules out, a run of them at a time, for as long as the rest still have no solution. A
+//! proof by prices or by colouring names the rules that it used, and so drops all others at once.
+//! Each try has a budget, and the rules that it leaves undecided get a larger one in the next round.
+
+use std::sync::Arc;
+
+use super::Enumerator;
+use crate::engine::Scope;
+use crate::problem::{Color, Model, Problem};
+use crate::relax::{Farkas, Parity, farkas, parity};
+use crate::search::{MethodId, Next, Settings, Stats, Stop};
+
+/// The slices of a try in the first round, and how many times more each later round gives.
+const FIRST_BUDGET: u64 = 50;
+const BUDGET_GROWTH: u64 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rule {
+    Item(u32),
+    Required(u32),
+    Forbidden(u32),
+}
+
+pub(crate) struct Conflict {
+    /// Ascending.
+    pub rules: Vec<Rule>,
+    pub is_minimal: bool,
+    pub shortage: Option<Shortage>,
+}
+
+/// Items whose lower bounds, each times its weight, add up to more than other items allow.
+#[derive(Clone, Debug)]
+pub(crate) struct Shortage {
+    /// For each of the conflict's items: positive if it needs, and negative if it allows.
+    pub weights: Vec<i64>,
+    pub needed: u64,
+    pub allowed: u64,
+}
+
+enum Verdict {
+    Solvable,
+    /// These of the rules, or all of them, have no solution.
+    Refuted(Vec<Rule>),
+    Undecided,
+}
+
+pub(crate) struct Shrinker<'a> {
+    model: &'a Arc<Model>,
+    settings: &'a Settings,
+    /// Whether all items stay, so that the conflict is among the options alone.
+    keeps_items: bool,
+    /// Is told the share of the rules that are undecided, between any two slices.
+    watcher: &'a mut dyn FnMut(f64),
+    share_left: f64,
+    pub stats: Stats,
+}
+
+impl<'a> Shrinker<'a> {
+    pub(crate) fn new(
+        model: &'a Arc<Model>,
+        settings: &'a Settings,
+        keeps_items: bool,
+        watcher: &'a mut dyn FnMut(f64),
+    ) -> Self {
+        Self { model, settings, keeps_items, watcher, share_left: 1.0, stats: Stats::default() }
+    }
+
+    /// It is `None` if there is a solution. Once there is known to be none, a stop only cuts the
+    /// shrinking short.
+    pub(crate) fn conflict(&mut self, scope: &Scope) -> Result<Option<Conflict>, Stop> {
+        let items = self.model.items().filter(|_| !self.keeps_items).map(Rule::Item);
+        let required = scope.required.iter().copied().map(Rule::Required);
+        let forbidden = scope.forbidden.iter().copied().map(Rule::Forbidden);
+        let all: Vec<Rule> = items.chain(required).chain(forbidden).collect();
+        let Verdict::Refuted(mut rules) = self.judge(all, u64::MAX)? else { return Ok(None) };
+        let first_proof = self.stats;
+        let is_minimal = self.shrink(&mut rules).is_ok();
+        if let Some(method) = first_proof.finisher() {
+            self.stats.finish(method, first_proof.engine());
+        }
+        Ok(Some(Conflict { shortage: self.shortage(&rules), rules, is_minimal }))
+    }
+
+    fn shrink(&mut self, rules: &mut Vec<Rule>) -> Result<(), Stop> {
+        let (mut untried, mut deferred) = (rules.clone(), Vec::new());
+        let (total, mut run) = (rules.len() as f64, rules.len() / 2);
+        let mut budget = FIRST_BUDGET * self.settings.slice;
+        while !untried.is_empty() {
+            self.share_left = (untried.len() + deferred.len()) as f64 / total;
+            run = run.clamp(1, untried.len());
+            let left_out = &untried[untried.len() - run..];
+            let rest = rules.iter().filter(|rule| left_out.binary_search(rule).is_err());
+            match self.judge(rest.copied().collect(), budget)? {
+                Verdict::Refuted(core) => {
+                    untried.retain(|rule| core.binary_search(rule).is_ok());
+                    deferred.retain(|rule| core.binary_search(rule).is_ok());
+                    (*rules, run) = (core, 2 * run);
+                }
+                _ if run > 1 => run /= 2,
+                Verdict::Solvable => drop(untried.pop()),
+                Verdict::Undecided => deferred.extend(untried.pop()),
+            }
+            if untried.is_empty() {
+                untried.extend(deferred.drain(..).rev());
+                budget = budget.saturating_mul(BUDGET_GROWTH);
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, rules: Vec<Rule>, budget: u64) -> Result<Verdict, Stop> {
+        let (part, meanings) = self.part(&rules);
+        let mut enumerator = Enumerator::new(&part, self.settings, &Scope::default(), Some(1));
+        let ending = loop {
+            (self.watcher)(self.share_left);
+            match self.settings.limits.reached() {
+                Some(stop) => break Err(stop),
+                None => match enumerator.step() {
+                    Next::NotYet if enumerator.work() < budget => {}
+                    next => break Ok(next),
+                },
+            }
+        };
+        self.stats.merge(&enumerator.stats());
+        Ok(match ending? {
+            Next::Found(_) => Verdict::Solvable,
+            Next::NotYet | Next::GaveUp => Verdict::Undecided,
+            Next::Finished => match self.items_of_proof(&part, enumerator.stats().finisher()) {
+                None => Verdict::Refuted(rules),
+                Some(items) => {
+                    let used: Vec<Rule> =
+                        items.iter().map(|&item| meanings[item as usize]).collect();
+                    let stays = |rule: &Rule| {
+                        matches!(rule, Rule::Forbidden(_)) || used.binary_search(rule).is_ok()
+                    };
+                    Verdict::Refuted(rules.into_iter().filter(stays).collect())
+                }
+            },
+        })
+    }
+
+    /// The problem under these rules alone, and the rule that each of its items stands for. A
+    /// required option becomes an item that only it covers.
+    fn part(&self, rules: &[Rule]) -> (Arc<Model>, Vec<Rule>) {
+        let model = self.model;
+        let fixed = model.items().filter(|_| self.keeps_items).map(Rule::Item);
+        let (mut builder, mut meanings) = (Problem::builder(), Vec::new());
+        let (mut items, mut tokens) =
+            (vec![None; model.item_count()], vec![None; model.option_count()]);
+        let mut is_allowed: Vec<bool> = model.options().map(|o| model.is_usable(o)).collect();
+        for rule in fixed.chain(rules.iter().copied()) {
+            match rule {
+                Rule::Item(item) => {
+                    let demand = model.demand(item);
+                    items[item as usize] = Some(match demand.primary {
+                        true => builder.primary_between(demand.low..=demand.high),
+                        false => builder.secondary(),
+                    });
+                }
+                Rule::Required(option) => tokens[option as usize] = Some(builder.primary()),
+                Rule::Forbidden(option) => {
+                    is_allowed[option as usize] = false;
+                    continue;
+                }
+            }
+            meanings.push(rule);
+        }
+        for option in model.options().filter(|&option| is_allowed[option as usize]) {
+            let entries = model.entries(option).iter();
+            let kept = entries.filter_map(|entry| Some((entry, items[entry.item as usize]?)));
+            let token = tokens[option as usize];
+            // One that meets no need can only be in the way.
+            if token.is_some() || kept.clone().any(|(entry, _)| model.demand(entry.item).low > 0) {
+                let mut copy = builder.option().items(token);
+                for (entry, item) in kept {
+                    copy = match entry.shade {
+                        0 => copy.item(item),
+                        shade => copy.colored(item, Color::new(shade)),
+                    };
+                }
+                copy.add().expect("a part of an option is valid");
+            }
+        }
+        let part = builder.build().expect("a part of a problem is valid");
+        (Arc::clone(part.model()), meanings)
+    }
+
+    /// Goes through a proof again, to see which items it rests on.
+    fn items_of_proof(&self, part: &Arc<Model>, prover: Option<MethodId>) -> Option<Vec<u32>> {
+        match prover? {
+            MethodId::Farkas => {
+                let (_, prices) = self.simplest_prices(part)?;
+                Some(part.items().filter(|&item| prices[item as usize] != 0).collect())
+            }
+            MethodId::Parity => {
+                let mut parity = Parity::new(part, &Scope::default());
+                while self.settings.limits.reached().is_none() {
+                    match parity.step() {
+                        parity::Verdict::Open => {}
+                        parity::Verdict::Refuted(items) => return Some(items),
+                        parity::Verdict::NoArgument => break,
+                    }
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    /// Prices that prove the part short of room, in the smallest numbers that are soon found.
+    fn simplest_prices(&self, part: &Model) -> Option<(Farkas, Vec<i64>)> {
+        const MAX_STEPS: u32 = 2000;
+        const MAX_SIMPLE_PRICE: u32 = 12;
+        let mut farkas = Farkas::new(part, &Scope::default());
+        let (mut last_step, mut proof) = (MAX_STEPS, None);
+        for step in 1.. {
+            match farkas.step() {
+                farkas::Verdict::Open => {}
+                farkas::Verdict::Feasible => break,
+                farkas::Verdict::Refuted(fine) => {
+                    let mut simple = (1..=MAX_SIMPLE_PRICE).map(|scale| farkas.prices(scale));
+                    let is_plain =
+                        |prices: &Vec<i64>| farkas.balance(prices).plain_sums().is_some();
+                    if let Some(prices) = simple.find(is_plain) {
+                        return Some((farkas, prices));
+                    }
+                    // The prices go on settling after they first prove it.
+                    (last_step, proof) = (last_step.min(4 * step + 20), Some(fine));
+                }
+            }
+            if step >= last_step || self.settings.limits.reached().is_some() {
+                break;
+            }
+        }
+        proof.map(|prices| (farkas, prices))
+    }
+
+    fn shortage(&self, rules: &[Rule]) -> Option<Shortage> {
+        if self.keeps_items || rules.iter().any(|rule| matches!(rule, Rule::Required(_))) {
+            return None;
+        }
+        let (part, _) = self.part(rules);
+        let (farkas, mut weights) = self.simplest_prices(&part)?;
+        // What rests on colours cannot be told in sums over items.
+        weights[part.item_count()..].fill(0);
+        let (needed, allowed) = farkas.balance(&weights).plain_sums()?;
+        weights.truncate(part.item_count());
+        (allowed > 0).then_some(Shortage { weights, needed, allowed })
+    }
+}
