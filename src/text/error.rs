@@ -21,6 +21,7 @@ struct Details {
     column: usize,
     message: String,
     fix: Option<String>,
+    setting: Option<(&'static str, String)>,
     excerpt: String,
     mark: Range<usize>,
     io: Option<io::Error>,
@@ -46,6 +47,7 @@ impl ReadError {
             column: before.chars().count() + 1,
             message,
             fix: None,
+            setting: None,
             excerpt,
             mark: start..end,
             io: None,
@@ -65,6 +67,12 @@ impl ReadError {
 
     pub(crate) fn with_fix(mut self, fix: impl Into<String>) -> Self {
         self.0.fix = Some(fix.into());
+        self
+    }
+
+    /// Names the [`setting`](Self::setting) that carries out the fix.
+    pub(crate) fn with_setting(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.0.setting = Some((name, value.into()));
         self
     }
 
@@ -97,6 +105,17 @@ impl ReadError {
     /// What to do about it, where that is obvious.
     pub fn fix(&self) -> Option<&str> {
         self.0.fix.as_deref()
+    }
+
+    /// The setting that carries out the [`fix`](Self::fix), and a value for it, for a program to
+    /// put in its own words. A value in capitals stands for one that only the user knows.
+    ///
+    /// ```
+    /// let error = "12|..|..\n".repeat(6).parse::<gavotte::sudoku::Grid>().unwrap_err();
+    /// assert_eq!(error.setting(), Some(("box", "3x2")));
+    /// ```
+    pub fn setting(&self) -> Option<(&str, &str)> {
+        self.0.setting.as_ref().map(|(name, value)| (*name, value.as_str()))
     }
 
     /// The offending line, safe to print. A long line is clipped around the fault.

@@ -141,7 +141,7 @@ fn lines_of_sixteen_are_rows_unless_all_fit_four_by_four() {
 fn drawn_boxes_must_be_the_shapes_boxes() {
     let text = "12|..|..\n".repeat(6);
     let error = text.parse::<Grid>().unwrap_err();
-    assert_eq!(error.fix(), Some("give --box 3x2"));
+    assert_eq!(error.setting(), Some(("box", "3x2")));
     let told = Reader::new(text.as_bytes()).shape("3x2".parse().unwrap());
     assert_eq!(outcomes(told), ["12....".repeat(6)]);
 }

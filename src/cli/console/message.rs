@@ -37,7 +37,9 @@ impl Message {
             let mark = AnnotationKind::Primary.span(fault.mark());
             Snippet::source(fault.excerpt()).line_start(line).annotation(mark)
         });
-        let fix = fault.fix().map(|fix| Level::HELP.message(fix));
+        let flag = fault.setting().map(|(name, value)| format!(": give --{name} {value}"));
+        let fix = fault.fix().map(|fix| fix.to_owned() + flag.as_deref().unwrap_or(""));
+        let fix = fix.map(|fix| Level::HELP.message(fix));
         Self::render(Group::with_title(title).elements(excerpt).elements(fix))
     }
 

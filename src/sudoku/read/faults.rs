@@ -71,5 +71,6 @@ pub(super) fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Op
         return None;
     }
     let error = record.error_all(format!("boxes are drawn {first} cells wide, not {width}"));
-    Some(error.with_fix(format!("give --box {}x{first}", side / first)))
+    let boxes = format!("{}x{first}", side / first);
+    Some(error.with_fix(format!("set the boxes to {boxes}")).with_setting("box", boxes))
 }
