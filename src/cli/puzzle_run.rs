@@ -128,8 +128,10 @@ impl PuzzleRun<'_> {
     pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
         let (started, is_alone) = (self.started, self.held.is_none());
         let (is_first, scale) = (self.number == 1, self.cost_scale);
-        let search = self.plan.effort.apply(search).threads(self.plan.threads);
-        let search = self.time_limit.into_iter().fold(search, Search::time_limit);
+        let mut search = self.plan.effort.apply(search).threads(self.plan.threads);
+        if let Some(limit) = self.time_limit {
+            search = search.time_limit(limit.saturating_sub(self.elapsed()));
+        }
         search.cancel_token(signals::token()).on_progress(move |progress| {
             output::flush();
             if is_alone && (is_first || started.elapsed() > 2 * SLOW) {

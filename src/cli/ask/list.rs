@@ -1,6 +1,6 @@
 //! One solution, or all of them.
 
-use gavotte::{Search, Solution};
+use gavotte::{Outcome, Search, Solution};
 
 use super::count::stopped_count;
 use super::{Subject, explain_none};
@@ -16,12 +16,20 @@ pub(crate) fn first(
 ) -> Result<(), Halt> {
     let outcome = turn.equip(search, 1).first()?;
     turn.stats(outcome.stats());
+    answer_first(turn, outcome, subject);
+    Ok(())
+}
+
+pub(super) fn answer_first(
+    turn: &mut PuzzleRun,
+    outcome: Outcome<Option<Solution>>,
+    subject: &impl Subject,
+) {
     match outcome.complete() {
         Ok(Some(solution)) => turn.answer(solved(subject, &solution, turn.format(), None)),
         Ok(None) => none(turn, subject, None),
         Err(_) => stopped_with_nothing(turn),
     }
-    Ok(())
 }
 
 /// One solution, headed by whether it is the only one.

@@ -57,6 +57,11 @@ pub(super) struct Cover {
     #[arg(value_parser = positive::<NonZeroUsize>, conflicts_with_all = ["all", "count"])]
     top: Option<NonZeroUsize>,
 
+    /// If there is no solution, print a minimal set of items and options that conflict
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["estimate", "emit_lp", "limit", "top"])]
+    why: bool,
+
     /// Estimate the count and the time that it would take, in about a second
     #[arg(long, conflicts_with_all = ["all", "best", "limit", "JobFlags"], help_heading = QUESTION)]
     estimate: bool,
@@ -137,6 +142,9 @@ impl Cover {
             Some(Goal::Count) => ask::count(turn, search, document, limit),
             Some(goal) => ask::best(turn, search, document, goal),
             None if self.many.all => ask::all(turn, search, document, limit),
+            None if self.why => {
+                ask::first_or_why(turn, search, document, |item| document.item_name(item))
+            }
             None => ask::first(turn, search, document),
         }
     }

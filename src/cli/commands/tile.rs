@@ -36,6 +36,10 @@ pub(super) struct Tile {
     #[command(flatten)]
     many: Many,
 
+    /// If there is no tiling, print a minimal set of cells and pieces that conflict
+    #[arg(long, group = "question", conflicts_with_all = ["estimate", "limit"], help_heading = QUESTION)]
+    why: bool,
+
     /// Estimate the count and the time that it would take, in about a second
     #[arg(long, conflicts_with_all = ["all", "limit", "JobFlags"], help_heading = QUESTION)]
     estimate: bool,
@@ -81,7 +85,9 @@ impl Tile {
         let encoding = encode(&source.content, self.no_flip, self.distinct && !wants_one)
             .map_err(|error| Failure::new(format!("{name}: {error}")))?;
         let search = self.long.with_checkpoint(self.memo.apply(encoding.problem().search()));
-        if wants_one {
+        if self.why {
+            ask::first_or_why(turn, search, &encoding, |item| encoding.item_name(item))
+        } else if wants_one {
             ask::first(turn, search, &encoding)
         } else if self.emit_dlx {
             let cause = "--emit-dlx cannot express --distinct here: no single pieces end the board's symmetry";
