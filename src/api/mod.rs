@@ -4,6 +4,7 @@ mod job;
 mod long;
 mod outcome;
 mod progress;
+mod series;
 mod solutions;
 mod store;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 pub use job::{Goal, Job};
 pub use outcome::{Best, Outcome};
 pub use progress::Progress;
+pub(crate) use series::Series;
 pub use solutions::Solutions;
 pub use why::Conflict;
 

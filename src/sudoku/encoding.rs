@@ -3,7 +3,8 @@
 use super::candidates::candidates;
 use super::rules::Rules;
 use super::units::{Digits, Units, bits};
-use super::{Cell, Error, Grid, Weights};
+use super::{Cell, Error, Grid, PencilMarks, Weights};
+use crate::formats::Writer;
 use crate::{Builder, Item, OptionId, Problem, Solution};
 
 /// A grid as an exact-cover problem, and the way back from options to digits.
@@ -77,6 +78,35 @@ impl Encoding {
         Ok(Self::build(grid, |cell| weights.values()[cell].into()))
     }
 
+    /// For a nearly empty variant, a problem that has a solution just if some grid obeys its rules.
+    ///
+    /// A search of the grid itself would repeat the proof that none does for every order of the
+    /// digits, so it pays to ask this first. Plain rules, and clues that tell the digits apart, need
+    /// no such check and give `None`.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Encoding, Grid, Rule, Shape};
+    ///
+    /// let grid = Grid::new(Shape::with_side(4)?, vec![0; 16])?.with_rule(Rule::AntiKing)?;
+    /// let rules = Encoding::of_rules(&grid).unwrap();
+    /// assert_eq!(rules.problem().search().first()?.complete()?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of_rules(grid: &Grid) -> Option<Self> {
+        let rules = &grid.rules;
+        rules.need_a_check(&grid.allowed()).then(|| Self::of_sets(rules, rules.first_row()))
+    }
+
+    /// The grid with no clues, whose cells may have these digits.
+    pub(super) fn of_sets(rules: &Rules, cells: Vec<Digits>) -> Self {
+        let digits = vec![0; cells.len()];
+        Self::new(&Grid {
+            rules: rules.clone(),
+            digits,
+            marks: Some(PencilMarks::from_sets(cells)),
+        })
+    }
+
     fn build(grid: &Grid, weight: impl Fn(usize) -> i64) -> Self {
         let (side, units) = (grid.shape().side(), Units::of(&grid.rules));
         let cells = candidates(&units, grid.allowed()).unwrap_or_default();
@@ -117,6 +147,50 @@ impl Encoding {
             grid.digits[cell.index(side)] = digit;
         }
         grid
+    }
+
+    /// The pencil marks that these options make.
+    ///
+    /// ```
+    /// use gavotte::sudoku::Encoding;
+    ///
+    /// let encoding = Encoding::new(&"1234\n34..\n....\n....".parse()?);
+    /// let solution = encoding.problem().search().first()?.complete()?.unwrap();
+    /// assert!(encoding.marks(solution.options()).digits(0, 1).eq([2]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the problem lacks one of them.
+    pub fn marks(&self, options: &[OptionId]) -> PencilMarks {
+        let (side, mut sets) = (self.clues.shape().side(), vec![0; self.clues.digits.len()]);
+        for (cell, digit) in options.iter().map(|&option| self.placement(option)) {
+            sets[cell.index(side)] |= 1 << (digit - 1);
+        }
+        PencilMarks::from_sets(sets)
+    }
+
+    /// The problem in Knuth's format, with comments that say what its items mean.
+    ///
+    /// ```
+    /// let encoding = gavotte::sudoku::Encoding::new(&"1234\n34..\n....\n....".parse()?);
+    /// assert!(encoding.to_dlx().contains("\nr1c2 r1d2 c2d2 b1d2\n"));
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn to_dlx(&self) -> String {
+        let (side, units) = (self.clues.shape().side(), Units::of(&self.clues.rules));
+        let mut text = "| r1c2: the cell in row 1 and column 2 holds one digit\n".to_owned();
+        let mut names = Vec::from_iter((0..side * side).map(|at| Cell::at(at, side).to_string()));
+        for sort in units.all.chunk_by(|one, other| one.sort == other.sort) {
+            let (letter, meaning) = sort[0].sort;
+            let most = if sort[0].cells.len() < side { " at most" } else { "" };
+            text += &format!("| {letter}1d2: {meaning} 1 holds the digit 2 once{most}\n");
+            for unit in 1..=sort.len() {
+                names.extend((1..=side).map(|digit| format!("{letter}{unit}d{digit}")));
+            }
+        }
+        text + &Writer::new(&self.problem).item_names(names).to_dlx()
     }
 }
 

@@ -22,7 +22,7 @@ use super::{Cell, Error, PencilMarks, Regions, Shape};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
-    pub(super) rules: Rules,
+    pub(crate) rules: Rules,
     pub(super) digits: Vec<u8>,
     pub(super) marks: Option<PencilMarks>,
 }

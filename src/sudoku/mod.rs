@@ -2,6 +2,7 @@
 //!
 //! A [`Reader`] finds the grids in a file. An [`Encoding`] turns a [`Grid`] into an exact-cover
 //! problem and its solutions back into grids, which a [`Style`] writes as the puzzle was written.
+//! A [`Generator`] makes new puzzles, and [`Grid::why`] says what is wrong with one.
 //!
 //! ```
 //! use gavotte::sudoku::Reader;
@@ -15,29 +16,39 @@
 //! ```
 
 mod candidates;
+mod conflict;
 mod encoding;
 mod error;
+mod generator;
 mod grid;
 mod marks;
 mod matching;
+mod oracle;
+mod puzzles;
 mod read;
 mod regions;
 mod rules;
 mod shape;
 mod solve;
 mod style;
+mod symmetry;
+mod thinning;
 mod units;
 mod weights;
 
+pub use conflict::Conflict;
 pub use encoding::Encoding;
 pub use error::Error;
+pub use generator::Generator;
 pub use grid::Grid;
 pub use marks::PencilMarks;
+pub use puzzles::Puzzles;
 pub use read::{Puzzle, Reader};
 pub use regions::Regions;
 pub use rules::Rule;
 pub use shape::{Cell, Shape};
 pub use style::{Style, Symbols};
+pub use symmetry::Symmetry;
 pub use weights::Weights;
 
 /// The longest line of a file of puzzles or weights. The largest grid needs about 4,000 bytes.

@@ -20,7 +20,7 @@ impl Grid {
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn solve(&self) -> Option<Grid> {
-        let encoding = Encoding::new(self);
+        let encoding = self.rules_can_hold().then(|| Encoding::new(self))?;
         let solution = proved(encoding.problem().search().first())?;
         Some(encoding.grid(&solution))
     }
@@ -36,7 +36,7 @@ impl Grid {
     /// ```
     pub fn is_unique(&self) -> bool {
         let encoding = Encoding::new(self);
-        proved(encoding.problem().search().limit(2).count()) == 1
+        self.rules_can_hold() && proved(encoding.problem().search().limit(2).count()) == 1
     }
 
     /// The highest score of any completion, and one that reaches it. This is target sudoku.
@@ -56,7 +56,15 @@ impl Grid {
     /// If the weights have another side than the grid.
     pub fn best(&self, weights: &Weights) -> Result<Option<(i64, Grid)>, Error> {
         let encoding = Encoding::weighted(self, weights)?;
+        if !self.rules_can_hold() {
+            return Ok(None);
+        }
         let best = proved(encoding.problem().search().maximize());
         Ok(best.solution().map(|best| (best.cost(), encoding.grid(best))))
+    }
+
+    fn rules_can_hold(&self) -> bool {
+        let rules = Encoding::of_rules(self);
+        rules.is_none_or(|rules| proved(rules.problem().search().first()).is_some())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Error, Grid, Shape};
+use super::{Error, Grid, PencilMarks, Shape};
 
 /// The symbols for the digits from 1 up, where they are none of the usual alphabets.
 ///
@@ -119,6 +119,58 @@ impl Style {
             Some(c) if digit == 0 || self.alphabet != Alphabet::Numbers => c.into(),
             _ => digit.to_string(),
         }
+    }
+
+    /// Pencil marks on one line, with a place for each digit of each cell.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{PencilMarks, Style};
+    ///
+    /// let marks = PencilMarks::new((0..16).map(|cell| 1..=1 + cell % 4))?;
+    /// assert!(Style::default().marks_line(&marks).starts_with("1...12..123.1234"));
+    /// assert!(Style::default().marks_text(&marks).starts_with("1 12 123 1234\n"));
+    /// # Ok::<(), gavotte::sudoku::Error>(())
+    /// ```
+    pub fn marks_line(&self, marks: &PencilMarks) -> String {
+        let side = marks.side();
+        let places = (0..side * side).flat_map(|cell| self.places(marks, cell / side, cell % side));
+        places.map(|symbol| symbol.unwrap_or('.')).collect()
+    }
+
+    /// Pencil marks in rows, with a word for each cell. No word could stand for a cell without
+    /// marks, so if there is one this gives [`marks_line`](Self::marks_line), which has the example.
+    pub fn marks_text(&self, marks: &PencilMarks) -> String {
+        if marks.sets().contains(&0) {
+            return self.marks_line(marks);
+        }
+        let side = marks.side();
+        let width = |column: usize| {
+            (0..side).map(|row| marks.digits(row, column).count()).fold(1, usize::max)
+        };
+        let widths = Vec::from_iter((0..side).map(width));
+        let row = |row: usize| {
+            let words = widths.iter().enumerate().map(|(column, width)| {
+                format!("{:width$} ", String::from_iter(self.places(marks, row, column).flatten()))
+            });
+            words.collect::<String>().trim_end().to_owned()
+        };
+        Vec::from_iter((0..side).map(row)).join("\n")
+    }
+
+    /// For each digit, its character if the cell has that mark.
+    pub(crate) fn places(
+        &self,
+        marks: &PencilMarks,
+        row: usize,
+        column: usize,
+    ) -> impl Iterator<Item = Option<char>> {
+        let (side, set) = (marks.side() as u8, marks.sets()[row * marks.side() + column]);
+        // The largest grid has too few letters unless it starts at 0.
+        let style = match self.character(side) {
+            Some(_) => self.clone(),
+            None => Self { alphabet: Alphabet::FromZero, ..Self::default() },
+        };
+        (1..=side).map(move |digit| style.character(digit).filter(|_| set >> (digit - 1) & 1 == 1))
     }
 
     fn character(&self, digit: u8) -> Option<char> {

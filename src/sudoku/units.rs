@@ -17,9 +17,11 @@ pub(super) fn bits(mut set: Digits) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The letter that an export gives a sort of unit, and its name.
+type Sort = (char, &'static str);
+
 pub(super) struct Unit {
-    /// What sort it is, and its number among those, from 0. An export names it so.
-    pub(super) name: (char, usize),
+    pub(super) sort: Sort,
     /// Ascending.
     pub(super) cells: Vec<usize>,
 }
@@ -47,22 +49,29 @@ impl Units {
         let (side, height, width) =
             (rules.shape.side(), rules.shape.box_rows(), rules.shape.box_columns());
         let mut units = Self { side, all: Vec::new(), of_cell: vec![Vec::new(); side * side] };
-        units.add_groups('r', side, |row, _, unit| row == unit);
-        units.add_groups('c', side, |_, column, unit| column == unit);
+        units.add_groups(('r', "row"), side, |row, _, unit| row == unit);
+        units.add_groups(('c', "column"), side, |_, column, unit| column == unit);
         let regions = Vec::from_iter((0..side * side).map(|cell| rules.region_of(cell)));
-        units.add_groups('b', side, |row, column, unit| regions[row * side + column] == unit);
+        units.add_groups(('b', "box or region"), side, |row, column, unit| {
+            regions[row * side + column] == unit
+        });
         for rule in rules.extra() {
             match rule {
-                Rule::Diagonal => units
-                    .add_groups('x', 2, |row, column, unit| column == [row, side - 1 - row][unit]),
-                Rule::Windoku => units.add_groups('w', 4, |row, column, unit| {
+                Rule::Diagonal => units.add_groups(('x', "diagonal"), 2, |row, column, unit| {
+                    column == [row, side - 1 - row][unit]
+                }),
+                Rule::Windoku => units.add_groups(('w', "window"), 4, |row, column, unit| {
                     rules.window_of(row * side + column) == Some(unit)
                 }),
-                Rule::Disjoint => units.add_groups('p', side, |row, column, unit| {
-                    row % height * width + column % width == unit
-                }),
-                Rule::AntiKnight => units.add_pairs('n', &[(1, -2), (1, 2), (2, -1), (2, 1)]),
-                Rule::AntiKing => units.add_pairs('k', &[(1, -1), (1, 1)]),
+                Rule::Disjoint => {
+                    units.add_groups(('p', "disjoint group"), side, |row, column, unit| {
+                        row % height * width + column % width == unit
+                    })
+                }
+                Rule::AntiKnight => {
+                    units.add_pairs(('n', "knight's pair"), &[(1, -2), (1, 2), (2, -1), (2, 1)])
+                }
+                Rule::AntiKing => units.add_pairs(('k', "king's pair"), &[(1, -1), (1, 1)]),
             }
         }
         units
@@ -76,7 +85,7 @@ impl Units {
 
     fn add_groups(
         &mut self,
-        sort: char,
+        sort: Sort,
         count: usize,
         holds: impl Fn(usize, usize, usize) -> bool,
     ) {
@@ -84,13 +93,13 @@ impl Units {
         for unit in 0..count {
             let cells = (0..side).flat_map(|row| (0..side).map(move |column| (row, column)));
             let cells = cells.filter(|&(row, column)| holds(row, column, unit));
-            self.add((sort, unit), cells.map(|(row, column)| row * side + column).collect());
+            self.add(sort, cells.map(|(row, column)| row * side + column).collect());
         }
     }
 
     /// A unit for each two cells that are one of these moves apart, and share no unit yet.
-    fn add_pairs(&mut self, sort: char, moves: &[(usize, isize)]) {
-        let (side, first) = (self.side, self.all.len());
+    fn add_pairs(&mut self, sort: Sort, moves: &[(usize, isize)]) {
+        let side = self.side;
         for cell in 0..side * side {
             for &(down, right) in moves {
                 let (row, column) = (cell / side + down, (cell % side).wrapping_add_signed(right));
@@ -99,14 +108,14 @@ impl Units {
                 }
                 let other = row * side + column;
                 if !self.of_cell[cell].iter().any(|unit| self.of_cell[other].contains(unit)) {
-                    self.add((sort, self.all.len() - first), vec![cell, other]);
+                    self.add(sort, vec![cell, other]);
                 }
             }
         }
     }
 
-    fn add(&mut self, name: (char, usize), cells: Vec<usize>) {
+    fn add(&mut self, sort: Sort, cells: Vec<usize>) {
         cells.iter().for_each(|&cell| self.of_cell[cell].push(self.all.len()));
-        self.all.push(Unit { name, cells });
+        self.all.push(Unit { sort, cells });
     }
 }

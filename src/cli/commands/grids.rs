@@ -153,8 +153,8 @@ impl Encoded {
 impl Subject for Encoded {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
         let (grid, style) = (self.encoding.grid(solution), &self.style);
-        let view =
-            GridView { grid: &grid, clues: &self.clues, style, weights: self.weights.as_ref() };
+        let (solution, weights) = (Some(&grid), self.weights.as_ref());
+        let view = GridView { solution, weights, ..GridView::new(&self.clues, style) };
         match format {
             Format::Pretty => Answer::Block(draw::grid(&view)),
             Format::Svg => Answer::Picture(view.picture()),

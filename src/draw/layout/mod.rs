@@ -4,6 +4,6 @@ mod grid;
 mod tiling;
 mod tint;
 
-pub use grid::{GridView, Square};
+pub use grid::{Content, Fault, GridView, Square};
 pub use tiling::{Piece, Place, TilingView};
 pub use tint::Tint;

@@ -1,0 +1,103 @@
+//! Why a grid has no solution.
+
+use super::oracle::Oracle;
+use super::units::Digits;
+use super::{Cell, Grid};
+use crate::api::Series;
+use crate::{Outcome, Search, Stop};
+
+/// The clues that are to blame for a grid with no solution, from [`Grid::why`].
+///
+/// A cell whose pencil marks strike some digit counts as a clue.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    cells: Vec<Cell>,
+    mends: Vec<Cell>,
+}
+
+impl Conflict {
+    /// Clues that have no solution by themselves, but have one without any one of them, row by row.
+    /// There are none if no grid at all obeys the rules.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The clues whose removal alone gives the grid a solution, row by row. If one clue was
+    /// mistyped, it is among these.
+    pub fn mends(&self) -> &[Cell] {
+        &self.mends
+    }
+}
+
+impl Grid {
+    /// Says why the grid has no solution, or gives `None` if it has one.
+    ///
+    /// `configure` sets limits and the like, as for any [`Search`]. After a stop, a conflict may have
+    /// cells to spare and may lack some mends, and `None` means nothing.
+    ///
+    /// ```
+    /// let grid: gavotte::sudoku::Grid = "12..\n..3.\n....\n..4.".parse()?;
+    /// let conflict = grid.why(|search| search)?.complete()?.unwrap();
+    /// assert_eq!(conflict.cells().len(), 4);
+    /// assert_eq!(conflict.mends()[0].to_string(), "r1c1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the search has a checkpoint, or an engine that cannot do the job.
+    pub fn why(
+        &self,
+        configure: impl FnOnce(Search) -> Search,
+    ) -> Result<Outcome<Option<Conflict>>, crate::Error> {
+        let series = Series::new(&configure(self.rules.problem().search()))?;
+        let (mut oracle, mut conflict) = (Oracle::new(&self.rules, series), None);
+        let stop = self.find_conflict(&mut conflict, &mut oracle).err();
+        Ok(oracle.series.outcome(conflict, stop))
+    }
+
+    /// Writes down what it knows as it goes, so that a stop loses nothing.
+    fn find_conflict(&self, found: &mut Option<Conflict>, oracle: &mut Oracle) -> Result<(), Stop> {
+        let (side, all, given) = (self.shape().side(), self.shape().all_digits(), self.allowed());
+        let nothing = Conflict { cells: Vec::new(), mends: Vec::new() };
+        if !oracle.rules_can_hold(&given)? {
+            *found = Some(nothing);
+            return Ok(());
+        }
+        if oracle.are_solvable(&given)?[0] {
+            return Ok(());
+        }
+        // A plain fault is the conflict that people would name.
+        let empty = given.iter().position(|&digits| digits == 0).map(|at| vec![Cell::at(at, side)]);
+        let clues = (0..given.len()).filter(|&at| given[at] != all).map(|at| Cell::at(at, side));
+        let suspects = empty.or(self.clash().map(|pair| <[Cell; 2]>::from(pair).into()));
+        let suspects = suspects.unwrap_or_else(|| clues.collect());
+        let conflict = found.insert(Conflict { cells: suspects.clone(), ..nothing });
+        let without = |cells: &[Digits], cell: Cell| {
+            let mut cells = cells.to_vec();
+            cells[cell.index(side)] = all;
+            cells
+        };
+
+        for &cell in &suspects {
+            oracle.series.check(0.0, 0)?;
+            if oracle.are_solvable(&without(&given, cell))?[0] {
+                conflict.mends.push(cell);
+            }
+        }
+        let mut kept = vec![all; given.len()];
+        suspects.iter().for_each(|cell| kept[cell.index(side)] = given[cell.index(side)]);
+        // A mend is in every conflict.
+        for (done, &cell) in suspects.iter().enumerate() {
+            oracle.series.check(done as f64 / suspects.len() as f64, 0)?;
+            let fewer = without(&kept, cell);
+            if !conflict.mends.contains(&cell)
+                && !(oracle.rules_can_hold(&fewer)? && oracle.are_solvable(&fewer)?[0])
+            {
+                conflict.cells.retain(|&other| other != cell);
+                kept = fewer;
+            }
+        }
+        Ok(())
+    }
+}

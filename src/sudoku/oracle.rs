@@ -1,0 +1,60 @@
+//! Says which of many grids under the same rules have a solution.
+
+use super::rules::Rules;
+use super::units::Digits;
+use super::{Encoding, Grid};
+use crate::api::Series;
+use crate::{Outcome, Search, Stop};
+
+pub(super) struct Oracle {
+    rules: Rules,
+    pub(super) series: Series,
+    /// Whether some grid obeys the rules, once that is known.
+    can_hold: Option<bool>,
+}
+
+impl Oracle {
+    pub(super) fn new(rules: &Rules, series: Series) -> Self {
+        Self { rules: rules.clone(), series, can_hold: None }
+    }
+
+    /// An answer for each query, which is the digits that each cell may have.
+    pub(super) fn are_solvable(&mut self, queries: &[Digits]) -> Result<Vec<bool>, Stop> {
+        let queries = queries.chunks(self.rules.shape.cell_count());
+        queries.map(|cells| Ok(self.solve(cells, None)?.is_some())).collect()
+    }
+
+    /// False if no grid obeys the rules, and a search of these cells would be long in finding that.
+    pub(super) fn rules_can_hold(&mut self, cells: &[Digits]) -> Result<bool, Stop> {
+        if self.can_hold.is_none() && self.rules.need_a_check(cells) {
+            self.can_hold = Some(self.solve(&self.rules.first_row(), None)?.is_some());
+        }
+        Ok(self.can_hold != Some(false))
+    }
+
+    pub(super) fn is_unique(&mut self, grid: &Grid) -> Result<bool, Stop> {
+        if !self.rules_can_hold(&grid.allowed())? {
+            return Ok(false);
+        }
+        let outcome = self.series.search(Encoding::new(grid).problem()).limit(2).count();
+        Ok(self.proved(outcome)? == 1)
+    }
+
+    /// The digits of a solution, which depends on nothing but the cells, the seed and the engine.
+    pub(super) fn solve(
+        &mut self,
+        cells: &[Digits],
+        seed: Option<u64>,
+    ) -> Result<Option<Vec<u8>>, Stop> {
+        let encoding = Encoding::of_sets(&self.rules, cells.into());
+        let search = self.series.search(encoding.problem());
+        let search = seed.into_iter().fold(search, Search::seed);
+        Ok(self.proved(search.first())?.map(|solution| encoding.grid(&solution).digits))
+    }
+
+    fn proved<T>(&mut self, outcome: Result<Outcome<T>, crate::Error>) -> Result<T, Stop> {
+        let outcome = outcome.expect("the engine takes the larger problem of the empty grid");
+        self.series.stats.merge(&outcome.stats());
+        outcome.complete()
+    }
+}
