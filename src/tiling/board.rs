@@ -1,6 +1,7 @@
-//! The cells to be filled.
+//! The cells to be filled. Those under a piece that lies there already are not among them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::space::{self, Extent, Point, Shape};
@@ -45,12 +46,16 @@ impl fmt::Display for Cell {
 pub(super) struct Board {
     pub(super) extent: Extent,
     pub(super) points: Vec<Point>,
+    /// The numbers of the cells that may stay empty, ascending.
+    pub(super) optional: Vec<u32>,
     /// The number of the cell at each place of the drawing.
     numbers: Vec<Option<u32>>,
 }
 
 impl Board {
-    pub(super) fn new(extent: Extent, mut points: Vec<Point>) -> Self {
+    pub(super) fn new(extent: Extent, needed: Vec<Point>, optional: &[Point]) -> Self {
+        let mut points = needed;
+        points.extend(optional);
         let mut axes = [0, 1, 2];
         axes.sort_by_key(|&axis| Reverse(extent[axis]));
         points.sort_unstable_by_key(|point| axes.map(|axis| point[axis]));
@@ -59,7 +64,23 @@ impl Board {
             numbers[space::index_in(extent, point).expect("a drawing holds its cells")] =
                 Some(number);
         }
-        Self { extent, points, numbers }
+        let mut this = Self { extent, points, optional: Vec::new(), numbers };
+        this.optional = optional.iter().filter_map(|&point| this.number_at(point)).collect();
+        this.optional.sort_unstable();
+        this
+    }
+
+    /// The board that is left when the cells with these numbers are taken off.
+    pub(super) fn without(&self, cells: &BTreeSet<u32>) -> Self {
+        let kept = (0..self.area() as u32).filter(|cell| !cells.contains(cell));
+        let (optional, needed): (Vec<_>, _) = kept.partition(|&cell| self.is_optional(cell));
+        let points =
+            |cells: Vec<u32>| Vec::from_iter(cells.iter().map(|&c| self.points[c as usize]));
+        Self::new(self.extent, points(needed), &points(optional))
+    }
+
+    pub(super) fn is_optional(&self, cell: u32) -> bool {
+        self.optional.binary_search(&cell).is_ok()
     }
 
     pub(super) fn area(&self) -> usize {
@@ -71,7 +92,11 @@ impl Board {
     }
 
     pub(super) fn cell(&self, number: u32) -> Cell {
-        Cell { point: self.points[number as usize], is_in_solid: self.is_solid() }
+        self.cell_at(self.points[number as usize])
+    }
+
+    pub(super) fn cell_at(&self, point: Point) -> Cell {
+        Cell { point, is_in_solid: self.is_solid() }
     }
 
     pub(super) fn number_at(&self, point: Point) -> Option<u32> {

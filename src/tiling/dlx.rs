@@ -14,9 +14,12 @@ pub(super) fn write(puzzle: &Puzzle, placements: &Placements, matrix: &Matrix) -
     let mut name = |role: &Role| match *role {
         Role::Case => Some("_case".into()),
         Role::Area => Some("_area".into()),
+        Role::Misplaced(_) => Some("_drawn".into()),
         Role::Cell(cell) => Some(puzzle.board.cell(cell).to_string()),
         Role::Copies { kind, .. } => {
-            let piece = placements.kinds[kind].pieces[0];
+            let Some(&piece) = placements.kinds[kind].pieces.first() else {
+                return Some("_empty".into());
+            };
             let name = &*puzzle.pieces[piece].name;
             if is_safe(name) {
                 return Some(name.into());

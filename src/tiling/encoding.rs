@@ -1,11 +1,11 @@
 //! Tiling as exact cover: the adapter between a [`Puzzle`] and a [`Problem`].
 
-use std::fmt;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
 use super::cases::Cases;
+use super::error::{Cause, Error};
 use super::matrix::{Draft, Matrix, Role};
 use super::placements::Placements;
 use super::symmetry::Symmetries;
@@ -14,18 +14,6 @@ use crate::{Item, OptionId, Problem, Search, Solution};
 
 /// The most ways in which a choice of pieces can lack its mirror image.
 const MAX_STOCKS: usize = 256;
-
-/// A puzzle is too large to be searched for its [distinct](Encoding::distinct) tilings.
-#[derive(Clone, Debug)]
-pub struct Error(());
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the puzzle is too large to tell its tilings apart by symmetry")
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// A puzzle as an exact-cover problem, and the way back from solutions to tilings.
 ///
@@ -73,17 +61,25 @@ impl Encoding {
     /// # Errors
     ///
     /// If the puzzle is so large that its images under the board's symmetries do not fit in memory.
+    /// Or if its pieces may not [turn](Puzzle::with_turns), and a symmetry maps only some choices
+    /// of them to others.
     pub fn distinct(puzzle: &Puzzle) -> Result<Self, Error> {
         let placements = Placements::new(puzzle, true);
         let (stock, area) = (placements.stock(puzzle), puzzle.board.area());
-        if !stock.may_cover(area) {
+        if !stock.may_cover(area) || placements.misplaced.is_some() {
             return Ok(Self::new(puzzle));
         }
-        let symmetries = Symmetries::new(puzzle, &placements, MAX_PLACED_CELLS).ok_or(Error(()))?;
+        const TOO_LARGE: Error = Error(Cause::TooLarge);
+        let mut symmetries =
+            Symmetries::new(puzzle, &placements, MAX_PLACED_CELLS).ok_or(TOO_LARGE)?;
+        if !puzzle.moves().turns {
+            let of_stock = symmetries.of_stock(&stock, area, &placements);
+            symmetries = of_stock.ok_or(Error(Cause::PartialSymmetry))?;
+        }
         let cases =
-            Cases::by_stock(stock, area, &placements, &symmetries, MAX_STOCKS).ok_or(Error(()))?;
+            Cases::by_stock(stock, area, &placements, &symmetries, MAX_STOCKS).ok_or(TOO_LARGE)?;
         let cases = cases.narrowed(&placements, &symmetries);
-        Self::build(puzzle, placements, symmetries, cases, MAX_PLACED_CELLS).ok_or(Error(()))
+        Self::build(puzzle, placements, symmetries, cases, MAX_PLACED_CELLS).ok_or(TOO_LARGE)
     }
 
     fn build(
@@ -177,7 +173,8 @@ impl Encoding {
         options.flat_map(|option| self.matrix.placed.get(option.index())).copied()
     }
 
-    /// What an item of the problem stands for: a cell such as `r2c5`, or `piece L`.
+    /// What an item of the problem stands for: a cell such as `r2c5`, `piece L`, or the number
+    /// of `empty cells`.
     ///
     /// A puzzle whose areas differ has the item `area`, and a [`distinct`](Self::distinct) encoding
     /// may have some called `symmetry`. A piece whose number follows from the rest has no item.
@@ -193,11 +190,14 @@ impl Encoding {
     ///
     /// It may, if the item is of another problem.
     pub fn item_name(&self, item: Item) -> String {
+        let name = |piece: usize| format!("piece {}", self.puzzle.pieces[piece].name);
         match self.matrix.roles[item.index()] {
             Role::Cell(cell) => self.puzzle.board.cell(cell).to_string(),
             Role::Copies { kind, .. } => {
-                format!("piece {}", self.puzzle.pieces[self.placements.kinds[kind].pieces[0]].name)
+                let piece = self.placements.kinds[kind].pieces.first().copied();
+                piece.map_or_else(|| "empty cells".into(), name)
             }
+            Role::Misplaced(piece) => name(piece) + " as drawn",
             Role::Area => "area".into(),
             Role::Case | Role::Switch => "symmetry".into(),
         }

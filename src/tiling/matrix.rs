@@ -32,6 +32,8 @@ pub(super) enum Role {
     },
     /// No option covers it, so that no search is spent on areas that differ.
     Area,
+    /// No option covers it, since a piece is drawn on the board as it may not lie.
+    Misplaced(usize),
     /// Its colours tie options together.
     Switch,
 }
@@ -111,6 +113,9 @@ impl<'a> Draft<'a> {
         let selector = (!is_plain).then(|| self.declare(Role::Case));
         if !stocks.iter().any(|stock| stock.may_cover(area)) {
             self.declare(Role::Area);
+        }
+        if let Some(piece) = self.placements.misplaced {
+            self.declare(Role::Misplaced(piece));
         }
         self.cells = (0..area as u32).map(|cell| self.declare(Role::Cell(cell))).collect();
         for stock in stocks {

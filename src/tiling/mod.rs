@@ -20,18 +20,22 @@ mod cases;
 mod dlx;
 mod drawing;
 mod encoding;
+mod error;
+mod in_place;
 mod matrix;
 mod obstacle;
 mod placements;
 mod puzzle;
 mod read;
+mod sets;
 mod solution;
 mod space;
 mod stock;
 mod symmetry;
 
 pub use board::Cell;
-pub use encoding::{Encoding, Error};
+pub use encoding::Encoding;
+pub use error::Error;
 pub use puzzle::Puzzle;
 pub use solution::{Placement, Tiling};
 

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::in_place;
 use super::puzzle::Puzzle;
+use super::space::Point;
 use super::stock::{Quota, Stock, Supply};
 
 /// Lists of numbers, end to end in one vector.
@@ -26,7 +28,8 @@ impl Lists {
     }
 }
 
-/// Pieces that are not told apart.
+/// Pieces that are not told apart. The kind with no pieces is the gap: it has a placement on each
+/// cell that may stay empty, and so is counted and mirrored like any other.
 #[derive(Clone, Debug)]
 pub(super) struct Kind {
     pub(super) pieces: Vec<usize>,
@@ -37,6 +40,10 @@ pub(super) struct Kind {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placements {
     pub(super) kinds: Vec<Kind>,
+    /// The piece and the cells of each copy that is drawn on the board.
+    pub(super) in_place: Vec<(usize, Vec<Point>)>,
+    /// A piece that is drawn on the board in a way that it may not lie, so that there is no tiling.
+    pub(super) misplaced: Option<usize>,
     cells: Lists,
     kind_of: Vec<u32>,
 }
@@ -47,24 +54,39 @@ impl Placements {
         let mut this = Self::default();
         let mut kinds_by_shape = HashMap::default();
         for (index, piece) in puzzle.pieces.iter().enumerate() {
+            match in_place::copies(&piece.in_place, &piece.shape, puzzle.moves()) {
+                Ok(copies) => this.in_place.extend(copies.into_iter().map(|cells| (index, cells))),
+                Err(_) => this.misplaced = Some(index),
+            }
             if piece.quota == Quota::NONE {
                 continue;
             }
-            let shapes = piece.shape.orientations(puzzle.flips);
+            let shapes = piece.shape.orientations(puzzle.moves());
             let fresh = this.kinds.len();
             let kind = *kinds_by_shape.entry(shapes[0].clone()).or_insert(fresh);
             if by_shape && kind != fresh {
                 this.kinds[kind].pieces.push(index);
                 continue;
             }
-            let first = this.count();
-            for cells in shapes.iter().flat_map(|shape| puzzle.board.fits(shape)) {
-                this.cells.push(&cells);
-                this.kind_of.push(fresh as u32);
-            }
-            this.kinds.push(Kind { pieces: vec![index], placements: first..this.count() });
+            this.add_kind(vec![index], shapes.iter().flat_map(|shape| puzzle.board.fits(shape)));
+        }
+        if !puzzle.board.optional.is_empty() {
+            this.add_kind(Vec::new(), puzzle.board.optional.iter().map(|&cell| vec![cell]));
         }
         this
+    }
+
+    fn add_kind(&mut self, pieces: Vec<usize>, placements: impl Iterator<Item = Vec<u32>>) {
+        let first = self.count();
+        for cells in placements {
+            self.cells.push(&cells);
+            self.kind_of.push(self.kinds.len() as u32);
+        }
+        self.kinds.push(Kind { pieces, placements: first..self.count() });
+    }
+
+    pub(super) fn is_gap(&self, placement: u32) -> bool {
+        self.kinds[self.kind(placement)].pieces.is_empty()
     }
 
     pub(super) fn count(&self) -> u32 {
@@ -88,13 +110,17 @@ impl Placements {
     /// The pieces of each kind, leaving out the spare ones that the board has no room for.
     pub(super) fn stock(&self, puzzle: &Puzzle) -> Stock {
         let supply = |kind: &Kind| {
-            let size = puzzle.pieces[kind.pieces[0]].size();
+            let size = puzzle.pieces[*kind.pieces.first()?].size();
             let quotas = kind.pieces.iter().map(|&piece| puzzle.pieces[piece].quota);
             let Quota { low, high } = quotas.fold(Quota::NONE, Quota::plus);
             let room = if kind.placements.is_empty() { 0 } else { puzzle.board.area() / size };
             let quota = Quota::new(low, high.min(room).max(low));
-            Supply { size, quota }
+            Some(Supply { size, quota, is_gap: false })
         };
-        Stock(self.kinds.iter().map(supply).collect())
+        let mut stock = Stock(self.kinds.iter().filter_map(supply).collect());
+        if !puzzle.board.optional.is_empty() {
+            stock.add_gaps(puzzle.board.area(), puzzle.board.optional.len());
+        }
+        stock
     }
 }

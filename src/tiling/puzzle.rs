@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use super::board::Board;
-use super::space::Shape;
+use super::error::{Cause, Error};
+use super::space::{Moves, Point, Shape};
 use super::stock::Quota;
 
 /// A board to fill, and the pieces to fill it with.
 ///
 /// It is read from drawings, in which `#` is a cell and `.` is not. The layers of a solid stand side
 /// by side, split by `|`. A piece is used once, or as often as a number, a range or `any` says.
+/// On the board, `?` is a cell that may stay empty, and a piece's name of one character is a copy
+/// that lies there already. The line `pieces pentominoes` stands for a whole set; the others are
+/// `tetrominoes`, `hexominoes` and `soma`.
 ///
 /// ```
 /// let puzzle: gavotte::tiling::Puzzle = "
@@ -29,14 +33,17 @@ use super::stock::Quota;
 pub struct Puzzle {
     pub(super) board: Arc<Board>,
     pub(super) pieces: Arc<[Piece]>,
-    pub(super) flips: bool,
+    moves: Moves,
 }
 
 #[derive(Debug)]
 pub(super) struct Piece {
     pub(super) name: Arc<str>,
     pub(super) shape: Shape,
+    /// The copies that are still to be placed.
     pub(super) quota: Quota,
+    /// The cells that its other copies are drawn on.
+    pub(super) in_place: Vec<Point>,
 }
 
 impl Piece {
@@ -46,6 +53,16 @@ impl Piece {
 }
 
 impl Puzzle {
+    pub(super) fn new(board: Board, pieces: Arc<[Piece]>) -> Self {
+        Self { board: board.into(), pieces, moves: Moves::ALL }
+    }
+
+    /// In a solid, turning over is one of the turns.
+    pub(super) fn moves(&self) -> Moves {
+        let Moves { turns, flips } = self.moves;
+        Moves { turns, flips: if self.board.is_solid() { turns } else { flips } }
+    }
+
     /// Sets whether pieces may be turned over on a flat board, as they may at first.
     ///
     /// In a solid they turn in every way, and are never mirrored.
@@ -58,8 +75,48 @@ impl Puzzle {
     /// ```
     #[must_use]
     pub fn with_flips(mut self, flips: bool) -> Self {
-        self.flips = flips || self.board.is_solid();
+        self.moves.flips = flips;
         self
+    }
+
+    /// Sets whether pieces may be rotated, as they may at first.
+    ///
+    /// A flat piece that may not can still be [turned over](Self::with_flips), from left to right.
+    ///
+    /// ```
+    /// let puzzle: gavotte::tiling::Puzzle = "board\n#\n#\npiece D\n##".parse()?;
+    /// assert!(puzzle.solve().is_some());
+    /// assert!(puzzle.with_turns(false).solve().is_none());
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    #[must_use]
+    pub fn with_turns(mut self, turns: bool) -> Self {
+        self.moves.turns = turns;
+        self
+    }
+
+    /// The puzzle with some cells taken off its flat board, such as the date of a calendar puzzle.
+    /// Each is a row and a column, from 0.
+    ///
+    /// ```
+    /// let puzzle: gavotte::tiling::Puzzle = "board\n##\n##\npiece L\n##\n#.".parse()?;
+    /// assert_eq!(puzzle.without([(0, 1)])?.solve().unwrap().to_string(), "L.\nLL");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If one is no cell of the board or has a piece on it, or if the board is a solid.
+    pub fn without(&self, cells: impl IntoIterator<Item = (usize, usize)>) -> Result<Self, Error> {
+        let number = |(row, column): (usize, usize)| {
+            let point = [0, row, column].map(|value| value.try_into().unwrap_or(i32::MAX));
+            match self.board.number_at(point) {
+                _ if self.board.is_solid() => Err(Error(Cause::Solid)),
+                number => number.ok_or(Error(Cause::NoFreeCell { row, column })),
+            }
+        };
+        let cells = cells.into_iter().map(number).collect::<Result<_, _>>()?;
+        Ok(Self { board: self.board.without(&cells).into(), ..self.clone() })
     }
 
     /// The layers of the board's drawing. A flat board has one.

@@ -4,13 +4,15 @@ use std::io::Read;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::MAX_PLACED_CELLS;
 use super::board::Board;
 use super::drawing::Drawing;
+use super::in_place::{self, Uncut};
 use super::puzzle::{Piece, Puzzle};
-use super::space::Shape;
+use super::sets::SETS;
+use super::space::{Moves, Point, Shape};
 use super::stock::Quota;
 use crate::text::{Line, Lines, ReadError};
 
@@ -28,7 +30,7 @@ impl Puzzle {
     /// Reads a puzzle from UTF-8, or from UTF-16 with a byte order mark.
     ///
     /// ```
-    /// let error = gavotte::tiling::Puzzle::read("board\n#?#".as_bytes()).unwrap_err();
+    /// let error = gavotte::tiling::Puzzle::read("board\n#!#".as_bytes()).unwrap_err();
     /// assert_eq!((error.line(), error.column()), (2, 2));
     /// ```
     ///
@@ -53,6 +55,7 @@ impl FromStr for Puzzle {
 }
 
 /// A heading's line, kept for the faults that show only later.
+#[derive(Clone)]
 struct Heading {
     number: usize,
     text: String,
@@ -76,9 +79,11 @@ struct Section {
 
 #[derive(Default)]
 struct Draft {
-    board: Option<(Heading, Board)>,
+    board: Option<(Heading, Drawing)>,
     pieces: Vec<(Heading, Piece)>,
     lines_of_names: HashMap<Arc<str>, usize>,
+    /// The names that sets have brought.
+    names_of_sets: HashSet<char>,
     piece_cells: usize,
     open: Option<Section>,
 }
@@ -94,29 +99,35 @@ impl Draft {
             }
             return Ok(());
         };
-        if !first.starts_with(char::is_alphabetic) || first.contains(['#', '|']) {
+        let keyword =
+            ["board", "piece", "pieces"].into_iter().find(|k| first.eq_ignore_ascii_case(k));
+        if keyword.is_none() && self.is_row(content, first) {
             return self.add_row(line, content);
         }
-        let is_board = first.eq_ignore_ascii_case("board");
-        if !is_board && !first.eq_ignore_ascii_case("piece") {
+        let Some(keyword) = keyword else {
             let message = format!("unknown keyword {}", ReadError::quote(first));
             return Err(line.error_at(first, message).with_fix(HEADING_FIX));
-        }
+        };
         self.close()?;
-        let piece = match &self.board {
-            Some((heading, _)) if is_board => {
+        let heading = Heading { number: line.number, text: clipped(uncommented) };
+        let piece = match (keyword, &self.board) {
+            ("board", Some((heading, _))) => {
                 let message = format!("a second board; the first is on line {}", heading.number);
                 return Err(line.error_at(first, message));
             }
-            _ if is_board => None,
+            ("board", None) => None,
+            ("pieces", _) => {
+                self.add_set(line, &heading, words.next(), words.next())?;
+                None
+            }
             _ => Some((self.name(line, words.next())?, quota(line, words.next())?)),
         };
         if let Some(extra) = words.next() {
             let message = format!("unexpected {} at the end of a heading", ReadError::quote(extra));
             return Err(line.error_at(extra, message).with_fix(HEADING_FIX));
         }
-        self.open = Some(Section {
-            heading: Heading { number: line.number, text: clipped(uncommented) },
+        self.open = (keyword != "pieces").then(|| Section {
+            heading,
             piece,
             drawing: Drawing::default(),
             is_closed: false,
@@ -124,9 +135,47 @@ impl Draft {
         Ok(())
     }
 
+    /// On the board, a row may be all letters.
+    fn is_row(&self, content: &str, first: &str) -> bool {
+        let is_on_board = self.open.as_ref().is_some_and(|s| s.piece.is_none() && !s.is_closed);
+        let is_one_word = first == content || content.contains('|');
+        !first.starts_with(char::is_alphabetic)
+            || first.contains(['#', '|', '?'])
+            || (is_on_board && is_one_word)
+    }
+
+    fn add_set(
+        &mut self,
+        line: Line,
+        heading: &Heading,
+        title: Option<&str>,
+        count: Option<&str>,
+    ) -> Result<(), ReadError> {
+        let fix = || format!("the sets are {}", SETS.map(|set| set.title).join(", "));
+        let title =
+            title.ok_or_else(|| line.error_at_end("the set has no name").with_fix(fix()))?;
+        let Some(set) = SETS.iter().find(|set| title.eq_ignore_ascii_case(set.title)) else {
+            let message = format!("unknown set {}", ReadError::quote(title));
+            return Err(line.error_at(title, message).with_fix(fix()));
+        };
+        let quota = quota(line, count)?;
+        for (letter, shape) in set.pieces() {
+            // Several sets have an `L`. Those of the later ones add their size, as in `L4`.
+            let name = match self.names_of_sets.insert(letter) {
+                true => letter.to_string(),
+                false => format!("{letter}{}", shape.points().len()),
+            };
+            let name = self.register(line, title, &name)?;
+            self.add_piece(heading.clone(), name, shape, quota)?;
+        }
+        Ok(())
+    }
+
     fn add_row(&mut self, line: Line, row: &str) -> Result<(), ReadError> {
         let (cause, fix) = match &mut self.open {
-            Some(section) if !section.is_closed => return section.drawing.add_row(line, row),
+            Some(section) if !section.is_closed => {
+                return section.drawing.add_row(line, row, section.piece.is_none());
+            }
             Some(_) => (
                 "an empty line has ended the drawing above",
                 "start a new one with `piece NAME`; the layers of a solid stand side by side, split by `|`",
@@ -140,17 +189,25 @@ impl Draft {
         let word = word.ok_or_else(|| line.error_at_end("the piece has no name"))?;
         // XML has no way to write these.
         let is_unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        let name = Arc::<str>::from(word);
         let message = if word.chars().count() > MAX_NAME_CHARS {
             format!("the name is longer than the limit of {MAX_NAME_CHARS} characters")
         } else if word.contains(is_unprintable) {
             "the name has a character that cannot be printed".into()
         } else if word == "." || word.contains(['|', '/', ':']) {
             "a name cannot be `.` or hold `|`, `/` or `:`, which lay a tiling out".into()
-        } else if self.pieces.len() == MAX_PIECES {
+        } else {
+            return self.register(line, word, word);
+        };
+        Err(line.error_at(word, message))
+    }
+
+    /// Takes a name that `word` of the line stands for.
+    fn register(&mut self, line: Line, word: &str, name: &str) -> Result<Arc<str>, ReadError> {
+        let name = Arc::<str>::from(name);
+        let message = if self.pieces.len() == MAX_PIECES {
             format!("more pieces than the limit of {MAX_PIECES}")
         } else if let Some(first) = self.lines_of_names.insert(name.clone(), line.number) {
-            format!("the name {} is used twice, first on line {first}", ReadError::quote(word))
+            format!("the name {} is used twice, first on line {first}", ReadError::quote(&name))
         } else {
             return Ok(name);
         };
@@ -161,44 +218,88 @@ impl Draft {
         let Some(Section { heading, piece, drawing, .. }) = self.open.take() else {
             return Ok(());
         };
-        if drawing.points.is_empty() {
+        if drawing.marks.is_empty() {
             let what = if piece.is_some() { "piece" } else { "board" };
             let error = heading.error(format!("the {what} is empty"));
             return Err(error.with_fix("draw its cells with `#` on the lines below"));
         }
         let Some((name, quota)) = piece else {
-            self.board = Some((heading, Board::new(drawing.extent, drawing.points)));
+            self.board = Some((heading, drawing));
             return Ok(());
         };
-        self.piece_cells += drawing.points.len();
+        self.add_piece(heading, name, Shape::new(drawing.points('#')), quota)
+    }
+
+    fn add_piece(
+        &mut self,
+        heading: Heading,
+        name: Arc<str>,
+        shape: Shape,
+        quota: Quota,
+    ) -> Result<(), ReadError> {
+        self.piece_cells += shape.points().len();
         if self.piece_cells > MAX_PIECE_CELLS {
             let message = format!("the pieces have more cells than the limit of {MAX_PIECE_CELLS}");
             return Err(heading.error(message));
         }
-        let shape = Shape::new(drawing.points);
-        self.pieces.push((heading, Piece { name, shape, quota }));
+        self.pieces.push((heading, Piece { name, shape, quota, in_place: Vec::new() }));
         Ok(())
     }
 
     fn finish(mut self) -> Result<Puzzle, ReadError> {
         self.close()?;
-        let Some((heading, board)) = self.board else {
+        let Some((heading, drawing)) = self.board else {
             let message = "the puzzle has no board";
             let first = self.pieces.first().map(|(heading, _)| heading.error(message));
             let error = first.unwrap_or_else(|| ReadError::whole_input(message));
             return Err(error.with_fix("write a line `board`, and draw it below with `#`"));
         };
+        put_in_place(&drawing, &mut self.pieces)?;
         if self.pieces.is_empty() {
             let error = heading.error("the board has no pieces");
             return Err(error.with_fix("write a line `piece NAME`, and draw it below with `#`"));
         }
+        let board = Board::new(drawing.extent, drawing.points('#'), &drawing.points('?'));
         refuse_too_many_placements(&board, &self.pieces)?;
-        Ok(Puzzle {
-            board: board.into(),
-            pieces: self.pieces.into_iter().map(|(_, piece)| piece).collect(),
-            flips: true,
-        })
+        Ok(Puzzle::new(board, self.pieces.into_iter().map(|(_, piece)| piece).collect()))
     }
+}
+
+/// Gives the pieces the cells that bear their names, and takes those copies off their quotas.
+fn put_in_place(board: &Drawing, pieces: &mut [(Heading, Piece)]) -> Result<(), ReadError> {
+    let mut by_name: HashMap<_, _> = pieces.iter_mut().map(|(_, p)| (p.name.clone(), p)).collect();
+    for &(mark, point) in board.marks.iter().filter(|(mark, _)| !matches!(mark, '#' | '?')) {
+        let piece = by_name.get_mut(&*mark.encode_utf8(&mut [0; 4]));
+        piece.ok_or_else(|| board.stranger(mark, point))?.in_place.push(point);
+    }
+    for (_, Piece { name, shape, quota, in_place }) in pieces {
+        let name = ReadError::quote(name);
+        let refuse = |point: Point, message| Err(board.error_at(point, message));
+        let copies = match in_place::copies(in_place, shape, Moves::ALL) {
+            Ok(copies) => copies,
+            Err(Uncut::Stuck(point)) => {
+                return refuse(
+                    point,
+                    format!("the cells marked {name} make no whole copy of the piece here"),
+                );
+            }
+            Err(Uncut::TooHard) => {
+                return refuse(
+                    in_place[0],
+                    format!("too many cells marked {name} touch to tell the copies apart"),
+                );
+            }
+        };
+        if let Some(extra) = copies.get(quota.high) {
+            let (drawn, high) = (copies.len(), quota.high);
+            return refuse(
+                extra[0],
+                format!("copies of {name}: {drawn} on the board, but at most {high} allowed"),
+            );
+        }
+        *quota = Quota::new(quota.low.saturating_sub(copies.len()), quota.high - copies.len());
+    }
+    Ok(())
 }
 
 /// Ten thousand headings must not each keep a megabyte of spaces.
@@ -226,7 +327,7 @@ fn quota(line: Line, word: Option<&str>) -> Result<Quota, ReadError> {
 fn refuse_too_many_placements(board: &Board, pieces: &[(Heading, Piece)]) -> Result<(), ReadError> {
     let mut cells = 0usize;
     for (heading, piece) in pieces {
-        for shape in piece.shape.orientations(true) {
+        for shape in piece.shape.orientations(Moves::ALL) {
             let shifts: usize = shape.shifts_in(board.extent).iter().product();
             cells = cells.saturating_add(shifts.saturating_mul(piece.size()));
         }

@@ -48,6 +48,7 @@ impl Placement {
 pub struct Tiling {
     extent: Extent,
     placements: Vec<Placement>,
+    empty_cells: Vec<Cell>,
 }
 
 impl Tiling {
@@ -62,7 +63,10 @@ impl Tiling {
             cells.sort_unstable();
             (all.kind(placement), cells)
         };
-        let mut chosen: Vec<_> = chosen.map(with_cells).collect();
+        let (gaps, chosen): (Vec<_>, Vec<_>) = chosen.partition(|&one| all.is_gap(one));
+        let mut empty_cells = Vec::from_iter(gaps.into_iter().flat_map(|gap| with_cells(gap).1));
+        empty_cells.sort_unstable();
+        let mut chosen: Vec<_> = chosen.into_iter().map(with_cells).collect();
         chosen.sort_unstable();
 
         // Pieces of one shape each get the copies that they must have, and then the rest in turn.
@@ -82,14 +86,32 @@ impl Tiling {
                 cells: std::mem::take(cells),
             }));
         }
+        placements.extend(all.in_place.iter().map(|&(piece, ref points)| Placement {
+            piece,
+            name: puzzle.pieces[piece].name.clone(),
+            cells: points.iter().map(|&point| puzzle.board.cell_at(point)).collect(),
+        }));
         placements.sort_unstable_by_key(|placement| (placement.piece, placement.cells[0]));
         let extent = puzzle.board.extent;
-        Self { extent, placements }
+        Self { extent, placements, empty_cells }
     }
 
     /// The pieces on the board, in the order of the puzzle, and copies by their first cells.
     pub fn placements(&self) -> &[Placement] {
         &self.placements
+    }
+
+    /// The cells drawn as `?` that no piece covers. They print as `.`.
+    ///
+    /// ```
+    /// let puzzle: gavotte::tiling::Puzzle = "board\n#??\npiece D\n##".parse()?;
+    /// let tiling = puzzle.solve().unwrap();
+    /// assert_eq!(tiling.to_string(), "DD.");
+    /// assert_eq!(tiling.empty_cells()[0].to_string(), "r1c3");
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn empty_cells(&self) -> &[Cell] {
+        &self.empty_cells
     }
 
     /// What is printed in the cells of each placement. No two are the same.

@@ -6,6 +6,18 @@ pub(super) type Point = [i32; 3];
 /// The layers, rows and columns that a shape spans.
 pub(super) type Extent = [usize; 3];
 
+/// What may be done to a piece.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Moves {
+    pub(super) turns: bool,
+    /// Without turns, a flip is from left to right.
+    pub(super) flips: bool,
+}
+
+impl Moves {
+    pub(super) const ALL: Self = Self { turns: true, flips: true };
+}
+
 /// A rotation or a reflection that maps the lattice onto itself.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Motion {
@@ -32,10 +44,14 @@ impl Motion {
     }
 
     /// Whether a piece can be moved in this way. Turning a flat piece over is a rotation in space.
-    pub(super) fn is_possible(self, may_turn_over: bool) -> bool {
+    pub(super) fn is_possible(self, moves: Moves) -> bool {
+        if !moves.turns {
+            let is_flip = moves.flips && self.signs == [-1, 1, -1];
+            return self.axes == [0, 1, 2] && (self.signs == [1; 3] || is_flip);
+        }
         let keeps_order = (self.axes[0] + 1) % 3 == self.axes[1];
         let is_rotation = keeps_order == (self.signs.iter().product::<i32>() > 0);
-        is_rotation && (may_turn_over || self.stays_face_up())
+        is_rotation && (moves.flips || self.stays_face_up())
     }
 
     fn stays_face_up(self) -> bool {
@@ -89,8 +105,8 @@ impl Shape {
     }
 
     /// Each way that the shape can lie, once, in an order that is the same from any of them.
-    pub(super) fn orientations(&self, may_turn_over: bool) -> Vec<Self> {
-        let motions = Motion::all().filter(|motion| motion.is_possible(may_turn_over));
+    pub(super) fn orientations(&self, moves: Moves) -> Vec<Self> {
+        let motions = Motion::all().filter(|motion| motion.is_possible(moves));
         let moved =
             |motion: Motion| Self::new(self.0.iter().map(|&point| motion.apply(point)).collect());
         let mut shapes: Vec<Self> = motions.map(moved).collect();
@@ -114,7 +130,9 @@ mod tests {
 
     #[test]
     fn a_shape_has_as_many_orientations_as_its_symmetry_leaves() {
-        let count = |points: &[Point], over| Shape::new(points.into()).orientations(over).len();
+        let count = |points: &[Point], flips| {
+            Shape::new(points.into()).orientations(Moves { turns: true, flips }).len()
+        };
         let l = [[0, 0, 0], [0, 0, 1], [0, 0, 2], [0, 1, 0]];
         assert_eq!((count(&l, true), count(&l, false)), (24, 4));
         let screw = [[0, 0, 0], [0, 0, 1], [0, 1, 0], [1, 0, 1]];

@@ -30,19 +30,29 @@ impl Quota {
 }
 
 /// The cells in a piece of one kind, and how many such pieces there are.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Supply {
     pub(super) size: usize,
     pub(super) quota: Quota,
+    /// Its pieces stand for cells that stay empty.
+    pub(super) is_gap: bool,
 }
 
 /// A supply for each kind of piece.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Stock(pub(super) Vec<Supply>);
 
 impl Stock {
     pub(super) fn quota(&self, kind: usize) -> Quota {
         self.0[kind].quota
+    }
+
+    /// Adds the gaps that the pieces can leave on a board where `optional` cells may stay empty.
+    pub(super) fn add_gaps(&mut self, area: usize, optional: usize) {
+        let covered = self.area();
+        let high = area.saturating_sub(covered.low).min(optional);
+        let quota = Quota::new(area.saturating_sub(covered.high).min(high), high);
+        self.0.push(Supply { size: 1, quota, is_gap: true });
     }
 
     /// The least and the most cells that the pieces cover.
@@ -64,20 +74,22 @@ impl Stock {
     /// For each kind, its quota if a search has to count its copies.
     ///
     /// Counting is slower than not counting. A quota that the board cannot exceed needs none, and
-    /// neither does one that follows from the area that the other kinds leave.
+    /// neither does one that follows from the area that the other kinds leave. Gaps are the
+    /// exception: uncounted, they would let a search waste cells until its very last piece.
     pub(super) fn to_count(&self, area: usize) -> Vec<Option<Quota>> {
-        let binds = |&Supply { size, quota }: &Supply| {
+        let binds = |&Supply { size, quota, .. }: &Supply| {
             quota.low > 0 || (1..area / size).contains(&quota.high)
         };
         let mut counted: Vec<_> =
             self.0.iter().map(|supply| binds(supply).then_some(supply.quota)).collect();
         let all = self.area();
         let follows = |&kind: &usize| {
-            let (Supply { size, quota }, own) =
+            let (Supply { size, quota, is_gap }, own) =
                 (self.0[kind], self.quota(kind).times(self.0[kind].size));
             let fewest = area.saturating_sub(all.high - own.high).div_ceil(size);
             let most = area.saturating_sub(all.low - own.low) / size;
-            counted[kind].is_some() && quota.high > 1 && quota.low <= fewest && most <= quota.high
+            let is_implied = quota.low <= fewest && most <= quota.high;
+            counted[kind].is_some() && quota.high > 1 && is_implied && !is_gap
         };
         if let Some(kind) =
             (0..self.0.len()).filter(follows).max_by_key(|&kind| self.quota(kind).high)
@@ -89,9 +101,9 @@ impl Stock {
 
     /// The choices of pieces that are still in stock when each is replaced by its mirror image.
     pub(super) fn mirrorable(&self, twins: &[Option<usize>]) -> Self {
-        let narrowed = |(&Supply { size, quota }, twin): (&Supply, &Option<usize>)| Supply {
-            size,
-            quota: quota.within(twin.map_or(Quota::NONE, |twin| self.quota(twin))),
+        let narrowed = |(&supply, twin): (&Supply, &Option<usize>)| Supply {
+            quota: supply.quota.within(twin.map_or(Quota::NONE, |twin| self.quota(twin))),
+            ..supply
         };
         Self(self.0.iter().zip(twins).map(narrowed).collect())
     }

@@ -59,6 +59,16 @@ fn faults_are_placed() {
         ("board\n##|##\n##", (3, 1), "do not line up"),
         ("board\n##|##\n##|#", (3, 4), "do not line up"),
         ("board\n##|##|", (2, 7), "do not line up"),
+        ("board\n#\npiece A\n#?", (4, 2), "unknown character `?`"),
+        ("board\n  ##|#é\n  ##|éx\npiece é 2\n#", (3, 7), "unknown character `x`"),
+        ("board\nD##\n#D#\npiece D 3\n##", (2, 1), "no whole copy"),
+        ("board\nDD#\n##D\npiece D 3\n##", (3, 3), "no whole copy"),
+        ("board\nDDDD\npiece D\n##", (2, 3), "2 on the board, but at most 1"),
+        ("board\n#\npeice A\n#", (3, 1), "unknown keyword `peice`"),
+        ("board\n#\npieces", (3, 7), "no name"),
+        ("board\n#\npieces cats", (3, 8), "unknown set `cats`"),
+        ("board\n#\npieces soma\n##", (4, 1), "expected `board` or `piece`"),
+        ("board\n#\npiece L\n#\npieces soma", (5, 8), "`L` is used twice"),
         ("board\n#\npiece", (3, 6), "no name"),
         ("board\n#\npiece A\n\npiece B\n#", (3, 1), "piece is empty"),
         ("board\n#\npiece A\n#\npiece A\n#", (5, 7), "used twice, first on line 3"),
@@ -119,8 +129,13 @@ fn awkward_names_stay_apart() {
 
 #[test]
 fn mutated_files_are_solved_or_refused_with_a_place() {
-    let samples =
-        [SAMPLE, "board\n###\n###\npiece A 0..3\n##\n#.\npiece B any\n#\n"].map(Vec::from);
+    let samples = [
+        SAMPLE,
+        "board\n###\n###\npiece A 0..3\n##\n#.\npiece B any\n#\n",
+        "board\nOO#?\nOO??\n?###\npieces tetrominoes 0..2\n",
+        "board\nAA|?#\nA#|?é\npiece A 2\n##\n#\npiece é\n#",
+    ]
+    .map(Vec::from);
     mutation::fuzz(&samples, |input| match Puzzle::read(input) {
         Ok(puzzle) if puzzle.layers() * puzzle.rows() * puzzle.columns() <= 30 => {
             let distinct = Encoding::distinct(&puzzle).unwrap();

@@ -16,6 +16,11 @@ type Laid = BTreeSet<(usize, Shape)>;
 struct Sample {
     board: Shape,
     pieces: Vec<(Shape, usize, usize)>,
+    /// Cells that may stay empty.
+    optional: Shape,
+    /// A copy of a piece that is drawn on the board.
+    in_place: Laid,
+    turns: bool,
     flips: bool,
 }
 
@@ -47,10 +52,10 @@ const SPIN: fn(Point) -> Point = |[z, y, x]| [z, x, -y];
 const TIP: fn(Point) -> Point = |[z, y, x]| [y, -z, x];
 const MIRROR: fn(Point) -> Point = |[z, y, x]| [z, y, -x];
 
-fn draw(shape: &Shape) -> String {
+fn draw(shape: &Shape, cell: impl Fn(Point) -> char) -> String {
     let [layers, rows, columns] =
         [0, 1, 2].map(|axis| shape.iter().map(|p| p[axis]).max().unwrap());
-    let mark = |point| if shape.contains(&point) { '#' } else { '.' };
+    let mark = |point| if shape.contains(&point) { cell(point) } else { '.' };
     let layer = |z, y| (0..=columns).map(|x| mark([z, y, x])).collect::<String>();
     let row = |y| Vec::from_iter((0..=layers).map(|z| layer(z, y))).join("|") + "\n";
     (0..=rows).map(row).collect()
@@ -84,28 +89,59 @@ impl Sample {
             pieces.push((shifted(&shape, corner(&shape), [0; 3]), low, high));
         }
         let flips = is_solid || random.bool();
-        Self { board, pieces, flips }
+        Self { board, pieces, optional: Shape::new(), in_place: Laid::new(), turns: true, flips }
+    }
+
+    fn with_marks(mut self, random: &mut fastrand::Rng) -> Self {
+        self.turns = random.u8(..3) > 0;
+        let cells = Vec::from_iter(self.board.clone());
+        for _ in 0..random.choice([0, 0, 1, 2, 20]).unwrap() {
+            // Opposite cells again.
+            let at = random.usize(..cells.len());
+            self.optional.extend([cells[at], cells[cells.len() - 1 - at]]);
+        }
+        if random.u8(..3) == 0 {
+            let laid = random.choice(self.tilings().unwrap_or_default()).unwrap_or_default();
+            self.in_place.extend(random.choice(laid));
+        }
+        self
     }
 
     fn text(&self) -> String {
         let piece = |(index, (shape, low, high)): (usize, &(Shape, usize, usize))| {
             let count = if *high == 99 { "any".into() } else { format!("{low}..{high}") };
-            format!("piece P{index} {count}\n{}", draw(shape))
+            format!("piece {index} {count}\n{}", draw(shape, |_| '#'))
         };
         let pieces: String = self.pieces.iter().enumerate().map(piece).collect();
-        format!("board\n{}{pieces}", draw(&self.board))
+        let cell = |point| match self.in_place.iter().find(|(_, cells)| cells.contains(&point)) {
+            Some(&(piece, _)) => char::from(b'0' + piece as u8),
+            None if self.optional.contains(&point) => '?',
+            None => '#',
+        };
+        format!("board\n{}{pieces}", draw(&self.board, cell))
+    }
+
+    fn free_cells(&self) -> Shape {
+        self.in_place.iter().fold(self.board.clone(), |free, (_, cells)| &free - cells)
     }
 
     /// Every tiling, unless there are too many to be quick.
     fn tilings(&self) -> Option<BTreeSet<Laid>> {
-        let turns = if self.flips { &[SPIN, TIP][..] } else { &[SPIN] };
+        let is_solid = self.board.iter().any(|cell| cell[0] > 0);
+        let turns = match (self.turns, self.flips) {
+            (true, true) => &[SPIN, TIP][..],
+            (true, false) => &[SPIN],
+            (false, true) if !is_solid => &[MIRROR],
+            (false, _) => &[],
+        };
         let turned = |shape: &Shape| turns.iter().map(|turn| moved(shape, turn)).collect();
         let settled = |shape: &Shape| shifted(shape, *shape.first().unwrap(), [0; 3]);
         let ways = self.pieces.iter().map(|(shape, ..)| closure(shape.clone(), turned));
         let ways: Vec<BTreeSet<Shape>> =
             ways.map(|ways| ways.iter().map(settled).collect()).collect();
 
-        let (mut found, mut left) = (BTreeSet::new(), vec![(Laid::new(), self.board.clone())]);
+        let (mut found, mut left) =
+            (BTreeSet::new(), vec![(self.in_place.clone(), self.free_cells())]);
         for _ in 0..5000 {
             let Some((laid, empty)) = left.pop() else {
                 return Some(found);
@@ -116,6 +152,9 @@ impl Sample {
                 found.extend(is_enough.then_some(laid));
                 continue;
             };
+            if self.optional.contains(&first) {
+                left.push((laid.clone(), &empty - &Shape::from([first])));
+            }
             for piece in (0..ways.len()).filter(|&piece| used(piece) < self.pieces[piece].2) {
                 let places = ways[piece].iter().map(|shape| shifted(shape, [0; 3], first));
                 for cells in places.filter(|cells| cells.is_subset(&empty)) {
@@ -139,7 +178,12 @@ impl Sample {
             )
         };
         let all = closure(Vec::from_iter(self.board.clone()), steps).into_iter().map(home);
-        all.filter(|cells| cells.iter().all(|cell| self.board.contains(cell))).collect()
+        let keeps = |cells: &Vec<Point>, part: &Shape| {
+            self.board.iter().zip(cells).all(|(from, to)| part.contains(from) == part.contains(to))
+        };
+        let free = self.free_cells();
+        let parts = [self.board.clone(), &self.optional & &free, free];
+        all.filter(|cells| parts.iter().all(|part| keeps(cells, part))).collect()
     }
 
     /// The least image of a tiling, with the names taken off.
@@ -182,14 +226,24 @@ fn count_of_dlx(encoding: &Encoding) -> Option<u64> {
 
 #[test]
 fn random_puzzles_agree_with_brute_force() {
-    let (mut solvable, mut by_lemma) = (0, 0);
-    for seed in 0..1500 {
-        let sample = Sample::random(&mut fastrand::Rng::with_seed(seed));
+    agree_with_brute_force(1500, Sample::random);
+}
+
+#[test]
+fn so_do_those_with_marks_on_the_board_and_pieces_that_may_not_turn() {
+    agree_with_brute_force(1500, |random| Sample::random(random).with_marks(random));
+}
+
+fn agree_with_brute_force(seeds: u64, sample: impl Fn(&mut fastrand::Rng) -> Sample) {
+    let (mut solvable, mut by_lemma, mut refused) = (0, 0, 0);
+    for seed in 0..seeds {
+        let sample = sample(&mut fastrand::Rng::with_seed(seed));
         let Some(expected) = sample.tilings() else {
             continue;
         };
-        let story = format!("seed {seed}, flips {}:\n{}", sample.flips, sample.text());
-        let puzzle = sample.text().parse::<Puzzle>().expect(&story).with_flips(sample.flips);
+        let story = format!("seed {seed}, {:?}:\n{}", (sample.turns, sample.flips), sample.text());
+        let puzzle = sample.text().parse::<Puzzle>().expect(&story);
+        let puzzle = puzzle.with_turns(sample.turns).with_flips(sample.flips);
 
         let (plain, total) = (Encoding::new(&puzzle), expected.len() as u64);
         assert_eq!(BTreeSet::from_iter(listed(&plain)), expected, "{story}");
@@ -197,7 +251,12 @@ fn random_puzzles_agree_with_brute_force() {
         assert_eq!(count_of_dlx(&plain), Some(total), "{story}");
         assert!(plain.obstacle().is_none() || total == 0, "{story}");
 
-        let (distinct, symmetries) = (Encoding::distinct(&puzzle).unwrap(), sample.symmetries());
+        let Ok(distinct) = Encoding::distinct(&puzzle) else {
+            assert!(!sample.turns, "{story}");
+            refused += 1;
+            continue;
+        };
+        let symmetries = sample.symmetries();
         let canonical = |laid| sample.canonical(&symmetries, laid);
         let (classes, list) =
             (BTreeSet::from_iter(expected.iter().map(canonical)), listed(&distinct));
@@ -214,4 +273,5 @@ fn random_puzzles_agree_with_brute_force() {
         by_lemma += usize::from(total > 0 && distinct.divisor() > 1);
     }
     assert!(solvable - by_lemma > 25 && by_lemma > 50, "{solvable} and {by_lemma}");
+    assert!(refused < seeds / 4, "{refused}");
 }
