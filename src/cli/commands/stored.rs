@@ -92,8 +92,8 @@ impl Stored {
 fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn Error>> {
     Ok(match reading {
         Reading::Cover { from } => Puzzle::Cover(cover::read(source.as_bytes(), from.as_deref())?),
-        Reading::Tile { no_flip, distinct } => {
-            Puzzle::Tile(tile::encode(&source.parse()?, no_flip, distinct)?)
+        Reading::Tile { no_flip, no_turn, distinct } => {
+            Puzzle::Tile(tile::encode(&source.parse()?, no_flip, no_turn, distinct)?)
         }
         Reading::Target { boxes, symbols, diagonal, weights } => {
             let rules = Rules {

@@ -19,7 +19,9 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 /// Fill a board with pieces, both drawn as text
 ///
 /// A line `board` or `piece NAME [COUNT]` heads each drawing. In a drawing `#` is a cell and `.` is
-/// not, and `|` splits the layers of a solid. A count is like `2`, `0..2` or `any`.
+/// not, and `|` splits the layers of a solid. A count is like `2`, `0..2` or `any`. On the board,
+/// `?` may stay empty, and a piece's letter is a copy in place. `pieces SET [COUNT]` brings the
+/// tetrominoes, pentominoes, hexominoes or soma pieces.
 #[derive(Args, Debug)]
 #[command(after_help = "\
 Examples:
@@ -48,9 +50,13 @@ pub(super) struct Tile {
     #[arg(long, help_heading = QUESTION)]
     distinct: bool,
 
-    /// Flat pieces may turn, but not be turned over
+    /// Flat pieces may not be turned over
     #[arg(long, help_heading = QUESTION)]
     no_flip: bool,
+
+    /// Pieces may not be rotated; flat ones may still be turned over from left to right
+    #[arg(long, help_heading = QUESTION)]
+    no_turn: bool,
 
     /// Print the problem in Knuth's format, instead of solving it
     #[arg(long, group = "question", help_heading = QUESTION)]
@@ -76,14 +82,15 @@ impl Tile {
 
     fn answer(&self, source: &Source<Puzzle>, turn: &mut PuzzleRun) -> Result<(), Halt> {
         let (name, limit) = (&source.name, self.many.limit());
-        if self.no_flip && source.content.layers() > 1 {
+        if self.no_flip && !self.no_turn && source.content.layers() > 1 {
             let cause = "--no-flip changes nothing in a solid, where pieces turn in every way";
             turn.tell(Message::warning(format!("{name}: {cause}")));
         }
         // A single tiling is distinct as it is.
         let wants_one = !(self.many.all || self.many.count || self.estimate || self.emit_dlx);
-        let encoding = encode(&source.content, self.no_flip, self.distinct && !wants_one)
-            .map_err(|error| Failure::new(format!("{name}: {error}")))?;
+        let encoding =
+            encode(&source.content, self.no_flip, self.no_turn, self.distinct && !wants_one)
+                .map_err(|error| Failure::new(format!("{name}: {error}")))?;
         let search = self.long.with_checkpoint(self.memo.apply(encoding.problem().search()));
         if self.why {
             ask::first_or_why(turn, search, &encoding, |item| encoding.item_name(item))
@@ -99,11 +106,11 @@ impl Tile {
         } else if self.estimate {
             ask::estimate(turn, search, &encoding)
         } else if self.long.splits() {
-            let (no_flip, distinct) = (self.no_flip, self.distinct);
+            let (no_flip, no_turn, distinct) = (self.no_flip, self.no_turn, self.distinct);
             let question = Question {
                 format: self.common.format,
                 limit,
-                reading: Reading::Tile { no_flip, distinct },
+                reading: Reading::Tile { no_flip, no_turn, distinct },
                 source: source.text(),
             };
             let search = ask::with_count_limit(search, &encoding, limit);
@@ -117,9 +124,10 @@ impl Tile {
 pub(super) fn encode(
     puzzle: &Puzzle,
     no_flip: bool,
+    no_turn: bool,
     distinct: bool,
 ) -> Result<Encoding, gavotte::tiling::Error> {
-    let puzzle = puzzle.clone().with_flips(!no_flip);
+    let puzzle = puzzle.clone().with_flips(!no_flip).with_turns(!no_turn);
     match distinct {
         true => Encoding::distinct(&puzzle),
         false => Ok(Encoding::new(&puzzle)),

@@ -44,9 +44,21 @@ pub(crate) struct Question {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
 pub(crate) enum Reading {
-    Cover { from: Option<String> },
-    Tile { no_flip: bool, distinct: bool },
-    Target { boxes: Option<String>, symbols: Option<String>, diagonal: bool, weights: Vec<u32> },
+    Cover {
+        from: Option<String>,
+    },
+    Tile {
+        no_flip: bool,
+        #[serde(default)]
+        no_turn: bool,
+        distinct: bool,
+    },
+    Target {
+        boxes: Option<String>,
+        symbols: Option<String>,
+        diagonal: bool,
+        weights: Vec<u32>,
+    },
 }
 
 impl JobNote {
