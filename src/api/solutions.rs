@@ -1,21 +1,24 @@
 //! The lazy iterator over solutions.
 
 use std::iter::FusedIterator;
+use std::sync::Arc;
 
 use super::Search;
 use super::progress::Reporter;
+use crate::count::Sampler;
+use crate::engine::Scope;
 use crate::error::Error;
-use crate::problem::Solution;
-use crate::search::{Limits, Next, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::problem::{Model, Solution};
+use crate::search::{Limits, Next, Settings, Stats, Stop, Ticker, WATCH_INTERVAL};
 use crate::solve::Enumerator;
 
-/// The solutions of a problem, from [`Search::solutions`].
+/// The solutions of a problem, from [`Search::solutions`] or [`Search::sample`].
 ///
 /// A search that is stopped yields one `Err` and then ends, so a list that was cut short cannot
 /// pass for a whole one.
 #[must_use = "solutions are found only as they are asked for"]
 pub struct Solutions {
-    enumerator: Box<Enumerator>,
+    source: Source,
     limits: Limits,
     reporter: Option<(Reporter, Ticker)>,
     found: u64,
@@ -24,37 +27,59 @@ pub struct Solutions {
     begun: bool,
 }
 
+enum Source {
+    Listing(Box<Enumerator>),
+    Sampling(Box<Sampler>),
+}
+
 impl Solutions {
     pub(super) fn new(search: &Search, wanted: Option<u64>) -> Result<Self, Error> {
+        Self::begin(search, wanted.unwrap_or(u64::MAX), |model, settings, scope| {
+            Source::Listing(Box::new(Enumerator::new(model, settings, scope, wanted)))
+        })
+    }
+
+    pub(super) fn drawn(search: &Search, wanted: u64) -> Result<Self, Error> {
+        Self::begin(search, wanted, |model, settings, scope| {
+            Source::Sampling(Box::new(Sampler::new(model, settings, scope, wanted)))
+        })
+    }
+
+    fn begin(
+        search: &Search,
+        wanted: u64,
+        source: impl FnOnce(&Arc<Model>, &Settings, &Scope) -> Source,
+    ) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
         let (settings, scope) = (search.begin()?, search.scope()?);
-        let limits = settings.limits.clone();
         let reporter = Reporter::new(search, 1.0);
         Ok(Self {
-            enumerator: Box::new(Enumerator::new(
-                search.problem.model(),
-                &settings,
-                &scope,
-                wanted,
-            )),
-            limits,
+            source: source(search.problem.model(), &settings, &scope),
+            limits: settings.limits,
             reporter: reporter.map(|reporter| (reporter, Ticker::every(WATCH_INTERVAL))),
             found: 0,
-            wanted: wanted.unwrap_or(u64::MAX),
+            wanted,
             begun: false,
         })
     }
 
     /// What the search has done so far.
     pub fn stats(&self) -> Stats {
-        self.enumerator.stats()
+        match &self.source {
+            Source::Listing(enumerator) => enumerator.stats(),
+            Source::Sampling(sampler) => sampler.stats(),
+        }
     }
 
     fn between_steps(&mut self) -> Option<Stop> {
         if let Some((reporter, ticker)) = &mut self.reporter
             && ticker.is_due()
         {
-            reporter.counted(self.enumerator.share_left(), self.found.into());
+            let share_left = match &self.source {
+                Source::Listing(enumerator) => enumerator.share_left(),
+                Source::Sampling(sampler) => sampler.share_left(),
+            };
+            reporter.counted(share_left, self.found.into());
         }
         self.limits.reached()
     }
@@ -71,7 +96,11 @@ impl Iterator for Solutions {
                 self.wanted = self.found;
                 return Some(Err(stop));
             }
-            match self.enumerator.step() {
+            let next = match &mut self.source {
+                Source::Listing(enumerator) => enumerator.step(),
+                Source::Sampling(sampler) => sampler.step(),
+            };
+            match next {
                 Next::Found(solution) => {
                     self.found += 1;
                     return Some(Ok(solution));

@@ -170,3 +170,12 @@ impl Visitor<Auto> for Counter<'_> {
         self.memo.as_ref().is_none_or(|memo| memo.gain() < most_gain)
     }
 }
+
+/// A tree that obeys the switch for bitslicing.
+pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
+    let mut tree = settings.tree(model);
+    if !settings.switches.is_on(MethodId::Bitsliced) {
+        tree.switch_off_bitslicing();
+    }
+    tree
+}

@@ -6,6 +6,7 @@ mod costs;
 mod ids;
 mod labeled;
 mod model;
+mod reduce;
 mod solution;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ pub use builder::{Builder, OptionBuilder};
 pub use ids::{Color, Item, OptionId};
 pub use labeled::{LabeledBuilder, LabeledOptionBuilder};
 pub(crate) use model::{Demand, Entry, Model};
+pub(crate) use reduce::Reducer;
 pub use solution::Solution;
 pub(crate) use solution::as_lists;
 
@@ -94,6 +96,11 @@ impl Problem {
 
     pub(crate) fn item(&self, index: u32) -> Item {
         Item::new(index, self.builder_tag)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn of_model(model: Model) -> Self {
+        Self { model: Arc::new(model), builder_tag: 0 }
     }
 
     pub(crate) fn model(&self) -> &Arc<Model> {

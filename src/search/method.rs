@@ -66,6 +66,7 @@ methods! {
     Bitsliced "bitsliced",
     Memo "memo",
     Sweep "sweep",
+    Probing "probing",
     BranchAndBound "branch-and-bound",
     Simplex "simplex",
     Subsolve "subsolve",

@@ -8,6 +8,8 @@ mod learning;
 mod local_search;
 mod parallel;
 mod plan;
+mod possible;
+mod reduction;
 mod refuters;
 #[cfg(test)]
 mod tests;
@@ -15,3 +17,5 @@ mod tests;
 pub(crate) use conflict::{Rule, Shortage, Shrinker};
 pub(crate) use enumerator::Enumerator;
 pub(crate) use plan::{FEW, add_refuters, retire_refuters};
+pub(crate) use possible::{Backbone, Listing, Probing, Witnesses};
+pub(crate) use reduction::{Reduced, add_reduction};
