@@ -40,6 +40,17 @@ impl Answer {
         }
     }
 
+    /// Puts the puzzle before a line of answer, or into its JSON.
+    pub(super) fn echoing(self, puzzle: &str, format: Format) -> Self {
+        match self {
+            Self::Line(mut json) if format == Format::Json => {
+                json.pop();
+                Json(json.into()).with("input", puzzle).into()
+            }
+            answer => answer.headed(puzzle),
+        }
+    }
+
     pub(super) fn print(self) {
         let mut page = lock(&PAGE);
         match self {
@@ -57,7 +68,7 @@ impl Answer {
 }
 
 /// A JSON object that keeps its fields in order, `status` first.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Json(Vec<u8>);
 
 impl Json {

@@ -109,8 +109,12 @@ impl Effort {
     }
 
     /// Sets the engine and the seed. Threads and time depend on what else is running.
-    pub(super) fn apply(&self, search: Search) -> Search {
-        self.seed.into_iter().fold(search.engine(self.engine), Search::seed)
+    ///
+    /// Each puzzle has a seed of its own, from its `number`, so that equal ones get other answers.
+    pub(super) fn apply(&self, search: Search, number: usize) -> Search {
+        const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
+        let seed = self.seed.map(|seed| seed ^ STRIDE.wrapping_mul(number as u64 - 1));
+        seed.into_iter().fold(search.engine(self.engine), Search::seed)
     }
 }
 

@@ -38,6 +38,7 @@ impl<'a> Plan<'a> {
             started: Instant::now(),
             time_limit: self.effort.time_limit,
             cost_scale: CostScale::default(),
+            echo: None,
             held: None,
         }
     }
@@ -97,6 +98,8 @@ pub(super) struct PuzzleRun<'a> {
     time_limit: Option<Duration>,
     /// How to print the puzzle's costs.
     pub(super) cost_scale: CostScale,
+    /// The puzzle, if each answer is to repeat it.
+    pub(super) echo: Option<String>,
     held: Option<Held>,
 }
 
@@ -128,7 +131,7 @@ impl PuzzleRun<'_> {
     pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
         let (started, is_alone) = (self.started, self.held.is_none());
         let (is_first, scale) = (self.number == 1, self.cost_scale);
-        let mut search = self.plan.effort.apply(search).threads(self.plan.threads);
+        let mut search = self.plan.effort.apply(search, self.number).threads(self.plan.threads);
         if let Some(limit) = self.time_limit {
             search = search.time_limit(limit.saturating_sub(self.elapsed()));
         }
@@ -165,7 +168,10 @@ impl PuzzleRun<'_> {
     }
 
     pub(super) fn answer(&mut self, answer: impl Into<Answer>) {
-        self.say(Entry::Answer(answer.into()));
+        self.say(Entry::Answer(match &self.echo {
+            Some(puzzle) => answer.into().echoing(puzzle, self.format()),
+            None => answer.into(),
+        }));
     }
 
     pub(super) fn leave_gap(&mut self) {

@@ -68,7 +68,7 @@ impl Grid {
             return Ok(());
         }
         // A plain fault is the conflict that people would name.
-        let empty = given.iter().position(|&digits| digits == 0).map(|at| vec![Cell::at(at, side)]);
+        let empty = self.cells_without_digit().first().map(|&cell| vec![cell]);
         let clues = (0..given.len()).filter(|&at| given[at] != all).map(|at| Cell::at(at, side));
         let suspects = empty.or(self.clash().map(|pair| <[Cell; 2]>::from(pair).into()));
         let suspects = suspects.unwrap_or_else(|| clues.collect());

@@ -157,6 +157,21 @@ impl Grid {
         self.marks.as_ref()
     }
 
+    /// The cells that have no pencil mark, or whose marks lack their clue.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Grid, PencilMarks};
+    ///
+    /// let grid: Grid = "...1\n....\n....\n....".parse()?;
+    /// let grid = grid.with_marks(PencilMarks::new([[2, 3, 4]; 16])?)?;
+    /// assert_eq!(grid.cells_without_digit()[0].to_string(), "r1c4");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cells_without_digit(&self) -> Vec<Cell> {
+        let cells = self.allowed().into_iter().enumerate().filter(|&(_, digits)| digits == 0);
+        cells.map(|(index, _)| Cell::at(index, self.shape().side())).collect()
+    }
+
     /// For each cell, what its own clue and marks allow.
     pub(super) fn allowed(&self) -> Vec<Digits> {
         let all = self.shape().all_digits();

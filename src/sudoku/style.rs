@@ -99,13 +99,16 @@ impl Style {
     /// The grid on one packed line. Numbers become `1` to `9`, then `A` for 10, except at side 36,
     /// which has too few letters for that and stays spaced numbers.
     pub fn line(&self, grid: &Grid) -> String {
-        self.write(grid, None, false)
+        self.packed(grid).unwrap_or_else(|| self.write(grid, None, false))
     }
 
     /// The grid as the puzzle was laid out, a line for a line or rows for rows, packed or not.
     /// It has no frame and no last newline.
     pub fn text(&self, grid: &Grid) -> String {
-        self.write(grid, self.separator, self.has_rows)
+        match (self.separator, self.has_rows) {
+            (None, false) => self.line(grid),
+            (separator, has_rows) => self.write(grid, separator, has_rows),
+        }
     }
 
     /// Whether [`text`](Self::text) takes a line for each row.
@@ -188,6 +191,15 @@ impl Style {
         Some(if self.lowercase { c.to_ascii_lowercase() } else { c })
     }
 
+    /// The quick way to a line, for lists: it needs every character to be a byte.
+    fn packed(&self, grid: &Grid) -> Option<String> {
+        let mut bytes = [0; 256];
+        for digit in 0..=grid.shape().side() as u8 {
+            bytes[usize::from(digit)] = self.character(digit).filter(char::is_ascii)? as u8;
+        }
+        String::from_utf8(grid.digits.iter().map(|&digit| bytes[usize::from(digit)]).collect()).ok()
+    }
+
     fn write(&self, grid: &Grid, separator: Option<char>, has_rows: bool) -> String {
         let side = grid.shape().side();
         let characters: Option<Vec<char>> = match (&self.alphabet, separator) {
@@ -211,6 +223,13 @@ impl Style {
             }
         }
         text
+    }
+}
+
+/// One packed line of these symbols.
+impl From<Symbols> for Style {
+    fn from(symbols: Symbols) -> Self {
+        Self { alphabet: Alphabet::Given(symbols), ..Self::default() }
     }
 }
 

@@ -110,7 +110,7 @@ fn solved(
 fn none(turn: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<usize>) {
     let json = Json::status("none").with_some("puzzle", puzzle);
     turn.end_as(Status::NoSolution);
-    turn.answer(Answer::words(turn.format(), "none", json));
+    subject.answer_none(turn, "none", json);
     explain_none(turn, subject);
 }
 

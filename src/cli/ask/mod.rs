@@ -26,6 +26,11 @@ pub(super) trait Subject {
     /// Adds a solution to a JSON answer.
     fn describe(&self, solution: &Solution, json: Json) -> Json;
 
+    /// Answers that there is no solution, in these words or this JSON and whatever it can add.
+    fn answer_none(&self, turn: &mut PuzzleRun, words: &str, json: Json) {
+        turn.answer(Answer::words(turn.format(), words, json));
+    }
+
     /// A simple reason why there is no solution.
     fn obstacle(&self) -> Option<String>;
 

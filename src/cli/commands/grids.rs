@@ -1,29 +1,26 @@
-//! What `sudoku` and `target` share: reading grids, and showing their solutions.
+//! What `sudoku`, `target` and `generate` share: reading grids, and giving them their rules.
 
 use std::fmt;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use clap::Args;
-use gavotte::Solution;
-use gavotte::draw::layout::GridView;
-use gavotte::sudoku::{self, Encoding, Grid, Puzzle, Reader, Shape, Style, Symbols, Weights};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gavotte::sudoku::{self, Grid, Puzzle, Reader, Regions, Rule, Shape, Style, Symbols};
 
-use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::Subject;
+use super::source::Source;
 use crate::cli::batch::Entry;
 use crate::cli::console::input::Input;
 use crate::cli::console::message::Failure;
-use crate::cli::draw;
-use crate::cli::flags::Format;
+use crate::cli::jobs::StoredRules;
 
 /// A flag's value with the text that it was given as, which is what a job stores.
 #[derive(Clone, Debug)]
-pub(super) struct Given<T> {
+struct Given<T> {
     value: T,
-    pub(super) text: String,
+    text: String,
 }
 
 impl<T: FromStr> FromStr for Given<T> {
@@ -35,29 +32,71 @@ impl<T: FromStr> FromStr for Given<T> {
     }
 }
 
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Grid")]
-pub(super) struct Rules {
+pub(super) struct GridFlags {
     /// The rows and columns of a box, such as 2x3 [default: as square as can be]
     #[arg(long = "box", value_name = "RxC")]
-    pub(super) boxes: Option<Given<Shape>>,
+    boxes: Option<Given<Shape>>,
 
     /// Read and write with these symbols, lowest first, instead of detecting them
     #[arg(long, value_name = "STRING")]
-    pub(super) symbols: Option<Given<Symbols>>,
+    symbols: Option<Given<Symbols>>,
 
     /// Both main diagonals also hold every symbol once
     #[arg(long)]
-    pub(super) diagonal: bool,
+    diagonal: bool,
+
+    /// An extra rule; it can be repeated
+    #[arg(long = "rule", value_name = "NAME", value_parser = rules(), value_delimiter = ',')]
+    rules: Vec<Rule>,
+
+    /// Jigsaw: a square of labels, whose regions take the place of the boxes
+    #[arg(long, value_name = "FILE")]
+    regions: Option<PathBuf>,
+}
+
+fn rules() -> impl TypedValueParser<Value = Rule> {
+    let names = ["diagonal", "windoku", "disjoint", "anti-knight", "anti-king"];
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+impl GridFlags {
+    /// Reads the regions. `files` are the command's other inputs.
+    pub(super) fn load<'a>(
+        &self,
+        mut files: impl Iterator<Item = &'a Path>,
+    ) -> Result<Rules, Failure> {
+        let path = self.regions.as_deref();
+        if path == Some(Path::new("-")) && files.any(|file| Some(file) == path) {
+            return Err(Failure::new(
+                "the regions and another input cannot both be standard input",
+            ));
+        }
+        let regions = path.map(|path| Source::read(path, false, |input| Regions::read(input)));
+        Ok(Rules { flags: self.clone(), regions: regions.transpose()?.map(|read| read.content) })
+    }
+}
+
+/// How grids are read, and what holds in them.
+pub(super) struct Rules {
+    flags: GridFlags,
+    regions: Option<Regions>,
 }
 
 /// A puzzle, and the file that it came from.
 pub(super) struct Found {
     pub(super) puzzle: Puzzle,
-    pub(super) file: Arc<str>,
+    /// Its grid under the rules of the flags, if they add any.
+    variant: Option<Box<Grid>>,
+    file: Arc<str>,
 }
 
 impl Found {
+    pub(super) fn clues(&self) -> &Grid {
+        self.variant.as_deref().unwrap_or(self.puzzle.grid())
+    }
+
     pub(super) fn place(&self) -> Place {
         Place(self.file.clone(), self.puzzle.line())
     }
@@ -73,11 +112,42 @@ impl fmt::Display for Place {
 }
 
 impl Rules {
+    pub(super) fn store(&self) -> StoredRules {
+        StoredRules {
+            boxes: self.flags.boxes.clone().map(|given| given.text),
+            symbols: self.flags.symbols.clone().map(|given| given.text),
+            diagonal: self.flags.diagonal,
+            rules: self.flags.rules.iter().map(Rule::to_string).collect(),
+            regions: self.regions.as_ref().map(Regions::to_string),
+        }
+    }
+
+    /// The puzzle of a stored job. `file` is what to blame.
+    pub(super) fn restore(
+        stored: StoredRules,
+        source: &str,
+        file: &Path,
+        is_scored: bool,
+    ) -> Result<Found, Box<dyn std::error::Error>> {
+        let flags = GridFlags {
+            boxes: stored.boxes.map(|text| text.parse()).transpose()?,
+            symbols: stored.symbols.map(|text| text.parse()).transpose()?,
+            diagonal: stored.diagonal,
+            rules: stored.rules.iter().map(|name| name.parse()).collect::<Result<_, _>>()?,
+            regions: None,
+        };
+        let regions = stored.regions.map(|text| Regions::new(text.chars())).transpose()?;
+        let rules = Self { flags, regions };
+        let puzzle = rules.reader(source.as_bytes(), is_scored).next().ok_or("it is empty")??;
+        let variant = rules.variant(puzzle.grid())?;
+        Ok(Found { puzzle, variant, file: file.to_string_lossy().into() })
+    }
+
     /// A score depends on the alphabet, so with `is_scored` a doubt about it is an error.
-    pub(super) fn reader<R: Read>(&self, source: R, is_scored: bool) -> Reader<R> {
+    fn reader<R: Read>(&self, source: R, is_scored: bool) -> Reader<R> {
         let reader = Reader::new(source).refuse_doubt(is_scored);
-        let shape = self.boxes.iter().map(|given| given.value);
-        let symbols = self.symbols.iter().map(|given| given.value.clone());
+        let shape = self.flags.boxes.iter().map(|given| given.value);
+        let symbols = self.flags.symbols.iter().map(|given| given.value.clone());
         symbols.fold(shape.fold(reader, Reader::shape), Reader::symbols)
     }
 
@@ -97,17 +167,12 @@ impl Rules {
         })
     }
 
-    fn puzzles_of(
-        &self,
-        input: Input,
-        is_scored: bool,
-    ) -> impl Iterator<Item = Entry<Found>> + use<> {
+    fn puzzles_of(&self, input: Input, is_scored: bool) -> impl Iterator<Item = Entry<Found>> {
         let (file, gauge) = (input.name(), input.gauge());
         self.reader(input, is_scored).map(move |read| match read {
-            Ok(puzzle) => Entry {
-                share: gauge.share_at(puzzle.line()),
-                puzzle: Ok(Found { puzzle, file: file.clone() }),
-            },
+            Ok(puzzle) => {
+                Entry { share: gauge.share_at(puzzle.line()), puzzle: self.found(puzzle, &file) }
+            }
             Err(fault) => Entry {
                 share: gauge.share_at(fault.line()),
                 puzzle: Err(Failure::in_file(&file, &fault)),
@@ -115,66 +180,74 @@ impl Rules {
         })
     }
 
-    fn clues(&self, found: &Found) -> Grid {
-        found.puzzle.grid().clone().with_diagonals(self.diagonal)
-    }
-}
-
-/// A puzzle as a problem. With weights it is a target sudoku.
-pub(super) struct Encoded {
-    pub(super) encoding: Encoding,
-    pub(super) weights: Option<Weights>,
-    clues: Grid,
-    style: Style,
-    place: Place,
-}
-
-impl Encoded {
-    pub(super) fn new(found: &Found, rules: &Rules) -> Self {
-        let clues = rules.clues(found);
-        Self::of(found, Encoding::new(&clues), clues, None)
-    }
-
-    pub(super) fn weighted(
-        found: &Found,
-        rules: &Rules,
-        weights: Weights,
-    ) -> Result<Self, sudoku::Error> {
-        let clues = rules.clues(found);
-        Ok(Self::of(found, Encoding::weighted(&clues, &weights)?, clues, Some(weights)))
-    }
-
-    fn of(found: &Found, encoding: Encoding, clues: Grid, weights: Option<Weights>) -> Self {
-        let (style, place) = (found.puzzle.style().clone(), found.place());
-        Self { encoding, weights, clues, style, place }
-    }
-}
-
-impl Subject for Encoded {
-    fn show(&self, solution: &Solution, format: Format) -> Answer {
-        let (grid, style) = (self.encoding.grid(solution), &self.style);
-        let (solution, weights) = (Some(&grid), self.weights.as_ref());
-        let view = GridView { solution, weights, ..GridView::new(&self.clues, style) };
-        match format {
-            Format::Pretty => Answer::Block(draw::grid(&view)),
-            Format::Svg => Answer::Picture(view.picture()),
-            // The judge's format is the score alone.
-            Format::Text if self.weights.is_some() => Answer::Line(String::new()),
-            Format::Text if style.has_rows() => Answer::Block(style.text(&grid)),
-            Format::Text => Answer::Line(style.text(&grid)),
-            Format::Line | Format::Json => Answer::Line(style.line(&grid)),
+    /// The one puzzle of a file, as a flag needs it, and the file's text.
+    pub(super) fn lone_puzzle(
+        &self,
+        path: &Path,
+        is_scored: bool,
+        flag: &str,
+    ) -> Result<(Found, String), Failure> {
+        let mut source = Source::read(path, true, |input| {
+            self.reader(input, is_scored).take(2).collect::<Result<Vec<_>, _>>()
+        })?;
+        match (source.content.pop(), source.content.pop()) {
+            (Some(puzzle), None) => Ok((self.found(puzzle, &source.name)?, source.text())),
+            _ => Err(Failure::new(format!("{flag} needs a single puzzle"))),
         }
     }
 
-    fn describe(&self, solution: &Solution, json: Json) -> Json {
-        json.with("grid", self.style.line(&self.encoding.grid(solution)))
+    /// A grid with no clues, in the shape that the flags and `--side` agree on.
+    pub(super) fn empty_grid(&self, side: Option<Shape>) -> Result<(Grid, Style), Failure> {
+        let GridFlags { boxes, symbols, .. } = &self.flags;
+        let of_regions = self.regions.as_ref().map(|regions| Shape::with_side(regions.side()));
+        let said = [
+            ("--box", boxes.as_ref().map(|given| given.value)),
+            ("--side", side),
+            ("--symbols", symbols.as_ref().map(|given| given.value.shape())),
+            ("--regions", of_regions.transpose().map_err(Failure::new)?),
+        ];
+        let mut said = said.into_iter().filter_map(|(flag, shape)| Some((flag, shape?)));
+        let (flag, shape) = said.next().unwrap_or(("", Shape::with_side(9).map_err(Failure::new)?));
+        if let Some((other, theirs)) = said.find(|(_, theirs)| theirs.side() != shape.side()) {
+            let (ours, theirs) = (shape.side(), theirs.side());
+            return Err(Failure::new(format!(
+                "{flag} makes the side {ours}, but {other} {theirs}"
+            )));
+        }
+        let grid = Grid::new(shape, vec![0; shape.side().pow(2)]).map_err(Failure::new)?;
+        let variant = self.variant(&grid).map_err(Failure::new)?;
+        let style = symbols.as_ref().map(|given| given.value.clone().into());
+        Ok((variant.map_or(grid, |variant| *variant), style.unwrap_or_default()))
     }
 
-    fn obstacle(&self) -> Option<String> {
-        let (first, second) = self.clues.clash()?;
-        let digit = self.clues.digits()[first.row() * self.clues.shape().side() + first.column()];
-        let symbol = self.style.symbol(digit);
-        let place = &self.place;
-        Some(format!("{place}: the clues clash: {first} and {second} both hold {symbol}"))
+    /// The regions that a grid has from its own file.
+    pub(super) fn own_regions<'a>(&self, grid: &'a Grid) -> Option<&'a Regions> {
+        grid.regions().filter(|_| self.regions.is_none())
+    }
+
+    fn found(&self, puzzle: Puzzle, file: &Arc<str>) -> Result<Found, Failure> {
+        let place = || Place(file.clone(), puzzle.line());
+        let fail = |cause: &dyn fmt::Display| Failure::new(format!("{}: {cause}", place()));
+        if let (Some(own), Some(given)) = (puzzle.grid().regions(), &self.regions)
+            && own != given
+        {
+            return Err(fail(
+                &"the puzzle has regions of its own, which are not those of --regions",
+            ));
+        }
+        let variant = self.variant(puzzle.grid()).map_err(|error| fail(&error))?;
+        Ok(Found { puzzle, variant, file: file.clone() })
+    }
+
+    fn variant(&self, grid: &Grid) -> Result<Option<Box<Grid>>, sudoku::Error> {
+        let GridFlags { diagonal, rules, .. } = &self.flags;
+        if !diagonal && rules.is_empty() && self.regions.is_none() {
+            return Ok(None);
+        }
+        let mut grid = grid.clone().with_diagonals(*diagonal);
+        if let Some(regions) = &self.regions {
+            grid = grid.with_regions(regions.clone())?;
+        }
+        rules.iter().copied().try_fold(grid, Grid::with_rule).map(|grid| Some(grid.into()))
     }
 }

@@ -1,6 +1,8 @@
 //! The commands.
 
 mod cover;
+mod encoded;
+mod generate;
 mod grids;
 mod manual;
 mod merge;
@@ -25,6 +27,7 @@ use super::console::message::Failure;
 Examples:
   gavotte target puzzles/target.txt
   gavotte sudoku --unique puzzles/16x16.txt
+  gavotte generate --symmetry half-turn
   gavotte cover --count puzzles/queens.dlx
   gavotte tile puzzles/pentominoes.tile
 
@@ -41,6 +44,7 @@ pub(super) struct Cli {
 enum Command {
     Target(target::Target),
     Sudoku(sudoku::Sudoku),
+    Generate(generate::Generate),
     Cover(cover::Cover),
     Tile(tile::Tile),
     Run(run::Run),
@@ -54,6 +58,7 @@ impl Cli {
         match self.command {
             Command::Target(command) => command.run(),
             Command::Sudoku(command) => command.run(),
+            Command::Generate(command) => command.run(),
             Command::Cover(command) => command.run(),
             Command::Tile(command) => command.run(),
             Command::Run(command) => command.run(),

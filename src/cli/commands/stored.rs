@@ -7,7 +7,8 @@ use gavotte::formats::Document;
 use gavotte::sudoku::Weights;
 use gavotte::{Job, Problem, tiling};
 
-use super::grids::{Encoded, Found, Rules};
+use super::encoded::Encoded;
+use super::grids::Rules;
 use super::{cover, tile};
 use crate::cli::ask::{self, Scored, Subject};
 use crate::cli::console::message::Failure;
@@ -22,7 +23,7 @@ pub(super) struct Stored {
 enum Puzzle {
     Cover(Document),
     Tile(tiling::Encoding),
-    Target(Encoded),
+    Grid(Encoded),
 }
 
 impl Stored {
@@ -39,7 +40,7 @@ impl Stored {
         match &self.puzzle {
             Puzzle::Cover(document) => document.problem(),
             Puzzle::Tile(encoding) => encoding.problem(),
-            Puzzle::Target(grid) => grid.encoding.problem(),
+            Puzzle::Grid(grid) => grid.encoding.problem(),
         }
     }
 
@@ -59,7 +60,7 @@ impl Stored {
                 self.report_either(job, turn, document)
             }
             Puzzle::Tile(encoding) => self.report_count(job, turn, encoding),
-            Puzzle::Target(grid) => self.report_either(job, turn, grid),
+            Puzzle::Grid(grid) => self.report_either(job, turn, grid),
         }
     }
 
@@ -95,17 +96,12 @@ fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn E
         Reading::Tile { no_flip, no_turn, distinct } => {
             Puzzle::Tile(tile::encode(&source.parse()?, no_flip, no_turn, distinct)?)
         }
-        Reading::Target { boxes, symbols, diagonal, weights } => {
-            let rules = Rules {
-                boxes: boxes.map(|text| text.parse()).transpose()?,
-                symbols: symbols.map(|text| text.parse()).transpose()?,
-                diagonal,
-            };
-            let found = Found {
-                puzzle: rules.reader(source.as_bytes(), true).next().ok_or("it is empty")??,
-                file: path.to_string_lossy().into(),
-            };
-            Puzzle::Target(Encoded::weighted(&found, &rules, Weights::new(weights)?)?)
+        Reading::Target { rules, weights } => {
+            let found = Rules::restore(rules, source, path, true)?;
+            Puzzle::Grid(Encoded::new(&found, Some(Weights::new(weights)?))?)
+        }
+        Reading::Sudoku { rules } => {
+            Puzzle::Grid(Encoded::new(&Rules::restore(rules, source, path, false)?, None)?)
         }
     })
 }

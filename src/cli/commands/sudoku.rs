@@ -1,12 +1,18 @@
 //! `gavotte sudoku`
 
 use clap::Args;
+use gavotte::{Goal, Search};
 
-use super::grids::{Encoded, Found, Rules};
+use super::encoded::Encoded;
+use super::generate::{ClueFlags, Printer};
+use super::grids::{Found, GridFlags, Rules};
+use crate::cli::answer::Answer;
 use crate::cli::ask;
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
-use crate::cli::flags::{Common, Many, QUESTION};
+use crate::cli::console::status::Status;
+use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
+use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// Solve sudoku of any side from 4 to 36, in any common layout
@@ -15,7 +21,9 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 Examples:
   gavotte sudoku puzzles/16x16.txt
   gavotte sudoku --unique --keep-going collection.csv
+  gavotte sudoku --why --rule anti-knight draft.txt
   gavotte sudoku --format svg puzzles/16x16.txt > solution.svg")]
+#[command(mut_group("ClueFlags", |clues| clues.requires("reduce")))]
 pub(super) struct Sudoku {
     #[command(flatten)]
     common: Common,
@@ -27,24 +35,83 @@ pub(super) struct Sudoku {
     #[command(flatten)]
     many: Many,
 
+    /// Print the puzzle less all clues that it can spare
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    reduce: bool,
+
+    /// With `none`, name the clues that are to blame
+    #[arg(long, conflicts_with_all = ["count", "estimate", "emit_dlx"], help_heading = QUESTION)]
+    why: bool,
+
+    /// Estimate the count and the time that it would take, in about a second
+    #[arg(long, conflicts_with_all = ["unique", "all", "reduce", "limit", "JobFlags"])]
+    #[arg(help_heading = QUESTION)]
+    estimate: bool,
+
+    /// Print the problem in Knuth's format, instead of solving it
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["estimate", "format", "echo", "JobFlags"])]
+    emit_dlx: bool,
+
+    /// Print each answer after its puzzle, on one line
+    #[arg(long, help_heading = "Output")]
+    echo: bool,
+
     #[command(flatten)]
-    rules: Rules,
+    memo: Memo,
+
+    #[command(flatten)]
+    grid: GridFlags,
+
+    #[command(flatten)]
+    clues: ClueFlags,
+
+    #[command(flatten)]
+    long: JobFlags,
 }
 
 impl Sudoku {
-    pub(super) fn run(&self) -> Result<(), Failure> {
-        if self.unique || self.many.count {
+    pub(super) fn run(mut self) -> Result<(), Failure> {
+        if self.unique || self.many.count || self.estimate {
             self.common.format().refuse_svg("a count or a verdict")?;
         }
-        let puzzles = self.rules.puzzles(self.common.files(), false);
+        if self.echo {
+            self.common.format = Some(match self.common.format {
+                Some(Format::Json) => Format::Json,
+                None | Some(Format::Text | Format::Line) => Format::Line,
+                Some(_) => return Err(Failure::new("--echo needs --format text, line or json")),
+            });
+        }
+        self.long.require(self.many.count, "--count")?;
+        let rules = self.grid.load(self.common.files())?;
         let batch = Batch::new(&self.common, self.many.all);
-        batch.spread(puzzles, |found, turn| self.answer(found, turn));
+        let Some(flag) = self.long.flag() else {
+            let puzzles = rules.puzzles(self.common.files(), false);
+            batch.spread(puzzles, |found, turn| self.answer(found, &rules, turn));
+            return Ok(());
+        };
+        self.long.require(self.common.files().count() == 1, "a single puzzle")?;
+        let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, false, flag));
+        batch.one_by_one(puzzles, |(found, text), turn| match self.long.splits() {
+            true => Ok(self.split(found, &rules, text, turn)?),
+            false => self.answer(found, &rules, turn),
+        });
         Ok(())
     }
 
-    fn answer(&self, found: &Found, turn: &mut PuzzleRun) -> Result<(), Halt> {
-        let subject = Encoded::new(found, &self.rules);
-        let search = subject.encoding.problem().search();
+    fn answer(&self, found: &Found, rules: &Rules, turn: &mut PuzzleRun) -> Result<(), Halt> {
+        let printer = Printer { style: found.puzzle.style(), rules, format: turn.format() };
+        turn.echo = self.echo.then(|| printer.line(found.clues()));
+        let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
+        subject.says_why = self.why;
+        if self.emit_dlx {
+            turn.answer(Answer::Block(subject.encoding.to_dlx().trim_end().into()));
+            return Ok(());
+        }
+        let search = self.memo.apply(subject.search(turn, &self.long)?);
+        if self.estimate {
+            return ask::estimate(turn, search, &subject);
+        }
         if self.unique {
             return ask::unique(turn, search, &subject);
         }
@@ -54,12 +121,55 @@ impl Sudoku {
         if let Some(doubt) = found.puzzle.note() {
             turn.tell(Message::note(format!("{}: {doubt}", found.place())));
         }
-        if self.many.all {
+        if self.reduce {
+            self.reduce(&subject, search, &printer, turn)
+        } else if self.many.all {
             ask::all(turn, search, &subject, self.many.limit())
         } else if turn.format().is_drawn() {
             ask::first_with_verdict(turn, search, &subject)
         } else {
             ask::first(turn, search, &subject)
         }
+    }
+
+    fn reduce(
+        &self,
+        subject: &Encoded,
+        search: Search,
+        printer: &Printer,
+        turn: &mut PuzzleRun,
+    ) -> Result<(), Halt> {
+        // Like every answer of this command, it repeats unless a seed says otherwise.
+        let generator = self.clues.generator(&subject.clues);
+        let outcome = generator.search(|search| turn.equip(search.seed(0), 1)).reduce()?;
+        turn.stats(outcome.stats());
+        match (outcome.so_far(), outcome.stop()) {
+            (Some(puzzle), None) => turn.answer(printer.puzzle(puzzle, None)),
+            (puzzle, Some(_)) => {
+                turn.end_as(Status::Stopped);
+                turn.answer(printer.stopped(puzzle.as_ref()));
+            }
+            (None, None) => {
+                turn.end_as(Status::NoSolution);
+                ask::unique(turn, search, subject)?;
+                let cause = "only a puzzle with one solution can be reduced";
+                turn.tell(Message::note(format!("{}: {cause}", subject.place)));
+            }
+        }
+        Ok(())
+    }
+
+    fn split(
+        &self,
+        found: &Found,
+        rules: &Rules,
+        text: &str,
+        turn: &mut PuzzleRun,
+    ) -> Result<(), Failure> {
+        let (limit, reading) = (self.many.limit(), Reading::Sudoku { rules: rules.store() });
+        let question = Question { format: self.common.format, limit, reading, source: text.into() };
+        let subject = Encoded::new(found, None).map_err(Failure::new)?;
+        let search = ask::with_count_limit(subject.encoding.problem().search(), &subject, limit);
+        self.long.split(turn, search, Goal::Count, question)
     }
 }

@@ -7,7 +7,8 @@ use clap::Args;
 use gavotte::sudoku::Weights;
 use gavotte::{Goal, Search};
 
-use super::grids::{Encoded, Found, Rules};
+use super::encoded::Encoded;
+use super::grids::{Found, GridFlags, Rules};
 use super::source::Source;
 use crate::cli::ask::{self, Scored};
 use crate::cli::batch::Batch;
@@ -48,7 +49,7 @@ pub(super) struct Target {
     exhaustive: bool,
 
     #[command(flatten)]
-    rules: Rules,
+    grid: GridFlags,
 
     #[command(flatten)]
     long: JobFlags,
@@ -57,16 +58,18 @@ pub(super) struct Target {
 impl Target {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
+        let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
         let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, false));
-        if !self.long.is_asked() {
-            let puzzles = self.rules.puzzles(self.common.files(), true);
-            batch.spread(puzzles, |found, turn| self.answer(found, weights, None, turn));
+        let Some(flag) = self.long.flag() else {
+            let puzzles = rules.puzzles(self.common.files(), true);
+            batch.spread(puzzles, |found, turn| self.answer(found, weights, turn));
             return Ok(());
-        }
+        };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
-        let puzzles = self.common.files().map(|path| self.read_lone_puzzle(path));
-        batch.one_by_one(puzzles, |(found, text), turn| {
-            self.answer(found, weights, Some(text), turn)
+        let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, true, flag));
+        batch.one_by_one(puzzles, |(found, text), turn| match self.long.splits() {
+            true => Ok(self.split(found, weights, &rules, text, turn)?),
+            false => self.answer(found, weights, turn),
         });
         Ok(())
     }
@@ -78,47 +81,41 @@ impl Target {
         Source::read(path, false, |input| Weights::read(input))
     }
 
-    fn read_lone_puzzle(&self, path: &Path) -> Result<(Found, String), Failure> {
-        let mut source = Source::read(path, true, |input| {
-            self.rules.reader(input, true).take(2).collect::<Result<Vec<_>, _>>()
-        })?;
-        self.long.require(source.content.len() == 1, "a single puzzle")?;
-        let (puzzle, file) = (source.content.remove(0), source.name.clone());
-        Ok((Found { puzzle, file }, source.text()))
-    }
-
     fn answer(
         &self,
         found: &Found,
         weights: Option<&Source<Weights>>,
-        text: Option<&String>,
         turn: &mut PuzzleRun,
     ) -> Result<(), Halt> {
         let weights = weights_for(found, weights)?;
-        let question =
-            text.filter(|_| self.long.splits()).map(|text| self.question(text, &weights));
-        let subject = Encoded::weighted(found, &self.rules, weights).map_err(Failure::new)?;
-        let search = subject.encoding.problem().search().exhaustive(self.exhaustive);
-        let search = self.top.map(usize::from).into_iter().fold(search, Search::top);
-        let goal = if self.minimize { Goal::Minimize } else { Goal::Maximize };
-        match question {
-            Some(question) => Ok(self.long.split(turn, search, goal, question)?),
-            None => ask::best(turn, self.long.with_checkpoint(search), &subject, goal),
-        }
+        let mut subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
+        let (search, goal) = self.asked(subject.search(turn, &self.long)?);
+        ask::best(turn, search, &subject, goal)
     }
 
-    fn question(&self, text: &str, weights: &Weights) -> Question {
-        Question {
-            format: self.common.format,
-            limit: None,
-            reading: Reading::Target {
-                boxes: self.rules.boxes.clone().map(|given| given.text),
-                symbols: self.rules.symbols.clone().map(|given| given.text),
-                diagonal: self.rules.diagonal,
-                weights: weights.values().into(),
-            },
-            source: text.into(),
+    fn split(
+        &self,
+        found: &Found,
+        weights: Option<&Source<Weights>>,
+        rules: &Rules,
+        text: &str,
+        turn: &mut PuzzleRun,
+    ) -> Result<(), Failure> {
+        let weights = weights_for(found, weights)?;
+        let reading = Reading::Target { rules: rules.store(), weights: weights.values().into() };
+        let question =
+            Question { format: self.common.format, limit: None, reading, source: text.into() };
+        let subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
+        let (search, goal) = self.asked(subject.encoding.problem().search());
+        self.long.split(turn, search, goal, question)
+    }
+
+    fn asked(&self, mut search: Search) -> (Search, Goal) {
+        if let Some(top) = self.top {
+            search = search.top(top.get());
         }
+        let goal = if self.minimize { Goal::Minimize } else { Goal::Maximize };
+        (search.exhaustive(self.exhaustive), goal)
     }
 }
 

@@ -11,7 +11,7 @@ use gavotte::{Goal, Job, Search};
 
 pub(super) use self::gather::gather;
 use self::note::Part;
-pub(super) use self::note::{JobNote, Question, Reading};
+pub(super) use self::note::{JobNote, Question, Reading, StoredRules};
 use super::console::message::{Failure, Message};
 use super::console::signals;
 use super::puzzle_run::PuzzleRun;
@@ -40,13 +40,9 @@ pub(super) struct JobFlags {
 
 impl JobFlags {
     /// The flag that asks for a long search, if one was given.
-    fn flag(&self) -> Option<&'static str> {
+    pub(super) fn flag(&self) -> Option<&'static str> {
         let checkpoint = self.checkpoint.as_ref().map(|_| "--checkpoint");
         checkpoint.or(self.split.map(|_| "--split"))
-    }
-
-    pub(super) fn is_asked(&self) -> bool {
-        self.flag().is_some()
     }
 
     pub(super) fn splits(&self) -> bool {

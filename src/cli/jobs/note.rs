@@ -54,11 +54,26 @@ pub(crate) enum Reading {
         distinct: bool,
     },
     Target {
-        boxes: Option<String>,
-        symbols: Option<String>,
-        diagonal: bool,
+        #[serde(flatten)]
+        rules: StoredRules,
         weights: Vec<u32>,
     },
+    Sudoku {
+        #[serde(flatten)]
+        rules: StoredRules,
+    },
+}
+
+/// The flags that say how a grid is read, and what holds in it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct StoredRules {
+    pub(crate) boxes: Option<String>,
+    pub(crate) symbols: Option<String>,
+    pub(crate) diagonal: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rules: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) regions: Option<String>,
 }
 
 impl JobNote {

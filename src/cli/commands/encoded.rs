@@ -1,0 +1,185 @@
+//! A sudoku as a problem: how its solutions are shown, and what is said when there is none.
+
+use std::time::Duration;
+
+use gavotte::draw::layout::GridView;
+use gavotte::sudoku::{self, Cell, Encoding, Grid, Style, Weights};
+use gavotte::{Builder, Search, Solution};
+use serde_json::json;
+
+use super::grids::{Found, Place};
+use crate::cli::answer::{Answer, Json};
+use crate::cli::ask::Subject;
+use crate::cli::console::message::{Failure, Message};
+use crate::cli::console::signals;
+use crate::cli::draw;
+use crate::cli::flags::Format;
+use crate::cli::jobs::JobFlags;
+use crate::cli::puzzle_run::PuzzleRun;
+
+pub(super) const IMPOSSIBLE_RULES: &str = "no grid obeys these rules, whatever its clues";
+/// How long a note on a `none` may take to find that the rules are to blame.
+const GLANCE: Duration = Duration::from_millis(200);
+
+/// A puzzle as a problem. With weights it is a target sudoku.
+pub(super) struct Encoded {
+    pub(super) encoding: Encoding,
+    pub(super) clues: Grid,
+    pub(super) style: Style,
+    pub(super) place: Place,
+    /// Whether a `none` comes with its conflict.
+    pub(super) says_why: bool,
+    weights: Option<Weights>,
+    has_impossible_rules: bool,
+}
+
+impl Encoded {
+    pub(super) fn new(found: &Found, weights: Option<Weights>) -> Result<Self, sudoku::Error> {
+        let clues = found.clues().clone();
+        let encoding = match &weights {
+            Some(weights) => Encoding::weighted(&clues, weights)?,
+            None => Encoding::new(&clues),
+        };
+        let (style, place) = (found.puzzle.style().clone(), found.place());
+        let (says_why, has_impossible_rules) = (false, false);
+        Ok(Self { encoding, clues, style, place, says_why, weights, has_impossible_rules })
+    }
+
+    /// The puzzle's search or, if no grid obeys its rules, one that ends at once with no solution.
+    pub(super) fn search(&mut self, turn: &PuzzleRun, long: &JobFlags) -> Result<Search, Failure> {
+        if let Some(rules) = Encoding::of_rules(&self.clues)
+            && turn.equip(rules.problem().search(), 1).first()?.complete() == Ok(None)
+        {
+            self.has_impossible_rules = true;
+            // Its proof need not be made again.
+            let mut uncoverable = Builder::default();
+            uncoverable.primary();
+            return Ok(uncoverable.build()?.search());
+        }
+        Ok(long.with_checkpoint(self.encoding.problem().search()))
+    }
+
+    fn rules_are_to_blame(&self) -> bool {
+        let is_refuted = |rules: Encoding| {
+            let search = rules.problem().search().time_limit(GLANCE).cancel_token(signals::token());
+            search.first().is_ok_and(|outcome| outcome.complete() == Ok(None))
+        };
+        let rules = || Encoding::of_rules(&blank(&self.clues).ok()?);
+        self.has_impossible_rules || rules().is_some_and(is_refuted)
+    }
+
+    /// A `none` with the cells that are to blame.
+    fn answer_why(&self, turn: &mut PuzzleRun, words: &str, json: Json) -> Option<Answer> {
+        let outcome = self.clues.why(|search| turn.equip(search, 1)).ok()?;
+        turn.stats(outcome.stats());
+        let (found, is_minimal) = (outcome.so_far().as_ref()?, outcome.stop().is_none());
+        let (conflict, mends) = (found.cells(), found.mends());
+        let mut lines = vec![words.to_owned()];
+        if !conflict.is_empty() {
+            lines.push(format!("conflicting clues: {}", names(conflict).join(" ")));
+            lines.push(match mends {
+                [] if is_minimal => "no single removal gives a solution".into(),
+                _ => format!("mended by removing one of: {}", names(mends).join(" ")),
+            });
+        }
+        if !is_minimal {
+            lines
+                .push("stopped early, so some clues may be to spare and some mends missing".into());
+        }
+        let view = GridView { conflict, mends, ..GridView::new(&self.clues, &self.style) };
+        Some(match turn.format() {
+            Format::Json => {
+                let conflict = json!({"cells": names(conflict), "minimal": is_minimal});
+                json.with("mends", names(mends)).with("conflict", conflict).into()
+            }
+            Format::Svg if !is_minimal => drawn(&view, Format::Svg).headed("none; stopped early"),
+            Format::Svg => drawn(&view, Format::Svg).headed(words),
+            Format::Pretty => drawn(&view, Format::Pretty).headed(&lines.join("\n")),
+            Format::Text => Answer::Block(lines.join("\n")),
+            Format::Line => Answer::Line(lines.join("; ")),
+        })
+    }
+}
+
+impl Subject for Encoded {
+    fn show(&self, solution: &Solution, format: Format) -> Answer {
+        let (grid, style) = (self.encoding.grid(solution), &self.style);
+        let (solution, weights) = (Some(&grid), self.weights.as_ref());
+        match format {
+            Format::Pretty | Format::Svg => {
+                drawn(&GridView { solution, weights, ..GridView::new(&self.clues, style) }, format)
+            }
+            // The judge's format is the score alone.
+            Format::Text if self.weights.is_some() => Answer::Line(String::new()),
+            Format::Text if style.has_rows() => Answer::Block(style.text(&grid)),
+            Format::Text => Answer::Line(style.text(&grid)),
+            Format::Line | Format::Json => Answer::Line(style.line(&grid)),
+        }
+    }
+
+    fn describe(&self, solution: &Solution, json: Json) -> Json {
+        json.with("grid", self.style.line(&self.encoding.grid(solution)))
+    }
+
+    fn answer_none(&self, turn: &mut PuzzleRun, words: &str, json: Json) {
+        let (clashes, mut faulty) = (self.clues.clashes(), self.clues.cells_without_digit());
+        let pairs = Vec::from_iter(clashes.iter().map(|&(first, second)| names(&[first, second])));
+        let json = json
+            .with_some("clashes", Some(pairs).filter(|pairs| !pairs.is_empty()))
+            .with_some("without_digit", Some(names(&faulty)).filter(|cells| !cells.is_empty()));
+        faulty.extend(clashes.iter().flat_map(|&(first, second)| [first, second]));
+        let why = self.says_why.then(|| self.answer_why(turn, words, json.clone()));
+        if matches!(why, Some(None)) {
+            turn.tell(Message::note("stopped before a conflict was found"));
+        }
+        let format = turn.format();
+        turn.answer(why.flatten().unwrap_or_else(|| match format.is_drawn() {
+            true => {
+                let view =
+                    GridView { conflict: &faulty, ..GridView::new(&self.clues, &self.style) };
+                drawn(&view, format).headed(words)
+            }
+            false => Answer::words(format, words, json),
+        }));
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let clash = |(first, second): (Cell, Cell)| {
+            let digit =
+                self.clues.digits()[first.row() * self.clues.shape().side() + first.column()];
+            format!("{first} and {second} both hold {}", self.style.symbol(digit))
+        };
+        let clashes = Vec::from_iter(self.clues.clashes().into_iter().map(clash)).join("; ");
+        let starved = names(&self.clues.cells_without_digit()).join(", ");
+        let mut causes = Vec::new();
+        if !clashes.is_empty() {
+            causes.push(format!("the clues clash: {clashes}"));
+        }
+        if !starved.is_empty() {
+            causes.push(format!("the pencil marks leave no digit for {starved}"));
+        }
+        if self.rules_are_to_blame() {
+            causes.push(IMPOSSIBLE_RULES.into());
+        }
+        (!causes.is_empty()).then(|| format!("{}: {}", self.place, causes.join("; ")))
+    }
+}
+
+/// A grid in a format that is drawn.
+pub(super) fn drawn(view: &GridView, format: Format) -> Answer {
+    match format {
+        Format::Svg => Answer::Picture(view.picture()),
+        _ => Answer::Block(draw::grid(view)),
+    }
+}
+
+/// An empty grid of the same rules.
+fn blank(grid: &Grid) -> Result<Grid, sudoku::Error> {
+    let blank = Grid::new(grid.shape(), vec![0; grid.digits().len()])?;
+    let blank = grid.regions().cloned().into_iter().try_fold(blank, Grid::with_regions)?;
+    grid.rules().try_fold(blank, Grid::with_rule)
+}
+
+fn names(cells: &[Cell]) -> Vec<String> {
+    cells.iter().map(Cell::to_string).collect()
+}
