@@ -4,8 +4,9 @@ use super::progress::Reporter;
 use super::{Outcome, Search};
 use crate::error::Error;
 use crate::problem::{Item, OptionId};
+use crate::relax::Shortage;
 use crate::search::{Ticker, WATCH_INTERVAL};
-use crate::solve::{Rule, Shortage, Shrinker};
+use crate::solve::{Rule, Shrinker};
 
 /// Items, required options and forbidden options whose rules cannot all hold, whatever the other
 /// items allow. [`Search::why`] finds one.

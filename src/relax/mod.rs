@@ -10,19 +10,21 @@
 //! | why it is quick | [`sliced`], [`lanes`] |
 //! | "no solution", by prices and by colouring | [`farkas`], [`parity`] |
 
+mod cliques;
 mod constraints;
 mod dual_bound;
 pub(crate) mod farkas;
 mod gains;
 mod lagrangian;
 mod lanes;
+mod least_squares;
 pub(crate) mod parity;
 mod root;
 mod scope;
 mod sinkhorn;
 mod sliced;
 
-pub(crate) use farkas::Farkas;
+pub(crate) use farkas::{Farkas, Shortage};
 pub(crate) use lagrangian::{Lagrangian, PricedOption};
 pub(crate) use lanes::{clamp, ln};
 pub(crate) use parity::Parity;

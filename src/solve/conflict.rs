@@ -9,12 +9,15 @@ use std::sync::Arc;
 use super::Enumerator;
 use crate::engine::Scope;
 use crate::problem::{Color, Model, Problem};
-use crate::relax::{Farkas, Parity, farkas, parity};
+use crate::relax::{Farkas, Parity, Shortage, farkas, parity};
 use crate::search::{MethodId, Next, Settings, Stats, Stop};
 
 /// The slices of a try in the first round, and how many times more each later round gives.
 const FIRST_BUDGET: u64 = 50;
 const BUDGET_GROWTH: u64 = 4;
+/// The least work spent on looking for prices, and how many times longer they may take to get simple.
+const PROOF_WORK: u64 = 20_000_000;
+const SETTLING: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rule {
@@ -28,15 +31,6 @@ pub(crate) struct Conflict {
     pub rules: Vec<Rule>,
     pub is_minimal: bool,
     pub shortage: Option<Shortage>,
-}
-
-/// Items whose lower bounds, each times its weight, add up to more than other items allow.
-#[derive(Clone, Debug)]
-pub(crate) struct Shortage {
-    /// For each of the conflict's items: positive if it needs, and negative if it allows.
-    pub weights: Vec<i64>,
-    pub needed: u64,
-    pub allowed: u64,
 }
 
 enum Verdict {
@@ -191,8 +185,7 @@ impl<'a> Shrinker<'a> {
     fn items_of_proof(&self, part: &Arc<Model>, prover: Option<MethodId>) -> Option<Vec<u32>> {
         match prover? {
             MethodId::Farkas => {
-                let (_, prices) = self.simplest_prices(part)?;
-                Some(part.items().filter(|&item| prices[item as usize] != 0).collect())
+                self.simplest_proof(part).map(|(farkas, proof)| farkas.items_of(&proof))
             }
             MethodId::Parity => {
                 let mut parity = Parity::new(part, &Scope::default());
@@ -210,43 +203,30 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Prices that prove the part short of room, in the smallest numbers that are soon found.
-    fn simplest_prices(&self, part: &Model) -> Option<(Farkas, Vec<i64>)> {
-        const MAX_STEPS: u32 = 2000;
-        const MAX_SIMPLE_PRICE: u32 = 12;
+    fn simplest_proof(&self, part: &Arc<Model>) -> Option<(Farkas, farkas::Proof)> {
         let mut farkas = Farkas::new(part, &Scope::default());
-        let (mut last_step, mut proof) = (MAX_STEPS, None);
-        for step in 1.. {
+        let (mut budget, mut proof) = (self.stats.work_of(MethodId::Farkas).max(PROOF_WORK), None);
+        while farkas.work() <= budget && self.settings.limits.reached().is_none() {
             match farkas.step() {
                 farkas::Verdict::Open => {}
-                farkas::Verdict::Feasible => break,
+                farkas::Verdict::NoArgument => break,
                 farkas::Verdict::Refuted(fine) => {
-                    let mut simple = (1..=MAX_SIMPLE_PRICE).map(|scale| farkas.prices(scale));
-                    let is_plain =
-                        |prices: &Vec<i64>| farkas.balance(prices).plain_sums().is_some();
-                    if let Some(prices) = simple.find(is_plain) {
-                        return Some((farkas, prices));
+                    if let Some(simple) = farkas.simple_proof() {
+                        return Some((farkas, simple));
                     }
                     // The prices go on settling after they first prove it.
-                    (last_step, proof) = (last_step.min(4 * step + 20), Some(fine));
+                    (budget, proof) = (budget.min(SETTLING * farkas.work()), Some(fine));
                 }
             }
-            if step >= last_step || self.settings.limits.reached().is_some() {
-                break;
-            }
         }
-        proof.map(|prices| (farkas, prices))
+        proof.map(|proof| (farkas, proof))
     }
 
     fn shortage(&self, rules: &[Rule]) -> Option<Shortage> {
         if self.keeps_items || rules.iter().any(|rule| matches!(rule, Rule::Required(_))) {
             return None;
         }
-        let (part, _) = self.part(rules);
-        let (farkas, mut weights) = self.simplest_prices(&part)?;
-        // What rests on colours cannot be told in sums over items.
-        weights[part.item_count()..].fill(0);
-        let (needed, allowed) = farkas.balance(&weights).plain_sums()?;
-        weights.truncate(part.item_count());
-        (allowed > 0).then_some(Shortage { weights, needed, allowed })
+        let (farkas, proof) = self.simplest_proof(&self.part(rules).0)?;
+        farkas.shortage(proof)
     }
 }

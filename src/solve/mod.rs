@@ -14,7 +14,7 @@ mod refuters;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use conflict::{Rule, Shortage, Shrinker};
+pub(crate) use conflict::{Rule, Shrinker};
 pub(crate) use enumerator::Enumerator;
 pub(crate) use plan::{FEW, add_refuters, retire_refuters};
 pub(crate) use possible::{Backbone, Listing, Probing, Witnesses};

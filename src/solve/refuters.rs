@@ -10,7 +10,7 @@ impl<T> Method<T> for Farkas {
             match self.step() {
                 farkas::Verdict::Open => {}
                 farkas::Verdict::Refuted(_) => return Next::Finished,
-                farkas::Verdict::Feasible => return Next::GaveUp,
+                farkas::Verdict::NoArgument => return Next::GaveUp,
             }
         }
         Next::NotYet

@@ -107,7 +107,8 @@ impl Branching {
     /// One that was taken before if there is any, and then the one that helps the neediest counters.
     fn option_of_counter(&mut self, slot: u32, layout: &Layout, trail: &Trail) -> Option<u32> {
         let options = layout.column(slot).as_flattened();
-        self.work += 10 * options.len() as u64;
+        let Counter { need, spare, .. } = trail.counters().get(slot);
+        self.work += options.len() as u64 + 10 * (need + spare) as u64;
         let neediness = |slot| {
             let Counter { need, spare, .. } = trail.counters().get(slot);
             need.max(0) as f32 / (need + spare) as f32
