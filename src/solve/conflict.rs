@@ -121,6 +121,7 @@ impl<'a> Shrinker<'a> {
         Ok(match ending? {
             Next::Found(_) => Verdict::Solvable,
             Next::NotYet | Next::GaveUp => Verdict::Undecided,
+            Next::Finished if enumerator.is_reduced() => Verdict::Refuted(rules),
             Next::Finished => match self.items_of_proof(&part, enumerator.stats().finisher()) {
                 None => Verdict::Refuted(rules),
                 Some(items) => {

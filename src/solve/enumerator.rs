@@ -8,6 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::plan::{self, FEW, MANY};
+use super::reduction::{Reduced, add_reduction};
 use crate::engine::Scope;
 use crate::problem::{Model, Solution};
 use crate::search::{MethodId, Next, Portfolio, Settings, Stats};
@@ -17,6 +18,13 @@ const MAX_OPTIONS: usize = 1 << 22;
 
 pub(crate) struct Enumerator {
     portfolio: Portfolio<'static, Solution>,
+    /// Where preprocessing leaves a smaller problem to start again on.
+    reduced: Reduced,
+    settings: Settings,
+    scope: Scope,
+    /// What was done before that.
+    earlier: Stats,
+    earlier_work: u64,
     /// The solutions given, and the methods that have found each.
     given: HashMap<Solution, Vec<MethodId>>,
     options_given: usize,
@@ -34,8 +42,14 @@ impl Enumerator {
         wanted: Option<u64>,
     ) -> Self {
         let wanted = wanted.unwrap_or(u64::MAX);
+        let mut portfolio = plan::portfolio(model, settings, scope, wanted);
         Self {
-            portfolio: plan::portfolio(model, settings, scope, wanted),
+            reduced: add_reduction(&mut portfolio, model, settings, scope),
+            portfolio,
+            settings: settings.clone(),
+            scope: scope.clone(),
+            earlier: Stats::default(),
+            earlier_work: 0,
             given: HashMap::default(),
             options_given: 0,
             is_alone: false,
@@ -45,11 +59,28 @@ impl Enumerator {
 
     /// Works for one slice at most. It never gives up.
     pub(crate) fn step(&mut self) -> Next<Solution> {
+        if let Some(smaller) = self.reduced.take().filter(|_| !self.is_alone) {
+            self.start_again(&smaller);
+        }
         match self.portfolio.step() {
             (finder, Next::Found(solution)) if !self.is_new(&solution, finder) => Next::NotYet,
             (_, Next::GaveUp) => unreachable!("every plan has a method that finishes"),
             (_, next) => next,
         }
+    }
+
+    fn start_again(&mut self, model: &Arc<Model>) {
+        (self.earlier, self.earlier_work) = (self.portfolio.stats(), self.portfolio.work());
+        self.portfolio = plan::portfolio(model, &self.settings, &self.scope, self.wanted);
+        self.given.values_mut().for_each(Vec::clear);
+        if !self.given.is_empty() {
+            plan::retire_refuters(&mut self.portfolio);
+        }
+    }
+
+    /// Whether the methods now work on a reduced problem, whose items have other numbers.
+    pub(super) fn is_reduced(&self) -> bool {
+        self.earlier_work > 0
     }
 
     fn is_new(&mut self, solution: &Solution, finder: MethodId) -> bool {
@@ -89,10 +120,12 @@ impl Enumerator {
     }
 
     pub(crate) fn work(&self) -> u64 {
-        self.portfolio.work()
+        self.earlier_work + self.portfolio.work()
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        self.portfolio.stats()
+        let mut stats = self.portfolio.stats();
+        stats.add_rows(&self.earlier);
+        stats
     }
 }

@@ -26,6 +26,9 @@ const SPARSE: usize = 24;
 /// The methods that succeed soon or never have a full share for this much work, and then less and less.
 const BEST_CHANCE: f64 = 500_000.0;
 const LEAST_SHARE: f64 = 0.03;
+/// Those that look for a solution keep this much under multiplicities, and in any search this long.
+const FAIR_SHARE: f64 = 0.15;
+const LONG_SEARCH: u64 = 200_000_000;
 
 pub(super) fn portfolio(
     model: &Arc<Model>,
@@ -54,7 +57,7 @@ pub(super) fn portfolio(
         // Propagation sees little under multiplicities, so the others are wanted sooner.
         let (delay, share) = match model.has_multiplicities() {
             true => (slice, Share::By(slowly_fading)),
-            false => (LONG_TRY * slice, Share::By(fading)),
+            false => (LONG_TRY * slice, Share::By(fading_for_a_while)),
         };
         let q = Arc::clone(&question);
         portfolio
@@ -80,10 +83,10 @@ pub(crate) fn add_refuters<T>(
     }
     let q = Arc::new((Arc::clone(model), scope.clone()));
     let p = Arc::clone(&q);
-    let (soon, late) =
-        (settings.slice + 100 * model.entry_count() as u64, LONG_TRY * settings.slice);
-    portfolio
-        .add(MethodId::Farkas, soon.min(late), Share::By(fading), move || Farkas::new(&p.0, &p.1));
+    let soon = (settings.slice + 50 * model.entry_count() as u64).min(LONG_TRY * settings.slice);
+    // Elimination starts from a square table.
+    let late = SHORT_TRY * settings.slice + 8 * model.item_count().min(4096).pow(2) as u64;
+    portfolio.add(MethodId::Farkas, soon, Share::By(fading), move || Farkas::new(&p.0, &p.1));
     portfolio.add(MethodId::Parity, late, Share::By(fading), move || Parity::new(&q.0, &q.1));
 }
 
@@ -102,8 +105,12 @@ fn fading(method: &Outlook) -> f64 {
     (BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(LEAST_SHARE, 1.0)
 }
 
+fn fading_for_a_while(method: &Outlook) -> f64 {
+    if method.work_of_others < LONG_SEARCH { fading(method) } else { slowly_fading(method) }
+}
+
 fn slowly_fading(method: &Outlook) -> f64 {
-    (100.0 * BEST_CHANCE / method.work as f64).clamp(0.25, 1.0)
+    (20.0 * BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(FAIR_SHARE, 1.0)
 }
 
 /// The method to list on alone. Depth-first search has the benefit of the doubt: it is faster where

@@ -178,6 +178,24 @@ fn a_refutation_ends_every_verb() {
 }
 
 #[test]
+fn a_clique_that_is_written_pair_by_pair_needs_a_color_for_each_member() {
+    let coloring = |colors: usize| {
+        let pairs = || (0..12).flat_map(|a| (0..a).map(move |b| [a, b]));
+        let mut builder = LabeledBuilder::new();
+        for (pair, color) in pairs().flat_map(|pair| (0..colors).map(move |color| (pair, color))) {
+            builder.secondary((pair, color)).unwrap();
+        }
+        for (vertex, color) in (0..12).flat_map(|v| (0..colors).map(move |color| (v, color))) {
+            let edges = pairs().filter(|pair| pair.contains(&vertex)).map(|pair| (pair, color));
+            builder.option().item(([vertex; 2], 0)).items(edges).add().unwrap();
+        }
+        builder.build().unwrap().search().only(MethodId::Farkas).stop_after(1000).first().unwrap()
+    };
+    assert_eq!(coloring(11).stats().finisher(), Some(MethodId::Farkas));
+    assert!(coloring(12).complete().unwrap().is_some());
+}
+
+#[test]
 fn a_matter_of_room_comes_with_its_sums() {
     let conflict = guests_in_rooms(21, 5, 4).search().why().unwrap().complete().unwrap().unwrap();
     assert_eq!((conflict.items().len(), conflict.sums()), (26, Some((21, 20))));
