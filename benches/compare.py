@@ -151,6 +151,39 @@ def sudoku_rows() -> Iterator[Row]:
             yield Row(name, partial(our_sudoku, path, solutions, limit), dict(peers))
 
 
+def expect_proper(puzzles: str, number: int, who: str) -> None:
+    verdicts = run(GAVOTTE, "sudoku", "--unique", stdin=puzzles).out.split()
+    expect(verdicts, ["unique"] * number, who)
+
+
+def generated(number: int, *command: object) -> float:
+    result = run(*command, number)
+    expect_proper(result.out, number, str(command[0]))
+    return result.seconds
+
+
+def crate_generates(number: int) -> Timing:
+    return Timing(least(partial(generated, number, rust_peers() / "sudoku-crate")))
+
+
+def minisat_reduces(number: int, side: int) -> Timing:
+    """It is given the full grids, which gavotte has to make as well."""
+    flags = ["--seed", 1, "--side", side, "--clues", side * side, "--number", number]
+    script, grids = ROOT / "benches/peers/solvers.py", run(GAVOTTE, "generate", *flags).out
+    words = run(peer_python(), script, "minisat22", PROBLEM_CAP, 0, stdin=grids).out.split()
+    expect_proper("\n".join(words[::2]), number, "minisat22")
+    return Timing(sum(map(float, words[1::2])))
+
+
+def generation_rows() -> Iterator[Row]:
+    def row(number: int, side: int, peers: dict[str, Callable[[], Timing]]) -> Row:
+        command = [GAVOTTE, "generate", "--threads", 1, "--seed", 1, "--side", side, "--number"]
+        return Row(f"{number} of {side}x{side}", partial(generated, number, *command), peers)
+
+    yield row(5000, 9, {"sudoku crate": partial(crate_generates, 5000)})
+    yield row(40, 16, {"incremental minisat22": partial(minisat_reduces, 40, 16)})
+
+
 def our_cover(path: Path, job: str, wanted: str) -> float:
     result = run(GAVOTTE, "cover", "--threads", 1, "--format", "json", *COVER_FLAGS[job], path)
     expect(str(json.loads(result.out)["cost" if job == "cost" else "count"]), wanted, path.name)
@@ -224,6 +257,7 @@ def main() -> None:
     for title, rows in [
         ("Target sudoku", target_rows()),
         ("Sudoku", sudoku_rows()),
+        ("Making minimal puzzles", generation_rows()),
         ("Visiting every solution", cover_rows("visit")),
         ("Counting with the memo", cover_rows("count")),
         ("Least cost", cover_rows("cost")),

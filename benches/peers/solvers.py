@@ -2,6 +2,7 @@
 
     solvers.py cpsat CAP < puzzles          the best score; weights may follow a puzzle
     solvers.py NAME CAP LIMIT < puzzles     the solutions up to LIMIT, by a solver of python-sat
+    solvers.py NAME CAP 0 < full grids      a minimal puzzle of each, by one incremental solver
 
 Only the solver's own calls are timed. A puzzle that reaches CAP seconds is answered with `?`.
 """
@@ -9,6 +10,7 @@ Only the solver's own calls are timed. A puzzle that reaches CAP seconds is answ
 import itertools
 import math
 import multiprocessing
+import random
 import signal
 import sys
 import time
@@ -89,10 +91,26 @@ def count(puzzle: str, name: str, limit: int) -> tuple[str, float]:
     return str(found), seconds
 
 
+def reduce(grid: str, name: str) -> tuple[str, float]:
+    """Clues are assumptions, so the solver keeps what it learns from one clue to the next."""
+    options, items = encode("." * len(grid))
+    pairs = {pair for item in items for pair in itertools.combinations(item, 2)}
+    clues = {n: cell for n, (cell, digit) in enumerate(options, 1) if SYMBOLS[digit] == grid[cell]}
+    with Solver(name=name, bootstrap_with=items + [[-a, -b] for a, b in sorted(pairs)]) as solver:
+        start = time.process_time()
+        for clue in random.Random(grid).sample(list(clues), len(clues)):
+            cell = clues.pop(clue)
+            if solver.solve(assumptions=[-clue, *clues]):
+                clues[clue] = cell
+        seconds = time.process_time() - start
+    kept = set(clues.values())
+    return "".join(mark if cell in kept else "." for cell, mark in enumerate(grid)), seconds
+
+
 def print_count(puzzle: str, name: str, cap: float, limit: int) -> None:
     """Runs in a process of its own, since not every solver can be interrupted."""
     signal.setitimer(signal.ITIMER_PROF, cap)
-    answer = count(puzzle, name, limit)
+    answer = count(puzzle, name, limit) if limit else reduce(puzzle, name)
     signal.setitimer(signal.ITIMER_PROF, 0)
     print(*answer, flush=True)
 

@@ -1,7 +1,7 @@
 //! A tiling as SVG.
 
 use svg::Node;
-use svg::node::element::{Group, Path};
+use svg::node::element::{Group, Path, Rectangle};
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Place, TilingView};
@@ -11,6 +11,8 @@ use crate::tiling::{Puzzle, Tiling};
 /// How far a piece stays inside its cells, and the radius of its corners.
 const GAP: usize = 2;
 const RADIUS: usize = 6;
+/// The outline of a cell that stays empty.
+const VACANT: &str = "#7b8794";
 
 impl Picture {
     /// The pieces on their board, with the layers of a solid side by side.
@@ -51,6 +53,15 @@ impl TilingView {
             }
         }
         let (mut content, mut height) = (Group::new().add(shapes).add(names), self.rows * CELL);
+        for &(row, column) in &self.vacant {
+            let (inset, size) = (2 * GAP, CELL - 4 * GAP);
+            let corner =
+                Rectangle::new().set("x", column * CELL + inset).set("y", row * CELL + inset);
+            let cell = corner.set("width", size).set("height", size).set("rx", RADIUS);
+            content.append(
+                cell.set("fill", "none").set("stroke", VACANT).set("stroke-dasharray", "4 4"),
+            );
+        }
         for (layer, caption) in self.captions().iter().enumerate() {
             let middle = (2 * layer + 1) * self.layer_width * CELL / 2 - CELL / 2;
             content.append(label(caption, middle, self.rows * CELL + CELL / 2, CAPTION_SIZE));

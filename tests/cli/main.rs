@@ -2,6 +2,7 @@
 
 mod answers;
 mod long;
+mod setter;
 mod stored;
 mod streams;
 

@@ -6,6 +6,7 @@ mod layouts;
 #[path = "../mutation/mod.rs"]
 mod mutation;
 mod rules;
+mod variants;
 mod weights;
 
 const EASY: &str =

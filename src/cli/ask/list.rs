@@ -107,7 +107,7 @@ fn solved(
     subject.describe(solution, json).into()
 }
 
-fn none(turn: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<usize>) {
+pub(crate) fn none(turn: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<usize>) {
     let json = Json::status("none").with_some("puzzle", puzzle);
     turn.end_as(Status::NoSolution);
     subject.answer_none(turn, "none", json);

@@ -59,6 +59,10 @@ impl Encoded {
         Ok(long.with_checkpoint(self.encoding.problem().search()))
     }
 
+    pub(super) fn emit_dlx(&self, turn: &mut PuzzleRun) {
+        turn.answer(Answer::Block(self.encoding.to_dlx().trim_end().into()));
+    }
+
     fn rules_are_to_blame(&self) -> bool {
         let is_refuted = |rules: Encoding| {
             let search = rules.problem().search().time_limit(GLANCE).cancel_token(signals::token());

@@ -1,12 +1,13 @@
 //! `gavotte sudoku`
 
 use clap::Args;
+use gavotte::draw::layout::GridView;
 use gavotte::{Goal, Search};
 
-use super::encoded::Encoded;
+use super::encoded::{Encoded, drawn};
 use super::generate::{ClueFlags, Printer};
 use super::grids::{Found, GridFlags, Rules};
-use crate::cli::answer::Answer;
+use crate::cli::answer::{Answer, Json};
 use crate::cli::ask;
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
@@ -39,12 +40,16 @@ pub(super) struct Sudoku {
     #[arg(long, group = "question", help_heading = QUESTION)]
     reduce: bool,
 
+    /// Print for each cell the digits that it has in some solution
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    candidates: bool,
+
     /// With `none`, name the clues that are to blame
     #[arg(long, conflicts_with_all = ["count", "estimate", "emit_dlx"], help_heading = QUESTION)]
     why: bool,
 
     /// Estimate the count and the time that it would take, in about a second
-    #[arg(long, conflicts_with_all = ["unique", "all", "reduce", "limit", "JobFlags"])]
+    #[arg(long, conflicts_with_all = ["unique", "all", "reduce", "candidates", "limit", "JobFlags"])]
     #[arg(help_heading = QUESTION)]
     estimate: bool,
 
@@ -105,7 +110,7 @@ impl Sudoku {
         let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
         subject.says_why = self.why;
         if self.emit_dlx {
-            turn.answer(Answer::Block(subject.encoding.to_dlx().trim_end().into()));
+            subject.emit_dlx(turn);
             return Ok(());
         }
         let search = self.memo.apply(subject.search(turn, &self.long)?);
@@ -123,6 +128,8 @@ impl Sudoku {
         }
         if self.reduce {
             self.reduce(&subject, search, &printer, turn)
+        } else if self.candidates {
+            candidates(&subject, search, &printer, turn)
         } else if self.many.all {
             ask::all(turn, search, &subject, self.many.limit())
         } else if turn.format().is_drawn() {
@@ -172,4 +179,38 @@ impl Sudoku {
         let search = ask::with_count_limit(subject.encoding.problem().search(), &subject, limit);
         self.long.split(turn, search, Goal::Count, question)
     }
+}
+
+fn candidates(
+    subject: &Encoded,
+    search: Search,
+    printer: &Printer,
+    turn: &mut PuzzleRun,
+) -> Result<(), Halt> {
+    let outcome = turn.run_or_give_up(turn.equip(search, 1), Search::possible)?;
+    let format = turn.format();
+    match outcome.complete() {
+        Ok(possible) if possible.has_solution() => {
+            let marks = subject.encoding.marks(possible.options());
+            let rows = subject.style.marks_text(&marks);
+            let grid = subject.clues.clone().with_marks(marks).map_err(Failure::new)?;
+            turn.answer(match format {
+                Format::Pretty | Format::Svg => {
+                    drawn(&GridView::new(&grid, &subject.style), format)
+                }
+                Format::Text => Answer::Block(rows),
+                Format::Line => Answer::Line(printer.line(&grid)),
+                Format::Json => {
+                    Json::status("solved").with("candidates", printer.line(&grid)).into()
+                }
+            });
+        }
+        Ok(_) => ask::none(turn, subject, None),
+        Err(_) => {
+            turn.end_as(Status::Stopped);
+            let words = "stopped: the candidates are not all known";
+            turn.answer(Answer::words(format, words, Json::status("stopped")));
+        }
+    }
+    Ok(())
 }

@@ -48,6 +48,11 @@ pub(super) struct Target {
     #[arg(long, help_heading = QUESTION)]
     exhaustive: bool,
 
+    /// Print the problem in Knuth's format, with its costs, instead of solving it
+    #[arg(long, help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["minimize", "top", "exhaustive", "format", "JobFlags"])]
+    emit_dlx: bool,
+
     #[command(flatten)]
     grid: GridFlags,
 
@@ -89,6 +94,10 @@ impl Target {
     ) -> Result<(), Halt> {
         let weights = weights_for(found, weights)?;
         let mut subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
+        if self.emit_dlx {
+            subject.emit_dlx(turn);
+            return Ok(());
+        }
         let (search, goal) = self.asked(subject.search(turn, &self.long)?);
         ask::best(turn, search, &subject, goal)
     }

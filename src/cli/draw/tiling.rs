@@ -32,6 +32,7 @@ pub(crate) fn tiling(puzzle: &Puzzle, tiling: &Tiling) -> String {
             let is_hole = row < view.rows && (column + 1) % view.layer_width != 0;
             let text = match here {
                 Some(_) => labels[row * view.columns + column],
+                None if view.vacant.contains(&(row, column)) => "□",
                 None if is_hole => "·",
                 None => "",
             };

@@ -1,5 +1,7 @@
 //! A filled board, with the layers of a solid side by side.
 
+use std::collections::BTreeSet;
+
 use super::Tint;
 use crate::tiling::{Cell, Puzzle, Tiling};
 
@@ -28,6 +30,8 @@ pub struct TilingView {
     /// The piece at each place.
     owners: Vec<Option<usize>>,
     pub pieces: Vec<Piece>,
+    /// The cells of the board that stay empty. Other places without a piece are holes.
+    pub vacant: BTreeSet<Place>,
 }
 
 pub struct Piece {
@@ -47,6 +51,7 @@ impl TilingView {
             layer_width,
             owners: vec![None; rows * columns],
             pieces: Vec::new(),
+            vacant: tiling.empty_cells().iter().map(place).collect(),
         };
         for (placement, numbered) in tiling.placements().iter().zip(tiling.labels()) {
             let places: Vec<Place> = placement.cells().iter().map(place).collect();
@@ -110,7 +115,7 @@ fn around((row, column): Place) -> [Place; 4] {
 
 /// The groups of places that touch.
 fn parts(places: &[Place]) -> Vec<Vec<Place>> {
-    let mut left = std::collections::BTreeSet::from_iter(places.iter().copied());
+    let mut left = BTreeSet::from_iter(places.iter().copied());
     let mut parts = Vec::new();
     while let Some(first) = left.pop_first() {
         let (mut part, mut done) = (vec![first], 0);

@@ -1,0 +1,113 @@
+//! Making sudoku.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::{EASY, SMALL, run, run_in};
+
+const EMPTY: &str = "....\n....\n....\n....\n";
+const REGIONS: &str = "aaab\ncabb\nccdb\ncddd\n";
+
+#[test]
+fn what_is_generated_is_read_back_as_unique() {
+    for (size, flags) in [
+        ("--side 4", ""),
+        ("--side 6", " --box 3x2 --rule anti-king"),
+        ("--side 9", " --symbols WORDPLAYS --rule windoku,diagonal"),
+        ("--side 12 --clues 70", ""),
+    ] {
+        let puzzles = run(&format!("generate --number 3 {size}{flags}"), "");
+        let verdicts = run(&format!("sudoku --unique{flags}"), puzzles.exits(0));
+        assert_eq!(verdicts.exits(0), "unique\n".repeat(3));
+    }
+}
+
+#[test]
+fn rules_that_cannot_be_are_named() {
+    run("sudoku --rule windoku", SMALL).refuses("windoku needs a 9x9 grid");
+    run("generate --regions - --rule disjoint", REGIONS).refuses("disjoint needs boxes");
+    run("generate --regions - --side 9", REGIONS)
+        .refuses("--side makes the side 9, but --regions 4");
+    run("generate --regions -", "aaaa\ncabb\nccdb\ncddd\n").refuses("4 regions of 4 cells");
+    run("sudoku --regions -", REGIONS).refuses("cannot both be standard input");
+    run("generate --clues 82", "").refuses("more than the 81 cells");
+    run("sudoku --clues 30", EASY).refuses("--reduce");
+    for command in ["generate --side 4", "sudoku", "sudoku --why"] {
+        let ran = run(&format!("{command} --rule anti-king"), EMPTY);
+        assert_eq!(ran.exits(1), "none\n");
+        assert!(ran.err.contains("no grid obeys these rules"), "{ran:?}");
+    }
+}
+
+#[test]
+fn jobs_hold_their_rules_and_regions() {
+    for (command, answer) in [("sudoku --count", "48\n"), ("target", "370\n")] {
+        let folder = tempdir().unwrap();
+        let run = |arguments: &str| run_in(folder.path(), arguments, EMPTY);
+        std::fs::write(folder.path().join("regions"), "aaaa\nbbbb\ncccc\ndddd\n").unwrap();
+        let command = format!("{command} --regions regions --rule diagonal");
+        assert_eq!(run(&format!("{command} --checkpoint saved")).exits(0), answer);
+        run(&format!("{command} --split 3 --out jobs")).exits(0);
+        std::fs::remove_file(folder.path().join("regions")).unwrap();
+        for job in Vec::from_iter(std::fs::read_dir(folder.path().join("jobs")).unwrap()) {
+            run(&format!("run jobs/{}", job.unwrap().file_name().display())).exits(0);
+        }
+        assert_eq!(run("merge jobs").exits(0), answer);
+    }
+}
+
+#[test]
+fn an_emitted_problem_has_the_count_of_its_grid() {
+    let grid = format!("123456{}", ".".repeat(30));
+    for rule in ["anti-knight", "anti-king", "disjoint"] {
+        let problem = run(&format!("sudoku --emit-dlx --rule {rule}"), &grid);
+        let count = run(&format!("sudoku --count --rule {rule}"), &grid);
+        assert_eq!(run("cover --count", problem.exits(0)).exits(0), count.exits(0));
+    }
+    let problem = run("target --emit-dlx", EASY);
+    assert_eq!(run("cover --maximize --format json", problem.exits(0)).json(0)["cost"], 2883);
+    let clashing = run("sudoku --emit-dlx", "11..\n....\n....\n....\n");
+    assert_eq!(run("cover", clashing.exits(0)).exits(1), "none\n");
+}
+
+#[test]
+fn every_clash_is_named_and_drawn() {
+    let grid = "11..\n....\n2...\n2...\n";
+    let answer = run("sudoku --format json", grid).json(1);
+    assert_eq!(answer["clashes"], json!([["r1c1", "r1c2"], ["r3c1", "r4c1"]]));
+    assert_eq!(run("sudoku --format pretty", grid).exits(1).matches("!1!").count(), 2);
+    assert!(run("sudoku --format svg", grid).exits(1).contains("in the conflict"));
+}
+
+#[test]
+fn an_echo_stands_before_every_answer() {
+    assert_eq!(run("sudoku --echo --unique", SMALL).exits(0), "123434.........1 multiple\n");
+    assert_eq!(run("sudoku --echo --format json", SMALL).json(0)["input"], "123434.........1");
+    run("sudoku --echo --format svg", SMALL).refuses("--echo needs");
+}
+
+#[test]
+fn equal_puzzles_get_other_grids_from_one_seed() {
+    let empties = format!("{}\n", ".".repeat(81)).repeat(200);
+    for question in ["sudoku --seed 1", "sudoku --seed 1 --threads 1"] {
+        assert_eq!(run(question, &empties).exits(0).lines().collect::<HashSet<_>>().len(), 200);
+    }
+}
+
+#[test]
+fn a_puzzle_with_several_solutions_is_not_reduced() {
+    assert_eq!(run("sudoku --reduce", SMALL).exits(1), "multiple\n");
+}
+
+#[test]
+fn a_stopped_generator_does_not_pass_for_a_finished_one() {
+    assert!(run("generate --side 25 --time-limit 0.2", "").exits(3).starts_with("stopped: "));
+}
+
+#[test]
+fn no_name_makes_a_picture_ill_formed() {
+    let ran = run("sudoku --symbols <&>\u{ffff} --format svg", EMPTY);
+    assert!(ran.exits(0).contains("&lt;") && !ran.out.contains('\u{ffff}'));
+}
