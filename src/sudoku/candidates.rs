@@ -2,12 +2,11 @@
 
 use super::matching::has_distinct_digits;
 use super::shape::MAX_SIDE;
-use super::units::{Digits, Units};
+use super::units::{Digits, Units, clue};
 
 /// Takes from each cell the digits of the single-digit cells in its units. `None` if two of those
 /// clash, or some unit is seen to have no way to hold every digit.
 pub(super) fn candidates(units: &Units, mut cells: Vec<Digits>) -> Option<Vec<Digits>> {
-    let clue = |digits: Digits| if digits.is_power_of_two() { digits } else { 0 };
     let mut taken = Vec::with_capacity(units.all.len());
     for unit in &units.all {
         let (mut once, mut twice) = (0, 0);

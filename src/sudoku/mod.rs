@@ -19,6 +19,7 @@ mod candidates;
 mod conflict;
 mod encoding;
 mod error;
+mod fill;
 mod generator;
 mod grid;
 mod marks;

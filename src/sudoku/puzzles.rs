@@ -11,8 +11,9 @@ use std::{fmt, vec};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Grid;
+use super::fill::fill;
 use super::oracle::Oracle;
-use super::thinning::{Brief, Draft, shuffled};
+use super::thinning::{Brief, Draft};
 use crate::api::Series;
 use crate::search::WATCH_INTERVAL;
 use crate::{CancelToken, Stats, Stop};
@@ -182,31 +183,15 @@ impl Order {
             oracle.series.check(0.0, 0)?;
             let seed = xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
             let mut random = fastrand::Rng::with_seed(seed);
-            let Some(solution) = self.fill(oracle, &mut random)? else { return Ok(()) };
-            let cells = solution.iter().map(|digit| 1 << (digit - 1)).collect();
+            let Some(cells) = fill(self.brief.rules(), &self.brief.open, oracle, &mut random)?
+            else {
+                return Ok(());
+            };
             drafts.push(self.brief.draft(cells, &mut random));
         }
         self.brief.thin(drafts, oracle, |oracle, steps| {
             self.steps_done.fetch_add(steps as u64, Relaxed);
             oracle.series.check(0.0, 0)
         })
-    }
-
-    fn fill(
-        &self,
-        oracle: &mut Oracle,
-        random: &mut fastrand::Rng,
-    ) -> Result<Option<Vec<u8>>, Stop> {
-        let (shape, mut cells) = (self.brief.rules().shape, self.brief.open.clone());
-        // Where all digits are alike any first row will do, and impossible rules fail for one only.
-        if cells.iter().all(|&digits| digits == shape.all_digits()) {
-            cells
-                .iter_mut()
-                .zip(shuffled(shape.side(), random))
-                .for_each(|(cell, bit)| *cell = 1 << bit);
-        } else if !oracle.rules_can_hold(&cells)? {
-            return Ok(None);
-        }
-        oracle.solve(&cells, Some(random.u64(..)))
     }
 }

@@ -4,9 +4,10 @@
 //! go, so a single pass leaves none to spare. Only the yes or no of a search is used, which is why
 //! the result does not depend on how it was searched.
 
+use super::fill::shuffled;
 use super::oracle::Oracle;
 use super::rules::Rules;
-use super::units::{Digits, Units};
+use super::units::{Digits, Units, clue};
 use super::{Grid, PencilMarks, Symmetry};
 use crate::Stop;
 
@@ -66,12 +67,12 @@ impl Brief {
     }
 
     pub(super) fn puzzle(&self, draft: &Draft) -> Grid {
-        let clue = |digits: &Digits| match digits.is_power_of_two() {
+        let digit = |digits: &Digits| match digits.is_power_of_two() {
             true => digits.trailing_zeros() as u8 + 1,
             false => 0,
         };
         let marks = self.template.marks().map(|_| PencilMarks::from_sets(draft.cells.clone()));
-        Grid { marks, ..self.template.filled(draft.cells.iter().map(clue).collect()) }
+        Grid { marks, ..self.template.filled(draft.cells.iter().map(digit).collect()) }
     }
 
     /// Thins all drafts in step, so that the oracle has many queries at a time. After each step,
@@ -133,10 +134,9 @@ impl Brief {
         orbit: &[usize],
         units: &Units,
     ) -> bool {
-        let peers = units.of_cell[cell].iter().flat_map(|&unit| &units.all[unit].cells);
-        let clues = peers.filter(|peer| !orbit.contains(peer)).map(|&peer| draft.cells[peer]);
-        let seen =
-            clues.fold(0, |seen, digits| seen | if digits.is_power_of_two() { digits } else { 0 });
+        let peers =
+            units.peers()[cell].iter().filter(|peer| orbit.len() == 1 || !orbit.contains(peer));
+        let seen = peers.fold(0, |seen, &peer| seen | clue(draft.cells[peer]));
         self.open[cell] & !seen == draft.cells[cell]
     }
 
@@ -144,13 +144,4 @@ impl Brief {
         orbit.iter().for_each(|&cell| draft.cells[cell] = self.open[cell]);
         draft.clues -= orbit.len();
     }
-}
-
-/// The numbers below `count` in a random order, which does not depend on the width of `usize`.
-pub(super) fn shuffled(count: usize, random: &mut fastrand::Rng) -> Vec<u16> {
-    let mut numbers = Vec::from_iter(0..count as u16);
-    for last in 1..count {
-        numbers.swap(last, random.u32(..=last as u32) as usize);
-    }
-    numbers
 }

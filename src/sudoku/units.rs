@@ -1,6 +1,7 @@
 //! Units: the sets of cells in which no digit repeats. Every rule is a list of them.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::rules::{Rule, Rules};
@@ -15,6 +16,11 @@ pub(super) fn bits(mut set: Digits) -> impl Iterator<Item = usize> {
         set &= set.wrapping_sub(1);
         bit
     })
+}
+
+/// The set itself if it is a single digit, and otherwise none.
+pub(super) fn clue(digits: Digits) -> Digits {
+    if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 }
 }
 
 /// The letter that an export gives a sort of unit, and its name.
@@ -33,6 +39,8 @@ pub(super) struct Units {
     pub(super) all: Vec<Unit>,
     /// For each cell, the numbers of its units, ascending.
     pub(super) of_cell: Vec<Vec<usize>>,
+    /// Made only when it is first needed.
+    peers: OnceCell<Vec<Vec<usize>>>,
 }
 
 impl Units {
@@ -48,7 +56,12 @@ impl Units {
     fn new(rules: &Rules) -> Self {
         let (side, height, width) =
             (rules.shape.side(), rules.shape.box_rows(), rules.shape.box_columns());
-        let mut units = Self { side, all: Vec::new(), of_cell: vec![Vec::new(); side * side] };
+        let mut units = Self {
+            side,
+            all: Vec::new(),
+            of_cell: vec![Vec::new(); side * side],
+            peers: OnceCell::new(),
+        };
         units.add_groups(('r', "row"), side, |row, _, unit| row == unit);
         units.add_groups(('c', "column"), side, |_, column, unit| column == unit);
         let regions = Vec::from_iter((0..side * side).map(|cell| rules.region_of(cell)));
@@ -81,6 +94,15 @@ impl Units {
     /// before all others.
     pub(super) fn full(&self) -> &[Unit] {
         &self.all[..self.all.partition_point(|unit| unit.cells.len() == self.side)]
+    }
+
+    /// For each cell, the others that share a unit with it.
+    pub(super) fn peers(&self) -> &[Vec<usize>] {
+        let of_cell = |(cell, units): (usize, &Vec<usize>)| {
+            let cells = BTreeSet::from_iter(units.iter().flat_map(|&unit| &self.all[unit].cells));
+            cells.into_iter().copied().filter(|&peer| peer != cell).collect()
+        };
+        self.peers.get_or_init(|| self.of_cell.iter().enumerate().map(of_cell).collect())
     }
 
     fn add_groups(

@@ -66,7 +66,7 @@ fn an_emitted_problem_has_the_count_of_its_grid() {
         let count = run(&format!("sudoku --count --rule {rule}"), &grid);
         assert_eq!(run("cover --count", problem.exits(0)).exits(0), count.exits(0));
     }
-    let problem = run("target --emit-dlx", EASY);
+    let problem = run("target --emit-dlx puzzles/target.txt", "");
     assert_eq!(run("cover --maximize --format json", problem.exits(0)).json(0)["cost"], 2883);
     let clashing = run("sudoku --emit-dlx", "11..\n....\n....\n....\n");
     assert_eq!(run("cover", clashing.exits(0)).exits(1), "none\n");
