@@ -1,5 +1,7 @@
 //! The front of the library: a [`Search`] with its settings and verbs, and what they return.
 
+#[cfg(test)]
+mod differential;
 mod job;
 mod long;
 mod outcome;

@@ -4,21 +4,24 @@ use crate::testing::{Spec, indices, listed};
 use crate::{Best, Engine, Goal, Job, OptionId, Search};
 
 const WALKING_ENGINES: [Engine; 3] = [Engine::Auto, Engine::Links, Engine::Bits];
-const GOALS: [Goal; 3] = [Goal::Count, Goal::Minimize, Goal::Maximize];
+pub(super) const GOALS: [Goal; 3] = [Goal::Count, Goal::Minimize, Goal::Maximize];
 
-struct Case {
+pub(super) struct Case {
     seed: u64,
     spec: Spec,
-    search: Search,
-    solutions: Vec<Vec<usize>>,
+    pub search: Search,
+    pub solutions: Vec<Vec<usize>>,
     top: usize,
 }
 
 /// Small random problems. Some require or forbid options, and some shuffle their ties.
 fn cases(count: u64) -> impl Iterator<Item = Case> {
-    (0..count).map(|seed| {
+    (0..count).map(|seed| Case::new(seed, Spec::small(seed)))
+}
+
+impl Case {
+    pub(super) fn new(seed: u64, spec: Spec) -> Self {
         let mut random = fastrand::Rng::with_seed(!seed);
-        let spec = Spec::small(seed);
         let top = [1, 1, 3, 50][random.usize(..4)];
         let mut search = spec.build().search().top(top).exhaustive(random.u8(..4) == 0);
         let mut solutions = spec.brute_force();
@@ -38,11 +41,9 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
         if random.bool() {
             search = search.seed(seed);
         }
-        Case { seed, spec, search, solutions, top }
-    })
-}
+        Self { seed, spec, search, solutions, top }
+    }
 
-impl Case {
     fn costs_best_first(&self, goal: Goal) -> Vec<i64> {
         let mut costs: Vec<i64> = self.solutions.iter().map(|s| self.spec.cost(s)).collect();
         costs.sort_unstable();
@@ -68,7 +69,7 @@ impl Case {
         }
     }
 
-    fn assert_answered(&self, job: &Job) {
+    pub(super) fn assert_answered(&self, job: &Job) {
         match job.count() {
             Some(count) => {
                 let wanted = self.solutions.len() as u64;
@@ -78,7 +79,7 @@ impl Case {
         }
     }
 
-    fn assert_true_so_far(&self, job: &Job) {
+    pub(super) fn assert_true_so_far(&self, job: &Job) {
         if let Some(count) = job.count() {
             assert!(count.so_far().to_u64().unwrap() <= self.solutions.len() as u64);
         } else if let Some(&optimum) = self.costs_best_first(job.goal()).first()

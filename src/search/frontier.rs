@@ -82,7 +82,18 @@ impl Frontier {
         let mut with = self.clone();
         with.steps[first] = Step::Take(option);
         let steps = [&self.steps[..first], &[Step::Hide(option)]].concat();
-        Some([with, Self { steps, share }])
+        let without = Self { steps, share };
+        debug_assert!(with.is_disjoint_from(&without));
+        Some([with, without])
+    }
+
+    /// Whether all scopes of one take an option that all scopes of the other hide.
+    pub(super) fn is_disjoint_from(&self, other: &Self) -> bool {
+        let [one, other] = [self, other].map(|part| Self::common_scope(std::slice::from_ref(part)));
+        let parts = |takes: &Scope, hides: &Scope| {
+            hides.forbidden.iter().rev().any(|option| takes.required.contains(option))
+        };
+        parts(&one, &other) || parts(&other, &one)
     }
 
     /// Whether a stored frontier makes sense for a problem with so many options.

@@ -9,6 +9,8 @@ mod probe;
 mod settings;
 mod split;
 mod stats;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(crate) use frontier::Frontier;

@@ -177,6 +177,9 @@ impl<T: Tree> Walk<T> {
         for level in &mut self.levels[..=depth] {
             level.whole = false;
         }
+        debug_assert!(
+            given.iter().all(|given| given.is_disjoint_from(&self.path_through(depth + 1)))
+        );
         given
     }
 

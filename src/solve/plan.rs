@@ -24,7 +24,7 @@ const LEAD: f64 = 12.0;
 /// With more options to an item than this, a conflict has too many causes for learning to pay soon.
 const SPARSE: usize = 24;
 /// The methods that succeed soon or never have a full share for this much work, and then less and less.
-const BEST_CHANCE: f64 = 500_000.0;
+const BEST_CHANCE: f64 = 50_000.0;
 const LEAST_SHARE: f64 = 0.03;
 /// Those that look for a solution keep this much under multiplicities, and in any search this long.
 const FAIR_SHARE: f64 = 0.15;
@@ -54,11 +54,8 @@ pub(super) fn portfolio(
         portfolio.add(MethodId::Learning, learning_delay * slice, Share::Fixed(1.0), learning);
     }
     if engine == Engine::Auto {
-        // Propagation sees little under multiplicities, so the others are wanted sooner.
-        let (delay, share) = match model.has_multiplicities() {
-            true => (slice, Share::By(slowly_fading)),
-            false => (LONG_TRY * slice, Share::By(fading_for_a_while)),
-        };
+        let delay = if model.has_multiplicities() { slice } else { LONG_TRY * slice };
+        let share = chancy(model, fading_for_a_while);
         let q = Arc::clone(&question);
         portfolio
             .add(MethodId::LocalSearch, delay, share, move || LocalSearch::new(&q.0, &q.1, seed));
@@ -86,8 +83,9 @@ pub(crate) fn add_refuters<T>(
     let soon = (settings.slice + 50 * model.entry_count() as u64).min(LONG_TRY * settings.slice);
     // Elimination starts from a square table.
     let late = SHORT_TRY * settings.slice + 8 * model.item_count().min(4096).pow(2) as u64;
-    portfolio.add(MethodId::Farkas, soon, Share::By(fading), move || Farkas::new(&p.0, &p.1));
-    portfolio.add(MethodId::Parity, late, Share::By(fading), move || Parity::new(&q.0, &q.1));
+    let share = chancy(model, fading);
+    portfolio.add(MethodId::Farkas, soon, share, move || Farkas::new(&p.0, &p.1));
+    portfolio.add(MethodId::Parity, late, share, move || Parity::new(&q.0, &q.1));
 }
 
 /// Ends them, now that a solution is known.
@@ -101,6 +99,11 @@ fn share_of_dfs(dfs: &Outlook) -> f64 {
     if is_near_end { LEAD } else { 1.0 / LEAD }
 }
 
+/// Propagation sees little under multiplicities, so there the chancy methods are wanted more.
+fn chancy(model: &Model, otherwise: fn(&Outlook) -> f64) -> Share {
+    Share::By(if model.has_multiplicities() { slowly_fading } else { otherwise })
+}
+
 fn fading(method: &Outlook) -> f64 {
     (BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(LEAST_SHARE, 1.0)
 }
@@ -110,7 +113,7 @@ fn fading_for_a_while(method: &Outlook) -> f64 {
 }
 
 fn slowly_fading(method: &Outlook) -> f64 {
-    (20.0 * BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(FAIR_SHARE, 1.0)
+    (200.0 * BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(FAIR_SHARE, 1.0)
 }
 
 /// The method to list on alone. Depth-first search has the benefit of the doubt: it is faster where

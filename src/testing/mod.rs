@@ -1,6 +1,5 @@
 //! Seeded random problems and a brute-force solver, to hold every engine and verb against.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
@@ -99,34 +98,40 @@ impl Spec {
         builder.build().unwrap()
     }
 
-    /// Every solution, found by trying every subset of the options. They are sorted.
+    /// Every solution, found by trying every subset of the options that overfills no item. They are
+    /// sorted.
     pub(crate) fn brute_force(&self) -> Vec<Vec<usize>> {
-        let options = 0..self.options.len();
-        let subset = |bits: u32| options.clone().filter(|o| bits >> o & 1 == 1).collect();
-        let subsets = (0..1 << self.options.len()).map(subset);
-        let mut solutions: Vec<Vec<usize>> =
-            subsets.filter(|s: &Vec<_>| self.is_solution(s)).collect();
+        let (mut solutions, mut subsets) = (Vec::new(), vec![Vec::new()]);
+        while let Some(subset) = subsets.pop() {
+            let later = subset.last().map_or(0, |last| last + 1)..self.options.len();
+            let larger = later.map(|option| [&subset[..], &[option]].concat());
+            subsets.extend(
+                larger.filter(|larger| self.obeys(larger, |bounds, uses| uses <= *bounds.end())),
+            );
+            if self.is_solution(&subset) {
+                solutions.push(subset);
+            }
+        }
         solutions.sort();
         solutions
     }
 
     pub(crate) fn is_solution(&self, chosen: &[usize]) -> bool {
-        let mut uses: HashMap<usize, Vec<Option<u32>>> = HashMap::new();
+        self.obeys(chosen, |bounds, uses| bounds.contains(&uses))
+    }
+
+    fn obeys(&self, chosen: &[usize], allows: fn(&RangeInclusive<u32>, u32) -> bool) -> bool {
+        let mut uses = vec![Vec::new(); self.items.len()];
         for &option in chosen {
             let entries = &self.options[option];
             if entries.iter().all(|&(item, _)| self.items[item].is_none()) {
                 return false;
             }
-            for &(item, color) in entries {
-                uses.entry(item).or_default().push(color);
-            }
+            entries.iter().for_each(|&(item, color)| uses[item].push(color));
         }
-        self.items.iter().enumerate().all(|(item, bounds)| {
-            let uses = uses.remove(&item).unwrap_or_default();
-            match bounds {
-                Some(bounds) => bounds.contains(&(uses.len() as u32)),
-                None => uses.len() < 2 || uses.iter().all(|&c| c.is_some() && c == uses[0]),
-            }
+        self.items.iter().zip(uses).all(|(bounds, uses)| match bounds {
+            Some(bounds) => allows(bounds, uses.len() as u32),
+            None => uses.len() < 2 || uses.iter().all(|&c| c.is_some() && c == uses[0]),
         })
     }
 

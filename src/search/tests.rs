@@ -1,0 +1,80 @@
+//! The portfolio's shares, and what the pool does outside its lock.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Method, MethodId, Next, Portfolio, Settings, Share};
+use crate::{CancelToken, Problem};
+
+/// Works in steps of its own length, and ends after so much work.
+struct Plodder {
+    step: u64,
+    work: u64,
+    end: (u64, fn() -> Next<()>),
+}
+
+impl Method<()> for Plodder {
+    fn run(&mut self, _fuel: u64) -> Next<()> {
+        self.work += self.step;
+        if self.work < self.end.0 { Next::NotYet } else { self.end.1() }
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn nodes(&self) -> u64 {
+        0
+    }
+}
+
+fn endless(step: u64) -> impl FnOnce() -> Plodder {
+    move || Plodder { step, work: 0, end: (u64::MAX, || Next::NotYet) }
+}
+
+#[test]
+fn work_goes_by_shares_from_when_each_method_joins() {
+    let mut portfolio = Portfolio::new(&Settings::default());
+    portfolio.add(MethodId::Dfs, 0, Share::Fixed(3.0), endless(10));
+    portfolio.add(MethodId::Learning, 1000, Share::Fixed(1.0), endless(1));
+    portfolio.add(MethodId::Dive, 10_000, Share::Fixed(1.0), || -> Plodder { panic!("too soon") });
+    while portfolio.work() < 5000 {
+        assert_eq!(portfolio.step().1, Next::NotYet);
+    }
+    let stats = portfolio.stats();
+    assert!(stats.work_of(MethodId::Dfs).abs_diff(4000) <= 10, "{stats}");
+    assert_eq!(stats.finisher(), None);
+}
+
+#[test]
+fn helpers_keep_up_with_a_lead_and_the_finisher_is_named() {
+    let mut portfolio = Portfolio::new(&Settings::default());
+    let ending = |end| move || Plodder { step: 1, work: 0, end };
+    portfolio.add(MethodId::Farkas, 0, Share::Fixed(1.0), ending((5, || Next::GaveUp)));
+    portfolio.add(MethodId::Parity, 100, Share::Fixed(0.25), ending((50, || Next::Finished)));
+    let lead_work = (1..).find(|&work| portfolio.catch_up(work) == Next::Finished).unwrap();
+    assert!(lead_work.abs_diff(300) <= 10, "{lead_work}");
+    let stats = portfolio.stats();
+    assert_eq!((stats.work_of(MethodId::Farkas), stats.finisher()), (5, Some(MethodId::Parity)));
+}
+
+#[test]
+fn the_other_threads_go_on_while_a_listener_is_busy() {
+    // Far more than one thread counts in the slice between two reports.
+    const HEADWAY: u64 = 10_000;
+    let (token, counts) = (CancelToken::new(), Arc::new(Mutex::new(Vec::new())));
+    let problem = Problem::from_options((0..200).map(|n| [n / 2])).unwrap();
+    let mut search = problem.search().engine(crate::Engine::Links).memo_size(0).threads(2);
+    search.settings.slice = 1000;
+    let seen = Arc::clone(&counts);
+    let search = search.cancel_token(token.clone()).on_progress(move |progress| {
+        let mut seen = seen.lock().unwrap();
+        seen.push(progress.count().unwrap().to_u64().unwrap());
+        if seen.len() > 100 || seen[seen.len() - 1] > seen[0] + HEADWAY {
+            token.cancel();
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    });
+    assert!(search.count().unwrap().stop().is_some());
+    assert!(counts.lock().unwrap().len() <= 100);
+}
