@@ -37,7 +37,7 @@ pub(crate) fn add_reduction<T>(
 ) -> Reduced {
     let reduced = Reduced::default();
     if settings.engine == Engine::Auto && model.entry_count() + model.item_count() <= MAX_SIZE {
-        let per_entry = PLAIN_TRY_PER_ENTRY.min(settings.slice - 1);
+        let per_entry = PLAIN_TRY_PER_ENTRY.min(settings.slice.saturating_sub(1));
         let delay = PLAIN_TRY * settings.slice + per_entry * model.entry_count() as u64;
         let (model, scope, reduced) = (Arc::clone(model), scope.clone(), reduced.clone());
         portfolio.add(MethodId::Reduction, delay, SHARE, move || Reduction {
