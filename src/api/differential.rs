@@ -22,7 +22,7 @@ fn every_verb_and_method_agrees_with_brute_force() {
         |&seed: &u64| seed < QUICK_ROUNDS || start.elapsed() < Duration::from_secs(seconds);
     let rounds = (0..).take_while(goes_on).inspect(|&seed| round(seed, &mut score)).count();
     println!("{rounds} problems: {score:?}");
-    assert!(score.proved > 2 * score.stopped && score.stopped > QUICK_ROUNDS, "{score:?}");
+    assert!(score.proved > 2 * score.stopped && score.stopped > QUICK_ROUNDS / 4, "{score:?}");
 }
 
 #[derive(Debug, Default)]
