@@ -13,7 +13,7 @@ use super::failures::Failures;
 use super::forecast::Forecast;
 use super::subproblem::Subproblem;
 use super::table::{MAX_NEEDY_ITEMS, Numbering, Table, suits_bits};
-use super::{Engine, Links, Node, Scope, Tree};
+use super::{Engine, Links, Matrix, Node, Scope, Tree};
 use crate::error::{Error, ErrorKind};
 use crate::problem::Model;
 use crate::simd::Cpu;
@@ -27,6 +27,8 @@ const QUICK_NODE: u64 = 60;
 const BITSLICED_NODES: RangeInclusive<usize> = 400..=150_000;
 /// A bitsliced count cannot pause, so it gives up after this much work.
 const BITSLICED_WORK: u64 = 40_000_000;
+/// Each branch on bits costs a pass over all options, so an item with more than this stays on links.
+const CROWDED_ITEM: u32 = 8192;
 
 pub(crate) struct Auto {
     model: Arc<Model>,
@@ -66,7 +68,9 @@ impl Auto {
         let starts_on_bits = match engine {
             Engine::Links => false,
             Engine::Bits => true,
-            Engine::Auto | Engine::Learn => suits_bits(table_bits(model), model.entry_count()),
+            Engine::Auto | Engine::Learn => {
+                suits_bits(table_bits(model), model.entry_count()) && !has_crowded_item(model)
+            }
         };
         let mut auto = Self {
             model: Arc::clone(model),
@@ -209,8 +213,10 @@ impl Auto {
             }
             Some(_) => return false,
             None => match Table::work_for(self.links().matrix()) {
-                Some(cost) => (cost, self.links().work() / self.nodes.max(1) / 2),
-                None => return false,
+                Some(cost) if !is_crowded(self.links().matrix()) => {
+                    (cost, self.links().work() / self.nodes.max(1) / 2)
+                }
+                _ => return false,
             },
         };
         self.forecast.cost(size) * saving_per_node as f32 > cost as f32
@@ -285,6 +291,20 @@ impl Tree for Auto {
     fn bulk_nodes(&self) -> u64 {
         self.bulk.1
     }
+}
+
+fn has_crowded_item(model: &Model) -> bool {
+    model.option_count() > CROWDED_ITEM as usize
+        && model.items().any(|item| model.options_of(item).len() > CROWDED_ITEM as usize)
+}
+
+fn is_crowded(matrix: &Matrix) -> bool {
+    let is_crowded = |item| matrix.size(item) > CROWDED_ITEM;
+    matrix.live_count() > CROWDED_ITEM as usize
+        && match matrix.model().has_multiplicities() {
+            true => matrix.model().items().any(is_crowded),
+            false => matrix.open_items().any(is_crowded),
+        }
 }
 
 /// The bits that a table of the whole problem would take, for its columns or its states.

@@ -31,23 +31,22 @@ fn medium_problems(seeds: u64) -> impl Iterator<Item = (u64, Spec, Problem, u64)
     })
 }
 
-/// Counts by plain recursion over the seam, and checks each solution.
-fn walk(tree: &mut Auto, spec: &Spec) -> u64 {
+/// Counts by plain recursion over the seam, and shows each solution.
+fn walk(tree: &mut Auto, check: &mut dyn FnMut(&[u32])) -> u64 {
     match tree.open() {
         Node::Dead => 0,
         Node::Solved => {
-            let chosen: Vec<usize> = tree.chosen().iter().map(|&o| o as usize).collect();
-            assert!(spec.is_solution(&chosen));
+            check(tree.chosen());
             1
         }
         Node::Branch(branches) => {
             let below = (0..branches).map(|_| {
                 tree.next();
-                walk(tree, spec)
+                walk(tree, check)
             });
-            let count = below.sum();
+            let sum = below.sum();
             tree.close();
-            count
+            sum
         }
     }
 }
@@ -61,7 +60,10 @@ fn every_cpu_walks_and_slices_to_the_count_of_links() {
         for cpu in Cpu::supported() {
             let mut tree = Auto::on_cpu(cpu, model, Engine::Bits, Some(seed));
             tree.start(&Scope::default());
-            assert_eq!(walk(&mut tree, &spec), count, "seed {seed} {cpu:?}");
+            let mut check = |chosen: &[u32]| {
+                assert!(spec.is_solution(&Vec::from_iter(chosen.iter().map(|&o| o as usize))));
+            };
+            assert_eq!(walk(&mut tree, &mut check), count, "seed {seed} {cpu:?}");
 
             let (subproblem, numbering) =
                 (Subproblem::whole(model, None), &mut Numbering::default());
@@ -82,6 +84,27 @@ fn a_memo_of_any_size_changes_no_count() {
             [search.clone().memo_size(0), search.clone().memo_size(4000), search, threaded]
         {
             assert_eq!(search.count().unwrap().complete().unwrap(), count, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_work_on_a_crowded_item_is_linear_in_its_options() {
+    let work = |engine, bounds, options: u64| {
+        let mut spec = Spec { items: vec![Some(1..=1), Some(bounds)], ..Spec::small(0) };
+        spec.options = vec![vec![(0, None)]; 2];
+        spec.options.extend((0..options).map(|_| vec![(1, None)]));
+        spec.costs = vec![0; spec.options.len()];
+        let mut tree = Auto::new(spec.build().model(), engine, None);
+        tree.start(&Scope::default());
+        let empty = u64::from(spec.items[1] == Some(0..=1));
+        assert_eq!(walk(&mut tree, &mut |_| {}), 2 * (options + empty));
+        tree.work()
+    };
+    for engine in [Engine::Auto, Engine::Links] {
+        for bounds in [1..=1, 0..=1] {
+            let [few, many] = [10_000, 40_000].map(|options| work(engine, bounds.clone(), options));
+            assert!(many <= 5 * few, "{engine} {bounds:?}: {few} and {many}");
         }
     }
 }

@@ -14,6 +14,8 @@
 //! its ring keeps its own links, which say where it goes back. Every change is written on a trail
 //! and undone from there, so no depth of search needs the call stack.
 
+mod invariants;
+
 use std::sync::Arc;
 
 use crate::engine::{Order, Scope};
@@ -239,12 +241,37 @@ impl Matrix {
 
     /// Chooses a live option, and hides those that no longer fit.
     pub(crate) fn take(&mut self, option: u32) {
+        self.choose(option);
+        self.hide(option);
+        self.hide_all_rivals(option);
+    }
+
+    /// Hides every option of an item, and appends them to `options`. This is Knuth's *cover*: done once for all
+    /// the item's branches, it keeps their cost linear in their number.
+    pub(super) fn cover(&mut self, item: u32, options: &mut Vec<u32>) {
+        let start = options.len();
+        options.extend(self.options_of(item));
+        options[start..].iter().for_each(|&option| self.hide(option));
+    }
+
+    /// Chooses an option that [`cover`](Self::cover) has just hidden.
+    pub(super) fn take_covered(&mut self, option: u32) {
+        self.work += 4 * self.nodes_of(option).len() as u64;
+        self.choose(option);
+        self.hide_all_rivals(option);
+    }
+
+    #[inline]
+    fn choose(&mut self, option: u32) {
         self.trail.push(Change::Took(option));
         self.chosen.push(option);
         for node in self.nodes_of(option) {
             self.count_use(self.entry_at(node));
         }
-        self.hide(option);
+    }
+
+    #[inline]
+    fn hide_all_rivals(&mut self, option: u32) {
         for node in self.nodes_of(option) {
             let entry = self.entry_at(node);
             let item = &self.items[entry.item as usize];
@@ -318,6 +345,7 @@ impl Matrix {
                 self.take(self.first_option(item));
             }
         }
+        self.check_invariants();
         Ok(())
     }
 
@@ -342,6 +370,7 @@ impl Matrix {
             }
         }
         self.trail.truncate(mark.trail);
+        self.check_invariants();
     }
 
     /// Goes to the root of a scope, and says whether its required options fit together.
