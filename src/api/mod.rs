@@ -2,10 +2,12 @@
 
 #[cfg(test)]
 mod differential;
+mod fanout;
 mod job;
 mod long;
 mod outcome;
 mod progress;
+mod queries;
 mod sampling;
 mod series;
 mod solutions;
@@ -19,9 +21,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use fanout::{Fanout, MANY_QUERIES};
 pub use job::{Goal, Job};
 pub use outcome::{Best, Outcome};
 pub use progress::Progress;
+pub use queries::Query;
 pub use sampling::{Frequencies, Possible};
 pub(crate) use series::Series;
 pub use solutions::Solutions;

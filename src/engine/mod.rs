@@ -21,6 +21,7 @@ pub(crate) use auto::Auto;
 pub(crate) use bits::subsolve::{Subsolved as Lap, Subsolver as Sprinter};
 #[allow(unused_imports)]
 pub(crate) use bits::subsolve::{Subsolved, Subsolver};
+pub(crate) use bitsliced::{Compiled, Questions, Reply};
 pub(crate) use forecast::Forecast;
 pub(crate) use learn::{Learned, Learner};
 use links::Links;

@@ -110,6 +110,7 @@ impl Table {
             cells,
         };
         table.fill_columns();
+        debug_assert!(table.columns_match_cells(), "each bit of a column is a cell");
         table
     }
 
@@ -123,6 +124,12 @@ impl Table {
                 }
             }
         }
+    }
+
+    fn columns_match_cells(&self) -> bool {
+        let colored = self.cells.iter().filter(|cell| cell.agreeing != ABSENT).count();
+        let bits: usize = self.columns.iter().map(|word| word.count_ones() as usize).sum();
+        bits == self.cells.len() + colored
     }
 
     /// The work of a table for what is left in a matrix, if that suits one.
@@ -143,6 +150,12 @@ impl Table {
 
     pub(super) fn cell_count(&self) -> usize {
         self.cells.len()
+    }
+
+    /// The cells of the items that need an option.
+    pub(super) fn needy_cell_count(&self) -> usize {
+        let words = &self.columns[..self.needy * self.column_words];
+        words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Where the open items begin in a state.
@@ -197,6 +210,11 @@ impl Table {
 #[inline(always)]
 pub(super) fn contains(set: &[u64], bit: usize) -> bool {
     set[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+#[inline(always)]
+pub(super) fn set(set: &mut [u64], bit: usize) {
+    set[bit / 64] |= 1 << (bit % 64);
 }
 
 #[inline(always)]

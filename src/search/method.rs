@@ -64,6 +64,7 @@ methods! {
     Parity "parity",
     Reduction "reduction",
     Bitsliced "bitsliced",
+    Kernel "kernel-16x16",
     Memo "memo",
     Sweep "sweep",
     Probing "probing",

@@ -1,17 +1,15 @@
-//! A 512-bit vector on every CPU, and the choice among its forms at run time.
+//! Vectors of 512 bits on every CPU, and the choice of instructions at run time.
 //!
-//! Each kernel is written once, over [`Vector`]. The compiler's own vectoriser is not enough: it
-//! cut the same code into pieces of odd widths, which ran at half the speed.
+//! Each kernel is written once, on the types of `fearless_simd`. They have the same width
+//! everywhere, so no CPU searches in another order than the next. The compiler's own vectoriser is
+//! not enough: it cut the same code into pieces of odd widths, which ran at half the speed.
 
-mod portable;
-#[cfg(target_arch = "x86_64")]
-mod x86;
+use fearless_simd::Level;
+pub(crate) use fearless_simd::prelude::*;
+pub(crate) use fearless_simd::{mask16x32, mask32x16, u8x64, u16x32, u32x16};
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
-
-pub(crate) use portable::Portable;
-#[cfg(target_arch = "x86_64")]
-pub(crate) use x86::{Avx2, Avx512, HasAvx2, HasAvx512};
+/// Eight words in registers. `S` is the proof that the CPU has the instructions.
+pub(crate) type Vector<S> = fearless_simd::u64x8<S>;
 
 /// A vector at rest: eight words, or sixteen lanes of 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,8 +18,23 @@ pub(crate) struct Line(pub [u64; 8]);
 
 impl Line {
     #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> Vector<S> {
+        Vector::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn store<S: Simd>(&mut self, vector: Vector<S>) {
+        vector.store_array(&mut self.0);
+    }
+
+    #[inline(always)]
     pub(crate) fn from_lanes(lanes: [u32; 16]) -> Self {
         Self(bytemuck::cast(lanes))
+    }
+
+    #[inline(always)]
+    pub(crate) fn load_lanes<S: Simd>(&self, simd: S) -> u32x16<S> {
+        self.load(simd).bitcast()
     }
 
     #[inline(always)]
@@ -30,36 +43,35 @@ impl Line {
     }
 }
 
-/// The forms other than [`Portable`] may be named only by [`with_vector`].
-pub(crate) trait Vector:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-    fn load(line: &Line) -> Self;
-    fn to_line(self) -> Line;
-
-    // These work on each of the eight words.
-    fn shift_left(self, bits: u32) -> Self;
-    fn shift_right(self, bits: u32) -> Self;
+/// A vector as a set of bits.
+pub(crate) trait BitSet: Copy {
     /// A bit for each word that is not zero.
     fn nonzero_words(self) -> u8;
-
-    // These work on each of the sixteen lanes, as unsigned numbers that wrap.
-    fn count_ones(self) -> Self;
-    fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
-    fn mul(self, other: Self) -> Self;
-    fn min(self, other: Self) -> Self;
-    /// All ones in the lanes that are equal.
-    fn equals(self, other: Self) -> Self;
-    /// The top bit of each lane.
-    fn top_bits(self) -> u16;
-
-    fn splat(word: u64) -> Self;
-    fn splat_lanes(lane: u32) -> Self;
-
+    fn is_empty(self) -> bool;
+    fn population(self) -> u32;
     /// `yes` where this vector's bits are set, and `no` elsewhere.
+    fn blend(self, yes: Self, no: Self) -> Self;
+}
+
+impl<S: Simd> BitSet for Vector<S> {
     #[inline(always)]
-    fn select(self, yes: Self, no: Self) -> Self {
+    fn nonzero_words(self) -> u8 {
+        !self.simd_eq(0).to_bitmask() as u8
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        let (low, high) = self.split();
+        (low | high).simd_eq(0).all_true()
+    }
+
+    #[inline(always)]
+    fn population(self) -> u32 {
+        self.to_array().into_iter().map(u64::count_ones).sum()
+    }
+
+    #[inline(always)]
+    fn blend(self, yes: Self, no: Self) -> Self {
         no ^ (self & (yes ^ no))
     }
 }
@@ -68,75 +80,90 @@ pub(crate) trait Vector:
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cpu(pub(crate) Level);
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Level {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(HasAvx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(HasAvx512),
-}
-
 impl Cpu {
+    #[cfg(not(feature = "ablation"))]
     pub(crate) fn best() -> Self {
-        Self::supported().last().unwrap_or(Self(Level::Portable))
+        Self(Level::new())
     }
 
-    /// Slowest first.
+    /// The best up to `GAVOTTE_CPU=portable` or `avx2`.
+    #[cfg(feature = "ablation")]
+    pub(crate) fn best() -> Self {
+        static BEST: std::sync::LazyLock<Cpu> = std::sync::LazyLock::new(|| {
+            let levels = match std::env::var("GAVOTTE_CPU").as_deref() {
+                Ok("portable") => 1,
+                Ok("avx2") => 2,
+                Ok(other) => panic!("there is no level {other}"),
+                Err(_) => usize::MAX,
+            };
+            Cpu::supported().take(levels).last().expect("every CPU has the portable level")
+        });
+        *BEST
+    }
+
+    /// The portable level, which the target always has (SSE2, NEON), and then the faster ones.
+    #[cfg(any(test, feature = "ablation"))]
     pub(crate) fn supported() -> impl Iterator<Item = Self> {
         let levels = [
-            Some(Level::Portable),
+            Some(Level::baseline()),
             #[cfg(target_arch = "x86_64")]
-            HasAvx2::detect().map(Level::Avx2),
+            Level::new().as_avx2().map(Level::Avx2),
             #[cfg(target_arch = "x86_64")]
-            HasAvx512::detect().map(Level::Avx512),
+            Level::new().as_avx512().map(Level::Avx512),
         ];
         levels.into_iter().flatten().map(Self)
     }
-}
 
-/// Runs a kernel with a CPU's instructions, and with `$vector` as the name of its vector type.
-///
-/// All that the kernel calls in its hot loops must be `#[inline(always)]`, closures aside. What
-/// is not inlined here is compiled without those instructions.
-macro_rules! with_vector {
-    ($cpu:expr, $vector:ident => $kernel:expr) => {{
-        use $crate::simd;
-        match $cpu.0 {
-            simd::Level::Portable => simd::Portable::run(
-                #[inline(always)]
-                || {
-                    type $vector = simd::Portable;
-                    $kernel
-                },
-            ),
-            #[cfg(target_arch = "x86_64")]
-            simd::Level::Avx2(proof) => proof.run(
-                #[inline(always)]
-                || {
-                    type $vector = simd::Avx2;
-                    $kernel
-                },
-            ),
-            #[cfg(target_arch = "x86_64")]
-            simd::Level::Avx512(proof) => proof.run(
-                #[inline(always)]
-                || {
-                    type $vector = simd::Avx512;
-                    $kernel
-                },
-            ),
-        }
-    }};
-}
-pub(crate) use with_vector;
-
-impl Cpu {
     /// See [`compiled`].
     #[inline(always)]
     pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        with_vector!(self, _Unused => kernel())
+        with_simd!(self, _simd => kernel())
     }
+}
+
+/// Runs a kernel with a CPU's instructions, and with `$simd` as the proof of them.
+///
+/// All that the kernel calls in its hot loops must be `#[inline(always)]`. What is not inlined
+/// here is compiled without those instructions.
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_simd {
+    ($cpu:expr, $simd:ident => $kernel:expr) => {
+        fearless_simd::dispatch!($cpu.0, $simd => $kernel)
+    };
+}
+
+/// The same, less a copy of every kernel for SSE4.2.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_simd {
+    ($cpu:expr, $simd:ident => $kernel:expr) => {
+        match $cpu.0 {
+            fearless_simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $kernel,
+            ),
+            fearless_simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $kernel,
+            ),
+            level => {
+                let $simd = level.as_sse2().expect("x86-64 has SSE2");
+                $crate::simd::out_of_line(
+                    #[inline(always)]
+                    || $kernel,
+                )
+            }
+        }
+    };
+}
+pub(crate) use with_simd;
+
+/// Keeps the portable copy of a kernel, and its large frame, out of the caller.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub(crate) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
 }
 
 /// Evaluates plain code with a CPU's instructions. As above, only what is inlined into it gains.
@@ -150,59 +177,32 @@ macro_rules! compiled {
 }
 pub(crate) use compiled;
 
-/// Gives a vector type its logical operators, from its own `and`, `or` and `xor`.
-macro_rules! operators {
-    ($vector:ty) => {
-        operators!($vector: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
-        impl std::ops::Not for $vector {
-            type Output = Self;
-
-            #[inline(always)]
-            fn not(self) -> Self {
-                self.xor(Self::splat(!0))
-            }
-        }
-    };
-    ($vector:ty: $($trait:ident $method:ident $own:ident),*) => {$(
-        impl std::ops::$trait for $vector {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                self.$own(other)
-            }
-        }
-    )*};
-}
-use operators;
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[inline(always)]
-    fn all_operations<V: Vector>(a: &Line, b: &Line, bits: u32) -> (Vec<Line>, u8, u16) {
-        let (word, lane) = (a.0[0], a.0[1] as u32);
-        let (a, b) = (V::load(a), V::load(b));
-        let logic = [a & b, a | b, a ^ b, !a, a.shift_left(bits), a.shift_right(bits)];
-        let sums = [a.count_ones(), a.add(b), a.sub(b), a.mul(b), a.min(b), a.equals(b)];
-        let all = [&logic[..], &sums, &[V::splat(word), V::splat_lanes(lane)]].concat();
-        (all.into_iter().map(V::to_line).collect(), a.nonzero_words(), a.top_bits())
+    fn as_sets<S: Simd>(simd: S, [a, b, c]: &[Line; 3]) -> (u8, bool, u32, [u64; 8]) {
+        let a = a.load(simd);
+        let blend = a.blend(b.load(simd), c.load(simd)).to_array();
+        (a.nonzero_words(), a.is_empty(), a.population(), blend)
     }
 
     #[test]
-    fn every_cpu_computes_as_the_portable_code_does() {
+    fn every_cpu_computes_as_plain_code_does() {
         let mut random = fastrand::Rng::with_seed(1);
         for round in 0..500 {
-            let mut lane = |_| [0, 0, 1, !0, random.u32(..)][random.usize(..5)];
-            let [a, b] = [(); 2].map(|()| Line::from_lanes(std::array::from_fn(&mut lane)));
-            let wanted = all_operations::<Portable>(&a, &b, round % 64);
+            let mut word = |_| if random.usize(..20) < round % 20 { random.u64(..) } else { 0 };
+            let lines = [(); 3].map(|()| Line(std::array::from_fn(&mut word)));
+            let [a, b, c] = lines.map(|line| line.0);
+            let wanted = (
+                (0..8).map(|word| u8::from(a[word] != 0) << word).sum(),
+                a == [0; 8],
+                a.iter().map(|word| word.count_ones()).sum(),
+                std::array::from_fn(|word| a[word] & b[word] | !a[word] & c[word]),
+            );
             for cpu in Cpu::supported() {
-                assert_eq!(
-                    with_vector!(cpu, V => all_operations::<V>(&a, &b, round % 64)),
-                    wanted,
-                    "{cpu:?}"
-                );
+                assert_eq!(with_simd!(cpu, simd => as_sets(simd, &lines)), wanted, "{cpu:?}");
             }
         }
     }

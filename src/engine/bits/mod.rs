@@ -1,6 +1,7 @@
 //! The bit-parallel engine. A position is a bit set that is copied on descent, so that nearly
 //! nothing has to be undone.
 
+mod invariants;
 mod scan;
 pub(super) mod subsolve;
 
@@ -9,7 +10,7 @@ use super::subproblem::{Quota, Subproblem};
 use super::table::{BLOCK, Numbering, Table, bits_of, clear, contains, members};
 use super::{Node, Scope};
 use crate::problem::Model;
-use crate::simd::{Cpu, Vector, with_vector};
+use crate::simd::{Cpu, Simd, compiled, with_simd};
 use scan::{Scanner, Verdict};
 
 /// With more options than this, conflict rows would not stay in the cache, and are not kept.
@@ -174,8 +175,9 @@ impl Bits {
     }
 
     pub(super) fn open(&mut self, failures: &mut Failures) -> Node {
-        let node = with_vector!(self.cpu, V => self.settle::<V>());
+        let node = with_simd!(self.cpu, simd => self.settle(simd));
         let depth = self.levels.len() - usize::from(matches!(node, Node::Branch(_)));
+        self.check_invariants(node, depth);
         if failures.enabled
             && let Some(item) = self.levels[..depth].last().and_then(|parent| parent.item)
         {
@@ -186,7 +188,7 @@ impl Bits {
     }
 
     #[inline(always)]
-    fn settle<V: Vector>(&mut self) -> Node {
+    fn settle<S: Simd>(&mut self, simd: S) -> Node {
         if !self.scope_fits {
             return Node::Dead;
         }
@@ -194,7 +196,7 @@ impl Bits {
         loop {
             self.work += self.scanner.work();
             let state = &self.states[at..][..self.words];
-            let (item, branches) = match self.scanner.scan::<V>(state) {
+            let (item, branches) = match self.scanner.scan(simd, state) {
                 Verdict::Dead => return Node::Dead,
                 Verdict::Forced if self.take_forced() => continue,
                 Verdict::Forced => return Node::Dead,
@@ -245,7 +247,7 @@ impl Bits {
     }
 
     pub(super) fn next(&mut self) -> Option<u32> {
-        with_vector!(self.cpu, _V => self.descend())
+        compiled!(self.cpu, self.descend())
     }
 
     #[inline(always)]

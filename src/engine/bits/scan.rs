@@ -13,7 +13,7 @@
 
 use crate::engine::failures::MAX_FACTOR;
 use crate::engine::table::{BLOCK, MAX_NEEDY_ITEMS, Table, bits_of};
-use crate::simd::{Line, Vector};
+use crate::simd::{Line, Select, Simd, SimdBase, SimdInt, SimdMask, mask32x16, u32x16};
 
 /// A key is an item's weighted size above its number, so that the least key names the best item.
 const ITEM_BITS: u32 = MAX_NEEDY_ITEMS.ilog2();
@@ -99,18 +99,18 @@ impl Scanner {
 
     /// The sizes of all items as one row, if few options are live.
     #[inline(always)]
-    fn sum_of_rows<V: Vector>(&self, state: &[u64]) -> Option<[V; 2]> {
+    fn sum_of_rows<S: Simd>(&self, simd: S, state: &[u64]) -> Option<[u32x16<S>; 2]> {
         let last = self.rows.len().checked_sub(1)?;
         let (words, tail) = (&state[..last / 64], state[last / 64] & !0 >> (63 - last % 64));
         let live = words.iter().fold(tail.count_ones(), |live, word| live + word.count_ones());
         if live as usize > (2 * self.tiles.len()).min(u8::MAX.into()) {
             return None;
         }
-        let mut sums = [V::splat(0); 2];
+        let mut sums = [u32x16::splat(simd, 0); 2];
         for (index, rows) in self.rows.chunks(64).enumerate() {
             let word = words.get(index).copied().unwrap_or(tail);
             for [low, high] in bits_of(word).map(|bit| &rows[bit]) {
-                sums = [sums[0].add(V::load(low)), sums[1].add(V::load(high))];
+                sums = [sums[0] + low.load_lanes(simd), sums[1] + high.load_lanes(simd)];
             }
         }
         Some(sums)
@@ -140,12 +140,12 @@ impl Scanner {
     }
 
     #[inline(always)]
-    pub(super) fn scan<V: Vector>(&mut self, state: &[u64]) -> Verdict {
+    pub(super) fn scan<S: Simd>(&mut self, simd: S, state: &[u64]) -> Verdict {
         let live: &[u32] = bytemuck::cast_slice(state);
-        let lane_numbers = V::load(&Line::from_lanes(std::array::from_fn(|lane| lane as u32)));
-        let lane_bits = V::load(&Line::from_lanes(std::array::from_fn(|lane| 1 << lane)));
-        let sums = self.sum_of_rows::<V>(state);
-        let (mut least, mut any_forced, mut tiles_start) = (V::splat(!0), 0, 0);
+        let lane_numbers = u32x16::from_fn(simd, |lane| lane as u32);
+        let nothing = u32x16::splat(simd, !0);
+        let sums = self.sum_of_rows(simd, state);
+        let (mut least, mut any_forced, mut tiles_start) = (nothing, 0, 0);
         for (index, (block, forced)) in self.blocks.iter().zip(&mut self.forced).enumerate() {
             let span = std::mem::replace(&mut tiles_start, block.tiles_end)..block.tiles_end;
             let open_at = self.first_open_bit + index * BLOCK;
@@ -154,26 +154,25 @@ impl Scanner {
             if open == 0 {
                 continue;
             }
-            let mut sizes = V::splat(0);
+            let mut sizes = u32x16::splat(simd, 0);
             if let Some(sums) = &sums {
-                sizes = sums[index / 4].shift_right(8 * (index as u32 % 4)) & V::splat_lanes(0xff);
+                sizes = (sums[index / 4] >> (8 * (index as u32 % 4))) & 0xff;
             } else {
                 for (tile, &offset) in self.tiles[span.clone()].iter().zip(&self.tile_offsets[span])
                 {
-                    let live = V::splat_lanes(live[offset as usize]);
-                    sizes = sizes.add((V::load(tile) & live).count_ones());
+                    sizes += (tile.load_lanes(simd) & live[offset as usize]).count_ones();
                 }
             }
-            let branches = sizes.sub(sizes.min(V::load(&block.excess)));
-            *forced = open & branches.equals(V::splat_lanes(1)).top_bits();
+            let branches = sizes - sizes.min(block.excess.load_lanes(simd));
+            *forced = open & branches.simd_eq(1).to_bitmask() as u16;
             any_forced |= *forced;
 
-            let weighted = branches.min(V::splat_lanes(MAX_SIZE)).mul(V::load(&block.factors));
-            let numbers = lane_numbers | V::splat_lanes((index * BLOCK) as u32);
-            let closed = (lane_bits & V::splat_lanes(open.into())).equals(V::splat(0));
-            least = least.min(weighted | numbers | closed);
+            let weighted = branches.min(MAX_SIZE) * block.factors.load_lanes(simd);
+            let numbers = lane_numbers | (index * BLOCK) as u32;
+            let is_open = mask32x16::from_bitmask(simd, open.into());
+            least = least.min(is_open.select(weighted | numbers, nothing));
         }
-        match least.to_line().lanes_mut().iter().copied().fold(u32::MAX, u32::min) {
+        match least.reduce_min() {
             u32::MAX => Verdict::NoneOpen,
             key if key >> ITEM_BITS == 0 => Verdict::Dead,
             _ if any_forced != 0 => Verdict::Forced,

@@ -1,147 +1,28 @@
-//! Counts a subtree 512 nodes at a time.
+//! The bitsliced engine: it opens 512 nodes at once, one in each bit of a vector.
 //!
 //! One node at a time, a search waits: each step needs the last one's result, and its branches
-//! cannot be predicted. Here a stack of open nodes feeds a batch of their children. The batch is
-//! transposed, so that one vector holds the same bit of every node, and a [`Judge`] opens them all
-//! with plain logic and no branch. Every solution is still reached, each in a lane of its own.
+//! cannot be predicted. Here a batch of nodes is transposed, so that one vector, a *plane*, holds
+//! the same bit of every node. Plain logic on planes then makes the forced moves of them all
+//! ([`propagate`]) and finds where each should branch ([`columns`]).
 //!
 //! ```text
-//!   stack of open nodes --> next child of each --> transpose --> judge --> count the solved
-//!          ^-------------------- those that branch <---------------'
+//!   open nodes --> a node for each lane --> transpose --> propagate, judge --> solved or dead
+//!       ^------------------- those that branch <-----------------'
 //! ```
+//!
+//! Two drivers fill the lanes:
+//!
+//! | Driver | Its lanes hold | For |
+//! |---|---|---|
+//! | [`count`] | the topmost nodes of one stack | all solutions of one subtree |
+//! | [`queries`] | a search each, with its own stack | a few solutions each of many queries |
 
-mod judge;
+mod columns;
+mod count;
+mod overlaps;
 mod plane;
-mod stack;
+mod propagate;
+mod queries;
 
-use crate::engine::subproblem::Subproblem;
-use crate::engine::table::{Numbering, Table};
-use crate::problem::Model;
-use crate::simd::{Cpu, Line, with_vector};
-use judge::{CountField, Judge, Verdict};
-use plane::{NIBBLE_MAX, transpose};
-use stack::{Slab, Stack};
-
-/// The most live options and open items of a subproblem that is offered.
-pub(crate) const MAX_BITSLICED_SIZE: usize = 64 * 48 - 16;
-
-pub(crate) struct Counted {
-    /// There is none if the subtree did not suit, or was too large for the work allowed.
-    pub solutions: Option<u64>,
-    pub nodes: u64,
-    pub work: u64,
-}
-
-pub(crate) fn count_bitsliced(
-    cpu: Cpu,
-    model: &Model,
-    subproblem: Subproblem,
-    numbering: &mut Numbering,
-    max_work: u64,
-) -> Counted {
-    let table = Table::new(model, subproblem, numbering);
-    let layout = Layout::new(&table);
-    macro_rules! with_words {
-        ($($words:literal)*) => {
-            match layout {
-                $(Some(layout) if layout.empty_bit < 64 * $words => {
-                    let judge = Judge::new(&table, &layout.counts, layout.empty_bit, model.has_multiplicities());
-                    count::<$words>(cpu, &table, &layout, judge, max_work)
-                })*
-                _ => Counted { solutions: None, nodes: 0, work: table.work() },
-            }
-        };
-    }
-    with_words!(1 2 3 4 6 8 16 24 32 48)
-}
-
-/// A state is that of the table, then four bits for the room of each item that has a count.
-struct Layout {
-    counts: Vec<Option<CountField>>,
-    /// The first bit after those.
-    empty_bit: usize,
-}
-
-impl Layout {
-    /// There is none if a count does not fit its field.
-    fn new(table: &Table) -> Option<Self> {
-        let mut end = table.state_bits();
-        let mut counts = vec![None; table.quotas.len()];
-        for (item, quota) in table.quotas.iter().enumerate().filter(|(_, quota)| quota.room > 1) {
-            let size = table.column(item).iter().map(|word| word.count_ones()).sum();
-            let room = quota.room.min(size).max(quota.need);
-            if quota.need == 0 && room == size {
-                continue;
-            }
-            let bit = end.next_multiple_of(4);
-            counts[item] =
-                Some((room <= NIBBLE_MAX).then_some(CountField { bit, spare: room - quota.need })?);
-            end = bit + 4;
-        }
-        Some(Self { counts, empty_bit: end })
-    }
-}
-
-fn count<const N: usize>(
-    cpu: Cpu,
-    table: &Table,
-    layout: &Layout,
-    judge: Judge,
-    max_work: u64,
-) -> Counted {
-    let mut stack = Stack::<N>::new(table, &layout.counts);
-    // Words beyond these are only padding.
-    let words = layout.empty_bit / 64 + 1;
-    let mut bench = Bench {
-        cpu,
-        judge,
-        planes: vec![[Line::default(); 64]; words],
-        choices: vec![[Line::default(); 64]; 2],
-    };
-    let mut work = table.work() + (table.cell_count() * (2 + N / 4) + 500 * N) as u64;
-    let (mut solutions, mut nodes, mut lanes) = (0, 0, 1);
-    while lanes > 0 && work + bench.judge.work < max_work {
-        let verdict = bench.open(&mut stack.batch[..words], lanes);
-        solutions += u64::from(verdict.solved);
-        nodes += lanes as u64;
-        work += (100 * (words + 1) + lanes * (N + 6) / 2) as u64;
-        lanes = with_vector!(cpu, V => {
-            stack.push_from_batch(&verdict.branching, &bench.choices[1]);
-            stack.fill_batch::<V>()
-        });
-    }
-    Counted { solutions: (lanes == 0).then_some(solutions), nodes, work: work + bench.judge.work }
-}
-
-/// Where a batch is judged. It is the same code for every length of state.
-struct Bench {
-    cpu: Cpu,
-    judge: Judge,
-    planes: Vec<[Line; 64]>,
-    /// Each node's item and branches: as planes, then as words.
-    choices: Vec<[Line; 64]>,
-}
-
-impl Bench {
-    fn open(&mut self, batch: &mut [Slab], lanes: usize) -> Verdict {
-        let cpu = self.cpu;
-        let transpose = |from: &[Line; 64], to: &mut [Line; 64]| with_vector!(cpu, V => transpose::<V>(from, to));
-        for (slab, planes) in batch.iter().zip(&mut self.planes) {
-            transpose(&slab.rows, planes);
-        }
-        let (choice_planes, choice_words) = self.choices.split_at_mut(1);
-        let (planes, used) = (self.planes.as_flattened_mut(), plane::first(lanes));
-        let verdict =
-            with_vector!(cpu, V => self.judge.judge::<V>(planes, &used, &mut choice_planes[0]));
-        if verdict.branching == Line::default() {
-            return verdict;
-        }
-        if verdict.moved {
-            for (slab, planes) in batch.iter_mut().zip(&self.planes) {
-                transpose(planes, &mut slab.rows);
-            }
-        }
-        transpose(&choice_planes[0], &mut choice_words[0]);
-        verdict
-    }
-}
+pub(super) use count::{MAX_BITSLICED_SIZE, count_bitsliced};
+pub(crate) use queries::{Compiled, Questions, Reply};

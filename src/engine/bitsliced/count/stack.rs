@@ -3,17 +3,9 @@
 use std::array::from_fn;
 
 use super::judge::{BRANCH_BITS, CountField};
-use super::plane::{GROUPS, LANES, NIBBLE_MAX};
+use crate::engine::bitsliced::plane::{GROUPS, LANES, NIBBLE_MAX, Slab};
 use crate::engine::table::{Table, bits_of, clear, set_range};
-use crate::simd::{Line, Vector};
-
-/// One word of every node in a batch. The padding keeps a node's words from sharing a cache set.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(super) struct Slab {
-    pub rows: [Line; 64],
-    padding: Line,
-}
+use crate::simd::{BitSet, Line, Simd};
 
 #[derive(Clone, Copy, Default)]
 struct Branching {
@@ -54,9 +46,8 @@ impl<const N: usize> Stack<N> {
             field.inspect(|field| field.add(&mut root, field.spare + quota.need));
         }
 
-        let slab = Slab { rows: [Line::default(); 64], padding: Line::default() };
         let mut batch: Box<[Slab; N]> =
-            vec![slab; N].try_into().unwrap_or_else(|_| unreachable!("there are N"));
+            vec![Slab::EMPTY; N].try_into().unwrap_or_else(|_| unreachable!("there are N"));
         write_lane(&mut batch, 0, &root);
         Self {
             survivors,
@@ -102,7 +93,7 @@ impl<const N: usize> Stack<N> {
     /// It takes three loops so that no step waits for the one before it: each store's address is
     /// known early, and no branch depends on a node.
     #[inline(always)]
-    pub(super) fn fill_batch<V: Vector>(&mut self) -> usize {
+    pub(super) fn fill_batch<S: Simd>(&mut self, simd: S) -> usize {
         let mut options = [0_u16; LANES];
         let mut lanes = 0;
         while lanes < LANES && self.height > 0 {
@@ -117,7 +108,7 @@ impl<const N: usize> Stack<N> {
                 states.iter().zip(&mut *branchings).zip(&mut options)
             {
                 let (first, has_more) =
-                    first_option::<V, N>(state, &columns[branching.item as usize]);
+                    first_option(simd, state, &columns[branching.item as usize]);
                 *option = first as u16;
                 branching.left = (branching.left - 1) * u16::from(has_more);
             }
@@ -162,17 +153,21 @@ fn write_rows(
 #[inline(always)]
 fn write_lane<const N: usize>(batch: &mut [Slab; N], lane: usize, state: &[u64; N]) {
     for (slab, &word) in batch.iter_mut().zip(state) {
-        slab.rows[lane / GROUPS % 64].0[lane % GROUPS] = word;
+        *slab.word_mut(lane) = word;
     }
 }
 
 /// The first option of a column that is live, and whether there is another.
 #[inline(always)]
-fn first_option<V: Vector, const N: usize>(state: &[u64; N], column: &[u64; N]) -> (usize, bool) {
+fn first_option<S: Simd, const N: usize>(
+    simd: S,
+    state: &[u64; N],
+    column: &[u64; N],
+) -> (usize, bool) {
     let mut occupied = 0_u64;
     let (state_lines, column_lines) = (state.as_chunks::<8>().0, column.as_chunks::<8>().0);
     for (index, (&state, &column)) in state_lines.iter().zip(column_lines).enumerate() {
-        occupied |= u64::from((V::load(&Line(state)) & V::load(&Line(column))).nonzero_words())
+        occupied |= u64::from((Line(state).load(simd) & Line(column).load(simd)).nonzero_words())
             << (8 * index);
     }
     for word in N / 8 * 8..N {

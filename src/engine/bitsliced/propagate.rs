@@ -1,0 +1,247 @@
+//! Makes the forced moves of 512 nodes, as a straight-line program on their planes.
+//!
+//! A pass visits each item in turn. An item is *single* in a node if its one live option must be
+//! taken. That option stays live, and has no plane to say that it is taken: the item that saw it
+//! last is single, and that is how the next of its items finds out, and hides its rivals.
+
+use super::columns::Columns;
+use super::overlaps::{Cluster, Overlaps};
+use super::plane::none;
+use crate::simd::{Line, Simd, Vector};
+
+/// The planes that a program works on, beside those of the options.
+pub(super) struct Wiring<F> {
+    pub option_count: usize,
+    /// Gives the plane of the nodes in which an item needs an option.
+    pub open: F,
+    /// A plane that is always empty.
+    pub empty: usize,
+    /// From here on the planes are the program's own.
+    pub first_free: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// Operands: each option with the single of its last item, then the item's single and open.
+    Visit,
+    /// A group is live if one of its options is. Operands: the options, then the group.
+    Merge,
+    /// Options die with their group. Operands as for a merge.
+    Split,
+}
+
+/// Steps of one kind that have one number of options, so that a common number can be unrolled.
+struct Run {
+    kind: Kind,
+    size: usize,
+    operands: std::ops::Range<usize>,
+}
+
+pub(super) struct Propagator {
+    runs: Vec<Run>,
+    operands: Vec<u16>,
+    /// The item of each visit.
+    pub visits: Vec<u16>,
+    /// The planes of singles, those of the items first. They must be empty before the first pass.
+    pub singles: std::ops::Range<usize>,
+    pub plane_count: usize,
+}
+
+/// Which nodes are alive, and for how many steps each was.
+pub(super) struct Vitals<'a, S: Simd> {
+    pub alive: Vector<S>,
+    /// The nodes in which the last pass found a new forced move.
+    pub moved: Vector<S>,
+    steps: u32,
+    /// A Gray code, so that counting a step changes one plane.
+    lifetime: &'a mut [Line; LIFETIME_BITS],
+}
+
+pub(super) const LIFETIME_BITS: usize = 16;
+
+impl<'a, S: Simd> Vitals<'a, S> {
+    #[inline(always)]
+    pub(super) fn new(alive: Vector<S>, lifetime: &'a mut [Line; LIFETIME_BITS]) -> Self {
+        lifetime.fill(Line::default());
+        Self { alive, moved: none(alive.simd), steps: 0, lifetime }
+    }
+
+    /// Counts a step, which these nodes do not survive.
+    #[inline(always)]
+    pub(super) fn step(&mut self, failed: Vector<S>) {
+        self.alive &= !failed;
+        self.steps += 1;
+        let plane = &mut self.lifetime[self.steps.trailing_zeros() as usize % LIFETIME_BITS];
+        plane.store(plane.load(failed.simd) ^ self.alive);
+    }
+}
+
+/// The steps that a node survived, from its bits of the lifetime.
+#[inline(always)]
+pub(super) fn steps_survived(gray: u16) -> usize {
+    [8, 4, 2, 1].into_iter().fold(gray, |bits, shift| bits ^ bits >> shift).into()
+}
+
+impl Propagator {
+    pub(super) fn new(
+        columns: &Columns,
+        overlaps: &Overlaps,
+        wiring: &Wiring<impl Fn(usize) -> usize>,
+    ) -> Self {
+        let first_cut = wiring.first_free + columns.len();
+        let singles = wiring.first_free..first_cut + overlaps.cut_count();
+        let mut program = Self {
+            runs: Vec::new(),
+            operands: Vec::with_capacity(4 * columns.work() as usize + 2 * columns.len()),
+            visits: Vec::with_capacity(columns.len()),
+            plane_count: singles.end + overlaps.most_groups(),
+            singles,
+        };
+        let single = |item| wiring.first_free + item;
+        // In the order of a pass, an option's last item comes before its first.
+        let mut last_seen = vec![0; wiring.option_count];
+        for &item in &overlaps.order {
+            columns.options(item).iter().for_each(|&option| last_seen[usize::from(option)] = item);
+        }
+        let mut clusters = overlaps.clusters.iter().peekable();
+        let mut first_cut = first_cut;
+        for &item in &overlaps.order {
+            let options = columns.options(item).iter().map(|&option| {
+                let option = usize::from(option);
+                [option, single(std::mem::replace(&mut last_seen[option], item))]
+            });
+            program.add_visit(item, options, [single(item), (wiring.open)(item)]);
+            if let Some(cluster) = clusters.next_if(|cluster| cluster.last_item == item) {
+                program.add_cluster(cluster, first_cut, wiring);
+                first_cut += cluster.cuts.len();
+            }
+        }
+        program
+    }
+
+    /// Cuts are the items of a coarser problem, whose options are groups. So they are visited too.
+    fn add_cluster(
+        &mut self,
+        cluster: &Cluster,
+        first_cut: usize,
+        wiring: &Wiring<impl Fn(usize) -> usize>,
+    ) {
+        let first_group = self.singles.end;
+        self.add_groups(Kind::Merge, cluster);
+        // The first half is visited again, to hear what the second has found.
+        let cuts = cluster.cuts.iter().enumerate();
+        for (index, cut) in cuts.cycle().take(cluster.cuts.len() * 3 / 2) {
+            let groups = cut.groups.iter().map(|&group| {
+                let partner = cluster.groups[group].cuts.iter().find(|&&other| other != index);
+                [first_group + group, partner.map_or(wiring.empty, |cut| first_cut + cut)]
+            });
+            self.add_visit(cut.item, groups, [first_cut + index, (wiring.open)(cut.item)]);
+        }
+        self.add_groups(Kind::Split, cluster);
+    }
+
+    fn add_groups(&mut self, kind: Kind, cluster: &Cluster) {
+        for (plane, group) in (self.singles.end..).zip(&cluster.groups) {
+            let options = group.options.iter().map(|&option| usize::from(option));
+            self.add(kind, group.options.len(), options.chain([plane]));
+        }
+    }
+
+    fn add_visit(
+        &mut self,
+        item: usize,
+        options: impl ExactSizeIterator<Item = [usize; 2]>,
+        own: [usize; 2],
+    ) {
+        self.visits.push(item as u16);
+        self.add(Kind::Visit, options.len(), options.chain([own]).flatten());
+    }
+
+    fn add(&mut self, kind: Kind, size: usize, operands: impl Iterator<Item = usize>) {
+        let start = self.operands.len();
+        operands.for_each(|plane| self.operands.push(plane as u16));
+        match self.runs.last_mut() {
+            Some(run) if (run.kind, run.size) == (kind, size) => {
+                run.operands.end = self.operands.len();
+            }
+            _ => self.runs.push(Run { kind, size, operands: start..self.operands.len() }),
+        }
+    }
+
+    /// Visits every item. Unless `FORCE`, it only carries out the moves that are already known.
+    #[inline(always)]
+    pub(super) fn pass<S: Simd, const FORCE: bool>(
+        &self,
+        planes: &mut [Line],
+        vitals: &mut Vitals<S>,
+    ) {
+        let simd = vitals.alive.simd;
+        vitals.moved = none(simd);
+        for run in &self.runs {
+            let operands = &self.operands[run.operands.clone()];
+            match (run.kind, run.size) {
+                (Kind::Visit, 3) if FORCE => visit::<S, FORCE>(planes, operands, 3, vitals),
+                (Kind::Visit, 9) if FORCE => visit::<S, FORCE>(planes, operands, 9, vitals),
+                (Kind::Visit, size) => visit::<S, FORCE>(planes, operands, size, vitals),
+                (Kind::Merge, 3) => merge(simd, planes, operands, 3),
+                (Kind::Merge, size) => merge(simd, planes, operands, size),
+                (Kind::Split, 3) => split(simd, planes, operands, 3),
+                (Kind::Split, size) => split(simd, planes, operands, size),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn visit<S: Simd, const FORCE: bool>(
+    planes: &mut [Line],
+    operands: &[u16],
+    size: usize,
+    vitals: &mut Vitals<S>,
+) {
+    let simd = vitals.alive.simd;
+    let mut rest = operands.as_chunks::<2>().0;
+    while let Some((options, [own, later @ ..])) = rest.split_at_checked(size) {
+        rest = later;
+        let [mut covered, mut some, mut several] = [none(simd); 3];
+        for pair in options {
+            let [option, single] = pair.map(usize::from);
+            covered |= planes[option].load(simd) & planes[single].load(simd);
+        }
+        for pair in options {
+            let [option, single] = pair.map(usize::from);
+            let live = planes[option].load(simd) & (planes[single].load(simd) | !covered);
+            planes[option].store(live);
+            several |= some & live;
+            some |= live;
+        }
+        let [single, open] = own.map(usize::from);
+        let open = planes[open].load(simd);
+        let forced = if FORCE { open & !several } else { none(simd) };
+        vitals.moved |= forced & !(covered | planes[single].load(simd));
+        planes[single].store(covered | forced);
+        vitals.step((open & !some) | (covered & several));
+    }
+}
+
+#[inline(always)]
+fn merge<S: Simd>(simd: S, planes: &mut [Line], operands: &[u16], size: usize) {
+    for step in operands.chunks_exact(size + 1) {
+        let mut live = none(simd);
+        for &option in &step[..size] {
+            live |= planes[usize::from(option)].load(simd);
+        }
+        planes[usize::from(step[size])].store(live);
+    }
+}
+
+#[inline(always)]
+fn split<S: Simd>(simd: S, planes: &mut [Line], operands: &[u16], size: usize) {
+    for step in operands.chunks_exact(size + 1) {
+        let live = planes[usize::from(step[size])].load(simd);
+        for &option in &step[..size] {
+            let plane = &mut planes[usize::from(option)];
+            plane.store(plane.load(simd) & live);
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Gives the lanes their nodes: each query is a depth-first search, with and then without an option.
+//!
+//! A lane that falls idle takes the next query. When there is none, it helps with an open branch
+//! of a hard one. Help changes which solution comes first, so a helped query that is to give a
+//! solution must find it to be the only one, or begin again alone.
+
+use super::judge::{Batch, Verdict};
+use super::weights::Weights;
+use super::{Compiled, Questions, Reply};
+use crate::engine::bitsliced::plane::{GROUPS, LANES, Slab};
+use crate::engine::table::clear;
+use crate::simd::{Line, Simd};
+
+/// A query that has failed less often is likely to end before help could count.
+const FAILURES_FOR_HELP: u32 = 4;
+/// A search for one solution may have to run alone, which makes each node cost a whole round.
+const MAX_NODES_FOR_ONE: u64 = 2_000;
+const MAX_NODES: u64 = 20_000;
+
+#[derive(Default)]
+struct Search {
+    query: usize,
+    /// The branches not yet begun, end to end.
+    stack: Vec<u64>,
+    weights: Weights,
+    solution: Vec<u64>,
+    found: u64,
+    /// It ends at so many solutions.
+    wanted: u64,
+    nodes: u64,
+    failures: u32,
+    lanes: u32,
+    may_be_helped: bool,
+}
+
+pub(super) struct Lanes<'a> {
+    problem: &'a Compiled,
+    limit: u64,
+    max_nodes: u64,
+    unasked: std::ops::Range<usize>,
+    batch: Batch<'a>,
+    searches: Vec<Search>,
+    unused: Vec<usize>,
+    /// Each lane that has a node, with its search.
+    busy: Vec<(usize, usize)>,
+    idle: Vec<usize>,
+    /// Room for one set of options, in both its forms.
+    words: Vec<u64>,
+    lines: Vec<Line>,
+}
+
+impl<'a> Lanes<'a> {
+    pub(super) fn new(problem: &'a Compiled, queries: usize, limit: u64) -> Self {
+        let (searches, words) = (queries.min(LANES), problem.table.column_words);
+        Self {
+            problem,
+            limit,
+            max_nodes: if limit == 1 { MAX_NODES_FOR_ONE } else { MAX_NODES },
+            unasked: 0..queries,
+            batch: Batch::new(problem),
+            searches: (0..searches).map(|_| Search::default()).collect(),
+            unused: (0..searches).rev().collect(),
+            busy: Vec::with_capacity(LANES),
+            idle: (0..LANES).rev().collect(),
+            words: vec![0; words],
+            lines: vec![Line::default(); words.div_ceil(GROUPS)],
+        }
+    }
+
+    /// Finds nodes for the idle lanes, and says whether any lane has one.
+    pub(super) fn fill(&mut self, questions: &mut dyn Questions) -> bool {
+        while let Some(&lane) = self.idle.last()
+            && let Some(query) = self.unasked.next()
+        {
+            let search = self.unused.pop().expect("there are no more searches than busy lanes");
+            self.begin(lane, search, query, questions);
+            self.searches[search].may_be_helped = true;
+            self.idle.pop();
+            self.busy.push((lane, search));
+        }
+        // A query gets one helper for each lane that it has, so they grow alike.
+        for index in 0..self.busy.len() {
+            let Some(&lane) = self.idle.last() else { break };
+            let number = self.busy[index].1;
+            let search = &mut self.searches[number];
+            let is_hard = search.failures >= FAILURES_FOR_HELP || self.limit > 2;
+            if search.may_be_helped && is_hard && search.pop(&mut self.batch.nodes, lane) {
+                (search.lanes, search.wanted) = (search.lanes + 1, self.limit.max(2));
+                self.idle.pop();
+                self.busy.push((lane, number));
+            }
+        }
+        !self.busy.is_empty()
+    }
+
+    /// Puts a query's root in a lane.
+    fn begin(&mut self, lane: usize, search: usize, query: usize, questions: &mut dyn Questions) {
+        self.words.fill(0);
+        questions.allow(query, &mut self.words);
+        write_node(&mut self.batch.nodes, lane, &self.words);
+        let search = &mut self.searches[search];
+        search.weights.clear();
+        search.solution.clear();
+        (search.query, search.wanted, search.lanes) = (query, self.limit, 1);
+        (search.found, search.nodes, search.failures) = (0, 0, 0);
+    }
+
+    pub(super) fn judge(&mut self) {
+        let mut busy = Line::default();
+        self.busy.iter().for_each(|&(lane, _)| busy.0[lane % GROUPS] |= 1 << (lane / GROUPS));
+        self.batch.judge(&busy);
+    }
+
+    /// Moves each lane on from the node that was judged.
+    #[inline(always)]
+    pub(super) fn advance<S: Simd>(&mut self, simd: S, questions: &mut dyn Questions) {
+        let mut kept = 0;
+        for index in 0..self.busy.len() {
+            let (lane, search) = self.busy[index];
+            if self.step(simd, lane, search) || self.leave(lane, search, questions) {
+                self.busy[kept] = (lane, search);
+                kept += 1;
+            } else {
+                self.idle.push(lane);
+            }
+        }
+        self.busy.truncate(kept);
+    }
+
+    /// Gives a lane the next node of its search, if there is one.
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, lane: usize, search: usize) -> bool {
+        let (search, table) = (&mut self.searches[search], &self.problem.table);
+        let (nodes, lines) = (&self.batch.nodes, &mut self.lines[..]);
+        if search.found == search.wanted || search.nodes == self.max_nodes {
+            return false;
+        }
+        search.nodes += 1;
+        match self.batch.verdict(lane) {
+            Verdict::Moving => return true,
+            Verdict::Dead(culprit) => {
+                search.failures += 1;
+                if let Some(item) = culprit.filter(|_| !search.stack.is_empty()) {
+                    write_lines(lines, table.column(item).iter().copied());
+                    search.weights.raise(simd, lines);
+                }
+                return search.pop(&mut self.batch.nodes, lane);
+            }
+            Verdict::Solved => {
+                search.found += 1;
+                if self.limit == 1 && search.found == 1 {
+                    search.solution.extend(read_node(nodes, lane));
+                }
+                return search.found < search.wanted && search.pop(&mut self.batch.nodes, lane);
+            }
+            Verdict::Pairs => write_lines(lines, read_node(&self.batch.paired, lane)),
+            Verdict::Tightest(item) => {
+                let words = read_node(nodes, lane).zip(table.column(item));
+                write_lines(lines, words.map(|(live, column)| live & column));
+            }
+        }
+        let option = search.weights.heaviest(simd, lines);
+        let top = search.stack.len();
+        search.stack.extend(read_node(nodes, lane));
+        clear(&mut search.stack[top..], option);
+        let rivals = table.column(self.problem.homes[option].into());
+        for (slab, rivals) in self.batch.nodes.iter_mut().zip(rivals) {
+            *slab.word_mut(lane) &= !rivals;
+        }
+        *self.batch.nodes[option / 64].word_mut(lane) |= 1 << (option % 64);
+        true
+    }
+
+    /// Takes a lane off its search, and ends that if it was the last. Says whether it begins again.
+    fn leave(&mut self, lane: usize, number: usize, questions: &mut dyn Questions) -> bool {
+        let search = &mut self.searches[number];
+        search.lanes -= 1;
+        if search.lanes > 0 {
+            return false;
+        }
+        search.stack.clear();
+        let is_proved = search.found == search.wanted || search.nodes < self.max_nodes;
+        let (query, was_helped) = (search.query, search.wanted > self.limit);
+        if was_helped && (search.found > 1 || !is_proved) {
+            search.may_be_helped = false;
+            self.begin(lane, number, query, questions);
+            return true;
+        }
+        if is_proved {
+            let (count, nodes) = (search.found, search.nodes);
+            let work = nodes * self.problem.node_work();
+            questions.reply(query, Reply { count, solution: &search.solution, nodes, work });
+        }
+        self.unused.push(number);
+        false
+    }
+}
+
+impl Search {
+    /// Moves the latest open branch into a lane, if there is one.
+    #[inline(always)]
+    fn pop(&mut self, nodes: &mut [Slab], lane: usize) -> bool {
+        let Some(top) = self.stack.len().checked_sub(nodes.len()) else { return false };
+        write_node(nodes, lane, &self.stack[top..]);
+        self.stack.truncate(top);
+        true
+    }
+}
+
+#[inline(always)]
+fn read_node(slabs: &[Slab], lane: usize) -> impl Iterator<Item = u64> {
+    slabs.iter().map(move |slab| slab.word(lane))
+}
+
+#[inline(always)]
+fn write_node(slabs: &mut [Slab], lane: usize, words: &[u64]) {
+    slabs.iter_mut().zip(words).for_each(|(slab, &word)| *slab.word_mut(lane) = word);
+}
+
+/// The words after the last are left as they are, which is empty.
+#[inline(always)]
+fn write_lines(lines: &mut [Line], words: impl Iterator<Item = u64>) {
+    words.enumerate().for_each(|(index, word)| lines[index / GROUPS].0[index % GROUPS] = word);
+}

@@ -1,0 +1,129 @@
+//! A search for 16x16 grids with the usual rules, which goes round the core.
+//!
+//! The whole position fits in a few registers, so a node costs a fraction of the learner's. It
+//! learns nothing but which items fail, and so it leaves the rare long search to the learner.
+
+mod board;
+mod tally;
+
+use self::board::{Board, any, board_of, digits_of, in_pairs, of_empty_items, propagate};
+use self::tally::{Rows, Tally};
+use super::Grid;
+use super::candidates::candidates;
+use super::rules::Rules;
+use super::units::Units;
+use crate::simd::{Cpu, Select, Simd, SimdBase, SimdMask, mask16x32, with_simd};
+
+/// A grid that takes longer than this is worth a look for a pigeonhole, which no search refutes.
+const NODES_BEFORE_MATCHING: u64 = 300;
+const MAX_NODES: u64 = 10_000;
+
+pub(super) struct Found {
+    /// Up to the limit.
+    pub count: u64,
+    pub solution: Option<Grid>,
+    pub nodes: u64,
+}
+
+impl Found {
+    pub(super) fn work(&self) -> u64 {
+        400 * self.nodes
+    }
+}
+
+pub(super) fn suits(rules: &Rules) -> bool {
+    rules.is_plain() && (rules.shape.box_rows(), rules.shape.box_columns()) == (4, 4)
+}
+
+/// Counts a grid's solutions up to `limit`, which is not zero, or gives up.
+pub(super) fn search(cpu: Cpu, grid: &Grid, limit: u64) -> Option<Found> {
+    with_simd!(cpu, simd => search_with(simd, grid, limit))
+}
+
+#[inline(always)]
+fn search_with<S: Simd>(simd: S, grid: &Grid, limit: u64) -> Option<Found> {
+    let mut board = board_of(simd, &grid.allowed());
+    let (mut stack, mut weights) = (Vec::with_capacity(32), Weights(Vec::new()));
+    let mut found = Found { count: 0, solution: None, nodes: 0 };
+    while found.nodes < MAX_NODES {
+        found.nodes += 1;
+        if found.nodes == NODES_BEFORE_MATCHING
+            && candidates(&Units::of(&grid.rules), grid.allowed()).is_none()
+        {
+            return Some(found);
+        }
+        if let Some(filled) = propagate(&mut board) {
+            if let Some((vector, option)) = weights.choose(&board, filled) {
+                // Now with the option, as the only place of its digit in its row, and later without.
+                let mut without = board;
+                without[vector] ^= option;
+                stack.push(without);
+                board[vector] = option.simd_eq(0).select(board[vector], option);
+                continue;
+            }
+            found.count += 1;
+            if found.count == 1 {
+                found.solution = Some(grid.filled(digits_of(&board)));
+            }
+        } else {
+            weights.raise(of_empty_items(&board));
+        }
+        match stack.pop() {
+            Some(next) if found.count < limit => board = next,
+            _ => return Some(found),
+        }
+    }
+    None
+}
+
+/// How often each option has lain in an item that failed: a board for each binary digit.
+struct Weights<S: Simd>(Vec<Board<S>>);
+
+impl<S: Simd> Weights<S> {
+    #[inline(always)]
+    fn raise(&mut self, mut carry: Board<S>) {
+        for digit in &mut self.0 {
+            for (digit, carry) in digit.iter_mut().zip(&mut carry) {
+                (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
+            }
+        }
+        if !is_empty(&carry) {
+            self.0.push(carry);
+        }
+    }
+
+    /// The heaviest open option, from an item of two if there is one, as its vector and its bit.
+    #[inline(always)]
+    fn choose(&self, board: &Board<S>, filled: Board<S>) -> Option<(usize, Rows<S>)> {
+        let (simd, mut open) = (board[0].simd, *board);
+        for (rows, filled) in open.iter_mut().zip(filled) {
+            *rows &= !filled;
+        }
+        let paired = in_pairs(board, &open);
+        let mut best = if is_empty(&paired) { open } else { paired };
+        for digit in self.0.iter().rev() {
+            let mut heavy = Rows::splat(simd, 0);
+            for (best, digit) in best.iter().zip(digit) {
+                heavy |= *best & *digit;
+            }
+            let keep_all = u16::from(any(heavy)).wrapping_sub(1);
+            for (best, digit) in best.iter_mut().zip(digit) {
+                *best &= *digit | keep_all;
+            }
+        }
+        let mut occupied = 0_u32;
+        for (vector, &rows) in best.iter().enumerate() {
+            occupied |= u32::from(any(rows)) << vector;
+        }
+        let vector = occupied.trailing_zeros() as usize;
+        let (rows, none) = (*best.get(vector)?, Rows::splat(simd, 0));
+        let lanes = !rows.simd_eq(0).to_bitmask();
+        let first_lane = mask16x32::from_bitmask(simd, lanes & lanes.wrapping_neg());
+        Some((vector, first_lane.select(rows & (none - rows), none)))
+    }
+}
+
+#[inline(always)]
+fn is_empty<S: Simd>(board: &Board<S>) -> bool {
+    !any(Tally::down(board).one)
+}
