@@ -17,6 +17,12 @@ pub(super) struct Dlx {
     colors: Names,
     /// The items before this one are primary.
     primary_count: usize,
+    /// Some option has been read.
+    has_begun: bool,
+    /// The items line starts as JSON does.
+    is_bracketed: bool,
+    /// What to say instead of a fault, if the items line is that of another solver.
+    foreign: Option<ReadError>,
 }
 
 /// A line without its padding and its `//` comment.
@@ -26,6 +32,17 @@ fn content(text: &str) -> &str {
     let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
     let comment = slashes.find(|at| text[*at..].starts_with("//") && starts_a_word(at));
     text[..comment.unwrap_or(text.len())].trim()
+}
+
+/// It has two forms: `< a b c >` with options that end in `;`, and one after DIMACS.
+fn is_miniexact(items: &str) -> bool {
+    let inside = items.strip_prefix('<').filter(|rest| !rest.starts_with(['?', '!']));
+    let is_list = |rest: &str| {
+        rest.starts_with(' ')
+            || !rest.split(' ').next().unwrap_or(rest).ends_with('>')
+            || rest.contains(';')
+    };
+    inside.is_some_and(is_list) || items.starts_with("p xcc ")
 }
 
 /// A word of an option as its item and its colour.
@@ -47,15 +64,19 @@ impl Parser for Dlx {
             text if self.draft.items.is_empty() => self.declare_all(line, text),
             text => self.add_option(line, text),
         }
+        .map_err(|fault| self.foreign.take().filter(|_| !self.has_begun).unwrap_or(fault))
     }
 
     fn is_plausible(&self) -> bool {
-        true
+        self.has_begun || !self.is_bracketed
     }
 
     fn finish(&mut self) -> Result<Document, ReadError> {
         if self.draft.items.is_empty() {
             return Err(ReadError::whole_input("the input has no items"));
+        }
+        if let Some(foreign) = self.foreign.take().filter(|_| !self.has_begun) {
+            return Err(foreign);
         }
         let Self { draft, names, colors, .. } = take(self);
         let (items, colors) = (names.into_texts(), colors.into_texts());
@@ -80,6 +101,17 @@ impl Dlx {
     }
 
     fn declare_all(&mut self, line: Line, text: &str) -> Result<(), ReadError> {
+        self.is_bracketed = text.starts_with(['[', '{']);
+        self.foreign = is_miniexact(text).then(|| {
+            let fix = "list the items on the first line, with a `|` before the secondary ones, and then an option on each line, without `;`";
+            line.error_at(text, "this is miniexact's format, which is not read").with_fix(fix)
+        });
+        let comment = line.text[line.span_of(text).end..].split_whitespace().next();
+        if let Some(word) = comment.filter(|word| !word.trim_start_matches('/').is_empty()) {
+            let message = "this starts a comment, but Knuth's programs would read an item";
+            let fix = "put a space after `//`, or rename the item";
+            self.draft.warn(|| line.error_at(word, message).with_fix(fix));
+        }
         let mut primary = true;
         for word in text.split_whitespace() {
             if word != "|" {
@@ -141,8 +173,9 @@ impl Dlx {
         }
         option.add().map_err(|error| self.place(line, text, &error))?;
         self.draft.set_cost(total)?;
+        self.has_begun = true;
         if !has_primary {
-            self.draft.warn_never_chosen(line, text);
+            self.draft.warn_never_chosen(self.draft.option_count() - 1);
         }
         Ok(())
     }
@@ -207,7 +240,9 @@ fn undeclared(line: Line, word: &str) -> ReadError {
         return error.with_fix("a cost is a word of its own, and bounds stand on the first line");
     }
     if word.chars().all(|c| "01,;".contains(c)) {
-        return error.with_fix("if this is a 0/1 matrix, give --from matrix to see what is amiss");
+        return error
+            .with_fix("to see what is amiss if this is a 0/1 matrix")
+            .with_setting("from", "matrix");
     }
     error.with_fix(ITEMS_FIRST)
 }

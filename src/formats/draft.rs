@@ -1,4 +1,4 @@
-//! A document in the making: what all three parsers collect.
+//! A document in the making: what all parsers collect.
 
 use super::decimal::{CostScale, Decimal, UNSCALABLE};
 use super::names::Texts;
@@ -54,11 +54,13 @@ impl Draft {
         }
     }
 
-    /// Warns of the option that was noted last, which `part` of this line stands for.
-    pub(super) fn warn_never_chosen(&mut self, line: Line, part: &str) {
-        let number = self.option_count();
-        let message = || format!("option {number} has no primary item, so it is never chosen");
-        self.warn(|| line.error_at(part, message()));
+    pub(super) fn warn_never_chosen(&mut self, option: usize) {
+        if self.warnings.len() <= MAX_WARNINGS {
+            let message =
+                format!("option {} has no primary item, so it is never chosen", option + 1);
+            let warning = at_option(&self.options, &self.lines, option, message);
+            self.warn(|| warning);
+        }
     }
 
     /// Places an error of the builder at the option that it names.

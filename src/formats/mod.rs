@@ -1,4 +1,4 @@
-//! Exact-cover problems from files: Knuth's format, 0/1 matrices and OR-Library set partitioning.
+//! Exact-cover problems from files: Knuth's format, 0/1 matrices, JSON lists and OR-Library files.
 //!
 //! [`Document::read`] is the way in, and [`Writer`] the way out.
 
@@ -6,6 +6,7 @@ mod decimal;
 mod detect;
 mod dlx;
 mod draft;
+mod lists;
 mod matrix;
 mod names;
 mod orlib;
@@ -33,6 +34,8 @@ pub enum Format {
     Matrix,
     /// OR-Library set partitioning: two counts, then each option's cost, length and items.
     OrLib,
+    /// JSON: for each option, a list of the names of its items.
+    Lists,
 }
 
 impl Format {
@@ -41,6 +44,7 @@ impl Format {
             Self::Dlx => Box::<dlx::Dlx>::default(),
             Self::Matrix => Box::<matrix::Matrix>::default(),
             Self::OrLib => Box::<orlib::OrLib>::default(),
+            Self::Lists => Box::<lists::Lists>::default(),
         }
     }
 }
@@ -52,6 +56,7 @@ impl fmt::Display for Format {
             Self::Dlx => "Knuth's format",
             Self::Matrix => "a 0/1 matrix",
             Self::OrLib => "an OR-Library file",
+            Self::Lists => "JSON lists of names",
         })
     }
 }
@@ -171,7 +176,7 @@ impl fmt::Debug for Document {
     }
 }
 
-/// Whether a line of a matrix or an OR-Library file is a comment.
+/// Whether a line is a comment, in any format but Knuth's.
 fn is_comment(text: &str) -> bool {
     let text = text.trim_start();
     // A spreadsheet's `#REF!` starts a damaged row.

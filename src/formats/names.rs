@@ -18,6 +18,14 @@ impl Texts {
         self.ends.push(self.all.len());
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..).map_while(|index| self.get(index))
+    }
+
     pub(super) fn get(&self, index: usize) -> Option<&str> {
         let end = *self.ends.get(index)?;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -44,10 +52,10 @@ pub(super) struct Names {
     long: HashMap<Box<str>, u32, RandomState>,
 }
 
-/// Text has no NUL bytes, so no two names pack alike.
+/// A NUL in front would be lost, so that two names pack alike.
 fn pack(name: &str) -> Option<u64> {
     let shift_in = |packed, byte| packed << 8 | u64::from(byte);
-    (name.len() <= 8).then(|| name.bytes().fold(0, shift_in))
+    (name.len() <= 8 && !name.starts_with('\0')).then(|| name.bytes().fold(0, shift_in))
 }
 
 impl Names {
@@ -60,7 +68,7 @@ impl Names {
 
     /// Numbers a name that has not come before.
     pub(super) fn add(&mut self, name: &str) -> u32 {
-        let number = self.texts.ends.len() as u32;
+        let number = self.texts.len() as u32;
         self.texts.push(name);
         match pack(name) {
             Some(packed) => self.short.insert(packed, number),

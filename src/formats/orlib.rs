@@ -110,7 +110,7 @@ impl OrLib {
         }
         self.draft.note_option(self.start, &self.text);
         if self.next == Next::Length {
-            self.draft.warn_never_chosen(line, word);
+            self.draft.warn_never_chosen(self.options.len() - 1);
         }
         Ok(Next::Cost)
     }

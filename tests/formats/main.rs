@@ -4,6 +4,7 @@
 mod mutation;
 
 mod decimals;
+mod tables;
 mod writers;
 
 use fastrand::Rng;
@@ -37,6 +38,7 @@ fn knuths_format_has_secondary_items_colours_and_bounds() {
     assert_eq!(solutions("a b | x y\na x\nb x\na y\nb"), [[1, 4], [2, 3], [3, 4]]);
     assert_eq!(solutions("a b | x\na x:red\nb x:red\nb x:green\nb x"), [[1, 2]]);
     assert_eq!(solutions("2|a\na\na\na"), [[1, 2], [1, 3], [2, 3]]);
+    assert_eq!(solutions("2:|a\na\na\na").len(), 4);
     assert_eq!(solutions("0:1|a\na\na"), [vec![], vec![1], vec![2]]);
     assert_eq!(solutions("| one\n// two\n#a b//c // three\r\n\r\n  | four\n#a b//c"), [[1]]);
 }
@@ -70,6 +72,9 @@ fn likely_mistakes_are_warned_of() {
     assert_eq!(solutions("a | x\nx\na"), [[2]]);
     assert_eq!(lines("1 1 1\n0 0 0"), [2]);
     assert_eq!(lines("1 2\n5 0\n5 1 1"), [2]);
+    assert_eq!(lines("//note\na b //0 //1\na b //0"), [2]);
+    assert!(lines("a b // note\na b").is_empty());
+    assert_eq!(lines("| note\n[a] [b]\n[a] [b]"), [2]);
     assert!(lines(&format!("a | x\n{}", "x\n".repeat(1000))).len() < 20);
 }
 
@@ -104,6 +109,10 @@ fn faults_are_placed() {
         ("999999999999 1\n5 1 1", (1, 1), "items are promised"),
         ("999999999999 999999999999", (1, 1), "promised"),
         ("11\n11", (1, 1), "valid both"),
+        ("< a b >\na;\nb;", (1, 1), "miniexact"),
+        ("<a b> [c] a c; b;", (1, 1), "miniexact"),
+        ("p xcc 2 0\n1 2 0", (1, 1), "miniexact"),
+        ("<a> <b>\n<c>", (2, 1), "not declared"),
     ] {
         let error = Document::read(text.as_bytes(), None).expect_err(text);
         assert_eq!((error.line(), error.column()), place, "{text}: {error}");
@@ -146,6 +155,7 @@ fn spellings(items: usize, options: &[Vec<usize>]) -> Vec<(Format, String)> {
         (Format::Matrix, matrix(["False", "TRUE"], "; ")),
         (Format::Matrix, matrix(["0.0e+00", "1.0e+00"], " ")),
         (Format::Matrix, format!("{} {items}\n{}", options.len(), matrix(["0", "1"], " "))),
+        (Format::Matrix, format!("[[{}]]", matrix(["0", "1"], ", ").trim().replace('\n', "], ["))),
         (Format::OrLib, orlib.replace('\n', " ")),
         (Format::OrLib, orlib),
     ]
@@ -182,12 +192,18 @@ fn damaged_files_give_a_problem_or_a_placed_error() {
     let spelled = spellings(3, &[vec![0, 2], vec![1], vec![0, 1, 2]]);
     let mut samples: Vec<Vec<u8>> = spelled.into_iter().map(|(_, text)| text.into()).collect();
     samples.push("| note\n1:2|a 2|b | x y\na x:red |3\n|4 b\nb y |-2 // last\nx".into());
+    samples.push("1:|a b //c\na |0.25\nb |1e-3 |-.5".into());
+    samples.extend(tables::SAME.map(|(text, _)| text.into()));
     mutation::fuzz(&samples, |input| {
-        for format in [None, Some(Format::Dlx), Some(Format::Matrix), Some(Format::OrLib)] {
+        let named = [Format::Dlx, Format::Matrix, Format::OrLib, Format::Lists].map(Some);
+        for format in [None].into_iter().chain(named) {
             match Document::read(input, format) {
                 Ok(document) => {
                     let ids = (0..document.problem().option_count()).map(OptionId::new);
                     assert!(ids.into_iter().all(|id| !document.option_text(id).is_empty()));
+                    let written =
+                        Document::read(document.writer().to_dlx().as_bytes(), None).unwrap();
+                    assert_eq!(written.problem().option_count(), document.problem().option_count());
                     document.warnings().iter().for_each(|w| mutation::check_error(w, input));
                 }
                 Err(error) => mutation::check_error(&error, input),

@@ -1,0 +1,81 @@
+//! Matrices as data frames, JSON and source code have them, and lists of names.
+
+use gavotte::formats::Document;
+
+use crate::{options, read};
+
+/// One problem, and the name that each spelling gives its last item.
+pub(crate) const SAME: [(&str, &str); 24] = [
+    ("[[1,0,0],[0,1,1],[1,1,0]]", "3"),
+    ("[\n [\n  1,\n  0,\n  0\n ],\n [\n  0,\n  1,\n  1\n ],\n [\n  1,\n  1,\n  0\n ]\n]", "3"),
+    ("[[true, false, false], [false, true, true], [true, true, false]]", "3"),
+    ("[[1. 0.\n  0.]\n [0. 1.\n  1.]\n [1. 1.\n  0.]]", "3"),
+    ("[1, 0, 0],\n[0, 1, 1],\n[1, 1, 0],", "3"),
+    ("A = np.array([[1, 0, 0], [0, 1, 1], [1, 1, 0]], dtype=np.int8)", "3"),
+    ("int a[3][3] = {{1, 0, 0}, // first\n {0, 1, 1}, {1, 1, 0}};", "3"),
+    ("1\u{a0}0\u{a0}0\n\"0 1 1\"\n1 1 0", "3"),
+    ("a,b,c\n1,0,0\n0,1,1\n1,1,0", "c"),
+    ("a;b;c;\n1;0;0;\n;;;\n0;1;1;\n1;1;0;", "c"),
+    (",a,b,c\n0,1,0,0\n1,0,1,1\n2,1,1,0", "c"),
+    (",0,1,2\n0,1,0,0\n1,0,1,1\n2,1,1,0", "2"),
+    ("0,1,2\n1,0,0\n0,1,1\n1,1,0", "2"),
+    ("id,a,b,c\n0,1,0,0\n1,0,1,1\n7,1,1,0", "c"),
+    ("who\ta\tb\tc d\nann\t1\t0\t0\nann\t0\t1\t1\nbo b\t1\t1\t0", "c d"),
+    (",\"(0, 1)\",b,\"c, \"\"d\"\"\"\n\"x, y\",1,0,0\nz,0,1,1\nw,1,1,0", "c, \"d\""),
+    ("\"a\" \"b\" \"c\"\n\"1\" 1 0 0\n\"2\" 0 1 1\n\"3\" 1 1 0", "c"),
+    ("   a  b  c\n0  1  0  0\n1  0  1  1\n2  1  1  0", "c"),
+    ("a b c\n1 0 0\n0 1 1\n1 1 0", "c"),
+    (r#"[["a"], ["b", "c \u00e9"], ["a", "b"]]"#, "c é"),
+    ("[\n [\n  \"north\"\n ],\n [\"east\", \"south\"],\n [\"north\",\n \"east\"]\n]", "south"),
+    ("[['a'], ['b', 'c'], ['a', 'b']]", "c"),
+    ("[\"a\"]\n[\"b\", \"c\"]\n\n[\"a\", \"b\"]\n", "c"),
+    ("[[0], [1, 2], [0, 1]]", "2"),
+];
+
+#[test]
+fn every_spelling_gives_the_same_problem() {
+    for (text, name) in SAME {
+        let document = read(text);
+        assert_eq!(options(&document), [vec![0], vec![1, 2], vec![0, 1]], "{text}");
+        assert_eq!(document.problem().item_count(), 3, "{text}");
+        assert_eq!(document.item_name(document.problem().item_at(2).unwrap()), name, "{text}");
+        assert!(document.warnings().is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn an_index_of_zero_and_one_is_no_column() {
+    for text in [",0,1\n0,1,0\n1,0,1", "index,a,b\n0,1,0\n1,0,1", "[[1,0],[0,1]]"] {
+        assert_eq!(options(&read(text)), [[0], [1]], "{text}");
+    }
+}
+
+#[test]
+fn near_misses_are_refused_at_their_cause() {
+    for (text, place, cause) in [
+        ("[[1,0,0],[0,2,1]]", (1, 13), "not `2`"),
+        ("[[1,0,0],[0,1]]", (1, 14), "short row"),
+        ("[[0,1],[1]]", (1, 10), "short row"),
+        ("[[1,0,0],\n[0,1,1]", (1, 1), "ends before"),
+        ("[[1,0],[0,1]]\n[[1,1],[0,1]]", (2, 2), "second matrix"),
+        ("[[\"a\",\"b\"],[\"c\"", (1, 15), "broken JSON"),
+        ("[[\"a\"],\n [\"b\",\"b\"]]", (2, 7), "twice"),
+        ("[[\"a\"], [null]]", (1, 10), "a name is"),
+        ("[\"a\", \"b\"]", (1, 2), "expected a list"),
+        ("{\"A\": [1, 2], \"B\": [3]}", (1, 1), "JSON object"),
+        ("a,b,c\n1,0,0\n0,1,1\n1,0,0\n2,1,1", (5, 1), "not `2`"),
+        ("a,b,c\n1,0,0\n#REF!,1,1", (3, 1), "`#REF!`"),
+        ("a,b,c\n1,0,0\n,1,1", (3, 1), "empty"),
+        ("a,b,c\n1,0,0\n0,1", (3, 4), "short row"),
+        ("a,b\n1,0,0\n0,1,1", (2, 5), "long row"),
+        ("a b\n1 0 0\n1 1 1", (1, 1), "more cells than"),
+        ("a,b,a\n1,0,0", (1, 5), "two columns"),
+        ("a,,c\n1,0,0", (1, 3), "no name"),
+        ("1,0,x\n0,1,1", (1, 5), "not `x`"),
+    ] {
+        let error = Document::read(text.as_bytes(), None).expect_err(text);
+        assert!(error.message().contains(cause), "{text}: {error}");
+        assert_eq!((error.line(), error.column()), place, "{text}: {error}");
+        assert!(!error.to_string().contains("--"), "{error}");
+    }
+}
