@@ -169,6 +169,7 @@ impl Search {
     }
 
     fn resume(&self, job: &mut Job, path: &Path) -> Result<(), Error> {
+        super::drafts::clear_beside(path);
         // Saving at once finds a bad path before any work is at stake.
         let Some(mut stored) = job.load_same(path)? else {
             return job.save(path);

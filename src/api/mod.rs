@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod differential;
+mod drafts;
 mod fanout;
 mod job;
 mod long;

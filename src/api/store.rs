@@ -1,12 +1,12 @@
 //! Jobs as bytes and as files. `docs/long-searches.md` describes the format.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Job;
+use super::{Job, drafts};
 use crate::error::{Error, ErrorKind};
 
 const MAGIC: &str = "gavotte-job";
@@ -50,7 +50,7 @@ impl Job {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let replaces = self.load_same(path)?.is_some();
-        write(path, &self.to_bytes(), replaces).map_err(|error| {
+        drafts::write(path, &self.to_bytes(), replaces).map_err(|error| {
             Error::new(ErrorKind::Io, format!("cannot write: {error}")).in_file(path)
         })
     }
@@ -115,20 +115,4 @@ fn read(mut from: impl BufRead) -> Result<Job, Error> {
     }
     let record = serde_json::from_slice(&body);
     record.map(Job).map_err(|error| damaged(&format!("the content is damaged: {error}")))
-}
-
-/// Writes beside the file and then renames, so that a crash or a full disk leaves the old content.
-fn write(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<()> {
-    // Renaming onto a link would cut it, and leave the file behind it stale.
-    let path = if replaces { path.canonicalize()? } else { std::path::absolute(path)? };
-    let mut drafts = tempfile::Builder::new();
-    let create = |draft: &Path| File::create_new(draft);
-    let mut draft = (drafts.prefix(".gavotte-")).make_in(path.parent().unwrap_or(&path), create)?;
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    match replaces {
-        true => draft.persist(&path)?,
-        false => draft.persist_noclobber(&path)?,
-    };
-    Ok(())
 }

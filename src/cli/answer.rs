@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex};
 use gavotte::draw::{Picture, Sheet};
 use serde::Serialize;
 
-use super::console::message::Failure;
+use super::console::message::{Failure, visible};
 use super::console::{self, lock, output};
 use super::flags::Format;
 
@@ -43,11 +43,19 @@ impl Answer {
     /// Puts the puzzle before a line of answer, or into its JSON.
     pub(super) fn echoing(self, puzzle: &str, format: Format) -> Self {
         match self {
-            Self::Line(mut json) if format == Format::Json => {
-                json.pop();
-                Json(json.into()).with("input", puzzle).into()
+            Self::Line(json) if format == Format::Json => {
+                Json::reopen(json).with("input", puzzle).into()
             }
             answer => answer.headed(puzzle),
+        }
+    }
+
+    /// Names the answer's file, in the formats that have a place for it.
+    pub(super) fn in_file(self, file: &str, format: Format) -> Self {
+        match (self, format) {
+            (Self::Line(json), Format::Json) => Json::reopen(json).with("file", file).into(),
+            (answer, Format::Pretty) => answer.headed(&(visible(file) + ":")),
+            (answer, _) => answer,
         }
     }
 
@@ -74,6 +82,11 @@ pub(super) struct Json(Vec<u8>);
 impl Json {
     pub(super) fn status(status: &str) -> Self {
         Self([b"{\"status\":\"", status.as_bytes(), b"\""].concat())
+    }
+
+    fn reopen(mut object: String) -> Self {
+        object.pop();
+        Self(object.into())
     }
 
     /// Adds a field whose value is JSON already, such as a decimal that no float holds.

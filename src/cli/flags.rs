@@ -2,6 +2,7 @@
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -70,6 +71,11 @@ impl Common {
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> + Send {
         let stdin = self.files.is_empty().then_some(Path::new("-"));
         self.files.iter().map(PathBuf::as_path).chain(stdin)
+    }
+
+    /// The name to give with an answer from this file, which is none if it is the only one.
+    pub(super) fn name_among_files(&self, name: &Arc<str>) -> Option<Arc<str>> {
+        (self.files.len() > 1).then(|| name.clone())
     }
 
     pub(super) fn format(&self) -> Format {

@@ -22,10 +22,8 @@ mod flags;
 mod jobs;
 mod puzzle_run;
 
-use clap::Parser;
-
 pub(crate) fn main() -> ! {
-    let cli = commands::Cli::parse();
+    let cli = commands::Cli::from_arguments();
     console::signals::install();
     if let Err(failure) = cli.run() {
         console::fail(&failure);

@@ -1,5 +1,6 @@
 //! One puzzle's turn: the means that its search gets, and where its answers go.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gavotte::formats::CostScale;
@@ -39,6 +40,7 @@ impl<'a> Plan<'a> {
             time_limit: self.effort.time_limit,
             cost_scale: CostScale::default(),
             echo: None,
+            file: None,
             held: None,
         }
     }
@@ -100,6 +102,8 @@ pub(super) struct PuzzleRun<'a> {
     pub(super) cost_scale: CostScale,
     /// The puzzle, if each answer is to repeat it.
     pub(super) echo: Option<String>,
+    /// The puzzle's file, if each answer is to name it.
+    pub(super) file: Option<Arc<str>>,
     held: Option<Held>,
 }
 
@@ -168,10 +172,14 @@ impl PuzzleRun<'_> {
     }
 
     pub(super) fn answer(&mut self, answer: impl Into<Answer>) {
-        self.say(Entry::Answer(match &self.echo {
-            Some(puzzle) => answer.into().echoing(puzzle, self.format()),
-            None => answer.into(),
-        }));
+        let mut answer = answer.into();
+        if let Some(puzzle) = &self.echo {
+            answer = answer.echoing(puzzle, self.format());
+        }
+        if let Some(file) = &self.file {
+            answer = answer.in_file(file, self.format());
+        }
+        self.say(Entry::Answer(answer));
     }
 
     pub(super) fn leave_gap(&mut self) {

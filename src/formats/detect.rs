@@ -81,7 +81,7 @@ impl Parser for Race {
         let began_as = |format| self.failures.iter().any(|f| f.is_plausible && f.format == format);
         let has_rival = documents.len() > 1 || began_as(Format::Matrix) || began_as(Format::Lists);
         documents.retain(|document| match document.format {
-            Format::Dlx => !(has_rival && is_bare_array(document)),
+            Format::Dlx => !is_bare_array(document, has_rival),
             Format::OrLib => !(began_as(Format::Matrix) && is_all_bits(document)),
             Format::Lists => !names_only_bits(document),
             Format::Matrix => true,
@@ -101,9 +101,9 @@ impl Parser for Race {
 }
 
 /// An array on one line is a line of items too, with no options.
-fn is_bare_array(document: &Document) -> bool {
-    let mut names = document.items.iter();
-    document.problem.option_count() == 0 && names.any(|name| name.contains(['[', '{', '(']))
+fn is_bare_array(document: &Document, has_rival: bool) -> bool {
+    let opens = |name: &str| name.contains("[[") || has_rival && name.contains(['[', '{', '(']);
+    document.problem.option_count() == 0 && document.items.iter().any(opens)
 }
 
 /// Zeros and ones under a header can make OR-Library options by luck, when a matrix lacks a row.

@@ -19,8 +19,8 @@ pub(super) struct Dlx {
     primary_count: usize,
     /// Some option has been read.
     has_begun: bool,
-    /// The items line starts as JSON does.
-    is_bracketed: bool,
+    /// The items line looks like JSON or a spreadsheet's row.
+    is_unlikely: bool,
     /// What to say instead of a fault, if the items line is that of another solver.
     foreign: Option<ReadError>,
 }
@@ -68,7 +68,7 @@ impl Parser for Dlx {
     }
 
     fn is_plausible(&self) -> bool {
-        self.has_begun || !self.is_bracketed
+        self.has_begun || !self.is_unlikely
     }
 
     fn finish(&mut self) -> Result<Document, ReadError> {
@@ -101,7 +101,8 @@ impl Dlx {
     }
 
     fn declare_all(&mut self, line: Line, text: &str) -> Result<(), ReadError> {
-        self.is_bracketed = text.starts_with(['[', '{']);
+        self.is_unlikely =
+            text.starts_with(['[', '{']) || !text.contains(' ') && text.contains([',', ';']);
         self.foreign = is_miniexact(text).then(|| {
             let fix = "list the items on the first line, with a `|` before the secondary ones, and then an option on each line, without `;`";
             line.error_at(text, "this is miniexact's format, which is not read").with_fix(fix)

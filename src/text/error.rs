@@ -32,12 +32,10 @@ impl ReadError {
     #[cold]
     pub(crate) fn new(line: usize, text: &str, mark: Range<usize>, message: String) -> Self {
         let before = &text[..mark.start];
-        let mut excerpt = String::new();
-        let kept = before.char_indices().nth_back(EXCERPT_REACH);
-        if kept.is_some() {
-            excerpt.push('…');
-        }
-        excerpt.extend(before[kept.map_or(0, |(at, _)| at)..].chars().map(visible));
+        let mut backwards = before.chars().flat_map(visible).rev();
+        let mut kept: Vec<char> = backwards.by_ref().take(EXCERPT_REACH).collect();
+        kept.extend(backwards.next().map(|_| '…'));
+        let mut excerpt: String = kept.into_iter().rev().collect();
         let start = excerpt.len();
         excerpt.push_str(&clip(&text[mark.clone()], EXCERPT_REACH));
         let end = excerpt.len();
@@ -135,15 +133,18 @@ impl ReadError {
 }
 
 fn clip(text: &str, length: usize) -> String {
-    let mut chars = text.chars();
-    let mut clipped: String = chars.by_ref().take(length).map(visible).collect();
+    let mut chars = text.chars().flat_map(visible);
+    let mut clipped: String = chars.by_ref().take(length).collect();
     clipped.extend(chars.next().map(|_| '…'));
     clipped
 }
 
-/// Control characters from a file must not reach a terminal.
-fn visible(c: char) -> char {
-    if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c }
+/// Control characters from a file must not reach a terminal, so they are escaped.
+fn visible(c: char) -> impl DoubleEndedIterator<Item = char> {
+    let is_control = c.is_control() && c != '\t';
+    let digit = |shift: u32| char::from_digit(u32::from(c) >> shift & 15, 16).unwrap_or(c);
+    let escaped = is_control.then(|| ['\\', 'x', digit(4), digit(0)]);
+    escaped.into_iter().flatten().chain((!is_control).then_some(c))
 }
 
 impl fmt::Display for ReadError {

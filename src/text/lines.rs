@@ -10,7 +10,14 @@ use super::ReadError;
 /// The least room offered to a read.
 const CHUNK: usize = 16 << 10;
 
-const ENCODING_FIX: &str = "save the file as plain text in UTF-8";
+/// How files that hold text, but are none, begin.
+const PACKED: [(&[u8], &str); 5] = [
+    (b"\x1f\x8b", "a gzip file"),
+    (b"BZh", "a bzip2 file"),
+    (b"\xfd7zXZ", "an xz file"),
+    (b"\x28\xb5\x2f\xfd", "a zstd file"),
+    (b"PK\x03\x04", "a zip file or a workbook"),
+];
 
 /// One line, without its ending.
 #[derive(Clone, Copy, Debug)]
@@ -155,11 +162,21 @@ impl<R: Read> Lines<R> {
 /// Points at the first byte that is not UTF-8, or else at the NUL that ends `bytes`.
 #[cold]
 fn not_text(line: usize, bytes: &[u8]) -> ReadError {
+    if let Some((_, kind)) = PACKED.iter().find(|(start, _)| line == 1 && bytes.starts_with(start))
+    {
+        let error = ReadError::whole_input(format!("not text: this is {kind}"));
+        return error.with_fix("unpack it, or save it as plain text");
+    }
     let at = str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), |text| text.len() - 1);
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(at + CHUNK)]);
     let width = text[at..].chars().next().map_or(0, char::len_utf8);
     let message = format!("not text: found the byte 0x{:02X}", bytes[at]);
-    ReadError::new(line, &text, at..at + width, message).with_fix(ENCODING_FIX)
+    let label = if bytes[at] == 0 { "utf-16le" } else { "latin1" };
+    let fix =
+        format!("save the file as plain text in UTF-8, or name its encoding, such as {label}");
+    ReadError::new(line, &text, at..at + width, message)
+        .with_fix(fix)
+        .with_setting("encoding", "LABEL")
 }
 
 #[cfg(test)]

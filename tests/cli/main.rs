@@ -1,6 +1,7 @@
 //! The command, run as a user would.
 
 mod answers;
+mod files;
 mod long;
 mod setter;
 mod stored;

@@ -97,7 +97,7 @@ fn faults_are_placed() {
         ("a\na |1,5", (2, 3), "cost"),
         (&huge, (3, 1), "overflow"),
         ("1 0 1\n0 1", (2, 4), "short row"),
-        ("1,0,1\n#REF!,0,1", (2, 1), "`#REF!`"),
+        ("1,0,1\n#REF!,0,1", (2, 1), "`#REF"),
         ("101\n0101", (2, 4), "long row"),
         ("1,0,1\n0,,1", (2, 3), "empty"),
         ("1 0 1\n0 2 1", (2, 3), "not `2`"),
@@ -202,7 +202,8 @@ fn damaged_files_give_a_problem_or_a_placed_error() {
                     let ids = (0..document.problem().option_count()).map(OptionId::new);
                     assert!(ids.into_iter().all(|id| !document.option_text(id).is_empty()));
                     let written =
-                        Document::read(document.writer().to_dlx().as_bytes(), None).unwrap();
+                        Document::read(document.writer().to_dlx().as_bytes(), Some(Format::Dlx))
+                            .unwrap();
                     assert_eq!(written.problem().option_count(), document.problem().option_count());
                     document.warnings().iter().for_each(|w| mutation::check_error(w, input));
                 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::list::answer_first;
 use super::{Subject, explain_none};
 use crate::cli::answer::{Answer, Json};
-use crate::cli::console::message::Message;
+use crate::cli::console::message::{Message, visible};
 use crate::cli::console::status::Status;
 use crate::cli::flags::Format;
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
@@ -46,7 +46,7 @@ pub(crate) fn first_or_why(
         forbidden: numbers(conflict.forbidden()),
         minimal: conflict.is_minimal(),
     };
-    let lines = named.lines(&conflict);
+    let lines = Vec::from_iter(named.lines(&conflict).iter().map(|line| visible(line)));
     turn.end_as(Status::NoSolution);
     turn.answer(match turn.format() {
         Format::Json => Json::status("none").with("conflict", named).into(),

@@ -12,22 +12,23 @@ use super::source::Source;
 use crate::cli::answer::{Answer, Json};
 use crate::cli::ask::{self, Scored, Subject};
 use crate::cli::batch::Batch;
-use crate::cli::console::message::{Failure, Message};
+use crate::cli::console::message::{Failure, Message, visible};
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION, positive};
 use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
-const FORMATS: [(&str, formats::Format); 3] = [
+const FORMATS: [(&str, formats::Format); 4] = [
     ("dlx", formats::Format::Dlx),
     ("matrix", formats::Format::Matrix),
     ("orlib", formats::Format::OrLib),
+    ("lists", formats::Format::Lists),
 ];
 
 /// Solve any exact-cover problem, with colours, multiplicities and costs
 ///
-/// Reads Knuth's format, 0/1 matrices and OR-Library files. Options are numbered from 1, in the
-/// order of the input.
+/// Reads Knuth's format, 0/1 matrices, JSON lists of names and OR-Library files. Options are
+/// numbered from 1, in the order of the input.
 #[derive(Args, Debug)]
 #[command(after_help = "\
 Examples:
@@ -118,6 +119,7 @@ impl Cover {
         for warning in document.warnings() {
             turn.tell(Message::warning_in(&source.name, warning));
         }
+        turn.file = self.common.name_among_files(&source.name);
         turn.cost_scale = document.cost_scale();
         let search = self.search(source)?;
         match self.goal() {
@@ -184,7 +186,12 @@ impl Subject for Document {
             let _ = match format {
                 Format::Text => writeln!(text, "{}", self.option_text(*option)),
                 Format::Pretty => {
-                    writeln!(text, "{:width$}: {}", number(option), self.option_text(*option))
+                    writeln!(
+                        text,
+                        "{:width$}: {}",
+                        number(option),
+                        visible(self.option_text(*option))
+                    )
                 }
                 _ => write!(text, "{} ", number(option)),
             };
@@ -206,7 +213,7 @@ impl Subject for Document {
         let item = problem.starved_item()?;
         let mut options =
             (0..problem.option_count()).filter_map(|n| problem.items_of(OptionId::new(n)));
-        let name: String = self.item_name(item).chars().take(100).collect();
+        let name = visible(&String::from_iter(self.item_name(item).chars().take(100)));
         Some(match options.any(|mut items| items.any(|other| other == item)) {
             true => format!("too few options cover the item `{name}`"),
             false => format!("no option covers the item `{name}`"),

@@ -89,7 +89,7 @@ pub(super) struct Found {
     pub(super) puzzle: Puzzle,
     /// Its grid under the rules of the flags, if they add any.
     variant: Option<Box<Grid>>,
-    file: Arc<str>,
+    pub(super) file: Arc<str>,
 }
 
 impl Found {

@@ -15,7 +15,7 @@ use crate::cli::puzzle_run::Plan;
 #[command(after_help = "\
 Example:
   gavotte cover --count --split 20 --out jobs puzzles/queens.dlx
-  for job in jobs/*.job; do gavotte run $job; done
+  gavotte run jobs/*.job
   gavotte merge jobs")]
 pub(super) struct Merge {
     /// The folder that holds the results

@@ -13,8 +13,11 @@ mod sudoku;
 mod target;
 mod tile;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
+use encoding_rs::Encoding;
 
+use super::console::input;
 use super::console::message::Failure;
 
 /// Solves exact-cover problems with Dancing Links: sudoku, target sudoku, tilings and your own
@@ -38,6 +41,11 @@ Exit status:
 pub(super) struct Cli {
     #[command(subcommand)]
     command: Command,
+
+    /// Read files in this encoding, such as latin1 [default: UTF-8, or UTF-16 if marked]
+    #[arg(long, global = true, value_name = "LABEL", value_parser = input::encoding)]
+    #[arg(help_heading = "Input")]
+    encoding: Option<&'static Encoding>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -54,7 +62,24 @@ enum Command {
 }
 
 impl Cli {
+    /// Reads the arguments, or ends the process with their fault.
+    pub(super) fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            // By its spelling alone, `solve` is nearest to `cover`.
+            let word = error.get(ContextKind::InvalidSubcommand);
+            if word.is_some_and(|word| matches!(&*word.to_string(), "solve" | "count")) {
+                let tip = "name the kind of puzzle: 'sudoku', 'target', 'cover' or 'tile'";
+                error.remove(ContextKind::SuggestedSubcommand);
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        })
+    }
+
     pub(super) fn run(self) -> Result<(), Failure> {
+        if let Some(encoding) = self.encoding {
+            input::set_encoding(encoding);
+        }
         match self.command {
             Command::Target(command) => command.run(),
             Command::Sudoku(command) => command.run(),

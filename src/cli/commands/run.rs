@@ -1,28 +1,29 @@
 //! `gavotte run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use gavotte::Job;
 
 use super::stored::Stored;
 use crate::cli::console::message::Failure;
-use crate::cli::console::signals;
+use crate::cli::console::{self, signals};
 use crate::cli::flags::{Effort, Format, Memo};
 use crate::cli::jobs::{JOB, JobNote, RESULT};
 use crate::cli::puzzle_run::Plan;
 
-/// Do one job of a split search, and write its result beside it
+/// Do jobs of a split search, and write each result beside its job
 ///
 /// The result of DIR/7.job is DIR/7.result. Stopped and run again, a job resumes.
 #[derive(Args, Debug)]
 #[command(after_help = "\
 Examples:
-  gavotte run jobs/1.job
+  gavotte run jobs/*.job
   parallel gavotte run --threads 1 ::: jobs/*.job")]
 pub(super) struct Run {
-    /// A file that --split wrote
-    job: PathBuf,
+    /// Files that --split wrote, to be done one after another
+    #[arg(value_name = "JOB", required = true)]
+    jobs: Vec<PathBuf>,
 
     #[command(flatten)]
     effort: Effort,
@@ -32,8 +33,17 @@ pub(super) struct Run {
 }
 
 impl Run {
+    /// Jobs are independent, so a fault in one is no reason to leave the others undone.
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let path = &self.job;
+        for path in self.jobs.iter().take_while(|_| !signals::received()) {
+            if let Err(failure) = self.run_job(path) {
+                console::fail(&failure);
+            }
+        }
+        Ok(())
+    }
+
+    fn run_job(&self, path: &Path) -> Result<(), Failure> {
         let mut job = signals::unguarded(|| Job::load(path))?;
         if path.extension().is_none_or(|ending| ending != JOB) {
             return Err(Failure::new(format!("{}: a job's name ends in .{JOB}", path.display())));
@@ -41,8 +51,10 @@ impl Run {
         let question = JobNote::of(&job, path)?.question;
         // A part's answer is of no use alone, so only a stop is reported, and without pictures.
         let format = question.format.filter(|format| !format.is_drawn());
-        let mut turn = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
         let stored = Stored::restore(question, path)?;
+        let mut turn = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
+        turn.file = (self.jobs.len() > 1).then(|| path.to_string_lossy().into());
+        turn.cost_scale = stored.cost_scale();
         let search = self.memo.apply(turn.equip(stored.problem().search(), stored.divisor()));
         let outcome = search.checkpoint(path.with_extension(RESULT)).run(&mut job)?;
         turn.stats(outcome.stats());

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::Path;
 
-use gavotte::formats::Document;
+use gavotte::formats::{CostScale, Document};
 use gavotte::sudoku::Weights;
 use gavotte::{Job, Problem, tiling};
 
@@ -51,12 +51,19 @@ impl Stored {
         }
     }
 
+    pub(super) fn cost_scale(&self) -> CostScale {
+        match &self.puzzle {
+            Puzzle::Cover(document) => document.cost_scale(),
+            _ => CostScale::default(),
+        }
+    }
+
     /// Prints what the job has found.
     pub(super) fn report(&self, job: &Job, turn: &mut PuzzleRun) -> Result<(), Failure> {
+        turn.cost_scale = self.cost_scale();
         match &self.puzzle {
             Puzzle::Cover(document) => {
                 turn.format().refuse_svg("an exact cover")?;
-                turn.cost_scale = document.cost_scale();
                 self.report_either(job, turn, document)
             }
             Puzzle::Tile(encoding) => self.report_count(job, turn, encoding),

@@ -106,6 +106,7 @@ impl Sudoku {
 
     fn answer(&self, found: &Found, rules: &Rules, turn: &mut PuzzleRun) -> Result<(), Halt> {
         let printer = Printer { style: found.puzzle.style(), rules, format: turn.format() };
+        turn.file = self.common.name_among_files(&found.file);
         turn.echo = self.echo.then(|| printer.line(found.clues()));
         let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
         subject.says_why = self.why;

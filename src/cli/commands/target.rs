@@ -92,6 +92,7 @@ impl Target {
         weights: Option<&Source<Weights>>,
         turn: &mut PuzzleRun,
     ) -> Result<(), Halt> {
+        turn.file = self.common.name_among_files(&found.file);
         let weights = weights_for(found, weights)?;
         let mut subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
         if self.emit_dlx {

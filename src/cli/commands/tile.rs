@@ -82,6 +82,7 @@ impl Tile {
 
     fn answer(&self, source: &Source<Puzzle>, turn: &mut PuzzleRun) -> Result<(), Halt> {
         let (name, limit) = (&source.name, self.many.limit());
+        turn.file = self.common.name_among_files(name);
         if self.no_flip && !self.no_turn && source.content.layers() > 1 {
             let cause = "--no-flip changes nothing in a solid, where pieces turn in every way";
             turn.tell(Message::warning(format!("{name}: {cause}")));

@@ -3,18 +3,46 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
+
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::message::{Failure, Message};
 use super::{lock, output, progress, signals, wait};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// A stream that sends the answers so far before it waits, and fails once a signal has come.
+const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter end" } else { "Ctrl-D ends" };
+
+static ENCODING: OnceLock<&'static Encoding> = OnceLock::new();
+
+/// Has every input decoded, unless it starts with a byte order mark.
+pub(crate) fn set_encoding(encoding: &'static Encoding) {
+    // The readers check UTF-8 themselves, where the decoder would replace bad bytes in silence.
+    if encoding != UTF_8 {
+        ENCODING.get_or_init(|| encoding);
+    }
+}
+
+/// Takes the labels of the WHATWG's standard, also with the hyphens that Python puts in them.
+pub(crate) fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    let find = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
+    let found = find(label).or_else(|| find(&label.replace('-', "")));
+    found.ok_or("expected the name of an encoding, such as latin1, windows-1250 or utf-16le")
+}
+
+/// The text of a file or of standard input.
 pub(crate) struct Input {
-    file: File,
+    text: Box<dyn Read + Send>,
     name: Arc<str>,
+    gauge: Gauge,
+}
+
+/// A stream that sends the answers so far before it waits, and fails once a signal has come.
+struct Stream {
+    file: File,
     /// The size of a regular file. Anything else may make a read wait.
     size: Option<u64>,
     gauge: Gauge,
@@ -25,7 +53,8 @@ impl Input {
     pub(crate) fn open(path: &Path) -> Result<Self, Failure> {
         let (name, file) = if path == Path::new("-") {
             if io::stdin().is_terminal() {
-                super::tell(&Message::note("reading from the terminal; Ctrl-D ends the input"));
+                let hint = format!("reading from the terminal; {END_OF_INPUT} the input");
+                super::tell(&Message::note(hint));
             }
             ("<stdin>".into(), wait::stdin())
         } else if path.is_file() {
@@ -35,14 +64,21 @@ impl Input {
             let open = || signals::unguarded(|| File::open(path));
             (path.to_string_lossy(), output::urgent_during(open))
         };
-        let file = file.map_err(|error| Failure::new(format!("{name}: cannot read: {error}")))?;
+        let file = file.map_err(|error| {
+            Failure::new(format!("{name}: cannot read: {error}")).of_file(&name)
+        })?;
         let metadata = file.metadata().ok().filter(|metadata| metadata.is_file());
-        Ok(Self {
-            file,
-            name: name.into(),
-            size: metadata.map(|metadata| metadata.len()),
-            gauge: Gauge::default(),
-        })
+        let gauge = Gauge::default();
+        let stream =
+            Stream { file, size: metadata.map(|metadata| metadata.len()), gauge: gauge.clone() };
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let text: Box<dyn Read + Send> = match ENCODING.get() {
+            Some(encoding) => {
+                Box::new(decoder.encoding(Some(encoding)).bom_override(true).build(stream))
+            }
+            None => Box::new(stream),
+        };
+        Ok(Self { text, name: name.into(), gauge })
     }
 
     pub(crate) fn name(&self) -> Arc<str> {
@@ -52,7 +88,15 @@ impl Input {
     pub(crate) fn gauge(&self) -> Gauge {
         self.gauge.clone()
     }
+}
 
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.text.read(buffer)
+    }
+}
+
+impl Stream {
     fn wait(&self) {
         if self.size.is_none() && !wait::is_readable(&self.file, Duration::ZERO) {
             output::urgent_during(|| {
@@ -62,7 +106,7 @@ impl Input {
     }
 }
 
-impl Read for Input {
+impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.wait();
         if signals::received() {

@@ -6,6 +6,19 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use gavotte::ReadError;
 
+/// A user's text with its control characters escaped, so that a terminal shows it and does not
+/// obey it.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c.is_control() && c != '\t' {
+            true => shown += &format!("\\x{:02x}", u32::from(c)),
+            false => shown.push(c),
+        }
+    }
+    shown
+}
+
 /// Text for standard error, ready to print.
 #[derive(Clone, Debug)]
 pub(crate) struct Message(String);
@@ -24,7 +37,8 @@ impl Message {
     }
 
     fn plain(level: Level<'_>, text: impl Display) -> Self {
-        Self::render(Group::with_title(level.primary_title(text.to_string())))
+        let lines = Vec::from_iter(text.to_string().split('\n').map(visible));
+        Self::render(Group::with_title(level.primary_title(lines.join("\n"))))
     }
 
     fn placed(level: Level<'_>, file: &str, fault: &ReadError) -> Self {
@@ -32,7 +46,7 @@ impl Message {
         if fault.io_error().is_some() {
             return Self::plain(level, format_args!("{file}: {cause}"));
         }
-        let title = level.primary_title(format!("{file}:{line}:{column}: {cause}"));
+        let title = level.primary_title(visible(&format!("{file}:{line}:{column}: {cause}")));
         let excerpt = (!fault.excerpt().is_empty()).then(|| {
             let mark = AnnotationKind::Primary.span(fault.mark());
             Snippet::source(fault.excerpt()).line_start(line).annotation(mark)
@@ -61,19 +75,27 @@ impl Message {
 
 /// An error, which makes the exit status 2.
 #[derive(Clone, Debug)]
-pub(crate) struct Failure(Message);
+pub(crate) struct Failure {
+    message: Message,
+    /// The input that could not be read, if that is the cause.
+    pub(crate) file: Option<Box<str>>,
+}
 
 impl Failure {
     pub(crate) fn new(text: impl Display) -> Self {
-        Self(Message::plain(Level::ERROR, text))
+        Self { message: Message::plain(Level::ERROR, text), file: None }
     }
 
     pub(crate) fn in_file(file: &str, fault: &ReadError) -> Self {
-        Self(Message::placed(Level::ERROR, file, fault))
+        Self { message: Message::placed(Level::ERROR, file, fault), file: Some(file.into()) }
+    }
+
+    pub(crate) fn of_file(self, file: &str) -> Self {
+        Self { file: Some(file.into()), ..self }
     }
 
     pub(super) fn message(&self) -> &Message {
-        &self.0
+        &self.message
     }
 }
 

@@ -53,12 +53,14 @@ pub(crate) fn gather(folder: &Path) -> Result<(Job, Question), Failure> {
     Ok((whole.map_err(|error| Failure::new(format!("{folder}: {error}")))?, question))
 }
 
-/// The jobs and results in a folder, by name.
+/// The jobs and results in a folder, by name. Hidden files are those of editors and of macOS.
 pub(super) fn job_files(folder: &Path) -> Result<BTreeSet<PathBuf>, Failure> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.map_err(|error| cannot("read", folder, &error))?;
     let is_ours = |path: &PathBuf| path.extension().is_some_and(|end| end == JOB || end == RESULT);
-    Ok(entries.iter().map(|entry| entry.path()).filter(is_ours).collect())
+    let shown =
+        entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    Ok(shown.map(|entry| entry.path()).filter(is_ours).collect())
 }
 
 /// A result stands on its own, but if its job is beside it, the two must agree.

@@ -1,4 +1,4 @@
-//! JobFlags searches: checkpoints, and the files of a search that is split into jobs.
+//! Long searches: checkpoints, and the files of a search that is split into jobs.
 
 mod gather;
 mod note;
@@ -22,7 +22,7 @@ pub(super) const JOB: &str = "job";
 pub(super) const RESULT: &str = "result";
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "JobFlags searches")]
+#[command(next_help_heading = "Long searches")]
 pub(super) struct JobFlags {
     /// Save the work to FILE as it goes, and resume from FILE if it is there
     #[arg(long, value_name = "FILE", conflicts_with_all = ["split", "out", "keep_going"])]
@@ -101,22 +101,39 @@ fn refuse_used(folder: &Path) -> Result<(), Failure> {
     }
 }
 
+/// Writes all of them or none, since a part of a split is of no use and would block the next try.
 fn write_jobs(jobs: Vec<Job>, folder: &Path, question: Question) -> Result<(), Failure> {
     let mut note = JobNote::new(question, Part::first_of(&jobs));
-    for mut job in jobs {
+    let written = jobs.into_iter().try_for_each(|mut job| {
         if signals::received() {
-            return Err(Failure::new(format!(
-                "{}: stopped before all jobs were written",
-                folder.display()
-            )));
+            return Err(Failure::new(format!("{}: stopped; no jobs are kept", folder.display())));
         }
         note.attach(&mut job);
         job.save(note.part.file(folder, JOB))?;
         note.part.number += 1;
+        Ok(())
+    });
+    while written.is_err() && note.part.number > 1 {
+        note.part.number -= 1;
+        let _ = fs::remove_file(note.part.file(folder, JOB));
     }
-    Ok(())
+    written
 }
 
 fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Failure {
     Failure::new(format!("{}: cannot {verb}: {error}", path.display()))
+}
+
+#[test]
+fn a_split_that_fails_half_way_leaves_no_jobs() {
+    let search = gavotte::Problem::from_options([["a"]; 3]).unwrap().search();
+    let jobs = search.split(&search.job(Goal::Count).unwrap(), 3).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let last = folder.path().join(format!("{}.job", jobs.len()));
+    assert!(jobs.len() > 1);
+    fs::write(&last, "in the way").unwrap();
+    let reading = Reading::Cover { from: None };
+    let question = Question { format: None, limit: None, reading, source: String::new() };
+    assert!(write_jobs(jobs, folder.path(), question).is_err());
+    assert_eq!(gather::job_files(folder.path()).unwrap(), [last].into());
 }

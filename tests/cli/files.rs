@@ -1,0 +1,103 @@
+//! Files as people have them: other encodings, odd names, several at once, and untidy folders.
+
+use std::fs;
+
+use tempfile::tempdir;
+
+use crate::{SMALL, coins, run, run_in};
+
+#[test]
+fn an_encoding_is_named_and_never_guessed() {
+    let folder = tempdir().unwrap();
+    let run = |flags: &str| run_in(folder.path(), flags, "");
+    fs::write(folder.path().join("old"), b"\xe9 \xe8\n\xe9\n\xe8\n").unwrap();
+    run("cover old").refuses("--encoding");
+    run("cover old --encoding utf-8").refuses("0xE9");
+    run("cover old --encoding klingon").refuses("latin1");
+    assert_eq!(run("cover old --encoding latin-1").exits(0), "é\nè\n");
+    run("cover old --encoding latin1 --count --split 2 --out .").exits(0);
+    run("run 1.job").exits(0);
+
+    fs::write(folder.path().join("packed"), b"\x1f\x8b\x08\0").unwrap();
+    for command in ["cover", "sudoku", "tile"] {
+        run(&format!("{command} packed")).refuses("gzip");
+    }
+}
+
+#[test]
+fn control_characters_are_shown_escaped() {
+    for (flags, input) in [
+        ("--format pretty", "a\x1b[2J\na\x1b[2J"),
+        ("--why", "a\x1b[2J b\nb"),
+        ("--count", "a\na\x1b[2J"),
+    ] {
+        let ran = run(&format!("cover {flags}"), input);
+        let shown = ran.out + &ran.err;
+        assert!(shown.contains("a\\x1b[2J") && !shown.contains('\x1b'), "{shown:?}");
+    }
+}
+
+#[test]
+fn with_several_files_answers_name_theirs() {
+    let folder = tempdir().unwrap();
+    for (command, input) in
+        [("cover", "a\na"), ("tile", "board\n#\npiece A\n#"), ("sudoku", SMALL), ("target", SMALL)]
+    {
+        let run = |flags: &str| run_in(folder.path(), &format!("{command} {flags}"), input);
+        fs::write(folder.path().join("other"), input).unwrap();
+        let ran = run("--format json - other");
+        let answers = ran.exits(0).lines().map(|line| line.parse::<serde_json::Value>().unwrap());
+        assert_eq!(Vec::from_iter(answers.map(|json| json["file"].clone())), ["<stdin>", "other"]);
+        assert!(run("--format pretty - other").exits(0).contains("\n\nother:\n"));
+        assert!(!run("--format json other").exits(0).contains("other"));
+    }
+}
+
+#[test]
+fn decimal_costs_survive_checkpoints_and_jobs() {
+    let folder = tempdir().unwrap();
+    let problem = "a b\na |0.1\nb |0.2\na b |0.35";
+    let run = |flags: &str| run_in(folder.path(), flags, problem);
+    for _ in 0..2 {
+        assert_eq!(run("cover --minimize --format line --checkpoint c").exits(0), "0.3: 1 2\n");
+    }
+    run("cover --maximize --format json --split 2 --out .").exits(0);
+    crate::long::run_jobs(folder.path());
+    assert!(run("merge .").exits(0).contains(r#""cost":0.35,"bound":0.35"#));
+}
+
+#[test]
+fn jobs_put_up_with_an_untidy_folder() {
+    let folder = tempdir().unwrap();
+    let run = |flags: &str| run_in(folder.path(), flags, &coins(6));
+    let [stray, left, live] = ["._1.result", ".gavotte-left.draft", ".gavotte-live.draft"]
+        .map(|name| folder.path().join(name));
+    for path in [&stray, &left, &live] {
+        fs::write(path, "\0").unwrap();
+    }
+    let writer = fs::File::open(&live).unwrap();
+    writer.lock().unwrap();
+
+    run("cover --count --split 4 --out .").exits(0);
+    run("run 1.job 9.job 2.job 3.job 4.job").refuses("9.job");
+    assert_eq!(run("merge .").exits(0), "64\n");
+    assert_eq!([stray, left, live].map(|path| path.exists()), [true, false, true]);
+}
+
+#[test]
+fn solve_is_no_command_but_says_which_are() {
+    run("solve", "").refuses("'sudoku'");
+    run("solve", "").refuses("'cover'");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_problem_too_large_for_the_memory_is_refused() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("wide"), "1".repeat(20_000_000)).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 200000; exec \"$0\" cover wide", env!("CARGO_BIN_EXE_gavotte")]);
+    let output = shell.current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(output.stderr.starts_with(b"error: out of memory"));
+}
