@@ -17,11 +17,24 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from measure import DATA, GAVOTTE, ROOT, TARGET, build_gavotte, expect, least, queens, run
+from measure import (
+    DATA,
+    GAVOTTE,
+    ROOT,
+    TARGET,
+    Row,
+    Timing,
+    build_gavotte,
+    expect,
+    least,
+    peer_python,
+    queens,
+    run,
+)
+from planning import planning_rows
 
 # A peer is charged its cap, in seconds, when it reaches it.
 PUZZLE_CAP = 5
@@ -35,31 +48,6 @@ COVER_FLAGS = {
 
 # The arguments of a command, its input and its answer.
 Task = tuple[list[object], str, str]
-
-
-@dataclass
-class Timing:
-    seconds: float
-    capped: bool = False
-
-    def __str__(self) -> str:
-        return f"{'>' * self.capped}{self.seconds:.3g}"
-
-
-@dataclass
-class Row:
-    name: str
-    ours: Callable[[], float]
-    peers: dict[str, Callable[[], Timing]]
-
-
-@cache
-def peer_python() -> Path:
-    venv = TARGET / "peers/venv"
-    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    install = ["install", "--quiet", "--disable-pip-version-check", "ortools", "python-sat"]
-    subprocess.run([venv / "bin/pip", *install], check=True)
-    return venv / "bin/python"
 
 
 @cache
@@ -261,6 +249,9 @@ def main() -> None:
         ("Visiting every solution", cover_rows("visit")),
         ("Counting with the memo", cover_rows("count")),
         ("Least cost", cover_rows("cost")),
+        ("Planning: one solution", planning_rows("some")),
+        ("Planning: no solution", planning_rows("none")),
+        ("Planning: least cost", planning_rows("cost")),
         ("Two threads, by the wall clock", thread_rows()),
     ]:
         if chosen := [row for row in rows if any(word in f"{title} {row.name}" for word in words)]:

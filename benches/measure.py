@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -21,6 +22,31 @@ class Run:
     seconds: float
     """CPU time, user and system."""
     capped: bool = False
+
+
+@dataclass
+class Timing:
+    seconds: float
+    capped: bool = False
+
+    def __str__(self) -> str:
+        return f"{'>' * self.capped}{self.seconds:.3g}"
+
+
+@dataclass
+class Row:
+    name: str
+    ours: Callable[[], float]
+    peers: dict[str, Callable[[], Timing]]
+
+
+@cache
+def peer_python() -> Path:
+    venv = TARGET / "peers/venv"
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    install = ["install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([venv / "bin/pip", *install, "highspy", "ortools", "python-sat"], check=True)
+    return venv / "bin/python"
 
 
 def run(*command: object, stdin: str = "", cap: float | None = None) -> Run:
