@@ -1,11 +1,10 @@
 //! The regions of a jigsaw sudoku.
 
 use std::fmt::{self, Display, Write};
-use std::io::Read;
 
+use super::Error;
 use super::shape::{MAX_SIDE, MIN_SIDE};
-use super::{Error, MAX_LINE_BYTES};
-use crate::text::{Lines, ReadError};
+use crate::text::ReadError;
 
 /// The regions that take the place of boxes: as many as the side, each of as many cells.
 ///
@@ -71,30 +70,6 @@ impl Regions {
             cells.iter().for_each(|&cell| numbers[cell] = number as u8);
         }
         Ok(Self { numbers })
-    }
-
-    /// Reads a square of labels: a line for each row, or all on one line.
-    ///
-    /// ```
-    /// use gavotte::sudoku::Regions;
-    ///
-    /// assert_eq!(Regions::read("aaab\ncabb\nccdb\ncddd".as_bytes())?.side(), 4);
-    /// # Ok::<(), gavotte::ReadError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// At the first thing that is not such a square, or at a region of the wrong size.
-    pub fn read(source: impl Read) -> Result<Self, ReadError> {
-        let mut lines = Lines::new(source, MAX_LINE_BYTES);
-        let mut labels = Vec::new();
-        while let Some(line) = lines.next_line()? {
-            labels.extend(line.text.chars().filter(|c| c.is_alphanumeric()));
-            if labels.len() > MAX_SIDE * MAX_SIDE {
-                return Err(line.error_at_end("more labels than any grid has cells"));
-            }
-        }
-        Self::from_labels(&labels).map_err(|(_, message)| ReadError::whole_input(message))
     }
 
     /// The side of the grid.

@@ -53,21 +53,20 @@ impl Piece {
 
 /// A scanner that is fed one line at a time.
 pub(crate) struct Arrays {
-    depth: usize,
+    /// The brackets that are open, outermost first.
+    open: Vec<Piece>,
     /// The innermost open array, while it has held nothing but cells.
     row: Option<Piece>,
-    /// The outermost open bracket.
-    outermost: Option<Piece>,
     max_row_bytes: usize,
 }
 
 impl Arrays {
     pub(crate) fn new(max_row_bytes: usize) -> Self {
-        Self { depth: 0, row: None, outermost: None, max_row_bytes }
+        Self { open: Vec::new(), row: None, max_row_bytes }
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        self.depth > 0
+        !self.open.is_empty()
     }
 
     /// Whether a line is for [`scan`](Self::scan), unlike `[Puzzle]` or `Grid 1 (hard)`.
@@ -100,7 +99,7 @@ impl Arrays {
             } else if token.starts_with(OPENERS) {
                 self.open(piece(true))?;
             } else if token.starts_with(CLOSERS) {
-                self.close(token, &mut found);
+                self.close(piece(true), &mut found)?;
             } else if token.starts_with(QUOTES) && rest.trim_start().starts_with(':') {
                 // Its keys could mean anything, so none is guessed at.
                 let error = line.error_at(token, "a JSON object");
@@ -125,7 +124,7 @@ impl Arrays {
 
     /// The input has ended.
     pub(crate) fn finish(&self) -> Result<(), ReadError> {
-        match self.outermost.as_ref().filter(|_| self.is_open()) {
+        match self.open.first() {
             Some(bracket) => Err(bracket.error(0..1, "the input ends before this array is closed")),
             None => Ok(()),
         }
@@ -162,29 +161,37 @@ impl Arrays {
             let error = bracket.error(0..1, "an array stands among cells");
             return Err(error.with_fix("close the row before it"));
         }
-        if self.depth == MAX_DEPTH {
+        if self.open.len() == MAX_DEPTH {
             let message = format!("arrays are nested deeper than the limit of {MAX_DEPTH}");
             return Err(bracket.error(0..1, message));
         }
-        if self.depth == 0 {
-            self.outermost = Some(bracket.clone());
-        }
-        self.depth += 1;
+        self.open.push(bracket.clone());
         self.row = Some(bracket);
         Ok(())
     }
 
-    fn close(&mut self, bracket: &str, mut found: impl FnMut(Option<Piece>)) {
-        self.depth = self.depth.saturating_sub(1);
+    fn close(
+        &mut self,
+        bracket: Piece,
+        mut found: impl FnMut(Option<Piece>),
+    ) -> Result<(), ReadError> {
+        if let Some(Piece { text, line, .. }) = self.open.pop()
+            && !["[]", "{}", "()"].contains(&(text.clone() + &bracket.text).as_str())
+        {
+            return Err(
+                bracket.error(0..1, format!("this does not close the `{text}` of line {line}"))
+            );
+        }
         match self.row.take() {
             Some(mut row) if row.has_values() => {
-                row.text.push_str(bracket);
+                row.text.push_str(&bracket.text);
                 found(Some(row));
             }
             // Empty brackets are part of a type, as in `new int[]`.
             Some(_) => {}
             None => found(None),
         }
+        Ok(())
     }
 
     fn append(&mut self, line: Line, token: &str) -> Result<(), ReadError> {
@@ -260,7 +267,8 @@ fn holds_values(inside: &str, enough: usize) -> bool {
     let list = code.split(CLOSERS).next().unwrap_or(code);
     let is_value = |word: &[u8]| {
         let is_truth = word.eq_ignore_ascii_case(b"true") || word.eq_ignore_ascii_case(b"false");
-        word.len() <= 2 || word[..2].iter().any(u8::is_ascii_digit) || is_missing(word) || is_truth
+        let is_number = str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok());
+        word.len() <= 2 || is_number || is_missing(word) || is_truth
     };
     let words =
         || list.as_bytes().split(|&byte| is_separator(byte)).filter(|word| !word.is_empty());

@@ -43,7 +43,9 @@ fn every_sample_gives_its_answer_or_its_error() {
 
 #[test]
 fn damaged_samples_give_sound_grids_or_placed_errors() {
-    let samples: Vec<_> = samples().into_iter().map(|sample| sample.1).collect();
+    let written = crate::wrapped::samples().into_iter().chain(crate::marked::samples());
+    let files = samples().into_iter().map(|sample| sample.1);
+    let samples: Vec<_> = files.chain(written.map(Vec::from)).collect();
     fuzz(&samples, |input| {
         let reader = match input.len() % 8 {
             0 => Reader::new(input).symbols("123456789".parse().unwrap()),

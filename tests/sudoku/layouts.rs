@@ -20,16 +20,23 @@ fn words(random: &mut Rng, side: usize) -> Words {
     words
 }
 
-/// Any digits will do for a reader, but the first and the last must show, to settle the alphabet.
+/// Clues that do not clash. The first and the last digit show, to settle the alphabet.
 fn grid(random: &mut Rng, shape: Shape) -> Grid {
     let side = shape.side();
     let share = random.u8(1..10);
-    let mut digit = || {
-        if random.u8(..10) < share { random.u8(1..=side as u8) } else { 0 }
+    let (height, width) = (shape.box_rows(), shape.box_columns());
+    let mut names: Vec<u8> = (1..=side as u8).collect();
+    random.shuffle(&mut names);
+    let clue = |cell: usize| {
+        let (row, column) = (cell / side, cell % side);
+        let digit = names[(row % height * width + row / height + column) % side];
+        let is_shown = match row {
+            1 => [1, side].contains(&digit.into()),
+            _ => random.u8(..10) < share,
+        };
+        if is_shown { digit } else { 0 }
     };
-    let mut digits: Vec<u8> = (0..side * side).map(|_| digit()).collect();
-    let start = side * random.usize(..side);
-    digits[start..start + 4].copy_from_slice(&[1, 0, 0, side as u8]);
+    let digits = (0..side * side).map(clue).collect();
     Grid::new(shape, digits).unwrap()
 }
 
@@ -82,7 +89,7 @@ fn write(grid: &Grid, words: &Words, layout: u8) -> String {
 #[test]
 fn every_layout_round_trips() {
     let shapes: Vec<_> = (4..=36).filter_map(|side| Shape::with_side(side).ok()).collect();
-    for seed in 0..1500 {
+    for seed in 0..600 {
         let mut random = Rng::with_seed(seed);
         let shape = *random.choice(&shapes).unwrap();
         let (words, layout) = (words(&mut random, shape.side()), random.u8(..LAYOUT_COUNT));

@@ -15,16 +15,16 @@ fn outcomes(reader: Reader<impl Read>) -> Vec<String> {
     reader.map(outcome).collect()
 }
 
-fn read(text: &str) -> Vec<String> {
+pub(crate) fn read(text: &str) -> Vec<String> {
     outcomes(Reader::new(text.as_bytes()))
 }
 
 /// The easy puzzle's rows, each passed through `write` with its index.
-fn rows(write: impl Fn(usize, &str) -> String) -> String {
+pub(crate) fn rows(write: impl Fn(usize, &str) -> String) -> String {
     (0..9).map(|row| write(row, &EASY[9 * row..][..9]) + "\n").collect()
 }
 
-fn plain_rows() -> String {
+pub(crate) fn plain_rows() -> String {
     rows(|_, row| row.into())
 }
 
@@ -32,7 +32,7 @@ fn with_row(index: usize, text: &str) -> String {
     rows(|at, row| if at == index { text } else { row }.into())
 }
 
-fn spread(row: &str, separator: &str) -> String {
+pub(crate) fn spread(row: &str, separator: &str) -> String {
     row.chars().map(String::from).collect::<Vec<_>>().join(separator)
 }
 
@@ -84,7 +84,7 @@ fn the_solution_is_never_taken_for_a_damaged_puzzle() {
     for damaged in [
         &EASY[..60],
         &EASY.replacen('9', "x", 1),
-        &EASY.replace('.', "x"),
+        &EASY.replace('.', "o"),
         &split,
         &format!("first_puzzle{EASY}"),
     ] {
@@ -108,7 +108,7 @@ fn reading_goes_on_after_a_bad_puzzle() {
     }
     for (bad, place) in [
         (&EASY[..9], "2:1"),
-        (&EASY.replace('.', "x"), "2:1"),
+        (&EASY.replace('.', "o"), "2:1"),
         (&"JAEPNBDFCILHGKOM".repeat(16), "2:1"),
         (&EASY[..30], "2:31"),
         (&".".repeat(80), "2:81"),
@@ -172,8 +172,8 @@ fn given_symbols_are_read_and_written() {
 fn json_is_whole_or_refused() {
     assert_eq!(read(&format!("[\"{EASY}\", \"{EASY}\"]")), [EASY, EASY]);
     assert_eq!(read(&format!("[\"{EASY}\",")), [EASY, "1:1"]);
-    assert_eq!(read(&format!("[{{\"puzzle\": \"{EASY}\"}}]")), ["1:2"]);
-    assert_eq!(read(&format!("{{\"puzzles\": [\"{EASY}\", \"{EASY}\"]}}")), ["1:1"]);
+    assert_eq!(read(&format!("[{{\"puzzle\": \"{EASY}\"}}]")), ["1:3"]);
+    assert_eq!(read(&format!("{{\"puzzles\": [\"{EASY}\", \"{EASY}\"]}}")), ["1:2"]);
     let row = "[1,0,0,0]";
     let grids = format!("[[{row},{row},{row}],\n[{row},{row},{row},{row}]]");
     assert_eq!(read(&grids), ["1:23", "1...1...1...1..."]);

@@ -5,12 +5,19 @@ use gavotte::sudoku::{Grid, Weights};
 use crate::EASY;
 use crate::mutation::{check_error, fuzz};
 
-const SQUARES: [&str; 5] = [
+const SQUARES: [&str; 12] = [
     "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 16\n",
     "\u{feff}My weights;;;\r\n1;2;3;4;\r\n5;6;7;8;\r\n\r\n9;10;11;12;\r\n13;14;15;16;\r\n;;;;",
     "# 4x4\n1\t2\t3\t4\n5\t6\t7\t8\n9\t10\t11\t12\n13\t14\t15\t16",
     "[[1,2,3,4],[5,6,7,8],[9,10,11,12],[13,14,15,16]]",
     "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16",
+    "[\n [\n  1,\n  2,\n  3,\n  4\n ],\n [5, 6, 7, 8],\n [9, 10, 11, 12],\n [13, 14, 15, 16]\n]",
+    "int w[4][4] = {{1,2,3,4}, {5,6,7,8}, // middle\n{9,10,11,12}, {13,14,15,16}};",
+    ",0,1,2,3\n0,1.0,2.0,3.0,4.0\n1,5.0,6.0,7.0,8.0\n2,9.0,10.0,11.0,12.0\n3,13.0,14.0,15.0,16.0",
+    "a,b,c,d\n1,2,3,4\n5,6,7,8\n9,10,11,12\n13,14,15,16",
+    "4\n+--+--+\n| 1 2 | 3 4 |\n| 5 6 | 7 8 |\n+--+--+\n| 9 10 | 11 12 |\n| 13 14 | 15 16 |",
+    "1.000 2.000 3.000 4.000\n5.000 6.000 7.000 8.000\n9.000 1.0e+01 11. 12.\n13. 14. 15. 16.",
+    "A １ 2 3 4\nB 5 6 7 8\nC 9 10 11 12\nD 13 14 15 16\nThe end",
 ];
 
 #[test]
@@ -32,6 +39,14 @@ fn every_layout_gives_the_same_weights() {
 }
 
 #[test]
+fn single_digits_may_be_packed() {
+    let expected = Weights::new([1, 2, 3, 4].repeat(4)).unwrap();
+    for text in ["1234\n".repeat(4), "12|34\n".repeat(4), "1234".repeat(4)] {
+        assert_eq!(Weights::read(text.as_bytes()).unwrap(), expected, "{text}");
+    }
+}
+
+#[test]
 fn faults_are_placed() {
     for (text, line, column) in [
         ("", 1, 1),
@@ -40,11 +55,12 @@ fn faults_are_placed() {
         ("1 2 3 4\n1 -2 3 4\n", 2, 3),
         ("1 2 3 4\n1 2.5 3 4\n", 2, 3),
         ("1 2 3 1000000001\n", 1, 7),
-        ("1,2,,3,4\n", 1, 5),
-        (",2,3,4,5\n", 1, 1),
+        ("1,2,3,4\n1,2,,4\n", 2, 5),
+        ("1,2,3,4\n,2,3,4\n", 2, 1),
+        ("1 2 3 4\n500 1.000 3 4\n", 2, 5),
         ("1 2 3 4\n1 2 3 4\n", 2, 8),
         ("1 2 3\n1 2 3\n1 2 3\n", 1, 6),
-        (&"1 2 3 4\n".repeat(5), 5, 1),
+        (&"4 2 3 4\n".repeat(5), 5, 1),
     ] {
         let error = Weights::read(text.as_bytes()).unwrap_err();
         assert_eq!((error.line(), error.column()), (line, column), "{text}");

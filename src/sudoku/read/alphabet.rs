@@ -1,46 +1,83 @@
 //! The symbols that cells hold, and the alphabet that a puzzle's symbols belong to.
 
-use super::marks::{self, GIVEN};
+use super::record::GIVEN;
 use crate::sudoku::shape::MAX_SIDE;
 use crate::sudoku::style::Alphabet;
+use crate::text::words::{is_missing, whole_number};
 
-/// What a cell holds before the alphabet is known: a number up to 36, a letter, or a blank.
+/// What a cell holds before the alphabet is known: a number up to 36, a letter, or one of these.
 pub(super) type Symbol = u8;
 
 const A: Symbol = MAX_SIDE as Symbol + 1;
 const LETTER_COUNT: usize = 26;
+const X: Symbol = A + b'X' - b'A';
 pub(super) const BLANK: Symbol = 63;
+const QUESTION_MARK: Symbol = 64;
+const MINUS_ONE: Symbol = 65;
+/// Several different symbols, as pencil marks are.
+pub(super) const SET: Symbol = 66;
 /// Belongs to no alphabet.
-pub(super) const STRAY: Symbol = 64;
-/// Is no cell at all, but ends a field.
-pub(super) const SEPARATOR: Symbol = 65;
+pub(super) const STRAY: Symbol = 67;
 
-#[inline]
-pub(super) fn symbol_of(mark: u8) -> Symbol {
-    static SYMBOLS: [Symbol; 256] = {
-        let mut symbols = [STRAY; 256];
-        let mut index = 0;
-        while index < symbols.len() {
-            symbols[index] = match index as u8 {
-                mark @ b'0'..=b'9' => mark - b'0',
-                mark if mark.is_ascii_alphabetic() => A + mark.to_ascii_uppercase() - b'A',
-                mark if mark > GIVEN && mark - GIVEN < A => mark - GIVEN,
-                mark if marks::is_blank(mark) => BLANK,
-                mark if marks::is_separator(mark) => SEPARATOR,
-                _ => STRAY,
-            };
-            index += 1;
-        }
-        symbols
-    };
-    SYMBOLS[usize::from(mark)]
+/// Each is a blank only in a grid that has no other.
+const SPARE_BLANKS: [Symbol; 3] = [X, QUESTION_MARK, MINUS_ONE];
+
+pub(super) const fn is_blank(mark: u8) -> bool {
+    matches!(mark, b'.' | b'*' | b'-' | b'_')
 }
 
-/// Whether some alphabet of this side has the symbol, or it may be a blank.
+pub(super) fn is_letter(symbol: Symbol) -> bool {
+    (A..BLANK).contains(&symbol)
+}
+
+/// Whether a symbol is the digit, as a number or as a letter.
+pub(super) fn is_digit(symbol: Symbol, digit: u8) -> bool {
+    symbol == digit || symbol == A + digit - 1
+}
+
+pub(super) fn symbol_of(mark: u8) -> Symbol {
+    match mark {
+        b'0'..=b'9' => mark - b'0',
+        b'?' => QUESTION_MARK,
+        _ if mark.is_ascii_alphabetic() => A + mark.to_ascii_uppercase() - b'A',
+        _ if mark > GIVEN && mark - GIVEN < A => mark - GIVEN,
+        _ if is_blank(mark) => BLANK,
+        _ => STRAY,
+    }
+}
+
+pub(super) fn symbol_of_word(word: &[u8], side: usize) -> Symbol {
+    match *word {
+        [mark] => symbol_of(mark),
+        [] | [b'0', b'0'] => BLANK,
+        [first, second] if first == second && is_blank(first) => BLANK,
+        _ if is_missing(word) => BLANK,
+        // `005` is three cells.
+        _ => match whole_number(word).filter(|_| word.len() == 2 || word.contains(&b'.')) {
+            Some(-1) => MINUS_ONE,
+            Some(number) if word[0].is_ascii_digit() && number <= side as i64 => number as u8,
+            _ if is_set(word, side) => SET,
+            _ => STRAY,
+        },
+    }
+}
+
+/// All the symbols in another order than their own are a packed row.
+pub(super) fn is_set(word: &[u8], side: usize) -> bool {
+    let symbols = || word.iter().map(|&mark| symbol_of(mark));
+    let is_clue = |symbol| is_in_some_alphabet(symbol, side) && (symbol != 0 || side == 16);
+    (word.len() < side || word.len() == side && symbols().is_sorted())
+        && symbols().all(is_clue)
+        && symbols().fold(0u64, |seen, symbol| seen | 1 << symbol).count_ones() == word.len() as u32
+}
+
+fn is_in_some_alphabet(symbol: Symbol, side: usize) -> bool {
+    usize::from(symbol) <= side || is_letter(symbol) && usize::from(symbol - A) < side
+}
+
+/// Whether the symbol can stand in a grid of this side.
 pub(super) fn is_possible(symbol: Symbol, side: usize) -> bool {
-    let (numbers, letters) = (side as u8, side.min(LETTER_COUNT) as u8);
-    // Bytes and no branches, so that a line is checked in a few vector steps.
-    (symbol == BLANK) | (symbol <= numbers) | (symbol.wrapping_sub(A) < letters)
+    is_in_some_alphabet(symbol, side) || symbol == X || (BLANK..STRAY).contains(&symbol)
 }
 
 /// Whether nine in ten are of one alphabet, which sets damaged cells apart from a hash or a word.
@@ -49,23 +86,47 @@ pub(super) fn are_mostly_cells(symbols: &[Symbol], side: usize) -> bool {
         members(&Alphabet::Numbers, side) | members(&Alphabet::FromOne, side.min(MAX_SIDE - 1));
     let letters = members(&Alphabet::Letters, side.min(LETTER_COUNT));
     [digits, letters].into_iter().any(|members| {
-        let accepted = members | ZERO | BLANKS;
-        let is_foreign = |&&symbol: &&Symbol| symbol > BLANK || accepted >> symbol & 1 == 0;
+        let accepted = members | ZERO | BLANKS | 1 << X;
+        let is_foreign = |&&symbol: &&Symbol| match symbol {
+            ..=BLANK => accepted >> symbol & 1 == 0,
+            _ => symbol == STRAY,
+        };
         symbols.iter().filter(is_foreign).count() * 10 <= symbols.len()
     })
 }
 
-/// The symbols of one puzzle, none of them stray.
+/// Makes a blank of `?`, `x` or `-1`, where that is no symbol and the grid has no other blank.
+/// Otherwise it gives the index of the first that is left.
+pub(super) fn settle_spare_blanks(symbols: &mut [Symbol], side: usize) -> Result<(), usize> {
+    let has = |range: std::ops::Range<Symbol>| symbols.iter().any(|symbol| range.contains(symbol));
+    let letters = if has(10..A) {
+        0
+    } else if has(1..10) {
+        side.saturating_sub(9)
+    } else {
+        side
+    };
+    let is_spare = |symbol| SPARE_BLANKS.contains(&symbol) && (symbol != X || letters < 24);
+    let Some(first) = symbols.iter().position(|&symbol| is_spare(symbol)) else { return Ok(()) };
+    let zero_is_symbol = side == MAX_SIDE && letters > 0
+        || side == 16 && has(A..X) && !has(A + 6..X) && !zero_repeats_in_a_row(symbols, side);
+    let spare = symbols[first];
+    if has(BLANK..BLANK + 1) || has(0..1) && !zero_is_symbol {
+        return Err(first);
+    }
+    symbols.iter_mut().filter(|symbol| **symbol == spare).for_each(|symbol| *symbol = BLANK);
+    symbols.iter().position(|&symbol| is_spare(symbol)).map_or(Ok(()), Err)
+}
+
+fn zero_repeats_in_a_row(symbols: &[Symbol], side: usize) -> bool {
+    symbols.chunks(side).any(|row| row.iter().filter(|&&symbol| symbol == 0).count() > 1)
+}
+
+/// The symbols of one puzzle, none of them above [`BLANK`].
 pub(super) struct Census<'a> {
     symbols: &'a [Symbol],
     side: usize,
     seen: u64,
-}
-
-/// An alphabet, and whether the symbols would suit another with different values too.
-pub(super) struct Choice {
-    pub(super) alphabet: Alphabet,
-    pub(super) doubt: Option<&'static str>,
 }
 
 const fn run(first: Symbol, count: usize) -> u64 {
@@ -97,11 +158,6 @@ impl<'a> Census<'a> {
         self.seen & symbols != 0
     }
 
-    fn zero_repeats_in_a_row(&self) -> bool {
-        let zeros = |row: &[Symbol]| row.iter().filter(|&&symbol| symbol == 0).count();
-        self.symbols.chunks(self.side).any(|row| zeros(row) > 1)
-    }
-
     /// What an alphabet accepts in this puzzle.
     fn accepted(&self, alphabet: &Alphabet) -> u64 {
         // Above side 9, a `0` beside another kind of blank is likelier to be meant as a symbol.
@@ -113,7 +169,10 @@ impl<'a> Census<'a> {
     fn candidates(&self, spaced: bool) -> impl Iterator<Item = Alphabet> {
         let has_long_numbers = self.has(run(10, MAX_SIDE - 9));
         let from_zero = match self.side {
-            16 => self.has(ZERO) && (self.has(BLANKS) || !self.zero_repeats_in_a_row()),
+            16 => {
+                self.has(ZERO)
+                    && (self.has(BLANKS) || !zero_repeats_in_a_row(self.symbols, self.side))
+            }
             MAX_SIDE => self.has(LETTERS) || !spaced,
             _ => false,
         };
@@ -131,27 +190,29 @@ impl<'a> Census<'a> {
     }
 
     /// The first alphabet that has every symbol, or else the one that has the most.
-    pub(super) fn choose(&self, spaced: bool) -> Choice {
+    pub(super) fn choose(&self, spaced: bool) -> Alphabet {
         let misfits = |alphabet: &Alphabet| {
             let refused = !self.accepted(alphabet);
             let is_refused = |&&symbol: &&Symbol| refused >> symbol & 1 == 1;
             self.symbols.iter().filter(is_refused).count()
         };
-        let alphabet = (self.candidates(spaced))
+        (self.candidates(spaced))
             .find(|alphabet| !self.has(!self.accepted(alphabet)))
             .or_else(|| self.candidates(spaced).min_by_key(misfits))
-            .unwrap_or(Alphabet::Numbers);
-        let doubt = self.doubt(&alphabet);
-        Choice { alphabet, doubt }
+            .unwrap_or(Alphabet::Numbers)
     }
 
-    fn doubt(&self, alphabet: &Alphabet) -> Option<&'static str> {
+    /// Why the symbols would suit another alphabet, with different values, as well as this one.
+    pub(super) fn doubt(&self, alphabet: &Alphabet) -> Option<&'static str> {
         let last = || 1 << members(alphabet, self.side).ilog2();
         if *alphabet != Alphabet::FromOne || self.has(last()) {
             None
         } else if self.side == 16 && !self.has(ZERO) && self.has(ONE_TO_NINE) {
             Some("the clues have neither 0 nor G, so the symbols could be 0-F as well as 1-9 A-G")
-        } else if self.has(ZERO) && self.has(BLANKS) && !self.zero_repeats_in_a_row() {
+        } else if self.has(ZERO)
+            && self.has(BLANKS)
+            && !zero_repeats_in_a_row(self.symbols, self.side)
+        {
             Some("the grid has two kinds of blank, so 0 could be a symbol as well as a blank")
         } else {
             None

@@ -1,65 +1,104 @@
-//! Says what is wrong with a record.
+//! Says what is wrong with a record, or with the rows of a grid.
 
+use std::ops::Range;
+
+use super::alphabet::SET;
 use super::cells::Cells;
-use super::json;
-use super::marks::is_bar;
-use super::record::{Record, runs};
-use super::role::is_object_of_arrays;
+use super::record::{FOREIGN, Record};
 use crate::sudoku::Shape;
 use crate::text::ReadError;
+use crate::text::words::{is_bar, runs, whole_number};
 
-pub(super) const SYMBOLS_FIX: &str = "name the symbols in order with --symbols";
 const BLANKS_FIX: &str = "blanks need a mark, such as `.` or `0`";
+
+pub(super) fn with_symbols_fix(error: ReadError, fix: &str) -> ReadError {
+    error.with_fix(format!("{fix}name the symbols in order")).with_setting("symbols", "STRING")
+}
+
+pub(super) fn with_box_fix(error: ReadError, doubt: &str, boxes: (usize, usize)) -> ReadError {
+    let boxes = format!("{}x{}", boxes.0, boxes.1);
+    error.with_fix(format!("if {doubt}, set its boxes to {boxes}")).with_setting("box", boxes)
+}
+
+/// What is wrong with a row, if anything is.
+pub(super) fn of_row(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
+    let side = shape.side();
+    if cells.len() == side && cells.first_stray(side).is_none() {
+        return misplaced_bars(record, cells, shape);
+    }
+    let bars = misplaced_bars(record, cells, shape).filter(|_| !cells.writes_blanks());
+    bars.filter(|_| mistyped(record, side, side).is_none())
+        .or_else(|| Some(damage(record, cells, side, side)))
+}
 
 /// Why cells are not the `expected` number of sound ones.
 pub(super) fn damage(record: &Record, cells: &Cells, side: usize, expected: usize) -> ReadError {
-    if is_object_of_arrays(record) {
-        return json::object(record.error(0..1, "a JSON object"));
+    let (expected, what, whole) = match expected == side {
+        _ if cells.is_pencil_line(side) => (side.pow(3), "line", "the pencil marks of a"),
+        true => (expected, "row", "a"),
+        false => (expected, "line", "a"),
+    };
+    let stray = cells.first_stray(side).map(|cell| cells.spans[cell].clone());
+    if let Some(span) = mistyped(record, side, expected).map(|at| at..at + 1).or(stray) {
+        if cells.count(SET) > 2 && span.len() > 1 {
+            return record.error(span, "the pencil marks of a cell are different digits");
+        }
+        return self::stray(record, span, side);
     }
-    if let Some(cell) = cells.first_stray(side) {
-        return stray(record, cells, cell, side);
-    }
-    let found = cells.len();
-    let what = if expected == side { "row" } else { "line" };
-    let counts = format!("found {found} cells, expected {expected} for a {side}x{side} grid");
+    let (found, spans) = (cells.len(), &cells.spans);
+    let counts = format!("found {found} cells, expected {expected} for {whole} {side}x{side} grid");
     if found > expected {
-        let extra = cells.span(expected).start..cells.span(found - 1).end;
+        let extra = spans[expected].start..spans[found - 1].end;
         return record.error(extra, format!("long {what}: {counts}"));
     }
-    let end = found.checked_sub(1).map_or(0, |last| cells.span(last).end);
+    let end = spans.last().map_or(0, |last| last.end);
     let error = record.error(end..end, format!("short {what}: {counts}"));
-    let has_spaces = record.marks().trim_ascii().contains(&b' ');
-    if has_spaces && !cells.writes_blanks() && !cells.symbols.contains(&0) {
+    let has_blanks = cells.writes_blanks() || cells.symbols.contains(&0);
+    let is_packed_or_single = spans.iter().all(|span| span.len() <= 2);
+    if record.marks.trim_ascii().contains(&b' ') && !has_blanks && is_packed_or_single {
         return error.with_fix(BLANKS_FIX);
     }
     error
 }
 
-fn stray(record: &Record, cells: &Cells, cell: usize, side: usize) -> ReadError {
-    let span = cells.span(cell);
-    let word = record.slice(span.clone());
+/// The place of a lone separator that stands where a cell is missing.
+fn mistyped(record: &Record, side: usize, expected: usize) -> Option<usize> {
+    b"!,;:='\"".iter().find_map(|&mark| {
+        let mut places = memchr::memchr_iter(mark, &record.marks);
+        let at = places.next().filter(|_| places.next().is_none())?;
+        (mark == b'!' || (1..record.marks.trim_ascii_end().len() - 1).contains(&at))
+            .then_some(())?;
+        let mut mended = record.clone();
+        mended.marks[at] = FOREIGN;
+        let cells = Cells::split(&mended, side);
+        (cells.len() == expected && cells.spans[cells.first_stray(side)?].start == at).then_some(at)
+    })
+}
+
+pub(super) fn stray(record: &Record, span: Range<usize>, side: usize) -> ReadError {
+    let word = record.text(span.clone());
     let quoted = ReadError::quote(word);
-    if word.parse::<i128>().is_ok() {
-        let message = format!("{quoted} is out of range for a {side}x{side} grid");
-        return record.error(span, message);
-    }
-    // A letter from another script can look just like the one that was meant.
-    let unusual = word.chars().find(|c| !c.is_ascii_graphic());
-    let code = unusual.map_or(String::new(), |c| format!(" (U+{:04X})", u32::from(c)));
-    let message = format!("stray character: {quoted}{code} is no symbol of a {side}x{side} grid");
-    let error = record.error(span, message);
+    let error = if whole_number(word.as_bytes()).is_some() {
+        record.error(span, format!("{quoted} is out of range for a {side}x{side} grid"))
+    } else {
+        // A letter from another script can look just like the one that was meant.
+        let unusual = word.chars().find(|c| !c.is_ascii_graphic());
+        let code = unusual.map_or(String::new(), |c| format!(" (U+{:04X})", u32::from(c)));
+        let cause = format!("{quoted}{code} is no symbol of a {side}x{side} grid");
+        record.error(span, format!("stray character: {cause}"))
+    };
     match word {
-        "O" | "o" | "x" | "X" | "?" => error.with_fix("write a blank as `.` or the digit `0`"),
+        "O" | "o" => error.with_fix("write a blank as `.` or the digit `0`"),
+        "x" | "X" | "?" | "-1" => error.with_fix("it is a blank only in a grid that has no other"),
         _ => error,
     }
 }
 
 /// Bars that split a row into other groups than its boxes: a cell is astray, or the boxes are.
-pub(super) fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
-    let marks = record.marks();
-    marks.iter().find(|&&mark| is_bar(mark))?;
-    let mut starts = (0..cells.len()).map(|cell| cells.span(cell).start).peekable();
-    let sizes = runs(marks, is_bar)
+fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
+    record.marks.iter().find(|&&mark| is_bar(mark))?;
+    let mut starts = cells.spans.iter().map(|span| span.start).peekable();
+    let sizes = runs(&record.marks, is_bar)
         .map(|group| std::iter::from_fn(|| starts.next_if(|&start| start < group.end)).count());
     let sizes: Vec<usize> = sizes.filter(|&size| size > 0).collect();
     let (side, width, first) = (shape.side(), shape.box_columns(), *sizes.first()?);
@@ -71,6 +110,23 @@ pub(super) fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Op
         return None;
     }
     let error = record.error_all(format!("boxes are drawn {first} cells wide, not {width}"));
-    let boxes = format!("{}x{first}", side / first);
-    Some(error.with_fix(format!("set the boxes to {boxes}")).with_setting("box", boxes))
+    Some(with_box_fix(error, "the grid is drawn rightly", (side / first, first)))
+}
+
+/// The error for sound rows that are too few.
+pub(super) fn truncation(rows: &[(Record, Cells)], side: usize, ends_at_gap: bool) -> ReadError {
+    let (start, count) = (rows[0].0.piece.line, rows.len());
+    let error = rows[count - 1].0.error_all(format!(
+        "truncated puzzle: the grid that starts at line {start} ends after {count} of {side} rows"
+    ));
+    let have_open_ends = rows.iter().all(|(_, cells)| cells.spans[side - 1].is_empty());
+    match (side, count) {
+        _ if count + 1 == side && have_open_ends => error.with_fix(
+            "if the last column is no part of the grid, remove the last delimiter of each row",
+        ),
+        _ if ends_at_gap => error.with_fix("an empty line stands only between bands"),
+        (16, 1) => with_box_fix(error, "this line is a whole 4x4 puzzle", (2, 2)),
+        (36, 1) => with_box_fix(error, "this line is a whole 6x6 puzzle", (2, 3)),
+        _ => error,
+    }
 }

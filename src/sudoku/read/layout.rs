@@ -1,190 +1,211 @@
-//! Gathers records into puzzles: where titles, rulers, empty lines and a leading count may stand.
+//! Takes the puzzles of a file in turn, past the titles and the count that stand between them.
 
-use std::collections::VecDeque;
+use std::io::Read;
 
-use super::Puzzle;
-use super::alphabet::are_mostly_cells;
+use super::block::{Block, is_damaged_row, is_long};
 use super::cells::Cells;
-use super::draft::Draft;
-use super::faults::{damage, misplaced_bars};
+use super::faults::{self, damage};
+use super::labels::{drop_column, is_header};
+use super::puzzle::{Puzzle, Settings};
 use super::record::Record;
 use super::role::{Role, is_dashed, lone_number};
-use super::source::Event;
-use crate::sudoku::{Shape, Symbols};
+use super::source::{Event, Source};
+use super::survey::{find_side, sides};
+use crate::sudoku::Shape;
+use crate::sudoku::shape::MIN_SIDE;
 use crate::text::ReadError;
 
-pub(super) struct Layout {
-    shape: Shape,
-    symbols: Option<Symbols>,
-    refuse_doubt: bool,
-    draft: Draft,
-    /// Whether the last sound record was a row, as opposed to a whole puzzle.
+pub(super) struct Layout<R> {
+    pub(super) source: Source<R>,
+    pub(super) settings: Settings,
+    /// Given, or set by the first puzzle.
+    pub(super) shape: Option<Shape>,
+    /// Whether the last sound puzzle had rows, as opposed to being on one line.
     has_rows: Option<bool>,
-    /// Blanks are written out in this file, so a line of bare delimiters is an empty line.
     writes_blanks: bool,
-    promised: Option<(usize, Record)>,
+    heading: Option<Heading>,
     found: usize,
-    /// One event can end a truncated puzzle and be a whole one.
-    pub(super) ready: VecDeque<Result<Puzzle, ReadError>>,
+}
+
+/// A number above the first puzzle: a count of puzzles, or the size of the only one.
+struct Heading {
+    number: usize,
+    may_be_count: bool,
+    record: Record,
 }
 
 pub(super) fn no_puzzle() -> ReadError {
     ReadError::whole_input("the input has no puzzle")
 }
 
-impl Layout {
-    pub(super) fn new(shape: Shape, symbols: Option<Symbols>, refuse_doubt: bool) -> Self {
+fn is_row(record: &Record, side: usize) -> bool {
+    matches!(Role::of(record, side), Role::Row(_))
+}
+
+impl<R: Read> Layout<R> {
+    pub(super) fn new(source: R) -> Self {
         Self {
-            shape,
-            symbols,
-            refuse_doubt,
-            draft: Draft::default(),
+            source: Source::new(source),
+            settings: Settings::default(),
+            shape: None,
             has_rows: None,
             writes_blanks: false,
-            promised: None,
+            heading: None,
             found: 0,
-            ready: VecDeque::new(),
         }
     }
 
-    pub(super) fn take(&mut self, event: Event) {
-        match event {
-            Event::Record(record) => self.take_record(record),
-            Event::EndOfArray => self.break_off(),
-            Event::Fault(error) if self.draft.rows > 0 && error.io_error().is_none() => {
-                self.push_damaged_row(error);
-            }
-            Event::Fault(error) => {
-                self.draft.clear();
-                self.emit(Err(error));
-            }
-        }
-    }
-
-    /// The input has ended.
-    pub(super) fn finish(&mut self) {
-        self.break_off();
-        let found = self.found;
-        match self.promised.take() {
-            Some((count, record)) if count != found => {
-                let message = format!("count mismatch: {count} puzzles promised, {found} found");
-                self.emit(Err(record.error_all(message)));
-            }
-            _ if found == 0 => self.emit(Err(no_puzzle())),
-            _ => {}
-        }
-    }
-
-    fn take_record(&mut self, record: Record) {
-        match Role::of(&record, self.shape.side()) {
-            Role::Title => self.break_off(),
-            Role::Empty if self.is_between_bands() => {}
-            Role::Empty => self.break_off_with(Some("an empty line stands only between bands")),
-            Role::Ruler => self.take_ruler(&record),
-            Role::Row(cells) => self.take_row(record, cells),
-            Role::Puzzle(_) if self.has_rows == Some(true) && is_dashed(&record) => {
-                self.take_ruler(&record);
-            }
-            Role::Puzzle(cells) => {
-                self.break_off();
-                (self.has_rows, self.writes_blanks) = (Some(false), true);
-                self.draft.push(record, cells);
-                self.complete();
-            }
-            Role::Damaged(cells) => self.take_damaged(record, &cells),
-        }
-    }
-
-    fn is_between_bands(&self) -> bool {
-        self.draft.rows.is_multiple_of(self.shape.box_rows())
-    }
-
-    fn take_ruler(&mut self, record: &Record) {
-        let is_under_every_row = self.draft.rulers + 1 >= self.draft.rows;
-        let side = self.shape.side();
-        let cells = Cells::split(record, side);
-        // Inside a band, a line of blanks is an empty row of the wrong length.
-        if !self.is_between_bands() && !is_under_every_row && cells.first_stray(side).is_none() {
-            return self.push_damaged_row(damage(record, &cells, side, side));
-        }
-        self.draft.rulers += usize::from(self.draft.rows > 0);
-    }
-
-    fn take_row(&mut self, record: Record, cells: Cells) {
-        if !self.writes_blanks && cells.writes_blanks() {
-            self.writes_blanks = true;
-            if self.draft.is_vacant() {
-                self.draft.clear();
-            }
-        }
-        if self.is_between_bands() {
-            let is_spacer = self.writes_blanks && record.fields().next().is_none();
-            if is_spacer || is_dashed(&record) && self.draft.is_dotted() {
-                return;
-            }
-        }
-        self.has_rows = Some(true);
-        if let Some(error) = misplaced_bars(&record, &cells, self.shape) {
-            return self.push_damaged_row(error);
-        }
-        self.draft.push(record, cells);
-        if self.draft.rows == self.shape.side() {
-            self.complete();
-        }
-    }
-
-    fn take_damaged(&mut self, record: Record, cells: &Cells) {
-        let (side, size) = (self.shape.side(), self.shape.cell_count());
-        let is_first = self.found == 0 && self.draft.rows == 0 && self.promised.is_none();
-        // A number nearly as long as a row is likelier to be a damaged one than a count.
-        let is_count = |number: &&str| is_first && number.len() + 1 < side.max(5);
-        if let Some(Ok(count)) = lone_number(&record).filter(is_count).map(str::parse) {
-            self.promised = Some((count, record));
-        } else if cells.len() > (side + size) / 2 || self.has_rows == Some(false) {
-            self.break_off();
-            self.emit(Err(damage(&record, cells, side, size)));
-        } else {
-            let bars =
-                misplaced_bars(&record, cells, self.shape).filter(|_| !cells.writes_blanks());
-            let error = bars.unwrap_or_else(|| damage(&record, cells, side, side));
-            // Counting a stray remark as a first row would shift every later grid.
-            if self.draft.rows == 0
-                && !are_mostly_cells(&cells.symbols, side)
-                && cells.len() != side
-            {
-                return self.emit(Err(error));
-            }
-            self.push_damaged_row(error);
-        }
-    }
-
-    fn push_damaged_row(&mut self, error: ReadError) {
-        self.draft.push_damaged(error);
-        if self.draft.rows == self.shape.side() {
-            self.complete();
-        }
-    }
-
-    fn complete(&mut self) {
-        let puzzle = (self.draft).finish(self.shape, self.symbols.as_ref(), self.refuse_doubt);
-        self.emit(puzzle);
-    }
-
-    /// No grid goes on past this point.
-    fn break_off(&mut self) {
-        self.break_off_with(None);
-    }
-
-    fn break_off_with(&mut self, hint: Option<&str>) {
-        if self.draft.is_vacant() {
-            self.draft.clear();
-        } else if let Some(error) = self.draft.abandon(self.shape, hint) {
-            self.emit(Err(error));
-        }
-    }
-
-    fn emit(&mut self, puzzle: Result<Puzzle, ReadError>) {
+    /// The next puzzle, or `None` at the end of the input.
+    #[inline]
+    pub(super) fn next(&mut self) -> Option<Result<Puzzle, ReadError>> {
+        let puzzle = match self.plain_line() {
+            Some(puzzle) => Ok(puzzle),
+            None => self.next_of_any_layout()?,
+        };
         self.found += 1;
-        self.ready.push_back(puzzle);
+        Some(puzzle)
+    }
+
+    #[inline]
+    fn plain_line(&mut self) -> Option<Puzzle> {
+        let shape = self.shape.or_else(|| Shape::usual(9))?;
+        (shape.side() == 9 && self.settings.symbols.is_none()).then_some(())?;
+        let puzzle = self.source.offer(|line| Puzzle::of_plain_line(line, shape))?;
+        (self.shape, self.has_rows, self.writes_blanks) = (Some(shape), Some(false), true);
+        Some(puzzle)
+    }
+
+    #[inline(never)]
+    fn next_of_any_layout(&mut self) -> Option<Result<Puzzle, ReadError>> {
+        loop {
+            let outcome = match self.source.peek(0)? {
+                Event::Record(_) => self.shape().and_then(|shape| self.take_record(shape)),
+                _ => match self.source.pop()? {
+                    Event::Fault(error) => Some(Err(error)),
+                    _ => None,
+                },
+            };
+            if outcome.is_some() {
+                return outcome;
+            }
+        }
+    }
+
+    /// The shape, once the labels at the front are dropped. If what stands there says nothing of a
+    /// shape that is not known yet, it is taken instead.
+    fn shape(&mut self) -> Option<Shape> {
+        let record = self.source.record(0)?.clone();
+        if let Some(shape) = self.shape {
+            if record.has_text() {
+                drop_column(&mut self.source, 0, (shape.side(), true), is_row);
+            }
+            return self.shape;
+        }
+        let has_cells = sides().any(|side| Role::of(&record, side).cells().is_some());
+        let mut is_labelled = |&side: &usize| {
+            // An empty puzzle has no text either, and its answer must not wait for the next line.
+            let may_be = record.has_text() || has_cells && record.is_empty();
+            may_be && drop_column(&mut self.source, 0, (side, false), is_row).is_some()
+        };
+        let labelled = sides().find(&mut is_labelled);
+        let may_be_row = sides().any(|side| is_row(&record, side));
+        if labelled.is_none() && (!has_cells || !may_be_row && self.take_heading(&record, MIN_SIDE))
+        {
+            self.source.pop();
+            return None;
+        }
+        self.shape = Shape::usual(labelled.unwrap_or_else(|| find_side(&mut self.source)));
+        self.shape
+    }
+
+    /// Takes the record at the front, and the rest of its grid if it is a row.
+    fn take_record(&mut self, shape: Shape) -> Option<Result<Puzzle, ReadError>> {
+        let (side, record) = (shape.side(), self.source.record(0)?.clone());
+        let outcome = match Role::of(&record, side) {
+            Role::Empty | Role::Ruler | Role::Title => None,
+            Role::Puzzle(_) if self.has_rows == Some(true) && is_dashed(&record) => None,
+            Role::Puzzle(cells) => {
+                (self.has_rows, self.writes_blanks) = (Some(false), true);
+                Some(Puzzle::new(vec![(record, cells)], shape, &self.settings))
+            }
+            Role::Row(_) => return self.take_grid(shape),
+            Role::Damaged(_) if self.take_heading(&record, side) => None,
+            Role::Damaged(cells) if is_long(&cells, side) || self.has_rows == Some(false) => {
+                Some(Err(damage(&record, &cells, side, side * side)))
+            }
+            Role::Damaged(cells) if is_damaged_row(&cells, side) || is_header(&record, side) => {
+                return self.take_grid(shape);
+            }
+            Role::Damaged(cells) => faults::of_row(&record, &cells, shape).map(Err),
+        };
+        self.source.pop();
+        outcome
+    }
+
+    fn take_grid(&mut self, shape: Shape) -> Option<Result<Puzzle, ReadError>> {
+        let block = Block::find(&mut self.source, shape, self.writes_blanks);
+        (self.has_rows, self.writes_blanks) = (Some(true), block.writes_blanks);
+        let mut events: Vec<_> = self.source.ahead.drain(..block.end).map(Some).collect();
+        let is_whole = block.rows.len() == shape.side();
+        let is_cut_off = !is_whole && matches!(self.source.ahead.front(), Some(Event::Fault(_)));
+        if !is_whole && !block.has_cells || is_cut_off {
+            return None;
+        }
+        let row = |(at, cells): (usize, Option<Cells>)| match (events[at].take(), cells) {
+            (Some(Event::Record(record)), Some(cells)) => {
+                faults::of_row(&record, &cells, shape).map_or(Ok((record, cells)), Err)
+            }
+            (Some(Event::Fault(error)), _) => Err(error),
+            _ => unreachable!("a row is a record with cells, or a fault"),
+        };
+        let rows: Result<Vec<_>, _> = block.rows.into_iter().map(row).collect();
+        Some(rows.and_then(|rows| {
+            match is_whole {
+                false => Err(faults::truncation(&rows, shape.side(), block.ends_at_gap)),
+                true if block.is_in_doubt => Err((rows[0].0)
+                    .error_all(
+                        "the line above could be labels or a first row: neither comes out even",
+                    )
+                    .with_fix("part the grids with empty lines")),
+                true => Puzzle::new(rows, shape, &self.settings),
+            }
+        }))
+    }
+
+    /// Notes a number above the first puzzle. One collection has a line `1` under its size.
+    fn take_heading(&mut self, record: &Record, side: usize) -> bool {
+        let Some((number, is_twice)) = lone_number(record) else { return false };
+        // A number nearly as long as a row is likelier to be a damaged one.
+        let digits = record.marks.iter().filter(|mark| mark.is_ascii_digit()).count();
+        match &mut self.heading {
+            _ if self.found > 0 || digits + 1 >= side.max(5) => return false,
+            Some(heading) if number == 1 && heading.may_be_count => heading.may_be_count = false,
+            Some(_) => return false,
+            none => {
+                *none = Some(Heading { number, may_be_count: !is_twice, record: record.clone() })
+            }
+        }
+        true
+    }
+
+    /// The input has ended. Gives a note, if a number was not taken as a count.
+    pub(super) fn finish(&mut self) -> Result<Option<ReadError>, ReadError> {
+        let Some(Heading { number, may_be_count, record }) = self.heading.take() else {
+            return if self.found == 0 { Err(no_puzzle()) } else { Ok(None) };
+        };
+        let is_size = |shape: Shape| [number, number.pow(2)].contains(&shape.side());
+        let message = match self.found {
+            found if may_be_count && found == number && found > 0 => return Ok(None),
+            0 if number == 0 => return Err(no_puzzle()),
+            1 if number < 100 && self.shape.is_some_and(is_size) => {
+                let note = format!("{number} is taken as the size of the grid, not as a count");
+                return Ok(Some(record.error_all(note)));
+            }
+            found if may_be_count => {
+                format!("count mismatch: {number} puzzles promised, {found} found")
+            }
+            _ => "a size must suit the grid under it, which must be the file's only one".into(),
+        };
+        Err(record.error_all(message))
     }
 }

@@ -1,23 +1,26 @@
 //! The one reader of sudoku files.
 //!
 //! ```text
-//! source, json   cut the input into records
-//! survey         looks ahead over the first puzzle for the side
-//! cells, role    read a record as a row, a puzzle, a title or a ruler
-//! layout, draft  gather rows into puzzles
-//! alphabet       turns a puzzle's symbols into digits
+//! source, record   strip the wrapping: a record is a line, or an innermost array
+//! labels           drop the labels round a grid
+//! cells, role      read a record's cells, for a given side; survey finds the side
+//! block, layout    gather rows into grids, and take the grids of a file in turn
+//! puzzle           turns cells into digits (alphabet), and adds what follows them (extras)
+//! square           reads weights and regions from the same records
 //! ```
 
 mod alphabet;
+mod block;
 mod cells;
-mod draft;
+mod extras;
 mod faults;
-mod json;
+mod labels;
 mod layout;
-mod marks;
+mod puzzle;
 mod record;
 mod role;
 mod source;
+mod square;
 mod survey;
 
 use std::fmt;
@@ -25,63 +28,15 @@ use std::io::Read;
 use std::str::FromStr;
 
 use self::layout::Layout;
-use self::source::Source;
-use super::{Grid, PencilMarks, Regions, Shape, Style, Symbols};
+pub use self::puzzle::Puzzle;
+use super::{Grid, Shape, Symbols};
 use crate::text::ReadError;
-
-/// A grid as it stood in a file.
-#[derive(Clone, Debug)]
-pub struct Puzzle {
-    grid: Grid,
-    style: Style,
-    line: usize,
-    note: Option<&'static str>,
-    marks: Option<PencilMarks>,
-    regions: Option<Regions>,
-}
-
-impl Puzzle {
-    /// The clues.
-    pub fn grid(&self) -> &Grid {
-        &self.grid
-    }
-
-    /// The clues, without the rest.
-    pub fn into_grid(self) -> Grid {
-        self.grid
-    }
-
-    /// The pencil marks that were written with the puzzle.
-    pub fn marks(&self) -> Option<&PencilMarks> {
-        self.marks.as_ref()
-    }
-
-    /// The regions of a jigsaw that were written after its clues.
-    pub fn regions(&self) -> Option<&Regions> {
-        self.regions.as_ref()
-    }
-
-    /// The alphabet and layout to answer in.
-    pub fn style(&self) -> &Style {
-        &self.style
-    }
-
-    /// The line that the puzzle starts on, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// Why the alphabet is in doubt, if it is. The one that starts at `1` was taken.
-    pub fn note(&self) -> Option<&str> {
-        self.note
-    }
-}
 
 /// Reads the puzzles of a file one at a time, in constant memory.
 ///
-/// It takes a line for each puzzle, rows that are packed, spaced or boxed, spreadsheets and JSON
-/// arrays, and finds the side and the alphabet by itself. A malformed puzzle gives one error, after
-/// which reading can go on. So does an input with no puzzle.
+/// It takes a line for each puzzle, rows that are packed, spaced or boxed, spreadsheets, arrays
+/// in JSON or source code, pencil marks and jigsaws, and finds the side and the alphabet by itself.
+/// A malformed puzzle gives one error, after which reading can go on. So does an input with no puzzle.
 ///
 /// ```
 /// use gavotte::sudoku::Reader;
@@ -94,37 +49,32 @@ impl Puzzle {
 /// # Ok::<(), gavotte::ReadError>(())
 /// ```
 pub struct Reader<R> {
-    source: Source<R>,
-    shape: Option<Shape>,
-    refuse_doubt: bool,
-    /// Made at the first read, when the settings are final.
-    layout: Option<Layout>,
+    layout: Layout<R>,
+    note: Option<ReadError>,
     ended: bool,
 }
 
 impl<R: Read> Reader<R> {
     /// A reader of UTF-8, or of UTF-16 with a byte order mark. It does its own buffering.
     pub fn new(source: R) -> Self {
-        Self {
-            source: Source::new(source),
-            shape: None,
-            refuse_doubt: false,
-            layout: None,
-            ended: false,
-        }
+        Self { layout: Layout::new(source), note: None, ended: false }
     }
 
     /// Sets the side and the boxes, instead of taking them from the first puzzle.
     #[must_use]
     pub fn shape(mut self, shape: Shape) -> Self {
-        self.shape = Some(shape);
+        (self.layout.shape, self.layout.settings.is_side_given) = (Some(shape), true);
         self
     }
 
     /// Sets the symbols, and with them the side, instead of detecting each puzzle's alphabet.
     #[must_use]
     pub fn symbols(mut self, symbols: Symbols) -> Self {
-        self.source.symbols = Some(symbols);
+        if !self.layout.settings.is_side_given {
+            self.layout.shape = Some(symbols.shape());
+        }
+        self.layout.source.symbols = Some(symbols.clone());
+        self.layout.settings.symbols = Some(symbols);
         self
     }
 
@@ -132,49 +82,46 @@ impl<R: Read> Reader<R> {
     /// either alphabet gives the same solutions, but not the same values.
     #[must_use]
     pub fn refuse_doubt(mut self, refuse: bool) -> Self {
-        self.refuse_doubt = refuse;
+        self.layout.settings.refuse_doubt = refuse;
         self
     }
 
-    fn start(&mut self) -> Result<Layout, ReadError> {
-        let symbols = self.source.symbols.clone();
-        let shape = match (self.shape, symbols.as_ref().map(Symbols::shape)) {
-            (Some(boxes), Some(usual)) if boxes.side() != usual.side() => {
-                let (cells, symbols) = (boxes.side(), usual.side());
-                let message = format!("a box has {cells} cells, but there are {symbols} symbols");
-                return Err(ReadError::whole_input(message));
-            }
-            (Some(shape), _) | (None, Some(shape)) => shape,
-            (None, None) => survey::find_shape(&mut self.source),
-        };
-        Ok(Layout::new(shape, symbols, self.refuse_doubt))
+    /// Once the input has ended: that a number above its only grid was taken as a size.
+    ///
+    /// ```
+    /// let mut reader = gavotte::sudoku::Reader::new("4\n1...\n....\n....\n....".as_bytes());
+    /// assert_eq!(reader.by_ref().flatten().count(), 1);
+    /// assert!(reader.note().unwrap().message().contains("not as a count"));
+    /// ```
+    pub fn note(&self) -> Option<&ReadError> {
+        self.note.as_ref()
+    }
+
+    fn contradiction(&self) -> Option<ReadError> {
+        let symbols = self.layout.settings.symbols.as_ref()?.shape().side();
+        let cells = self.layout.shape?.side();
+        let message = || format!("a box has {cells} cells, but there are {symbols} symbols");
+        (cells != symbols).then(|| ReadError::whole_input(message()))
     }
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Puzzle, ReadError>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.layout.is_none() && !self.ended {
-            match self.start() {
-                Ok(layout) => self.layout = Some(layout),
-                Err(error) => {
-                    self.ended = true;
-                    return Some(Err(error));
-                }
-            }
+        if self.ended {
+            return None;
         }
-        let layout = self.layout.as_mut()?;
-        while layout.ready.is_empty() && !self.ended {
-            match self.source.next_event() {
-                Some(event) => layout.take(event),
-                None => {
-                    self.ended = true;
-                    layout.finish();
-                }
-            }
+        let contradiction = self.contradiction();
+        if contradiction.is_none()
+            && let Some(puzzle) = self.layout.next()
+        {
+            return Some(puzzle);
         }
-        layout.ready.pop_front()
+        self.ended = true;
+        let end = contradiction.map_or_else(|| self.layout.finish(), Err);
+        end.map(|note| self.note = note).err().map(Err)
     }
 }
 
@@ -194,9 +141,9 @@ impl FromStr for Grid {
         match reader.next().transpose()? {
             Some(second) => {
                 let message = "expected one puzzle, but a second starts here";
-                Err(ReadError::new(second.line, "", 0..0, message.into()))
+                Err(ReadError::new(second.line(), "", 0..0, message.into()))
             }
-            None => Ok(first.grid),
+            None => Ok(first.into_grid()),
         }
     }
 }

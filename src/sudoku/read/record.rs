@@ -1,94 +1,121 @@
-//! A record is a piece of input that may hold a row or a whole puzzle: a line, or a part of JSON.
+//! A record is a piece of input that may hold a row or a whole puzzle: a line, or an array.
+//!
+//! It is read by its *marks*: one byte for each character, in which all that look alike are alike.
 
 use std::ops::Range;
 
-use super::alphabet::{SEPARATOR, symbol_of};
-use super::marks;
 use crate::sudoku::Symbols;
 use crate::text::ReadError;
+use crate::text::arrays::{Piece, is_comment};
+use crate::text::words::{is_bar, is_padding, words};
 
+/// A character that has no meaning in a grid.
+pub(super) const FOREIGN: u8 = 0x80;
+/// A piece of a drawn frame other than an upright bar.
+const FRAME: u8 = 0x81;
+/// Add a digit for the mark of its symbol among given [`Symbols`].
+pub(super) const GIVEN: u8 = 0xC0;
+
+#[derive(Clone)]
 pub(super) struct Record {
-    pub(super) line: usize,
-    /// How many characters of its first line stand before it.
-    indent: usize,
-    /// A JSON array may span lines.
-    pub(super) text: String,
-    pub(super) is_array: bool,
-    /// The marks, where they differ from the text's bytes.
-    marks: Option<Vec<u8>>,
+    pub(super) piece: Piece,
+    pub(super) marks: Vec<u8>,
 }
 
 impl Record {
-    pub(super) fn new(line: usize, indent: usize, text: String, symbols: Option<&Symbols>) -> Self {
-        let is_plain = symbols.is_none() && text.is_ascii();
-        let marks = (!is_plain).then(|| marks::marks(&text, symbols));
-        Self { line, indent, text, is_array: false, marks }
+    pub(super) fn new(piece: Piece, symbols: Option<&Symbols>) -> Self {
+        let mark = |c| symbols.map_or_else(|| plain_mark(c), |symbols| given_mark(c, symbols));
+        let marks = if piece.is_array {
+            let inside = &piece.text[1..piece.text.len() - 1];
+            let cells = inside.replace(['\n', '\t'], " ").replace("null", ".   ");
+            format!(" {} ", cells.replace("None", ".   ")).chars().map(mark).collect()
+        } else {
+            piece.text.chars().map(mark).collect()
+        };
+        Self { piece, marks }
     }
 
-    /// Makes spaces of the brackets and line breaks of a JSON array, and blanks of its nulls.
-    pub(super) fn with_array_marks(mut self) -> Self {
-        let mut marks = self.marks().to_vec();
-        let chars: Vec<char> = self.text.chars().collect();
-        for at in 0..chars.len() {
-            let spells = |word: &str| chars[at..].iter().copied().take(4).eq(word.chars());
-            if matches!(chars[at], '[' | ']' | '\n' | '\t') {
-                marks[at] = b' ';
-            } else if spells("null") || spells("None") {
-                marks[at..at + 4].copy_from_slice(b".   ");
-            }
+    /// What is left without so many marks at the start.
+    pub(super) fn after(&self, marks: usize) -> Self {
+        let text = self.text(marks..self.marks.len()).into();
+        let piece = Piece { text, indent: self.piece.indent + marks, ..self.piece };
+        Self { piece, marks: self.marks[marks..].into() }
+    }
+
+    pub(super) fn words(&self) -> Vec<Range<usize>> {
+        words(&self.marks).collect()
+    }
+
+    /// Whether it has nothing but spaces, and a spreadsheet's delimiters and quotes.
+    pub(super) fn is_empty(&self) -> bool {
+        self.marks.iter().all(|&mark| is_padding(mark))
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        let text = self.piece.text.trim_start();
+        (is_comment(text) || text.starts_with('[')) && !self.piece.is_array
+    }
+
+    /// Whether it has nothing but what frames are drawn with, or what closes a block of code.
+    pub(super) fn is_frame(&self) -> bool {
+        let is_frame = |mark| is_bar(mark) || mark == FRAME || b"-=+*.:'`_ \t".contains(&mark);
+        self.marks.iter().all(|&mark| is_frame(mark)) || self.marks.trim_ascii() == b"}"
+    }
+
+    /// Whether it has a letter or a digit of any script.
+    pub(super) fn has_text(&self) -> bool {
+        self.piece.text.contains(char::is_alphanumeric)
+    }
+
+    fn bytes(&self, marks: Range<usize>) -> Range<usize> {
+        let text = &self.piece.text;
+        if text.len() == self.marks.len() {
+            return marks;
         }
-        (self.marks, self.is_array) = (Some(marks), true);
-        self
-    }
-
-    pub(super) fn marks(&self) -> &[u8] {
-        self.marks.as_deref().unwrap_or(self.text.as_bytes())
-    }
-
-    /// The runs of marks between separators.
-    pub(super) fn fields(&self) -> impl Iterator<Item = Range<usize>> {
-        runs(self.marks(), |mark| symbol_of(mark) == SEPARATOR)
-    }
-
-    fn offset(&self, mark: usize) -> usize {
-        let offset = self.text.char_indices().nth(mark);
-        offset.map_or(self.text.len(), |(offset, _)| offset)
+        let offset = |mark| text.char_indices().nth(mark).map_or(text.len(), |(at, _)| at);
+        offset(marks.start)..offset(marks.end)
     }
 
     /// The user's own characters for a range of marks.
-    pub(super) fn slice(&self, marks: Range<usize>) -> &str {
-        &self.text[self.offset(marks.start)..self.offset(marks.end)]
+    pub(super) fn text(&self, marks: Range<usize>) -> &str {
+        &self.piece.text[self.bytes(marks)]
     }
 
     /// An error at a range of marks.
-    #[cold]
     pub(super) fn error(&self, marks: Range<usize>, message: impl Into<String>) -> ReadError {
-        let (start, end) = (self.offset(marks.start), self.offset(marks.end));
-        let before = &self.text[..start];
-        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        let text = self.text[line_start..].split('\n').next().unwrap_or("");
-        let line = self.line + before.matches('\n').count();
-        let mark = start - line_start..text.len().min(end - line_start);
-        let indent = if line_start == 0 { self.indent } else { 0 };
-        ReadError::new(line, text, mark, message.into()).indented(indent)
+        self.piece.error(self.bytes(marks), message)
     }
 
     /// An error at the whole record.
     pub(super) fn error_all(&self, message: impl Into<String>) -> ReadError {
-        self.error(0..self.marks().len(), message)
+        self.error(0..self.marks.len(), message)
     }
 }
 
-/// The longest runs of marks that have no separator in them.
-pub(super) fn runs(
-    marks: &[u8],
-    separates: impl Fn(u8) -> bool,
-) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + marks[end..].iter().position(|&mark| !separates(mark))?;
-        let length = marks[start..].iter().position(|&mark| separates(mark));
-        end = length.map_or(marks.len(), |length| start + length);
-        Some(start..end)
-    })
+fn given_mark(c: char, symbols: &Symbols) -> u8 {
+    let plain = plain_mark(c);
+    let ascii = || symbols.digit(plain.is_ascii().then_some(plain)?.into());
+    match (symbols.digit(c).or_else(ascii), plain) {
+        (Some(digit), _) => GIVEN + digit,
+        (None, b'0') => b'.',
+        (None, b'x' | b'X') => b'?',
+        (None, plain) if plain.is_ascii_alphanumeric() => FOREIGN,
+        (None, plain) => plain,
+    }
+}
+
+fn plain_mark(c: char) -> u8 {
+    const FULL_WIDTH_OFFSET: u32 = 0xFF01 - b'!' as u32;
+    match c {
+        '\0'..='\x7f' => c as u8,
+        '\u{FF01}'..='\u{FF5E}' => (c as u32 - FULL_WIDTH_OFFSET) as u8,
+        '·' | '•' | '∙' | '⋅' | '・' | '。' => b'.',
+        '\u{2010}'..='\u{2015}' | '−' => b'-',
+        '“' | '”' | '‘' | '’' => b'"',
+        '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' | '¦' => b'|',
+        '\u{2500}'..='\u{257F}' => FRAME,
+        '\u{200B}' | '\u{FEFF}' => b' ',
+        _ if c.is_whitespace() => b' ',
+        _ => FOREIGN,
+    }
 }

@@ -1,12 +1,15 @@
-//! Cuts the input into records: each line, or each innermost array and long string of JSON.
+//! Cuts the input into records, and looks ahead over them no further than it is asked to.
 
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::json::Json;
 use super::record::Record;
 use crate::sudoku::{MAX_LINE_BYTES, Symbols};
-use crate::text::{Lines, ReadError};
+use crate::text::arrays::{Arrays, Piece};
+use crate::text::{Line, Lines, ReadError};
+
+/// Room for several of the largest grids, with a ruler under every row.
+pub(super) const MAX_LOOKAHEAD: usize = 512;
 
 pub(super) enum Event {
     Record(Record),
@@ -17,10 +20,10 @@ pub(super) enum Event {
 
 pub(super) struct Source<R> {
     lines: Lines<R>,
-    json: Json,
+    arrays: Arrays,
     pub(super) symbols: Option<Symbols>,
-    /// Events that have been read and not yet taken.
-    pub(super) waiting: VecDeque<Event>,
+    /// What has been read and not yet taken.
+    pub(super) ahead: VecDeque<Event>,
     ended: bool,
 }
 
@@ -28,37 +31,88 @@ impl<R: Read> Source<R> {
     pub(super) fn new(source: R) -> Self {
         Self {
             lines: Lines::new(source, MAX_LINE_BYTES),
-            json: Json::default(),
+            arrays: Arrays::new(MAX_LINE_BYTES),
             symbols: None,
-            waiting: VecDeque::new(),
+            ahead: VecDeque::new(),
             ended: false,
         }
     }
 
-    pub(super) fn next_event(&mut self) -> Option<Event> {
-        while self.waiting.is_empty() && !self.ended {
-            let symbols = self.symbols.as_ref();
-            let outcome = match self.lines.next_line() {
-                Ok(Some(line)) if self.json.takes(line.text) => {
-                    self.json.scan(line, symbols, &mut self.waiting)
-                }
-                Ok(Some(line)) => {
-                    let record = Record::new(line.number, 0, line.text.into(), symbols);
-                    return Some(Event::Record(record));
-                }
-                Ok(None) => {
-                    self.ended = true;
-                    self.json.finish()
-                }
-                Err(error) if self.json.is_open() => Err(error),
-                Err(error) => return Some(Event::Fault(error)),
-            };
-            // Nothing tells where broken JSON becomes sound again.
-            if let Err(error) = outcome {
-                self.waiting.push_back(Event::Fault(error));
-                self.ended = true;
-            }
+    /// The event so many places ahead. `None` past the end, or too far ahead to hold.
+    pub(super) fn peek(&mut self, at: usize) -> Option<&Event> {
+        while self.ahead.len() <= at && !self.ended && self.has_room() {
+            self.read_line(|_| None::<()>);
         }
-        self.waiting.pop_front()
+        self.ahead.get(at)
     }
+
+    pub(super) fn record(&mut self, at: usize) -> Option<&Record> {
+        match self.peek(at)? {
+            Event::Record(record) => Some(record),
+            _ => None,
+        }
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Event> {
+        self.peek(0)?;
+        self.ahead.pop_front()
+    }
+
+    /// Offers the next line to `take`, if nothing stands before it. A line that is refused waits.
+    #[inline]
+    pub(super) fn offer<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
+        let is_next = self.ahead.is_empty() && !self.ended && !self.arrays.is_open();
+        is_next.then(|| self.read_line(take))?
+    }
+
+    fn has_room(&self) -> bool {
+        let bytes = |event: &Event| match event {
+            Event::Record(record) => record.marks.len(),
+            _ => 0,
+        };
+        self.ahead.len() < MAX_LOOKAHEAD
+            && self.ahead.iter().map(bytes).sum::<usize>() < 2 * MAX_LINE_BYTES
+    }
+
+    #[inline]
+    fn read_line<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
+        let (symbols, ahead) = (self.symbols.as_ref(), &mut self.ahead);
+        let mut push = |piece: Option<Piece>| {
+            let record = piece.map(|piece| Record::new(piece, symbols));
+            ahead.push_back(record.map_or(Event::EndOfArray, Event::Record));
+        };
+        let outcome = match self.lines.next_line() {
+            Ok(Some(line)) => match take(line) {
+                Some(taken) => return Some(taken),
+                None if self.arrays.takes(line.text) && !opens_with_symbol(line, symbols) => {
+                    self.arrays.scan(line, push)
+                }
+                None => {
+                    push(Some(Piece::of_line(line)));
+                    Ok(())
+                }
+            },
+            Ok(None) => {
+                self.ended = true;
+                self.arrays.finish()
+            }
+            Err(error) if self.arrays.is_open() => Err(error),
+            Err(error) => {
+                self.ahead.push_back(Event::Fault(error));
+                Ok(())
+            }
+        };
+        // Nothing tells where a broken array becomes sound again.
+        if let Err(error) = outcome {
+            self.ahead.push_back(Event::Fault(error));
+            self.ended = true;
+        }
+        None
+    }
+}
+
+/// Whether the first bracket of a line is one of the given symbols.
+fn opens_with_symbol(line: Line, symbols: Option<&Symbols>) -> bool {
+    let bracket = || line.text.chars().find(|c| "[{(".contains(*c));
+    symbols.and_then(|symbols| symbols.digit(bracket()?)).is_some()
 }

@@ -1,14 +1,8 @@
 //! What each cell of a target sudoku counts for.
 
-mod file;
-
-use std::io::Read;
-
-use self::file::read_square;
 use super::{Error, Grid, Shape};
-use crate::text::ReadError;
 
-const MAX_WEIGHT: u32 = 1_000_000_000;
+pub(super) const MAX_WEIGHT: u32 = 1_000_000_000;
 const CENTRE_WEIGHT: usize = 10;
 
 /// A square of weights. A grid scores the sum of each digit times the weight of its cell.
@@ -57,24 +51,6 @@ impl Weights {
             Some(weight) => Err(Error::new(format!("the weight {weight} is above {MAX_WEIGHT}"))),
             None => Ok(Self { values }),
         }
-    }
-
-    /// Reads a square of whole numbers: a line for each row, or all on one line. They may be split
-    /// by spaces, tabs, commas or semicolons, or be a JSON array. Titles may stand above and below.
-    ///
-    /// ```
-    /// use gavotte::sudoku::Weights;
-    ///
-    /// let weights = Weights::read("1,1,1,1\n1,5,5,1\n1,5,5,1\n1,1,1,1".as_bytes())?;
-    /// assert_eq!(weights.side(), 4);
-    /// # Ok::<(), gavotte::ReadError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// At the first thing that is not such a square.
-    pub fn read(source: impl Read) -> Result<Self, ReadError> {
-        read_square(source)
     }
 
     /// The side of the square.

@@ -1,0 +1,147 @@
+//! Looks ahead over the rows of one grid: where rulers, empty lines and a header may stand.
+
+use std::io::Read;
+
+use super::alphabet::are_mostly_cells;
+use super::cells::Cells;
+use super::labels::is_header;
+use super::record::Record;
+use super::role::{Role, is_dashed};
+use super::source::{Event, MAX_LOOKAHEAD, Source};
+use crate::sudoku::Shape;
+
+/// The rows of a grid, by their places ahead in the source. Nothing has been taken yet.
+#[derive(Default)]
+pub(super) struct Block {
+    /// Damaged rows count too, so that the next grid starts in the right place. One that is not
+    /// text has no cells.
+    pub(super) rows: Vec<(usize, Option<Cells>)>,
+    /// The place after its last line.
+    pub(super) end: usize,
+    /// Blanks are written out in this file, so a line of bare delimiters is an empty line.
+    pub(super) writes_blanks: bool,
+    /// Some row is more than bare delimiters, which a spreadsheet's unused rows are.
+    pub(super) has_cells: bool,
+    pub(super) ends_at_gap: bool,
+    /// Its first row counts as a header does, and the lines after it do not tell which it is.
+    pub(super) is_in_doubt: bool,
+    rulers: usize,
+    has_dots: bool,
+    has_dashes: bool,
+}
+
+/// Whether cells are nearer to a whole puzzle than to a row.
+pub(super) fn is_long(cells: &Cells, side: usize) -> bool {
+    cells.len() > (side + side * side) / 2
+}
+
+/// Whether damaged cells are more likely a row than a remark, which would shift every later grid.
+pub(super) fn is_damaged_row(cells: &Cells, side: usize) -> bool {
+    !is_long(cells, side) && (cells.len() == side || are_mostly_cells(&cells.symbols, side))
+}
+
+impl Block {
+    /// The grid at the front of the source, without its header.
+    ///
+    /// A first row such as `1 2 3 4` is a header if the rows come out even only without it.
+    pub(super) fn find<R: Read>(source: &mut Source<R>, shape: Shape, writes_blanks: bool) -> Self {
+        let plain = Self::gather(source, 0, shape, writes_blanks);
+        let Some(&(first, _)) = plain.rows.first() else { return plain };
+        if !source.record(first).is_some_and(|record| is_header(record, shape.side())) {
+            return plain;
+        }
+        let is_sound_row = |record| matches!(Role::of(record, shape.side()), Role::Row(_));
+        let may_be_row = source.record(first).is_some_and(is_sound_row);
+        if may_be_row && plain.comes_out_even(source, shape) {
+            return plain;
+        }
+        let mut below = Self::gather(source, first + 1, shape, writes_blanks);
+        if below.rows.len() < shape.side() {
+            return plain;
+        }
+        below.is_in_doubt = may_be_row && !below.comes_out_even(source, shape);
+        below
+    }
+
+    /// Whether this grid is whole, as are all that follow it with no break and no header.
+    fn comes_out_even<R: Read>(&self, source: &mut Source<R>, shape: Shape) -> bool {
+        let side = shape.side();
+        let mut at = self.end;
+        while self.rows.len() == side && at < MAX_LOOKAHEAD / 2 {
+            let Some(record) = source.record(at) else { return true };
+            match Role::of(record, side) {
+                Role::Ruler => at += 1,
+                Role::Row(_) if self.is_spacer(record) => at += 1,
+                Role::Row(_) | Role::Damaged(_) if !is_header(record, side) => {
+                    let next = Self::gather(source, at, shape, self.writes_blanks);
+                    return !next.has_cells || next.comes_out_even(source, shape);
+                }
+                _ => return true,
+            }
+        }
+        self.rows.len() == side
+    }
+
+    fn gather<R: Read>(source: &mut Source<R>, from: usize, shape: Shape, blanks: bool) -> Self {
+        let mut block = Self { end: from, writes_blanks: blanks, ..Self::default() };
+        while block.rows.len() < shape.side() {
+            match source.peek(block.end) {
+                Some(Event::Record(record)) if block.take(record, shape) => {}
+                Some(Event::Fault(error)) if error.io_error().is_none() => {
+                    block.has_cells = true;
+                    block.rows.push((block.end, None));
+                }
+                _ => break,
+            }
+            block.end += 1;
+        }
+        block
+    }
+
+    /// Tells whether the record belongs to this grid.
+    fn take(&mut self, record: &Record, shape: Shape) -> bool {
+        let (side, count) = (shape.side(), self.rows.len());
+        let is_between_bands = count.is_multiple_of(shape.box_rows());
+        let cells = match Role::of(record, side) {
+            Role::Row(cells) => {
+                if !self.writes_blanks && cells.writes_blanks() {
+                    self.writes_blanks = true;
+                    self.rows.retain(|_| self.has_cells);
+                }
+                if is_between_bands && self.is_spacer(record) {
+                    return true;
+                }
+                cells
+            }
+            Role::Damaged(cells) if is_long(&cells, side) => return false,
+            Role::Damaged(cells) => cells,
+            Role::Title => return false,
+            Role::Empty => {
+                self.ends_at_gap = !is_between_bands;
+                return is_between_bands;
+            }
+            Role::Puzzle(_) if count == 0 || !is_dashed(record) => return false,
+            Role::Ruler | Role::Puzzle(_) => {
+                // Inside a band, a line of blanks is an empty row of the wrong length.
+                let cells = Cells::split(record, side);
+                let is_under_every_row = self.rulers + 1 >= count;
+                if is_between_bands || is_under_every_row || cells.first_stray(side).is_some() {
+                    self.rulers += usize::from(count > 0);
+                    return true;
+                }
+                cells
+            }
+        };
+        self.has_cells |= !record.is_empty();
+        self.has_dots |= record.marks.iter().any(|mark| b".0".contains(mark));
+        self.has_dashes |= record.marks.iter().any(|mark| b"-*_".contains(mark));
+        self.rows.push((self.end, Some(cells)));
+        true
+    }
+
+    /// Whether a row of blanks is written unlike the blanks so far, and so only parts the bands.
+    fn is_spacer(&self, record: &Record) -> bool {
+        self.writes_blanks && record.words().is_empty()
+            || self.has_dots && !self.has_dashes && is_dashed(record)
+    }
+}

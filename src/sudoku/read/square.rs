@@ -1,0 +1,181 @@
+//! Reads a file that holds one square of words, in any layout of a grid: weights, or regions.
+
+use std::io::Read;
+use std::ops::Range;
+
+use super::labels::{drop_column, is_header};
+use super::record::Record;
+use super::role::{is_wordy, lone_number};
+use super::source::{Event, MAX_LOOKAHEAD, Source};
+use crate::sudoku::shape::{MAX_SIDE, MIN_SIDE};
+use crate::sudoku::weights::MAX_WEIGHT;
+use crate::sudoku::{Regions, Weights};
+use crate::text::ReadError;
+use crate::text::words::{columns, delimiter, whole_number};
+
+impl Weights {
+    /// Reads a square of whole numbers, in any layout that a [`Reader`](super::Reader) takes.
+    ///
+    /// ```
+    /// use gavotte::sudoku::Weights;
+    ///
+    /// let weights = Weights::read("1,1,1,1\n1,5,5,1\n1,5,5,1\n1,1,1,1".as_bytes())?;
+    /// assert_eq!(weights.side(), 4);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// At the first thing that is not such a square.
+    pub fn read(source: impl Read) -> Result<Self, ReadError> {
+        let (records, side) = load(source, |record| !is_wordy(record))?;
+        let has_point = |record: &Record, word: Range<usize>| record.marks[word].contains(&b'.');
+        let are_floats = records.iter().all(|r| r.words().into_iter().all(|w| has_point(r, w)));
+        let values = read_square(&records, side, "weights", |r, at| weight(r, at, are_floats))?;
+        Self::new(values).map_err(|error| records[0].error_all(error.to_string()))
+    }
+}
+
+impl Regions {
+    /// Reads a square of labels, in any layout that a [`Reader`](super::Reader) takes.
+    ///
+    /// ```
+    /// use gavotte::sudoku::Regions;
+    ///
+    /// assert_eq!(Regions::read("aaab\ncabb\nccdb\ncddd".as_bytes())?.side(), 4);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// At the first thing that is not such a square, or at a region of the wrong size.
+    pub fn read(source: impl Read) -> Result<Self, ReadError> {
+        let (records, side) = load(source, |_| true)?;
+        let places = read_square(&records, side, "labels", |record, span| match span.is_empty() {
+            true => Err(record.error(span, "a cell has no label")),
+            false => Ok((record, span)),
+        })?;
+        let labels: Vec<_> =
+            places.iter().map(|(record, span)| record.text(span.clone())).collect();
+        Self::from_labels(&labels).map_err(|(cell, message)| {
+            let (record, span) = places[cell].clone();
+            record.error(span, message)
+        })
+    }
+}
+
+fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32, ReadError> {
+    let (word, text) = (&record.marks[span.clone()], record.text(span.clone()));
+    let found = if word.is_empty() { "an empty cell".into() } else { ReadError::quote(text) };
+    if !among_floats && matches!(word, [b'1'..=b'9', .., b'.', b'0', b'0', b'0']) {
+        let error = record.error(span, format!("{found} could be thousands, or have decimals"));
+        return Err(error.with_fix("write it without the point"));
+    }
+    let weight = whole_number(word).and_then(|number| number.try_into().ok());
+    weight.filter(|&weight| weight <= MAX_WEIGHT).ok_or_else(|| {
+        let message = format!("a weight is a whole number from 0 to {MAX_WEIGHT}, not {found}");
+        record.error(span, message)
+    })
+}
+
+/// The records of the square, without the wrapping, frames, titles, size and labels, and its side.
+fn load(
+    input: impl Read,
+    may_be_row: fn(&Record) -> bool,
+) -> Result<(Vec<Record>, usize), ReadError> {
+    let mut source = Source::new(input);
+    let mut events = Vec::new();
+    while let Some(event) = source.pop() {
+        match event {
+            Event::Fault(error) => return Err(error),
+            Event::Record(record) if events.len() == MAX_LOOKAHEAD => {
+                return Err(record.error_all("more lines than any grid has rows"));
+            }
+            Event::Record(ref record) if record.has_text() && !record.is_comment() => {
+                events.push(event);
+            }
+            _ => {}
+        }
+    }
+    let starts = 0..events.len();
+    source.ahead.extend(events);
+    let is_row = |record: &Record, side| may_be_row(record) && split(record, side).len() == side;
+    let mut trials = starts.flat_map(|from| (MIN_SIDE..=MAX_SIDE).map(move |side| (from, side)));
+    trials.find_map(|(from, side)| drop_column(&mut source, from, (side, false), is_row));
+    let mut records: Vec<_> = (0..).map_while(|at| source.record(at).cloned()).collect();
+
+    let fitting = |side| records.iter().filter(|record| is_row(record, side)).count();
+    let side = (MIN_SIDE..=MAX_SIDE)
+        .rev()
+        .max_by_key(|&side| (fitting(side).min(side), fitting(side) == side));
+    let side = side.unwrap_or(MIN_SIDE);
+    let is_whole = |record: &Record| may_be_row(record) && whole_side(record).is_some();
+    let is_cells = |record: &Record| is_row(record, side) || is_whole(record);
+    let is_size = |record: &Record| lone_number(record).is_some_and(|(size, _)| size <= MAX_SIDE);
+    let is_above = |record: &&Record| {
+        !is_cells(record) && (is_wordy(record) || is_size(record) || is_header(record, side))
+    };
+    records.drain(..records.iter().take_while(is_above).count());
+    while records.pop_if(|record| !is_cells(record) && is_wordy(record)).is_some() {}
+    let is_heading = |record: &Record| is_header(record, side) || is_wordy(record);
+    if records.len() == side + 1 && is_heading(&records[0]) {
+        records.remove(0);
+    }
+    Ok((records, side))
+}
+
+/// A record's words, or the characters of its equal groups if those are as many as expected.
+fn split(record: &Record, expected: usize) -> Vec<Range<usize>> {
+    let words = record.words();
+    let length = words.first().map_or(0, Range::len);
+    if length * words.len() == expected && words.iter().all(|word| word.len() == length) {
+        return words.into_iter().flatten().map(|at| at..at + 1).collect();
+    }
+    words
+}
+
+/// The side of a square that is all in this record.
+fn whole_side(record: &Record) -> Option<usize> {
+    (MIN_SIDE..=MAX_SIDE).find(|side| split(record, side * side).len() == side * side)
+}
+
+/// The values of all cells, row by row. `what` names them.
+fn read_square<'a, T>(
+    records: &'a [Record],
+    side: usize,
+    what: &str,
+    value: impl Fn(&'a Record, Range<usize>) -> Result<T, ReadError>,
+) -> Result<Vec<T>, ReadError> {
+    let no_rows = || ReadError::whole_input(format!("the input has no {what}"));
+    let last = records.last().ok_or_else(no_rows)?;
+    if let Some(side) = whole_side(last).filter(|_| records.len() == 1) {
+        return split(last, side * side).into_iter().map(|span| value(last, span)).collect();
+    }
+    let mut values = Vec::new();
+    for (row, record) in records.iter().enumerate() {
+        if row == side {
+            return Err(record.error_all(format!("more than {side} rows of {what}")));
+        }
+        let mut spans = split(record, side);
+        // A row that is short of words may have an empty cell to show for it.
+        if let Some(delimiter) = delimiter(&record.marks).filter(|_| spans.len() < side) {
+            spans = columns(&record.marks, delimiter).take(side).collect();
+        }
+        for span in spans.iter().take(side) {
+            values.push(value(record, span.clone())?);
+        }
+        let counts = format!("found {} {what}, expected {side}", spans.len());
+        if let Some(extra) = spans.get(side) {
+            return Err(record.error(extra.clone(), format!("long row: {counts}")));
+        }
+        if spans.len() < side {
+            let end = spans.last().map_or(0, |last| last.end);
+            return Err(record.error(end..end, format!("short row: {counts}")));
+        }
+    }
+    if records.len() < side {
+        let (end, rows) = (last.marks.trim_ascii_end().len(), records.len());
+        return Err(last.error(end..end, format!("the {what} end after {rows} of {side} rows")));
+    }
+    Ok(values)
+}
