@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gavotte::ReadError;
 use gavotte::sudoku::{self, Grid, Puzzle, Reader, Regions, Rule, Shape, Style, Symbols};
 
 use super::source::Source;
 use crate::cli::batch::Entry;
+use crate::cli::console;
 use crate::cli::console::input::Input;
-use crate::cli::console::message::Failure;
+use crate::cli::console::message::{Failure, Message};
 use crate::cli::jobs::StoredRules;
 
 /// A flag's value with the text that it was given as, which is what a job stores.
@@ -102,6 +104,21 @@ impl Found {
     }
 }
 
+/// A reader's puzzles. Its note is told when they end.
+fn noted<R: Read>(
+    mut reader: Reader<R>,
+    file: Arc<str>,
+) -> impl Iterator<Item = Result<Puzzle, ReadError>> {
+    let next = move || {
+        let next = reader.next();
+        if let (None, Some(note)) = (&next, reader.note()) {
+            console::tell(&Message::note(format!("{file}:{}: {}", note.line(), note.message())));
+        }
+        next
+    };
+    std::iter::from_fn(next).fuse()
+}
+
 /// Where a puzzle starts. It prints as `FILE:LINE`.
 pub(super) struct Place(Arc<str>, usize);
 
@@ -145,10 +162,28 @@ impl Rules {
 
     /// A score depends on the alphabet, so with `is_scored` a doubt about it is an error.
     fn reader<R: Read>(&self, source: R, is_scored: bool) -> Reader<R> {
-        let reader = Reader::new(source).refuse_doubt(is_scored);
-        let shape = self.flags.boxes.iter().map(|given| given.value);
-        let symbols = self.flags.symbols.iter().map(|given| given.value.clone());
-        symbols.fold(shape.fold(reader, Reader::shape), Reader::symbols)
+        let mut reader = Reader::new(source).refuse_doubt(is_scored);
+        // Above 9x9, clues that clash in a box would cast doubt on the side of a jigsaw.
+        let side = self.regions.as_ref().map(Regions::side).filter(|&side| side > 9);
+        let boxes = self.flags.boxes.as_ref().map(|given| given.value);
+        if let Some(shape) = boxes.or_else(|| Shape::with_side(side?).ok()) {
+            reader = reader.shape(shape);
+        }
+        if let Some(symbols) = &self.flags.symbols {
+            reader = reader.symbols(symbols.value.clone());
+        }
+        reader
+    }
+
+    /// Opens a file. If there is none, its name may be a puzzle, sound or damaged.
+    fn open(&self, path: &Path) -> Result<Input, Failure> {
+        let is_puzzle = |text: &&str| {
+            let cells = text.matches(|c: char| c.is_ascii_digit() || c == '.').count();
+            let first = || self.reader(text.as_bytes(), false).next();
+            cells >= 64 && !text.contains('/') || first().is_some_and(|read| read.is_ok())
+        };
+        let text = path.to_str().filter(|&name| name != "-" && !path.exists()).filter(is_puzzle);
+        text.map_or_else(|| Input::open(path), |text| Ok(Input::of_argument(text)))
     }
 
     /// The puzzles of all the files, each file opened when its turn comes.
@@ -158,7 +193,7 @@ impl Rules {
         is_scored: bool,
     ) -> impl Iterator<Item = Entry<Found>> {
         files.flat_map(move |path| {
-            let (puzzles, failure) = match Input::open(path) {
+            let (puzzles, failure) = match self.open(path) {
                 Ok(input) => (Some(self.puzzles_of(input, is_scored)), None),
                 Err(failure) => (None, Some(Err(failure))),
             };
@@ -169,7 +204,7 @@ impl Rules {
 
     fn puzzles_of(&self, input: Input, is_scored: bool) -> impl Iterator<Item = Entry<Found>> {
         let (file, gauge) = (input.name(), input.gauge());
-        self.reader(input, is_scored).map(move |read| match read {
+        noted(self.reader(input, is_scored), file.clone()).map(move |read| match read {
             Ok(puzzle) => {
                 Entry { share: gauge.share_at(puzzle.line()), puzzle: self.found(puzzle, &file) }
             }
@@ -187,8 +222,10 @@ impl Rules {
         is_scored: bool,
         flag: &str,
     ) -> Result<(Found, String), Failure> {
-        let mut source = Source::read(path, true, |input| {
-            self.reader(input, is_scored).take(2).collect::<Result<Vec<_>, _>>()
+        let input = self.open(path)?;
+        let file = input.name();
+        let mut source = Source::of(input, true, |input| {
+            noted(self.reader(input, is_scored), file).take(2).collect::<Result<Vec<_>, _>>()
         })?;
         match (source.content.pop(), source.content.pop()) {
             (Some(puzzle), None) => Ok((self.found(puzzle, &source.name)?, source.text())),

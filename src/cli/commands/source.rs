@@ -23,7 +23,14 @@ impl<T> Source<T> {
         keeps_text: bool,
         parse: impl FnOnce(&mut dyn Read) -> Result<T, ReadError>,
     ) -> Result<Self, Failure> {
-        let input = Input::open(path)?;
+        Self::of(Input::open(path)?, keeps_text, parse)
+    }
+
+    pub(super) fn of(
+        input: Input,
+        keeps_text: bool,
+        parse: impl FnOnce(&mut dyn Read) -> Result<T, ReadError>,
+    ) -> Result<Self, Failure> {
         let name = input.name();
         let copy = keeps_text.then(Vec::new);
         let mut tee = Tee { input, copy };

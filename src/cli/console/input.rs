@@ -81,6 +81,12 @@ impl Input {
         Ok(Self { text, name: name.into(), gauge })
     }
 
+    /// Text that was given in place of a file's name.
+    pub(crate) fn of_argument(text: &str) -> Self {
+        let text = Box::new(io::Cursor::new(text.to_owned()));
+        Self { text, name: "<argument>".into(), gauge: Gauge::default() }
+    }
+
     pub(crate) fn name(&self) -> Arc<str> {
         self.name.clone()
     }
