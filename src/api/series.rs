@@ -20,7 +20,9 @@ impl Series {
     /// Starts the clock.
     pub(crate) fn new(search: &Search) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
-        let (settings, listener) = (search.begin()?, search.listener.clone());
+        // A seed is for the question as a whole.
+        let (settings, listener) =
+            (Settings { seed: None, ..search.begin()? }, search.listener.clone());
         Ok(Self::of(Search { settings, listener, ..search.problem.search() }))
     }
 
@@ -38,6 +40,11 @@ impl Series {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.template.settings
+    }
+
+    /// The settings as a search, with no time limit.
+    pub(crate) fn template(&self) -> Search {
+        self.template.clone()
     }
 
     /// A search that has the time that is left.

@@ -94,17 +94,9 @@ impl Encoding {
     /// ```
     pub fn of_rules(grid: &Grid) -> Option<Self> {
         let rules = &grid.rules;
-        rules.need_a_check(&grid.allowed()).then(|| Self::of_sets(rules, rules.first_row()))
-    }
-
-    /// The grid with no clues, whose cells may have these digits.
-    pub(super) fn of_sets(rules: &Rules, cells: Vec<Digits>) -> Self {
-        let digits = vec![0; cells.len()];
-        Self::new(&Grid {
-            rules: rules.clone(),
-            digits,
-            marks: Some(PencilMarks::from_sets(cells)),
-        })
+        rules
+            .need_a_check(&grid.allowed())
+            .then(|| Self::new(&Grid::of_sets(rules, rules.first_row())))
     }
 
     fn build(grid: &Grid, weight: impl Fn(usize) -> i64) -> Self {

@@ -59,6 +59,12 @@ impl Grid {
         Self { rules: Rules::plain(shape), digits, marks: None }
     }
 
+    /// The grid with no clues, whose cells may have these digits.
+    pub(super) fn of_sets(rules: &Rules, cells: Vec<Digits>) -> Self {
+        let digits = vec![0; cells.len()];
+        Self { rules: rules.clone(), digits, marks: Some(PencilMarks::from_sets(cells)) }
+    }
+
     /// Sets whether both main diagonals must also hold every digit once.
     #[must_use]
     pub fn with_diagonals(mut self, diagonals: bool) -> Self {

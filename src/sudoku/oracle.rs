@@ -2,12 +2,13 @@
 
 use super::rules::Rules;
 use super::units::Digits;
-use super::{Encoding, Grid};
-use crate::api::Series;
+use super::{Encoding, Grid, Solver};
+use crate::api::{MANY_QUERIES, Series};
 use crate::{Outcome, Search, Stop};
 
 pub(super) struct Oracle {
     rules: Rules,
+    solver: Solver,
     pub(super) series: Series,
     /// Whether some grid obeys the rules, once that is known.
     can_hold: Option<bool>,
@@ -15,13 +16,26 @@ pub(super) struct Oracle {
 
 impl Oracle {
     pub(super) fn new(rules: &Rules, series: Series) -> Self {
-        Self { rules: rules.clone(), series, can_hold: None }
+        let solver = Solver::with(|_| series.template());
+        Self { rules: rules.clone(), solver, series, can_hold: None }
     }
 
     /// An answer for each query, which is the digits that each cell may have.
     pub(super) fn are_solvable(&mut self, queries: &[Digits]) -> Result<Vec<bool>, Stop> {
-        let queries = queries.chunks(self.rules.shape.cell_count());
-        queries.map(|cells| Ok(self.solve(cells, None)?.is_some())).collect()
+        let queries = Vec::from_iter(queries.chunks(self.rules.shape.cell_count()));
+        let grids =
+            Vec::from_iter(queries.iter().map(|&cells| Grid::of_sets(&self.rules, cells.into())));
+        let listed = Vec::from_iter(grids.iter().map(|grid| (grid, grids.len() >= MANY_QUERIES)));
+        let mut answers = vec![None; grids.len()];
+        self.solver.answer_quickly(&listed, 1, &mut |index, outcome| {
+            self.series.stats.merge(&outcome.stats());
+            answers[index] = Some(outcome.so_far().0 > 0);
+        });
+        let answer = |(known, cells): (Option<bool>, _)| match known {
+            Some(is_solvable) => Ok(is_solvable),
+            None => Ok(self.solve(cells, None)?.is_some()),
+        };
+        answers.into_iter().zip(queries).map(answer).collect()
     }
 
     /// False if no grid obeys the rules, and a search of these cells would be long in finding that.
@@ -46,7 +60,8 @@ impl Oracle {
         cells: &[Digits],
         seed: Option<u64>,
     ) -> Result<Option<Vec<u8>>, Stop> {
-        let encoding = Encoding::of_sets(&self.rules, cells.into());
+        self.series.settings().limits.reached().map_or(Ok(()), Err)?;
+        let encoding = Encoding::new(&Grid::of_sets(&self.rules, cells.into()));
         let search = self.series.search(encoding.problem());
         let search = seed.into_iter().fold(search, Search::seed);
         Ok(self.proved(search.first())?.map(|solution| encoding.grid(&solution).digits))
