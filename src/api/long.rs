@@ -9,6 +9,7 @@ use super::progress::Reporter;
 use super::store::checksum;
 use super::{Goal, Job, Outcome, Search};
 use crate::count::{self, Count, CountState};
+use crate::engine::Scope;
 use crate::error::{Error, ErrorKind};
 use crate::optimize::{self, Objective, OptimizeState};
 use crate::problem::Solution;
@@ -137,6 +138,7 @@ impl Search {
             }
         };
         let message = "the content is damaged: it does not fit its problem";
+        let fits = fits && Frontier::whole(&scope_of(&job.0)).fits(options);
         fits.then_some(()).ok_or_else(|| Error::new(ErrorKind::Damaged, message))
     }
 
@@ -159,7 +161,7 @@ impl Search {
             save_ticker: Ticker::every(SAVE_INTERVAL),
             failure: None,
         };
-        let (stop, stats) = self.search(&settings, &mut job.0.state, &mut monitor);
+        let (stop, stats) = self.search(&settings, &mut job.0, &mut monitor);
         monitor.failure.map_or(Ok(()), Err)?;
         if let Some(path) = &self.checkpoint {
             job.save(path)?;
@@ -183,17 +185,23 @@ impl Search {
     fn search(
         &self,
         settings: &Settings,
-        state: &mut State,
+        job: &mut Record,
         monitor: &mut Monitor,
     ) -> (Option<Stop>, Stats) {
         let model = self.problem.model();
-        match *state {
+        let whole = job.lineage.is_empty().then(|| CountState::fresh(&scope_of(job)));
+        match job.state {
             State::Count { limit, ref mut tally } => {
-                let mut watch = |tally| monitor.watch(State::Count { limit, tally });
-                count::count(model, settings, limit, tally, &mut watch)
+                let origin = whole.unwrap_or_else(|| tally.clone());
+                let mut watch = |tally, left| monitor.watch(State::Count { limit, tally }, left);
+                count::count(model, settings, limit, &origin, tally, &mut watch)
             }
             State::Optimize { objective, ref mut standing } => {
-                let mut watch = |standing| monitor.watch(State::Optimize { objective, standing });
+                let mut watch = |standing| {
+                    let state = State::Optimize { objective, standing };
+                    let share_left = state.share_left();
+                    monitor.watch(state, share_left)
+                };
                 optimize::optimize(model, settings, objective, standing, &mut watch)
             }
         }
@@ -213,6 +221,10 @@ fn part_of(whole: &State, piece: Frontier, is_first: bool) -> State {
     }
 }
 
+fn scope_of(job: &Record) -> Scope {
+    Scope { required: job.required.clone(), forbidden: job.forbidden.clone() }
+}
+
 fn with_state(job: &Job, state: State) -> Job {
     Job(Record { state, ..job.0.clone() })
 }
@@ -226,15 +238,13 @@ struct Monitor<'a> {
 }
 
 impl Monitor<'_> {
-    fn watch(&mut self, state: State) -> ControlFlow<()> {
+    fn watch(&mut self, state: State, share_left: f64) -> ControlFlow<()> {
         if let Some(reporter) = &self.reporter {
             match &state {
-                State::Count { tally, .. } => {
-                    reporter.counted(state.share_left(), tally.found.clone())
-                }
+                State::Count { tally, .. } => reporter.counted(share_left, tally.found.clone()),
                 State::Optimize { objective, standing } => {
                     let best = standing.best.first().map(Solution::cost);
-                    reporter.scored(state.share_left(), best, standing.bound(*objective));
+                    reporter.scored(share_left, best, standing.bound(*objective));
                 }
             }
         }

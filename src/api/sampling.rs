@@ -1,8 +1,10 @@
 //! What the solutions are like as a whole: fair samples, frequencies, and the possible options.
 
+use std::ops::ControlFlow;
+
 use super::progress::Reporter;
 use super::{Outcome, Search, Solutions};
-use crate::count::{self, Count};
+use crate::count::{self, Count, CountState};
 use crate::error::Error;
 use crate::problem::OptionId;
 
@@ -79,16 +81,23 @@ impl Search {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn frequencies(&self) -> Result<Outcome<Frequencies>, Error> {
-        let mut solutions = Solutions::new(self, None)?;
-        let (mut count, mut uses) = (0, vec![0; self.problem.option_count()]);
-        let ending = solutions.by_ref().try_for_each(|solution| {
-            solution?.options().iter().for_each(|option| uses[option.index()] += 1);
-            count += 1;
-            Ok(())
-        });
-        let by_option = uses.into_iter().map(Count::from).collect();
-        let frequencies = Frequencies { count: count.into(), by_option };
-        Ok(Outcome::new(frequencies, ending.err(), solutions.stats()))
+        self.refuse_learning("count frequencies")?;
+        self.refuse_checkpoint()?;
+        let (settings, scope) = (self.begin()?, self.scope()?);
+        let reporter = Reporter::new(self, 1.0);
+        let watcher = &mut |state: CountState, share_left| {
+            if let Some(reporter) = &reporter {
+                reporter.counted(share_left, state.found);
+            }
+            ControlFlow::Continue(())
+        };
+        let (tally, stop, stats) =
+            count::frequencies(self.problem.model(), &settings, &scope, watcher);
+        Ok(Outcome::new(
+            Frequencies { count: tally.count, by_option: tally.by_option },
+            stop,
+            stats,
+        ))
     }
 
     /// Finds the options that are in some solution and those in every one, without counting.

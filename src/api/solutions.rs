@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Search;
 use super::progress::Reporter;
-use crate::count::Sampler;
+use crate::count::{Sampler, add_lister};
 use crate::engine::Scope;
 use crate::error::Error;
 use crate::problem::{Model, Solution};
@@ -35,7 +35,8 @@ enum Source {
 impl Solutions {
     pub(super) fn new(search: &Search, wanted: Option<u64>) -> Result<Self, Error> {
         Self::begin(search, wanted.unwrap_or(u64::MAX), |model, settings, scope| {
-            Source::Listing(Box::new(Enumerator::new(model, settings, scope, wanted)))
+            let enumerator = Enumerator::new(model, settings, scope, wanted);
+            Source::Listing(Box::new(enumerator.with_lister(model, add_lister)))
         })
     }
 

@@ -1,16 +1,17 @@
-//! Counts the solutions.
+//! Counts the solutions. Depth-first search leads: it has the threads, and what it has done can be
+//! stored. The plan's helpers run beside it, and one that ends first gives the whole answer.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Count;
-use super::memo::Memo;
-use crate::engine::{Auto, Scope};
+use super::number::Tally;
+use super::plan::{self, Question};
+use super::visitor::{Counter, Helpers, News, Total, lock, tree};
+use crate::engine::{Engine, Scope};
 use crate::problem::Model;
-use crate::search::{
-    Explored, Frontier, MethodId, Settings, Stats, Stop, Visitor, Watcher, Worker, explore,
-};
+use crate::search::{Frontier, MethodId, Settings, Stats, Stop, Watcher, Worker, explore};
+use crate::solve::{Reduced, add_reduction};
 
 /// How far a count has come.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -18,29 +19,6 @@ pub(crate) struct CountState {
     #[serde(with = "super::as_decimal")]
     pub found: Count,
     pub left: Vec<Frontier>,
-}
-
-/// Counts on until nothing is left, `limit` is reached, or the search is stopped.
-pub(crate) fn count(
-    model: &Arc<Model>,
-    settings: &Settings,
-    limit: Option<u64>,
-    tally: &mut CountState,
-    watcher: &mut dyn FnMut(CountState) -> ControlFlow<()>,
-) -> (Option<Stop>, Stats) {
-    let total = Total::new(tally.found.clone());
-    let found = || total.found().clone();
-    let hire = || Worker::new(settings.tree(model), Counter::new(model, settings, &total, limit));
-    let mut lead = hire();
-    let work = std::mem::take(&mut tally.left);
-    let snapshot = &mut |left| CountState::new(found(), left, limit);
-    let watcher = Watcher { snapshot, show: watcher };
-    let Explored { left, stop, nodes, work } = explore(settings, work, &mut lead, &hire, watcher);
-    *tally = CountState::new(found(), left, limit);
-    let mut stats = Stats::default();
-    stats.add(MethodId::Dfs, work, nodes);
-    stats.finish(MethodId::Dfs, lead.walk.tree.engine());
-    (stop.filter(|_| !tally.left.is_empty()), stats)
 }
 
 impl CountState {
@@ -51,131 +29,128 @@ impl CountState {
             _ => Self { found, left },
         }
     }
-}
 
-/// What the threads of one count share.
-pub(super) struct Total {
-    found: Mutex<Count>,
-    counters: AtomicUsize,
-}
-
-impl Total {
-    pub(super) fn new(found: Count) -> Self {
-        Self { found: Mutex::new(found), counters: AtomicUsize::new(0) }
-    }
-
-    pub(super) fn found(&self) -> MutexGuard<'_, Count> {
-        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn fresh(scope: &Scope) -> Self {
+        Self { found: Count::default(), left: vec![Frontier::whole(scope)] }
     }
 }
 
-pub(super) struct Counter<'a> {
-    settings: &'a Settings,
-    total: &'a Total,
+/// Is shown a running count at intervals, with the share that the foremost method has left.
+type CountWatcher<'a> = &'a mut dyn FnMut(CountState, f64) -> ControlFlow<()>;
+
+/// Counts on until nothing is left, `limit` is reached, or the search is stopped.
+///
+/// `origin` is this state or an earlier one of the same count. The helpers start from there, since
+/// one large scope is less work to a sweep than the many small ones that a search leaves.
+pub(crate) fn count(
+    model: &Arc<Model>,
+    settings: &Settings,
     limit: Option<u64>,
-    unreported: Count,
-    memo: Option<Memo>,
+    origin: &CountState,
+    state: &mut CountState,
+    watcher: CountWatcher,
+) -> (Option<Stop>, Stats) {
+    let total = Mutex::new(Total::new(state.found.clone(), 0));
+    Race { settings, limit, origin, question: Question::Count, total: &total }
+        .run(model, state, watcher)
 }
 
-impl<'a> Counter<'a> {
-    pub(super) fn new(
+/// Counts the solutions that hold each option.
+pub(crate) fn frequencies(
+    model: &Arc<Model>,
+    settings: &Settings,
+    scope: &Scope,
+    watcher: CountWatcher,
+) -> (Tally, Option<Stop>, Stats) {
+    let total = Mutex::new(Total::new(Count::default(), model.option_count()));
+    let origin = &CountState::fresh(scope);
+    let race =
+        Race { settings, limit: None, origin, question: Question::Frequencies, total: &total };
+    let (stop, stats) = race.run(model, &mut origin.clone(), watcher);
+    (std::mem::take(&mut lock(&total).tally), stop, stats)
+}
+
+struct Race<'a> {
+    settings: &'a Settings,
+    limit: Option<u64>,
+    origin: &'a CountState,
+    question: Question,
+    total: &'a Mutex<Total>,
+}
+
+impl Race<'_> {
+    fn run(
+        &self,
         model: &Arc<Model>,
-        settings: &'a Settings,
-        total: &'a Total,
-        limit: Option<u64>,
-    ) -> Self {
-        let counters = total.counters.fetch_add(1, Ordering::Relaxed) + 1;
-        Self {
-            settings,
-            total,
-            limit,
-            unreported: Count::default(),
-            memo: (settings.memo_size > 0).then(|| Memo::new(model, settings.memo_size / counters)),
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, solutions: &Count) {
-        self.unreported += solutions;
-        if let Some(memo) = &mut self.memo {
-            memo.add(solutions);
-        }
-    }
-
-    fn against_limit(&self, count: &Count) -> ControlFlow<()> {
-        match self.limit {
-            Some(limit) if count.reaches(limit) => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        }
-    }
-}
-
-impl Visitor<Auto> for Counter<'_> {
-    fn start(&mut self, scope: &Scope) {
-        if let Some(memo) = &mut self.memo {
-            memo.start(scope);
-        }
-    }
-
-    #[inline]
-    fn solved(&mut self, _tree: &mut Auto) -> ControlFlow<()> {
-        self.add(&Count::from(1));
-        self.against_limit(&self.unreported)
-    }
-
-    #[inline]
-    fn enter(&mut self, tree: &mut Auto, tried: &[u32]) -> bool {
-        if let Some(memo) = &mut self.memo {
-            if let Some(known) = memo.enter(tree, tried) {
-                self.add(&known);
-                return false;
+        state: &mut CountState,
+        watcher: CountWatcher,
+    ) -> (Option<Stop>, Stats) {
+        let Self { settings, origin, question, .. } = *self;
+        let mut portfolio = plan::helpers(model, settings, &origin.left, question);
+        let mut reduced =
+            add_reduction(&mut portfolio, model, settings, &Frontier::common_scope(&origin.left));
+        let (mut model, mut stats) = (Arc::clone(model), Stats::default());
+        loop {
+            let helpers = Mutex::new(Helpers::new(portfolio, reduced, self.limit));
+            let has_news = !settings.switches.is_on(MethodId::Dfs)
+                && lock(&helpers).go_alone(&settings.limits);
+            let stop = match has_news {
+                true => None,
+                false => self.lead(&model, &helpers, state, watcher, &mut stats),
+            };
+            let helpers = &mut *lock(&helpers);
+            let helper_stats = helpers.portfolio.stats();
+            stats.add_rows(&helper_stats);
+            match helpers.news.take() {
+                _ if state.left.is_empty() => stats.finish(MethodId::Dfs, stats.engine()),
+                Some(News::Answer(tally)) => {
+                    *state = CountState::new(
+                        origin.found.clone() + tally.count.clone(),
+                        Vec::new(),
+                        self.limit,
+                    );
+                    lock(self.total).replace(tally);
+                    stats.finish(helper_stats.finisher().expect("one has answered"), Engine::Auto);
+                }
+                Some(News::Smaller(smaller)) if stop.is_none() => {
+                    portfolio = plan::helpers(&smaller, settings, &origin.left, question);
+                    (model, reduced) = (smaller, Reduced::default());
+                    continue;
+                }
+                _ => return (stop, stats),
             }
-            if memo.is_keen() {
-                return true;
-            }
+            return (None, stats);
         }
-        let Some(solutions) = tree.count_at_once() else {
-            return true;
+    }
+
+    /// Searches depth first, until the end, a stop, or news from the helpers.
+    fn lead(
+        &self,
+        model: &Arc<Model>,
+        helpers: &Mutex<Helpers>,
+        state: &mut CountState,
+        watcher: CountWatcher,
+        stats: &mut Stats,
+    ) -> Option<Stop> {
+        let Self { settings, limit, total, .. } = *self;
+        let hire = || Worker::new(tree(model, settings), Counter::new(total, limit));
+        let mut lead = hire();
+        lead.visitor.helpers = Some(helpers);
+        let snapshot = &mut |left| CountState::new(lock(total).tally.count.clone(), left, limit);
+        let show = &mut |state: CountState| {
+            let own: f64 = state.left.iter().map(Frontier::share).sum();
+            let helpers_left = lock(helpers).portfolio.share_left();
+            watcher(state, helpers_left.map_or(own, |theirs| theirs.min(own)))
         };
-        self.add(&solutions.into());
-        self.leave(tree, true);
-        false
-    }
+        let left = std::mem::take(&mut state.left);
+        let explored = explore(settings, left, &mut lead, &hire, Watcher { snapshot, show });
+        *state = snapshot(explored.left);
 
-    #[inline]
-    fn leave(&mut self, tree: &Auto, whole: bool) {
-        if let Some(memo) = &mut self.memo {
-            memo.leave(tree, whole);
-        }
+        stats.set_engine(lead.walk.tree.engine());
+        drop(lead);
+        let (work, nodes) = std::mem::take(&mut lock(total).bitsliced);
+        stats.add(MethodId::Bitsliced, work, nodes);
+        stats.add(MethodId::Dfs, explored.work.saturating_sub(work), explored.nodes - nodes);
+        explored.stop
     }
-
-    fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
-        if let Some(memo) = &mut self.memo {
-            memo.cap = self.settings.memo_size / self.total.counters.load(Ordering::Relaxed);
-        }
-        let mut found = self.total.found();
-        *found += &std::mem::take(&mut self.unreported);
-        self.against_limit(&found)
-    }
-
-    #[inline]
-    fn work(&self) -> u64 {
-        self.memo.as_ref().map_or(0, Memo::work)
-    }
-
-    /// Each thread has a memo of its own, so where the memo does most of the work, threads would
-    /// only repeat one another.
-    fn shares_work(&self) -> bool {
-        let most_gain = 8.0 * self.settings.threads as f64;
-        self.memo.as_ref().is_none_or(|memo| memo.gain() < most_gain)
-    }
-}
-
-/// A tree that obeys the switch for bitslicing.
-pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
-    let mut tree = settings.tree(model);
-    if !settings.switches.is_on(MethodId::Bitsliced) {
-        tree.switch_off_bitslicing();
-    }
-    tree
 }

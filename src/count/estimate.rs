@@ -1,32 +1,46 @@
 //! Estimates the count, and the time that it would take.
 //!
-//! Each sample descends at random until the subtree is small, counts that subtree with the real
-//! counter, and scales the count and the time by the number of subtrees that it stands for.
+//! A search is sized up by samples that descend at random until the subtree is small, count that
+//! subtree with the real counter, and scale the count and the time by the number of subtrees that
+//! it stands for. Where a sweep would be faster, the time is its forecast, and each sample is a sweep
+//! that keeps only a random few of its states.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::counter::{Counter, Total};
+use fastrand::Rng;
+
+use super::mean::Mean;
+use super::plan::may_sweep;
+use super::sweep::{Keeps, Sweep, Swept};
+use super::visitor::{Counter, Total, tree};
 use super::{Count, CountState, count};
 use crate::engine::{Auto, Scope};
 use crate::problem::Model;
-use crate::search::{Frontier, Pause, Settings, Visitor, Walk, probe};
+use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, Walk, probe};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// The shares of the time at which the trial of a count, the probes, and the trial of a sweep end.
+const PHASES: [f64; 3] = [0.2, 0.4, 0.7];
 /// The most work spent on the subtree of one sample.
 const SAMPLE_WORK: u64 = 1_000_000;
+/// The states that a thinned sweep keeps, in all its steps together.
+const SAMPLE_STATES: usize = 300_000;
+/// A sweep's forecast is taken to be uncertain by this share.
+const SWEEP_ERROR: f64 = 0.5;
 
 /// A guess at the size of a count, from [`Search::estimate`](crate::Search::estimate).
 ///
 /// The errors are standard errors of the samples. A tree whose bulk hides in a few rare branches
 /// is likely to be larger than both the estimate and its error suggest. Figures beyond the range of
-/// a double are infinite.
+/// a double are infinite, and [`log10_solutions`](Self::log10_solutions) then still tells.
 #[derive(Clone, Debug)]
 pub struct Estimate {
     exact: Option<Count>,
     solutions: Mean,
-    seconds: Mean,
+    seconds: (f64, f64),
+    visits: bool,
 }
 
 impl Estimate {
@@ -37,126 +51,220 @@ impl Estimate {
 
     /// The estimated number of solutions.
     pub fn solutions(&self) -> f64 {
-        self.solutions.mean
+        self.exact.as_ref().map_or_else(|| self.solutions.ln_mean().exp(), Count::to_f64)
+    }
+
+    /// The logarithm of [`solutions`](Self::solutions), which is finite however many there are.
+    ///
+    /// ```
+    /// let problem = gavotte::Problem::from_options((0..4000).map(|n| [n / 10]))?;
+    /// assert_eq!(problem.search().estimate()?.log10_solutions().round(), 400.0);
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn log10_solutions(&self) -> f64 {
+        self.exact.as_ref().map_or_else(|| self.solutions.ln_mean(), Count::ln)
+            / std::f64::consts::LN_10
     }
 
     /// The uncertainty of [`solutions`](Self::solutions).
     pub fn solutions_error(&self) -> f64 {
-        self.solutions.standard_error()
+        self.solutions.ln_standard_error().exp()
     }
 
-    /// The estimated seconds to visit every solution on the search's threads. A count that gains
-    /// from its memo takes less.
+    /// The logarithm of [`solutions_error`](Self::solutions_error).
+    ///
+    /// ```
+    /// let estimate = gavotte::Problem::from_options([[1], [1]])?.search().estimate()?;
+    /// assert_eq!(estimate.log10_solutions_error(), f64::NEG_INFINITY);
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn log10_solutions_error(&self) -> f64 {
+        self.solutions.ln_standard_error() / std::f64::consts::LN_10
+    }
+
+    /// The estimated seconds that [`count`](crate::Search::count) would take, by the method that it
+    /// would use and on the search's threads.
     pub fn seconds(&self) -> f64 {
-        self.seconds.mean
+        self.seconds.0
     }
 
     /// The uncertainty of [`seconds`](Self::seconds).
     pub fn seconds_error(&self) -> f64 {
-        self.seconds.standard_error()
+        self.seconds.1
+    }
+
+    /// Whether the time is that of visiting every solution, since no sweep would do better.
+    ///
+    /// ```
+    /// let problem = gavotte::Problem::from_options((0..200).map(|n| [n / 2]))?;
+    /// assert!(!problem.search().estimate()?.visits_all());
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn visits_all(&self) -> bool {
+        self.visits
     }
 
     /// The number of random samples, which is 0 for an exact count.
     pub fn samples(&self) -> u64 {
-        self.solutions.samples
+        self.solutions.samples()
+    }
+
+    fn counted(count: Count, time: Duration, visits: bool) -> Self {
+        Self {
+            exact: Some(count),
+            solutions: Mean::default(),
+            seconds: (time.as_secs_f64(), 0.0),
+            visits,
+        }
     }
 }
 
 pub(crate) fn estimate(model: &Arc<Model>, settings: &Settings, scope: &Scope) -> Estimate {
     let start = Instant::now();
     let latest = start + DEFAULT_TIME;
-    let end = settings.limits.deadline.map_or(latest, |end| end.min(latest));
-    let mut settings = settings.clone();
-    let root = Frontier::whole(scope);
+    let time = settings
+        .limits
+        .deadline
+        .map_or(latest, |end| end.min(latest))
+        .saturating_duration_since(start);
+    let until = |share: f64| Limits {
+        deadline: Some(start + time.mul_f64(share)),
+        ..settings.limits.clone()
+    };
+    let [counting, probing, sweeping] = PHASES.map(until);
 
-    settings.limits.deadline = Some(start + end.saturating_duration_since(start) / 5);
-    let mut tally = CountState::new(Count::default(), vec![root.clone()], None);
-    count(model, &settings, None, &mut tally, &mut |_| ControlFlow::Continue(()));
-    if tally.left.is_empty() {
-        return Estimate {
-            solutions: Mean::exactly(tally.found.to_f64()),
-            seconds: Mean::exactly(start.elapsed().as_secs_f64()),
-            exact: Some(tally.found),
-        };
+    let trial = Settings { limits: counting, ..settings.clone() };
+    let (origin, mut state) = (CountState::fresh(scope), CountState::fresh(scope));
+    let (_, stats) =
+        count(model, &trial, None, &origin, &mut state, &mut |_, _| ControlFlow::Continue(()));
+    if state.left.is_empty() {
+        return Estimate::counted(
+            state.found,
+            start.elapsed(),
+            stats.finisher() == Some(MethodId::Dfs),
+        );
     }
-    settings.limits.deadline = Some(end);
-    settings.memo_size = 0;
-    sample(model, &settings, &root)
-}
 
-fn sample(model: &Arc<Model>, settings: &Settings, root: &Frontier) -> Estimate {
-    let mut random = fastrand::Rng::with_seed(settings.seed.unwrap_or(0));
-    let mut walk = Walk::new(settings.tree(model));
-    let (mut solutions, mut seconds) = (Mean::default(), Mean::default());
-    let mut depth = 1;
-    while solutions.samples < 2 || settings.limits.reached().is_none() {
-        let mut at = probe(&mut walk.tree, root, depth, &mut random);
-        let mut ln_weight = at.ln_weight;
-        // Going deeper because of what lies below keeps the sample unbiased; dropping it would not.
-        let mut further = 1;
-        let (found, time) = loop {
-            if let Some(counted) = count_small(model, settings, &mut walk, &at.end) {
-                break counted;
-            }
-            at = probe(&mut walk.tree, &at.end, further, &mut random);
-            ln_weight += at.ln_weight;
-            depth += further;
-            further *= 2;
-        };
-        if further == 1 && random.u8(..16) == 0 {
-            depth = (depth - 1 - depth / 8).max(1);
+    let mut prober = Prober::new(model, settings, scope);
+    prober.sample(&probing);
+    // A sweep that the trial's plan hardly ran would not run in the count either.
+    if may_sweep(model, settings)
+        && stats.work_of(MethodId::Sweep) > stats.work_of(MethodId::Dfs) / 4
+    {
+        let to_beat = prober.estimate().seconds();
+        if let Some(estimate) = by_sweep(model, settings, scope, to_beat, [&sweeping, &until(1.0)])
+        {
+            return match estimate.exact.is_some()
+                || estimate.samples() >= 2 && estimate.solutions() > 0.0
+            {
+                true => estimate,
+                false => Estimate { solutions: prober.solutions, ..estimate },
+            };
         }
-        let scaled = |value: f64| (value.ln() + ln_weight).exp();
-        solutions.add(scaled(found));
-        seconds.add(scaled(time.as_secs_f64() / settings.threads as f64));
     }
-    Estimate { exact: None, solutions, seconds }
+    prober.sample(&until(1.0));
+    prober.estimate()
 }
 
-/// Counts and times a subtree, unless it is too large for a sample.
-fn count_small(
+/// There is none if a sweep would not fit the memory, or take more seconds than `to_beat`.
+fn by_sweep(
     model: &Arc<Model>,
     settings: &Settings,
-    walk: &mut Walk<Auto>,
-    subtree: &Frontier,
-) -> Option<(f64, Duration)> {
-    let total = Total::new(Count::default());
-    let mut counter = Counter::new(model, settings, &total, None);
-    walk.start(subtree.clone(), &mut counter);
+    scope: &Scope,
+    to_beat: f64,
+    [trial, end]: [&Limits; 2],
+) -> Option<Estimate> {
     let start = Instant::now();
-    let pause = walk.run(&mut counter, SAMPLE_WORK);
-    let time = start.elapsed();
-    let _ = counter.report(0);
-    (pause == Pause::Finished).then(|| (total.found().to_f64(), time))
-}
-
-/// A running mean and variance, by Welford's method.
-#[derive(Clone, Debug, Default)]
-struct Mean {
-    samples: u64,
-    mean: f64,
-    /// The root of the sum of squared deviations. The sum itself would overflow far sooner.
-    spread: f64,
-}
-
-impl Mean {
-    fn exactly(mean: f64) -> Self {
-        Self { mean, ..Self::default() }
-    }
-
-    fn add(&mut self, value: f64) {
-        self.samples += 1;
-        if value.is_infinite() || self.mean.is_infinite() {
-            (self.mean, self.spread) = (f64::INFINITY, f64::INFINITY);
-            return;
+    let mut sweep = Sweep::new(model, scope, Keeps::Counts, settings.memo_size);
+    let run = |sweep: &mut Sweep, limits: &Limits| loop {
+        match sweep.run(settings.slice) {
+            Next::NotYet if limits.reached().is_none() => {}
+            next => break next,
         }
-        let (samples, deviation) = (self.samples as f64, value - self.mean);
-        self.mean += deviation / samples;
-        self.spread = self.spread.hypot(deviation * (1.0 - 1.0 / samples).sqrt());
+    };
+    match run(&mut sweep, trial) {
+        Next::Found(Swept::Count(count)) => {
+            return Some(Estimate::counted(count, start.elapsed(), false));
+        }
+        Next::NotYet => {}
+        _ => return None,
+    }
+    let seconds = start.elapsed().as_secs_f64() * (1.0 + sweep.work_left()? / sweep.work() as f64);
+    let fits = sweep.forecast_bytes() <= settings.memo_size as f64;
+
+    let mut random = Rng::with_seed(settings.seed.unwrap_or(0));
+    let (mut solutions, states) = (Mean::default(), (SAMPLE_STATES / sweep.steps().max(1)).max(64));
+    while fits && seconds < to_beat {
+        sweep.restart(Keeps::Sample { states, random: random.fork() });
+        let Next::Found(Swept::Count(count)) = run(&mut sweep, end) else {
+            let seconds = (seconds, SWEEP_ERROR * seconds);
+            return Some(Estimate { exact: None, solutions, seconds, visits: false });
+        };
+        solutions.add_ln(count.ln());
+    }
+    None
+}
+
+/// Samples the tree of a depth-first count.
+struct Prober<'a> {
+    settings: &'a Settings,
+    root: Frontier,
+    walk: Walk<Auto>,
+    random: Rng,
+    depth: usize,
+    solutions: Mean,
+    seconds: Mean,
+}
+
+impl<'a> Prober<'a> {
+    fn new(model: &Arc<Model>, settings: &'a Settings, scope: &Scope) -> Self {
+        Self {
+            settings,
+            root: Frontier::whole(scope),
+            walk: Walk::new(tree(model, settings)),
+            random: Rng::with_seed(settings.seed.unwrap_or(0)),
+            depth: 1,
+            solutions: Mean::default(),
+            seconds: Mean::default(),
+        }
     }
 
-    fn standard_error(&self) -> f64 {
-        let samples = self.samples as f64;
-        self.spread / (samples * (samples - 1.0)).max(1.0).sqrt()
+    fn sample(&mut self, limits: &Limits) {
+        while self.solutions.samples() < 2 || limits.reached().is_none() {
+            let mut at = probe(&mut self.walk.tree, &self.root, self.depth, &mut self.random);
+            let mut ln_weight = at.ln_weight;
+            // Going deeper because of what lies below keeps the sample unbiased; dropping it would not.
+            let mut further = 1;
+            let (found, time) = loop {
+                if let Some(counted) = self.count_small(&at.end) {
+                    break counted;
+                }
+                at = probe(&mut self.walk.tree, &at.end, further, &mut self.random);
+                ln_weight += at.ln_weight;
+                self.depth += further;
+                further *= 2;
+            };
+            if further == 1 && self.random.u8(..16) == 0 {
+                self.depth = (self.depth - 1 - self.depth / 8).max(1);
+            }
+            self.solutions.add_ln((found as f64).ln() + ln_weight);
+            self.seconds
+                .add_ln((time.as_secs_f64() / self.settings.threads as f64).ln() + ln_weight);
+        }
+    }
+
+    /// Counts and times a subtree, unless it is too large for a sample.
+    fn count_small(&mut self, subtree: &Frontier) -> Option<(u64, Duration)> {
+        let total = Mutex::new(Total::new(Count::default(), 0));
+        let mut counter = Counter::new(&total, None);
+        self.walk.start(subtree.clone(), &mut counter);
+        let start = Instant::now();
+        let pause = self.walk.run(&mut counter, SAMPLE_WORK);
+        (pause == Pause::Finished).then(|| (counter.found(), start.elapsed()))
+    }
+
+    fn estimate(&self) -> Estimate {
+        let seconds = (self.seconds.ln_mean().exp(), self.seconds.ln_standard_error().exp());
+        Estimate { exact: None, solutions: self.solutions.clone(), seconds, visits: true }
     }
 }

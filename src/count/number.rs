@@ -6,6 +6,8 @@ use std::ops::{Add, AddAssign};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::solve::Backbone;
+
 /// A number of solutions, however large. It prints in decimal.
 ///
 /// ```
@@ -24,6 +26,24 @@ enum Size {
     Word(u64),
     /// Always more than a word holds.
     Big(Box<BigUint>),
+}
+
+/// A count, and if they were asked for, the counts of the solutions that hold each option.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub count: Count,
+    pub by_option: Vec<Count>,
+}
+
+impl From<Tally> for Backbone {
+    fn from(Tally { count, by_option }: Tally) -> Self {
+        let options = || (0..).zip(&by_option).filter(|(_, holding)| **holding != 0);
+        Self {
+            has_solution: count != 0,
+            possible: options().map(|(option, _)| option).collect(),
+            forced: options().filter(|(_, all)| **all == count).map(|(option, _)| option).collect(),
+        }
+    }
 }
 
 impl Default for Size {
@@ -56,12 +76,15 @@ impl Count {
         self.to_u64().is_none_or(|count| count >= limit)
     }
 
-    /// The memory that the count holds beyond its own size.
-    pub(crate) fn heap_bytes(&self) -> usize {
-        match &self.0 {
-            Size::Word(_) => 0,
-            Size::Big(big) => 64 + big.bits() as usize / 8,
-        }
+    /// From words, the lowest first.
+    pub(super) fn from_limbs(limbs: &[u64]) -> Self {
+        let halves = limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
+        Self::from_big(BigUint::new(halves.collect()))
+    }
+
+    /// The natural logarithm, which a double can hold where it could not hold the count.
+    pub(super) fn ln(&self) -> f64 {
+        super::limbs::log2(&self.to_big().to_u64_digits()) * std::f64::consts::LN_2
     }
 
     fn to_big(&self) -> BigUint {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::problem::Reducer;
 use crate::search::MethodId;
-use crate::testing::{Spec, indices, listed};
+use crate::testing::{Features, Spec, indices, listed};
 use crate::{OptionId, Search};
 
 struct Case {
@@ -101,6 +101,25 @@ fn samples_are_uniform() {
 }
 
 #[test]
+fn samples_from_bitsliced_subtrees_are_uniform() {
+    let features = Features { secondary: true, colors: false, multiplicities: false };
+    let search = Spec::random(1, features, 22, 95, 4).build().search().memo_size(0).seed(1);
+    let solutions = listed(&search);
+    assert!((5000..100_000).contains(&solutions.len()), "{}", solutions.len());
+    assert!(search.count().unwrap().stats().work_of(MethodId::Bitsliced) > 0);
+    assert_uniform(&search, &solutions, 4);
+}
+
+#[test]
+fn a_seed_repeats_the_samples_on_any_threads_and_none_does_not() {
+    let search = crate::Problem::from_options((0..200).map(|n| [n / 2])).unwrap().search();
+    let draw = |search: Search| Vec::from_iter(search.sample(3).unwrap());
+    assert_eq!(draw(search.clone().seed(5)), draw(search.clone().seed(5).threads(4)));
+    assert_ne!(draw(search.clone().seed(5)), draw(search.clone().seed(6)));
+    assert_ne!(draw(search.clone()), draw(search));
+}
+
+#[test]
 fn a_reduced_problem_has_the_same_solutions() {
     let mut shrunk = 0;
     for seed in 0..1500 {
@@ -115,4 +134,92 @@ fn a_reduced_problem_has_the_same_solutions() {
         assert_eq!(listed(&search), spec.brute_force(), "seed {seed}");
     }
     assert!(shrunk > 500, "{shrunk}");
+}
+
+/// A long problem whose options each lie within a window of items, with its lines shuffled. It is
+/// too large for brute force, and wide enough for guards and for states of several words.
+fn band(seed: u64) -> Spec {
+    let mut random = Rng::with_seed(seed);
+    let features = Features::of_seed(seed);
+    let mut spec = Spec::random(seed, features, 26, 0, 1);
+    let items = spec.items.len();
+    for _ in 0..if features.multiplicities { 52 } else { 90 } {
+        let (start, length) = (random.usize(..items), random.usize(1..=4));
+        let window = (start..start + 12).map(|item| item % items);
+        let entries = random.choose_multiple(window, length).into_iter().map(|item| {
+            let is_colored = features.colors && spec.items[item].is_none() && random.u8(..4) > 0;
+            (item, is_colored.then(|| random.u32(..3)))
+        });
+        spec.options.push(entries.collect());
+    }
+    // Copies of an item change no answer, but lengthen the states.
+    for _ in 0..[0, 0, 3, 9, 25][seed as usize % 5] {
+        let offset = spec.items.len();
+        spec.items.extend_from_within(..items);
+        for option in &mut spec.options {
+            let own = option.iter().filter(|(item, _)| *item < items);
+            option.extend(Vec::from_iter(own.map(|&(item, color)| (item + offset, color))));
+        }
+    }
+    spec.costs.resize(spec.options.len(), 0);
+    spec
+}
+
+#[test]
+fn sweeps_agree_with_search_on_larger_problems_under_any_cap() {
+    let (mut swept, mut fell_back) = (0, 0);
+    for seed in 0..90 {
+        let search = band(seed).build().search();
+        let Ok(wanted) =
+            search.clone().only(MethodId::Dfs).stop_after(100).frequencies().unwrap().complete()
+        else {
+            continue;
+        };
+        for cap in [300, 20_000, 1 << 30] {
+            let search = search.clone().only(MethodId::Sweep).memo_size(cap);
+            let count = search.count().unwrap();
+            assert_eq!(count.so_far(), wanted.count(), "seed {seed}");
+            assert_eq!(*search.frequencies().unwrap().so_far(), wanted, "seed {seed}");
+            let by_sweep = count.stats().finisher() == Some(MethodId::Sweep);
+            swept += usize::from(by_sweep && *wanted.count() != 0);
+            fell_back += usize::from(!by_sweep);
+        }
+    }
+    assert!(swept >= 40 && fell_back >= 20, "{swept} {fell_back}");
+}
+
+/// Each of so many items has a choice of three options, and the last has a choice of two.
+fn choices(items: usize) -> Search {
+    crate::Problem::from_options((0..3 * items - 1).map(|n| [n / 3])).unwrap().search()
+}
+
+#[test]
+fn numbers_of_many_words_are_exact() {
+    let power = |exponent| (2u32 * num_bigint::BigUint::from(3u32).pow(exponent)).to_string();
+    let found = choices(302).frequencies().unwrap().complete().unwrap();
+    assert_eq!(found.count().to_string(), power(301));
+    assert!(found.by_option()[..903].iter().all(|count| count.to_string() == power(300)));
+    assert_eq!(choices(302).count().unwrap().so_far(), found.count());
+
+    let mut drawn = [0u32; 905];
+    for sample in choices(302).seed(1).sample(900).unwrap() {
+        indices(&sample.unwrap()).into_iter().for_each(|option| drawn[option] += 1);
+    }
+    assert!(drawn[..903].iter().all(|times| times.abs_diff(300) < 65), "{drawn:?}");
+}
+
+#[test]
+fn a_stopped_sweep_claims_no_more_than_was_visited_and_a_part_resumes() {
+    let search = choices(60);
+    let whole = search.count().unwrap().complete().unwrap();
+    let stopped = search.clone().stop_after(1).count().unwrap();
+    assert!(stopped.stop().is_some() && stopped.stats().finisher().is_none());
+    assert!(*stopped.so_far() < whole);
+
+    let mut parts = search.split(&search.job(crate::Goal::Count).unwrap(), 3).unwrap();
+    for part in &mut parts {
+        assert!(search.clone().memo_size(0).stop_after(1).run(part).unwrap().stop().is_some());
+        assert_eq!(search.run(part).unwrap().stats().finisher(), Some(MethodId::Sweep));
+    }
+    assert_eq!(crate::Job::merge(parts).unwrap().count().unwrap().complete(), Ok(whole));
 }

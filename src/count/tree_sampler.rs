@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::visitor::tree;
 use crate::engine::{Auto, Engine, Scope, Tree};
 use crate::problem::{Model, Solution};
 use crate::search::{Frontier, Method, Next, Pause, Settings, Visitor, Walk};
@@ -39,7 +40,7 @@ impl TreeSampler {
         wanted: u64,
         random: Rng,
     ) -> Self {
-        let mut walk = Walk::new(super::counter::tree(model, settings));
+        let mut walk = Walk::new(tree(model, settings));
         let mut census = Census::default();
         walk.start(Frontier::whole(scope), &mut census);
         let picker = Picker {

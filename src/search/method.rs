@@ -18,6 +18,11 @@ pub(crate) trait Method<T>: Send {
         None
     }
 
+    /// The work that it has left, if it can tell better than its pace does.
+    fn work_left(&self) -> Option<f64> {
+        None
+    }
+
     /// The engine that it runs on, if it has one.
     fn engine(&self) -> Engine {
         Engine::Auto
@@ -65,7 +70,6 @@ methods! {
     Reduction "reduction",
     Bitsliced "bitsliced",
     Kernel "kernel-16x16",
-    Memo "memo",
     Sweep "sweep",
     Probing "probing",
     BranchAndBound "branch-and-bound",

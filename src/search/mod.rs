@@ -18,7 +18,7 @@ pub use limits::{CancelToken, Stop};
 pub(crate) use limits::{Limits, Ticker};
 pub(crate) use method::{Method, MethodId, Next, Switches};
 pub(crate) use pool::{Explored, SOLO_SLICES, WATCH_INTERVAL, Watcher, Worker, explore};
-pub(crate) use portfolio::{Outlook, Portfolio, Share};
+pub(crate) use portfolio::{Outlook, Pace, Portfolio, Share};
 pub(crate) use probe::probe;
 pub(crate) use settings::Settings;
 pub(crate) use split::split;

@@ -100,9 +100,12 @@ struct Board {
 }
 
 impl Board {
+    fn frontiers(&self) -> impl Iterator<Item = &Frontier> {
+        self.waiting.iter().chain(self.held.iter().flatten())
+    }
+
     fn left(&self) -> Vec<Frontier> {
-        let held = self.held.iter().flatten();
-        self.waiting.iter().chain(held).cloned().collect()
+        self.frontiers().cloned().collect()
     }
 
     fn is_empty(&self) -> bool {
@@ -194,6 +197,7 @@ impl Pool<'_> {
             board.waiting.extend(walk.give_away());
         }
         board.held[seat] = walk.frontier();
+        visitor.survey(|| board.frontiers().map(Frontier::share).sum());
         if !board.ended && !board.is_empty() {
             board.stop = self.settings.limits.reached();
             board.ended = board.stop.is_some();

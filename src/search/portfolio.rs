@@ -26,6 +26,34 @@ pub(crate) struct Outlook {
     pub finds: u64,
     /// All the work that it will have done at its end, at its recent pace. It may be infinite.
     pub forecast: f64,
+    /// The least work that any other method, or the lead, is forecast to have left.
+    pub work_left_of_rival: f64,
+}
+
+/// Forecasts the work that a search has left, from the share of its tree that it has left.
+pub(crate) struct Pace {
+    /// Its work and the share left at two earlier times, the later after half of its work.
+    marks: [(u64, f64); 2],
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { marks: [(0, 1.0); 2] }
+    }
+}
+
+impl Pace {
+    /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the rest.
+    pub(crate) fn work_left(&mut self, work: u64, share_left: f64) -> f64 {
+        if work >= 2 * self.marks[1].0 {
+            self.marks = [self.marks[1], (work, share_left)];
+        }
+        let (work_then, left_then) = self.marks[0];
+        if work_then == 0 || left_then <= share_left {
+            return f64::INFINITY;
+        }
+        (work - work_then) as f64 * share_left / (left_then - share_left)
+    }
 }
 
 type Running<'a, T> = Box<dyn Method<T> + 'a>;
@@ -46,8 +74,10 @@ struct Entry<'a, T> {
     pass: f64,
     work: u64,
     finds: u64,
-    /// Its work and the share left at two earlier times, the later after half of its work.
-    marks: [(u64, f64); 2],
+    pace: Pace,
+    /// Its forecast and its share, as of its last turn.
+    work_left: f64,
+    last_share: f64,
 }
 
 pub(crate) struct Portfolio<'a, T> {
@@ -59,6 +89,7 @@ pub(crate) struct Portfolio<'a, T> {
     clock: f64,
     work: u64,
     lead_work: u64,
+    work_left_of_lead: f64,
     /// The rows of those that have retired, and the last to find or to finish.
     stats: Stats,
 }
@@ -73,6 +104,7 @@ impl<'a, T> Portfolio<'a, T> {
             clock: 0.0,
             work: 0,
             lead_work: 0,
+            work_left_of_lead: f64::INFINITY,
             stats: Stats::default(),
         }
     }
@@ -94,7 +126,9 @@ impl<'a, T> Portfolio<'a, T> {
             pass: 0.0,
             work: 0,
             finds: 0,
-            marks: [(0, 1.0); 2],
+            pace: Pace::default(),
+            work_left: f64::INFINITY,
+            last_share: 0.0,
         });
     }
 
@@ -125,6 +159,11 @@ impl<'a, T> Portfolio<'a, T> {
         Next::NotYet
     }
 
+    /// Lets the shares depend on how near the lead is to its end.
+    pub(crate) fn set_work_left_of_lead(&mut self, work: f64) {
+        self.work_left_of_lead = work;
+    }
+
     fn active(&self) -> impl Iterator<Item = (usize, &Entry<'a, T>)> {
         self.entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.state, State::Retired))
     }
@@ -148,6 +187,8 @@ impl<'a, T> Portfolio<'a, T> {
 
     fn turn(&mut self, at: usize) -> Next<T> {
         let has_rivals = self.lead_work > 0 || self.active().nth(1).is_some();
+        let rivals = self.active().filter(|&(other, _)| other != at);
+        let rival = rivals.map(|(_, rival)| rival.work_left).fold(self.work_left_of_lead, f64::min);
         let entry = &mut self.entries[at];
         let mut method = match std::mem::replace(&mut entry.state, State::Retired) {
             State::Waiting(build) => {
@@ -165,8 +206,8 @@ impl<'a, T> Portfolio<'a, T> {
             self.stats.finish(entry.id, method.engine());
         }
         if has_rivals {
-            let share = entry.share(&*method, self.work + self.lead_work);
-            entry.pass += spent.max(1) as f64 / share;
+            entry.review(&*method, self.work + self.lead_work, rival);
+            entry.pass += spent.max(1) as f64 / entry.last_share;
         }
         entry.state = State::Running(method);
         if matches!(next, Next::GaveUp) {
@@ -204,9 +245,21 @@ impl<'a, T> Portfolio<'a, T> {
         })
     }
 
-    /// The share of its search that the method nearest its end has left, if any can tell.
+    /// The share of its search that the method nearest its end has left, if any can tell. A
+    /// method's own forecast counts only while the plan believes it.
     pub(crate) fn share_left(&self) -> Option<f64> {
-        self.running().filter_map(|(_, method)| method.share_left()).reduce(f64::min)
+        let forecasts = self.running().filter(|&(id, _)| self.is_favored(id));
+        let forecasts = forecasts.filter_map(|(_, method)| {
+            let left = method.work_left().filter(|&left| left > 0.0)?;
+            Some(1.0 / (1.0 + method.work() as f64 / left))
+        });
+        let shares = self.running().filter_map(|(_, method)| method.share_left());
+        shares.chain(forecasts).reduce(f64::min)
+    }
+
+    /// Whether a method is running, with a share above 1.
+    pub(crate) fn is_favored(&self, id: MethodId) -> bool {
+        self.active().any(|(_, entry)| entry.id == id && entry.last_share > 1.0)
     }
 
     /// The work of all methods, without the lead's.
@@ -228,27 +281,18 @@ impl<'a, T> Portfolio<'a, T> {
 }
 
 impl<T> Entry<'_, T> {
-    fn share(&mut self, method: &dyn Method<T>, all_work: u64) -> f64 {
-        match self.share {
+    fn review(&mut self, method: &dyn Method<T>, all_work: u64, work_left_of_rival: f64) {
+        let by_pace = || Some(self.pace.work_left(self.work, method.share_left()?));
+        self.work_left = method.work_left().or_else(by_pace).unwrap_or(f64::INFINITY);
+        self.last_share = match self.share {
             Share::Fixed(share) => share,
             Share::By(rule) => rule(&Outlook {
                 work: self.work,
                 work_of_others: all_work - self.work,
                 finds: self.finds,
-                forecast: method.share_left().map_or(f64::INFINITY, |left| self.forecast(left)),
+                forecast: self.work as f64 + self.work_left,
+                work_left_of_rival,
             }),
-        }
-    }
-
-    /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the rest.
-    fn forecast(&mut self, share_left: f64) -> f64 {
-        if self.work >= 2 * self.marks[1].0 {
-            self.marks = [self.marks[1], (self.work, share_left)];
-        }
-        let (work_then, left_then) = self.marks[0];
-        if work_then == 0 || left_then <= share_left {
-            return f64::INFINITY;
-        }
-        self.work as f64 + (self.work - work_then) as f64 * share_left / (left_then - share_left)
+        };
     }
 }

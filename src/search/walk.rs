@@ -10,17 +10,11 @@ pub(crate) trait Visitor<T> {
     /// The tree stands at a solution. `Break` pauses the walk after it.
     fn solved(&mut self, tree: &mut T) -> ControlFlow<()>;
 
-    /// A scope is about to be walked.
-    fn start(&mut self, _scope: &Scope) {}
-
     /// The tree has opened a branching node, below branches that tried these options.
     /// Returning `false` skips all that is under it.
     fn enter(&mut self, _tree: &mut T, _tried: &[u32]) -> bool {
         true
     }
-
-    /// The innermost entered node is finished. It is whole unless a part was given away.
-    fn leave(&mut self, _tree: &T, _whole: bool) {}
 
     /// Hands what was found to the shared answer. Threads do so one at a time, each together with
     /// its frontier, so that a checkpoint is always consistent. `Break` ends the whole search.
@@ -28,15 +22,13 @@ pub(crate) trait Visitor<T> {
         ControlFlow::Continue(())
     }
 
+    /// Comes with each report, and offers the share of the tree that all threads have left.
+    fn survey(&mut self, _share_left: impl FnOnce() -> f64) {}
+
     /// Comes after each report, while the other threads go on: the place for what may take long.
     /// `Break` ends the whole search.
     fn between_slices(&mut self, _tree: &mut T) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-
-    /// The work that the visitor has done beside the tree's.
-    fn work(&self) -> u64 {
-        0
     }
 
     /// Whether other threads would make the search faster.
@@ -62,7 +54,6 @@ struct Level {
     first_tried: u32,
     /// Whether the present branch takes the last of those.
     takes: bool,
-    whole: bool,
 }
 
 pub(crate) struct Walk<T> {
@@ -96,12 +87,10 @@ impl<T: Tree> Walk<T> {
     pub(crate) fn start(
         &mut self,
         mut frontier: Frontier,
-        visitor: &mut impl Visitor<T>,
+        _visitor: &mut impl Visitor<T>,
     ) -> Option<Frontier> {
         let rest = frontier.keep_tip();
-        let scope = frontier.scope();
-        self.tree.start(&scope);
-        visitor.start(&scope);
+        self.tree.start(&frontier.scope());
         self.root = frontier;
         self.levels.clear();
         self.tried.clear();
@@ -111,7 +100,7 @@ impl<T: Tree> Walk<T> {
 
     /// Walks on for about `fuel` units of work, and for one node at least.
     pub(crate) fn run(&mut self, visitor: &mut impl Visitor<T>, fuel: u64) -> Pause {
-        let work_before = self.tree.work() + visitor.work();
+        let work_before = self.tree.work();
         while !self.finished {
             self.nodes += 1;
             let mut flow = ControlFlow::Continue(());
@@ -120,11 +109,11 @@ impl<T: Tree> Walk<T> {
                 Node::Solved => flow = visitor.solved(&mut self.tree),
                 Node::Branch(branches) => self.enter(branches, visitor),
             }
-            self.advance(visitor);
+            self.advance();
             if flow.is_break() {
                 return Pause::Asked;
             }
-            if self.tree.work() + visitor.work() - work_before >= fuel && !self.finished {
+            if self.tree.work() - work_before >= fuel && !self.finished {
                 return Pause::OutOfFuel;
             }
         }
@@ -141,13 +130,12 @@ impl<T: Tree> Walk<T> {
             left: branches,
             first_tried: self.tried.len() as u32,
             takes: false,
-            whole: true,
         });
     }
 
     /// Goes to the next branch, closing the nodes that have none.
     #[inline]
-    fn advance(&mut self, visitor: &mut impl Visitor<T>) {
+    fn advance(&mut self) {
         while let Some(level) = self.levels.last_mut() {
             if level.left > 0 {
                 level.left -= 1;
@@ -157,7 +145,6 @@ impl<T: Tree> Walk<T> {
                 return;
             }
             self.tried.truncate(level.first_tried as usize);
-            visitor.leave(&self.tree, level.whole);
             self.tree.close();
             self.levels.pop();
         }
@@ -174,9 +161,6 @@ impl<T: Tree> Walk<T> {
         let depth = self.levels.iter().position(|level| level.left > 0)?;
         let given = self.path_through(depth + 1).keep_tip();
         self.levels[depth].left = 0;
-        for level in &mut self.levels[..=depth] {
-            level.whole = false;
-        }
         debug_assert!(
             given.iter().all(|given| given.is_disjoint_from(&self.path_through(depth + 1)))
         );

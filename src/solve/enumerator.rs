@@ -16,12 +16,17 @@ use crate::search::{MethodId, Next, Portfolio, Settings, Stats};
 /// One method goes on alone at the latest when the solutions remembered hold this many options.
 const MAX_OPTIONS: usize = 1 << 22;
 
+/// Adds a method from a room below this one, given the most solutions that will be asked for.
+pub(crate) type AddLister =
+    fn(&mut Portfolio<'static, Solution>, &Arc<Model>, &Settings, &Scope, u64);
+
 pub(crate) struct Enumerator {
     portfolio: Portfolio<'static, Solution>,
     /// Where preprocessing leaves a smaller problem to start again on.
     reduced: Reduced,
     settings: Settings,
     scope: Scope,
+    add_lister: Option<AddLister>,
     /// What was done before that.
     earlier: Stats,
     earlier_work: u64,
@@ -48,6 +53,7 @@ impl Enumerator {
             portfolio,
             settings: settings.clone(),
             scope: scope.clone(),
+            add_lister: None,
             earlier: Stats::default(),
             earlier_work: 0,
             given: HashMap::default(),
@@ -55,6 +61,12 @@ impl Enumerator {
             is_alone: false,
             wanted,
         }
+    }
+
+    /// Lets one more method take part. `model` is the one that it was made for.
+    pub(crate) fn with_lister(mut self, model: &Arc<Model>, add: AddLister) -> Self {
+        add(&mut self.portfolio, model, &self.settings, &self.scope, self.wanted);
+        Self { add_lister: Some(add), ..self }
     }
 
     /// Works for one slice at most. It never gives up.
@@ -72,6 +84,9 @@ impl Enumerator {
     fn start_again(&mut self, model: &Arc<Model>) {
         (self.earlier, self.earlier_work) = (self.portfolio.stats(), self.portfolio.work());
         self.portfolio = plan::portfolio(model, &self.settings, &self.scope, self.wanted);
+        if let Some(add) = self.add_lister {
+            add(&mut self.portfolio, model, &self.settings, &self.scope, self.wanted);
+        }
         self.given.values_mut().for_each(Vec::clear);
         if !self.given.is_empty() {
             plan::retire_refuters(&mut self.portfolio);
@@ -107,7 +122,9 @@ impl Enumerator {
         let count = self.given.len() as u64;
         let is_full = self.options_given >= MAX_OPTIONS && count > FEW;
         let last = plan::last_lister(&self.portfolio);
-        if is_full || (count >= MANY && self.portfolio.finds(last) >= FEW) {
+        let is_settled =
+            count >= MANY && !plan::awaits_diagram(&self.portfolio, self.options_given);
+        if is_full || last == MethodId::Sweep || (is_settled && self.portfolio.finds(last) >= FEW) {
             self.portfolio.retain(|method| method == last);
             self.given.retain(|_, finders| !finders.contains(&last));
             self.is_alone = true;

@@ -29,6 +29,8 @@ const LEAST_SHARE: f64 = 0.03;
 /// Those that look for a solution keep this much under multiplicities, and in any search this long.
 const FAIR_SHARE: f64 = 0.15;
 const LONG_SEARCH: u64 = 200_000_000;
+/// A search with more work than this for each option that it lists is mostly in dead ends.
+const DEAD_ENDS: u64 = 200;
 
 pub(super) fn portfolio(
     model: &Arc<Model>,
@@ -116,12 +118,19 @@ fn slowly_fading(method: &Outlook) -> f64 {
     (200.0 * BEST_CHANCE * (1 + method.finds) as f64 / method.work as f64).clamp(FAIR_SHARE, 1.0)
 }
 
-/// The method to list on alone. Depth-first search has the benefit of the doubt: it is faster where
+/// Whether to go on remembering solutions, because a diagram would spare many dead ends.
+pub(super) fn awaits_diagram(portfolio: &Portfolio<Solution>, options_given: usize) -> bool {
+    let searched = portfolio.work() - portfolio.stats().work_of(MethodId::Sweep);
+    portfolio.is_favored(MethodId::Sweep) && searched > DEAD_ENDS * options_given as u64
+}
+
+/// The method to list on alone: a diagram, if there is one. Otherwise depth-first search has the benefit of the doubt: it is faster where
 /// solutions abound, and can use every thread.
 pub(super) fn last_lister(portfolio: &Portfolio<Solution>) -> MethodId {
     let pace =
         |method| portfolio.finds(method) as f64 / (1 + portfolio.stats().work_of(method)) as f64;
     match pace(MethodId::Learning) > LEAD * pace(MethodId::Dfs) {
+        _ if portfolio.finds(MethodId::Sweep) > 0 => MethodId::Sweep,
         true => MethodId::Learning,
         false => MethodId::Dfs,
     }

@@ -10,8 +10,9 @@ use crate::search::{Method, MethodId, Next, Portfolio, Settings, Share};
 /// The slices of the plain try that comes first, and its work for each entry of the problem.
 const PLAIN_TRY: u64 = 5;
 const PLAIN_TRY_PER_ENTRY: u64 = 100;
-/// It soon gives up where it removes little, so it can be given most of the time.
-const SHARE: Share = Share::Fixed(4.0);
+/// It has most of the time for this much work, and then ever less.
+const BEST_CHANCE: f64 = 20_000_000.0;
+const SHARE: Share = Share::By(|it| (BEST_CHANCE / it.work as f64).powi(2).clamp(0.1, 4.0));
 /// A fresh start is worth it if no more than this share of the problem is left.
 const WORTH_A_RESTART: f64 = 0.8;
 /// Setting out and finishing cannot pause, and would take too long on a larger problem.

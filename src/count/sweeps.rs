@@ -1,0 +1,59 @@
+//! Counts all the scopes that a job has left, with a sweep for each.
+
+use std::sync::Arc;
+
+use super::number::Tally;
+use super::sweep::{Keeps, Sweep, Swept};
+use crate::problem::Model;
+use crate::search::{Frontier, Method, Next};
+
+pub(super) struct Sweeps {
+    model: Arc<Model>,
+    room: usize,
+    left: Vec<Frontier>,
+    running: Option<Sweep>,
+    tally: Tally,
+    /// Of the sweeps that have ended.
+    work: u64,
+    nodes: u64,
+}
+
+impl Sweeps {
+    pub(super) fn new(model: Arc<Model>, left: Vec<Frontier>, room: usize) -> Self {
+        Self { model, room, left, running: None, tally: Tally::default(), work: 0, nodes: 0 }
+    }
+}
+
+impl Method<Tally> for Sweeps {
+    fn run(&mut self, fuel: u64) -> Next<Tally> {
+        let Some(sweep) = &mut self.running else {
+            let Some(mut frontier) = self.left.pop() else {
+                return Next::Found(std::mem::take(&mut self.tally));
+            };
+            self.left.extend(frontier.keep_tip());
+            self.running =
+                Some(Sweep::new(&self.model, &frontier.scope(), Keeps::Counts, self.room));
+            return Next::NotYet;
+        };
+        match sweep.run(fuel) {
+            Next::Found(Swept::Count(count)) => self.tally.count += &count,
+            Next::NotYet => return Next::NotYet,
+            _ => return Next::GaveUp,
+        }
+        (self.work, self.nodes) = (self.work(), self.nodes());
+        self.running = None;
+        Next::NotYet
+    }
+
+    fn work(&self) -> u64 {
+        self.work + self.running.as_ref().map_or(0, Sweep::work)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes + self.running.as_ref().map_or(0, Sweep::nodes)
+    }
+
+    fn work_left(&self) -> Option<f64> {
+        self.running.as_ref().map_or(Some(0.0), Sweep::work_left)
+    }
+}

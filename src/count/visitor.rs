@@ -1,0 +1,214 @@
+//! What the threads of a depth-first count do at each node, and between slices.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Count;
+use super::number::Tally;
+use crate::engine::{Auto, Tree};
+use crate::problem::Model;
+use crate::search::{Limits, MethodId, Next, Pace, Portfolio, Settings, Visitor};
+use crate::solve::{Reduced, retire_refuters};
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A tree that obeys the switch for bitslicing.
+pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
+    let mut tree = settings.tree(model);
+    if !settings.switches.is_on(MethodId::Bitsliced) {
+        tree.switch_off_bitslicing();
+    }
+    tree
+}
+
+/// What the threads of one count share.
+pub(super) struct Total {
+    pub tally: Tally,
+    /// The work and the nodes of subtrees that were counted at once.
+    pub bitsliced: (u64, u64),
+}
+
+impl Total {
+    /// It has frequencies for so many options.
+    pub(super) fn new(count: Count, options: usize) -> Self {
+        Self {
+            tally: Tally { count, by_option: vec![Count::default(); options] },
+            bitsliced: (0, 0),
+        }
+    }
+
+    /// An answer of no solutions need not have frequencies.
+    pub(super) fn replace(&mut self, mut tally: Tally) {
+        tally.by_option.resize(self.tally.by_option.len(), Count::default());
+        self.tally = tally;
+    }
+}
+
+pub(super) enum News {
+    Answer(Tally),
+    Smaller(Arc<Model>),
+}
+
+/// The methods that take turns with the first thread.
+pub(super) struct Helpers {
+    pub portfolio: Portfolio<'static, Tally>,
+    pub news: Option<News>,
+    reduced: Reduced,
+    limit: Option<u64>,
+    pace: Pace,
+    /// The lead's work, and whether the helpers took most of the time since its slice before.
+    lead_work: u64,
+    are_favored: bool,
+}
+
+impl Helpers {
+    pub(super) fn new(
+        portfolio: Portfolio<'static, Tally>,
+        reduced: Reduced,
+        limit: Option<u64>,
+    ) -> Self {
+        Self {
+            portfolio,
+            news: None,
+            reduced,
+            limit,
+            pace: Pace::default(),
+            lead_work: 0,
+            are_favored: false,
+        }
+    }
+
+    /// For when the lead is switched off. Says whether they have news, or else have given up.
+    pub(super) fn go_alone(&mut self, limits: &Limits) -> bool {
+        while self.news.is_none() && limits.reached().is_none() {
+            match self.portfolio.step().1 {
+                Next::GaveUp => break,
+                next => self.hear(next),
+            }
+        }
+        self.news.is_some()
+    }
+
+    fn hear(&mut self, next: Next<Tally>) {
+        self.news = match next {
+            Next::Found(tally) => Some(News::Answer(tally)),
+            Next::Finished => Some(News::Answer(Tally::default())),
+            Next::NotYet | Next::GaveUp => self.reduced.take().map(News::Smaller),
+        };
+    }
+
+    fn catch_up(&mut self, work: u64, share_left: f64, found: u64) -> ControlFlow<()> {
+        if found > 0 {
+            retire_refuters(&mut self.portfolio);
+        }
+        let to_limit =
+            self.limit.map_or(f64::INFINITY, |limit| limit as f64 * work as f64 / found as f64);
+        self.portfolio.set_work_left_of_lead(self.pace.work_left(work, share_left).min(to_limit));
+        let before = self.portfolio.work();
+        let next = self.portfolio.catch_up(work);
+        self.hear(next);
+        self.are_favored = self.portfolio.work() - before > 2 * (work - self.lead_work);
+        self.lead_work = work;
+        if self.news.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+pub(super) struct Counter<'a> {
+    total: &'a Mutex<Total>,
+    limit: Option<u64>,
+    pub helpers: Option<&'a Mutex<Helpers>>,
+    /// This thread's solutions, and those of them that are in the total.
+    found: u64,
+    reported: u64,
+    /// These go into the total at the end. There are no frequencies unless it wants them.
+    by_option: Vec<u64>,
+    bitsliced: (u64, u64),
+    share_left: f64,
+}
+
+impl<'a> Counter<'a> {
+    pub(super) fn new(total: &'a Mutex<Total>, limit: Option<u64>) -> Self {
+        let by_option = vec![0; lock(total).tally.by_option.len()];
+        Self {
+            total,
+            limit,
+            helpers: None,
+            found: 0,
+            reported: 0,
+            by_option,
+            bitsliced: (0, 0),
+            share_left: 1.0,
+        }
+    }
+
+    pub(super) fn found(&self) -> u64 {
+        self.found
+    }
+}
+
+impl Visitor<Auto> for Counter<'_> {
+    #[inline]
+    fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
+        self.found += 1;
+        if !self.by_option.is_empty() {
+            tree.chosen().iter().for_each(|&option| self.by_option[option as usize] += 1);
+        }
+        match self.limit {
+            Some(limit) if self.found >= limit => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    /// A bitsliced count does not tell which options its solutions have.
+    #[inline]
+    fn enter(&mut self, tree: &mut Auto, _tried: &[u32]) -> bool {
+        let counted = if self.by_option.is_empty() { tree.count_at_once() } else { None };
+        self.found += counted.unwrap_or(0);
+        counted.is_none()
+    }
+
+    fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
+        let count = &mut lock(self.total).tally.count;
+        *count += &Count::from(self.found - self.reported);
+        self.reported = self.found;
+        match self.limit {
+            Some(limit) if count.reaches(limit) => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    fn survey(&mut self, share_left: impl FnOnce() -> f64) {
+        if self.helpers.is_some() {
+            self.share_left = share_left();
+        }
+    }
+
+    fn between_slices(&mut self, tree: &mut Auto) -> ControlFlow<()> {
+        self.bitsliced = (tree.bulk_work(), tree.bulk_nodes());
+        let is_over = self.share_left == 0.0 && self.found > 0
+            || self.limit.is_some_and(|limit| self.found >= limit);
+        match self.helpers {
+            Some(helpers) if !is_over => {
+                lock(helpers).catch_up(tree.work(), self.share_left, self.found)
+            }
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    /// More threads on a search that a sweep is about to overtake would only burn fuel.
+    fn shares_work(&self) -> bool {
+        self.helpers.is_none_or(|helpers| !lock(helpers).are_favored)
+    }
+}
+
+impl Drop for Counter<'_> {
+    fn drop(&mut self) {
+        let Total { tally, bitsliced } = &mut *lock(self.total);
+        for (sum, &own) in tally.by_option.iter_mut().zip(&self.by_option) {
+            *sum += &own.into();
+        }
+        *bitsliced = (bitsliced.0 + self.bitsliced.0, bitsliced.1 + self.bitsliced.1);
+    }
+}
