@@ -41,6 +41,7 @@ impl<'a> Plan<'a> {
             cost_scale: CostScale::default(),
             echo: None,
             file: None,
+            shows_stats: self.effort.stats,
             held: None,
         }
     }
@@ -85,11 +86,22 @@ impl Entry {
 
 /// What a turn had to say.
 #[derive(Default)]
-pub(super) struct Held(Vec<Entry>);
+pub(super) struct Held {
+    /// Most turns say one thing, which needs no allocation.
+    first: Option<Entry>,
+    rest: Vec<Entry>,
+}
 
 impl Held {
+    fn push(&mut self, entry: Entry) {
+        match self.first {
+            None => self.first = Some(entry),
+            Some(_) => self.rest.push(entry),
+        }
+    }
+
     pub(super) fn print(self) {
-        self.0.into_iter().for_each(Entry::print);
+        self.first.into_iter().chain(self.rest).for_each(Entry::print);
     }
 }
 
@@ -104,6 +116,7 @@ pub(super) struct PuzzleRun<'a> {
     pub(super) echo: Option<String>,
     /// The puzzle's file, if each answer is to name it.
     pub(super) file: Option<Arc<str>>,
+    shows_stats: bool,
     held: Option<Held>,
 }
 
@@ -115,6 +128,11 @@ impl PuzzleRun<'_> {
     /// The puzzle's place in the input, from 1.
     pub(super) fn number(&self) -> usize {
         self.number
+    }
+
+    /// The turn of another puzzle, whose search began with this one's.
+    pub(super) fn begun_together(&self, number: usize) -> Self {
+        Self { number, echo: None, file: None, held: Some(Held::default()), ..*self }
     }
 
     /// Takes the time of an earlier try off the limit.
@@ -166,7 +184,7 @@ impl PuzzleRun<'_> {
     /// Gives up a turn beside others that has too much to hold back.
     pub(super) fn check_room(&self) -> Result<(), Halt> {
         match &self.held {
-            Some(held) if held.0.len() > MAX_HELD => Err(Halt::TooLong),
+            Some(held) if held.rest.len() >= MAX_HELD => Err(Halt::TooLong),
             _ => Ok(()),
         }
     }
@@ -194,8 +212,14 @@ impl PuzzleRun<'_> {
         self.say(Entry::Status(status));
     }
 
+    /// For a turn that has shown the statistics of its real search.
+    pub(super) fn without_stats(&mut self) -> &mut Self {
+        self.shows_stats = false;
+        self
+    }
+
     pub(super) fn stats(&mut self, stats: Stats) {
-        if self.plan.effort.stats {
+        if self.shows_stats {
             let (nodes, time) = (stats.nodes(), self.elapsed());
             self.tell(Message::note(format!("{nodes} nodes in {time:.2?}\n{stats}")));
         }
@@ -203,7 +227,7 @@ impl PuzzleRun<'_> {
 
     fn say(&mut self, entry: Entry) {
         match &mut self.held {
-            Some(held) => held.0.push(entry),
+            Some(held) => held.push(entry),
             None => entry.print(),
         }
     }

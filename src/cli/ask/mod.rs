@@ -4,6 +4,7 @@ mod best;
 mod count;
 mod estimate;
 mod list;
+mod tally;
 mod why;
 
 use gavotte::Solution;
@@ -12,6 +13,7 @@ pub(super) use self::best::{Scored, best, report_best};
 pub(super) use self::count::{count, report_count, unique, with_count_limit};
 pub(super) use self::estimate::estimate;
 pub(super) use self::list::{all, first, first_with_verdict, none};
+pub(super) use self::tally::{tally, verdict};
 pub(super) use self::why::first_or_why;
 use super::answer::{Answer, Json};
 use super::console::message::Message;

@@ -3,18 +3,18 @@
 //! A parallel iterator would read ahead without bound behind a slow item, and would hold finished
 //! results back while it waits for input.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::cli::console::lock;
 
-/// The most items that have been read and not yet passed on.
-const WINDOW: usize = 4096;
-
 pub(super) struct Queue<T, U> {
     state: Mutex<State<T, U>>,
     has_items: Condvar,
     has_room: Condvar,
+    /// The most weight that has been read and not yet passed on.
+    window: usize,
 }
 
 struct State<T, U> {
@@ -22,6 +22,9 @@ struct State<T, U> {
     /// A place for each item that a worker has taken, from the next to be passed on.
     results: VecDeque<Option<U>>,
     passed_on: usize,
+    /// That of each item that is not yet passed on, and their sum.
+    weights: VecDeque<usize>,
+    weight: usize,
     is_passing_on: bool,
     /// A notification is a system call, so none is sent unless somebody waits.
     idle_workers: usize,
@@ -29,17 +32,12 @@ struct State<T, U> {
     input_ended: bool,
 }
 
-impl<T, U> State<T, U> {
-    fn len(&self) -> usize {
-        self.waiting.len() + self.results.len()
-    }
-}
-
 impl<T: Send, U: Send> Queue<T, U> {
-    /// Reads `items` on this thread, and calls `work` and then `pass_on` for each on the others.
+    /// Runs `feed` on this thread. For each item that it gives, with its weight, calls `work` and
+    /// then `pass_on` on the others. They start with the first item.
     pub(super) fn map_in_order(
-        threads: usize,
-        items: impl Iterator<Item = T>,
+        (threads, window): (usize, usize),
+        feed: impl FnOnce(&dyn Fn(T, usize)),
         work: impl Fn(T) -> U + Sync,
         pass_on: impl Fn(U) + Sync,
     ) {
@@ -48,6 +46,8 @@ impl<T: Send, U: Send> Queue<T, U> {
                 waiting: VecDeque::new(),
                 results: VecDeque::new(),
                 passed_on: 0,
+                weights: VecDeque::new(),
+                weight: 0,
                 is_passing_on: false,
                 idle_workers: 0,
                 reader_waits: false,
@@ -55,6 +55,7 @@ impl<T: Send, U: Send> Queue<T, U> {
             }),
             has_items: Condvar::new(),
             has_room: Condvar::new(),
+            window,
         };
         std::thread::scope(|scope| {
             let _guard = ExitOnPanic;
@@ -62,23 +63,26 @@ impl<T: Send, U: Send> Queue<T, U> {
                 let serve = || queue.serve(&work, &pass_on);
                 std::thread::Builder::new().spawn_scoped(scope, serve).ok()
             };
-            // A system that has no threads to give still gets its answers.
-            if std::iter::from_fn(hire).take(threads).count() == 0 {
-                return items.map(&work).for_each(&pass_on);
-            }
-            items.for_each(|item| queue.push(item));
+            let workers = LazyCell::new(|| std::iter::from_fn(hire).take(threads).count());
+            feed(&|item, weight| match *workers {
+                // A system that has no threads to give still gets its answers.
+                0 => pass_on(work(item)),
+                _ => queue.push(item, weight),
+            });
             lock(&queue.state).input_ended = true;
             queue.has_items.notify_all();
         });
     }
 
-    fn push(&self, item: T) {
+    fn push(&self, item: T, weight: usize) {
         let mut state = lock(&self.state);
         state.waiting.push_back(item);
+        state.weights.push_back(weight);
+        state.weight += weight;
         if state.idle_workers > 0 {
             self.has_items.notify_one();
         }
-        while state.len() >= WINDOW {
+        while state.weight >= self.window {
             state.reader_waits = true;
             state = wait(&self.has_room, state);
         }
@@ -118,8 +122,9 @@ impl<T: Send, U: Send> Queue<T, U> {
         {
             state.results.pop_front();
             state.passed_on += 1;
+            state.weight -= state.weights.pop_front().unwrap_or(0);
             state.is_passing_on = true;
-            if state.len() <= WINDOW / 2 && std::mem::take(&mut state.reader_waits) {
+            if state.weight <= self.window / 4 * 3 && std::mem::take(&mut state.reader_waits) {
                 self.has_room.notify_one();
             }
             drop(state);
@@ -152,6 +157,8 @@ mod tests {
 
     use super::*;
 
+    const WINDOW: usize = 4096;
+
     #[test]
     fn results_keep_their_order_and_reading_stays_within_the_window() {
         let (read, passed_on) = (AtomicUsize::new(0), AtomicUsize::new(0));
@@ -163,7 +170,8 @@ mod tests {
             }
             item
         };
-        Queue::map_in_order(3, items, work, |item| {
+        let feed = |push: &dyn Fn(usize, usize)| items.for_each(|item| push(item, 2));
+        Queue::map_in_order((3, 2 * WINDOW), feed, work, |item| {
             assert_eq!(item, passed_on.fetch_add(1, SeqCst));
             assert!(read.load(SeqCst) <= item + WINDOW + 2);
         });

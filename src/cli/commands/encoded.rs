@@ -51,10 +51,7 @@ impl Encoded {
             && turn.equip(rules.problem().search(), 1).first()?.complete() == Ok(None)
         {
             self.has_impossible_rules = true;
-            // Its proof need not be made again.
-            let mut uncoverable = Builder::default();
-            uncoverable.primary();
-            return Ok(uncoverable.build()?.search());
+            return refuted();
         }
         Ok(long.with_checkpoint(self.encoding.problem().search()))
     }
@@ -115,9 +112,7 @@ impl Subject for Encoded {
             }
             // The judge's format is the score alone.
             Format::Text if self.weights.is_some() => Answer::Line(String::new()),
-            Format::Text if style.has_rows() => Answer::Block(style.text(&grid)),
-            Format::Text => Answer::Line(style.text(&grid)),
-            Format::Line | Format::Json => Answer::Line(style.line(&grid)),
+            _ => written(&grid, style, format),
         }
     }
 
@@ -167,6 +162,22 @@ impl Subject for Encoded {
         }
         (!causes.is_empty()).then(|| format!("{}: {}", self.place, causes.join("; ")))
     }
+}
+
+/// A grid in a format that is not drawn.
+pub(super) fn written(grid: &Grid, style: &Style, format: Format) -> Answer {
+    match format {
+        Format::Text if style.has_rows() => Answer::Block(style.text(grid)),
+        Format::Text => Answer::Line(style.text(grid)),
+        _ => Answer::Line(style.line(grid)),
+    }
+}
+
+/// A search that ends at once with no solution, for a puzzle whose proof need not be made again.
+pub(super) fn refuted() -> Result<Search, Failure> {
+    let mut uncoverable = Builder::default();
+    uncoverable.primary();
+    Ok(uncoverable.build()?.search())
 }
 
 /// A grid in a format that is drawn.

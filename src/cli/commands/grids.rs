@@ -12,7 +12,7 @@ use gavotte::ReadError;
 use gavotte::sudoku::{self, Grid, Puzzle, Reader, Regions, Rule, Shape, Style, Symbols};
 
 use super::source::Source;
-use crate::cli::batch::Entry;
+use crate::cli::batch::{Entry, Feed};
 use crate::cli::console;
 use crate::cli::console::input::Input;
 use crate::cli::console::message::{Failure, Message};
@@ -186,32 +186,34 @@ impl Rules {
         text.map_or_else(|| Input::open(path), |text| Ok(Input::of_argument(text)))
     }
 
-    /// The puzzles of all the files, each file opened when its turn comes.
-    pub(super) fn puzzles<'a>(
+    /// Feeds the puzzles of all the files, each file opened when its turn comes.
+    pub(super) fn read<'a>(
         &self,
-        files: impl Iterator<Item = &'a Path>,
+        mut files: impl Iterator<Item = &'a Path>,
         is_scored: bool,
-    ) -> impl Iterator<Item = Entry<Found>> {
-        files.flat_map(move |path| {
-            let (puzzles, failure) = match self.open(path) {
-                Ok(input) => (Some(self.puzzles_of(input, is_scored)), None),
-                Err(failure) => (None, Some(Err(failure))),
-            };
-            let failure = failure.map(|puzzle| Entry { puzzle, share: None });
-            puzzles.into_iter().flatten().chain(failure)
-        })
+        feed: &dyn Feed<Found>,
+    ) {
+        files.all(|path| {
+            if !path.is_file() {
+                feed.flush();
+            }
+            match self.open(path) {
+                Ok(input) => self.read_file(input, is_scored, feed),
+                Err(failure) => feed.push(Entry { puzzle: Err(failure), share: None }),
+            }
+        });
     }
 
-    fn puzzles_of(&self, input: Input, is_scored: bool) -> impl Iterator<Item = Entry<Found>> {
+    /// Says whether the feed wants more.
+    fn read_file(&self, input: Input, is_scored: bool, feed: &dyn Feed<Found>) -> bool {
         let (file, gauge) = (input.name(), input.gauge());
-        noted(self.reader(input, is_scored), file.clone()).map(move |read| match read {
-            Ok(puzzle) => {
-                Entry { share: gauge.share_at(puzzle.line()), puzzle: self.found(puzzle, &file) }
-            }
-            Err(fault) => Entry {
-                share: gauge.share_at(fault.line()),
-                puzzle: Err(Failure::in_file(&file, &fault)),
-            },
+        let reader = self.reader(input.before_each_wait(|| feed.flush()), is_scored);
+        noted(reader, file.clone()).all(|read| {
+            let (line, puzzle) = match read {
+                Ok(puzzle) => (puzzle.line(), self.found(puzzle, &file)),
+                Err(fault) => (fault.line(), Err(Failure::in_file(&file, &fault))),
+            };
+            feed.push(Entry { puzzle, share: gauge.share_at(line) })
         })
     }
 

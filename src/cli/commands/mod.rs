@@ -4,6 +4,7 @@ mod cover;
 mod encoded;
 mod generate;
 mod grids;
+mod lists;
 mod manual;
 mod merge;
 mod run;

@@ -4,12 +4,13 @@ use clap::Args;
 use gavotte::draw::layout::GridView;
 use gavotte::{Goal, Search};
 
-use super::encoded::{Encoded, drawn};
+use super::encoded::{Encoded, drawn, refuted};
 use super::generate::{ClueFlags, Printer};
 use super::grids::{Found, GridFlags, Rules};
+use super::lists::{Asked, Lists};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::ask;
-use crate::cli::batch::Batch;
+use crate::cli::batch::{Batch, Feed, Shortcut};
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
@@ -91,8 +92,13 @@ impl Sudoku {
         let rules = self.grid.load(self.common.files())?;
         let batch = Batch::new(&self.common, self.many.all);
         let Some(flag) = self.long.flag() else {
-            let puzzles = rules.puzzles(self.common.files(), false);
-            batch.spread(puzzles, |found, turn| self.answer(found, &rules, turn));
+            let say = |found: &Found, is_solvable, turn: &mut PuzzleRun| {
+                self.say_beside_shortcut(found, &rules, is_solvable, turn)
+            };
+            let lists = self.asked().and_then(|asked| Lists::new(&say, asked, &self.common.effort));
+            let shortcut = lists.as_ref().map(|lists| lists as &dyn Shortcut<Found>);
+            let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), false, feed);
+            batch.spread(read, shortcut, |found, turn| self.answer(found, &rules, turn));
             return Ok(());
         };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
@@ -104,10 +110,50 @@ impl Sudoku {
         Ok(())
     }
 
-    fn answer(&self, found: &Found, rules: &Rules, turn: &mut PuzzleRun) -> Result<(), Halt> {
+    /// The question, if it is one that the shortcut for lists can answer.
+    fn asked(&self) -> Option<Asked> {
+        let is_other = self.many.all || self.reduce || self.candidates || self.why;
+        if is_other || self.estimate || self.emit_dlx || self.common.format().is_drawn() {
+            None
+        } else if self.many.count {
+            Some(Asked::Count { limit: self.many.limit() })
+        } else {
+            Some(if self.unique { Asked::Unique } else { Asked::First })
+        }
+    }
+
+    fn say_beside_shortcut(
+        &self,
+        found: &Found,
+        rules: &Rules,
+        is_solvable: bool,
+        turn: &mut PuzzleRun,
+    ) -> Result<(), Halt> {
+        let printer = self.begin(found, rules, turn);
+        if is_solvable {
+            self.note_doubt(found, turn);
+            return Ok(());
+        }
+        let subject = Encoded::new(found, None).map_err(Failure::new)?;
+        self.ask(found, &subject, refuted()?, &printer, turn.without_stats())
+    }
+
+    /// Says how a turn is to name its puzzle.
+    fn begin<'a>(&self, found: &'a Found, rules: &'a Rules, turn: &mut PuzzleRun) -> Printer<'a> {
         let printer = Printer { style: found.puzzle.style(), rules, format: turn.format() };
         turn.file = self.common.name_among_files(&found.file);
         turn.echo = self.echo.then(|| printer.line(found.clues()));
+        printer
+    }
+
+    fn note_doubt(&self, found: &Found, turn: &mut PuzzleRun) {
+        if let Some(doubt) = found.puzzle.note().filter(|_| !self.unique && !self.many.count) {
+            turn.tell(Message::note(format!("{}: {doubt}", found.place())));
+        }
+    }
+
+    fn answer(&self, found: &Found, rules: &Rules, turn: &mut PuzzleRun) -> Result<(), Halt> {
+        let printer = self.begin(found, rules, turn);
         let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
         subject.says_why = self.why;
         if self.emit_dlx {
@@ -115,28 +161,37 @@ impl Sudoku {
             return Ok(());
         }
         let search = self.memo.apply(subject.search(turn, &self.long)?);
+        self.ask(found, &subject, search, &printer, turn)
+    }
+
+    fn ask(
+        &self,
+        found: &Found,
+        subject: &Encoded,
+        search: Search,
+        printer: &Printer,
+        turn: &mut PuzzleRun,
+    ) -> Result<(), Halt> {
         if self.estimate {
-            return ask::estimate(turn, search, &subject);
+            return ask::estimate(turn, search, subject);
         }
         if self.unique {
-            return ask::unique(turn, search, &subject);
+            return ask::unique(turn, search, subject);
         }
         if self.many.count {
-            return ask::count(turn, search, &subject, self.many.limit());
+            return ask::count(turn, search, subject, self.many.limit());
         }
-        if let Some(doubt) = found.puzzle.note() {
-            turn.tell(Message::note(format!("{}: {doubt}", found.place())));
-        }
+        self.note_doubt(found, turn);
         if self.reduce {
-            self.reduce(&subject, search, &printer, turn)
+            self.reduce(subject, search, printer, turn)
         } else if self.candidates {
-            candidates(&subject, search, &printer, turn)
+            candidates(subject, search, printer, turn)
         } else if self.many.all {
-            ask::all(turn, search, &subject, self.many.limit())
+            ask::all(turn, search, subject, self.many.limit())
         } else if turn.format().is_drawn() {
-            ask::first_with_verdict(turn, search, &subject)
+            ask::first_with_verdict(turn, search, subject)
         } else {
-            ask::first(turn, search, &subject)
+            ask::first(turn, search, subject)
         }
     }
 

@@ -11,7 +11,7 @@ use super::encoded::Encoded;
 use super::grids::{Found, GridFlags, Rules};
 use super::source::Source;
 use crate::cli::ask::{self, Scored};
-use crate::cli::batch::Batch;
+use crate::cli::batch::{Batch, Feed};
 use crate::cli::console::message::Failure;
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, QUESTION, positive};
@@ -66,8 +66,8 @@ impl Target {
         let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
         let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, false));
         let Some(flag) = self.long.flag() else {
-            let puzzles = rules.puzzles(self.common.files(), true);
-            batch.spread(puzzles, |found, turn| self.answer(found, weights, turn));
+            let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
+            batch.spread(read, None, |found, turn| self.answer(found, weights, turn));
             return Ok(());
         };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;

@@ -38,6 +38,8 @@ pub(crate) struct Input {
     text: Box<dyn Read + Send>,
     name: Arc<str>,
     gauge: Gauge,
+    /// A second handle on a stream that may make a read wait.
+    slow: Option<File>,
 }
 
 /// A stream that sends the answers so far before it waits, and fails once a signal has come.
@@ -64,11 +66,13 @@ impl Input {
             let open = || signals::unguarded(|| File::open(path));
             (path.to_string_lossy(), output::urgent_during(open))
         };
-        let file = file.map_err(|error| {
-            Failure::new(format!("{name}: cannot read: {error}")).of_file(&name)
-        })?;
+        let cannot_read =
+            |error: io::Error| Failure::new(format!("{name}: cannot read: {error}")).of_file(&name);
+        let file = file.map_err(cannot_read)?;
         let metadata = file.metadata().ok().filter(|metadata| metadata.is_file());
         let gauge = Gauge::default();
+        let slow = metadata.is_none().then(|| file.try_clone()).transpose();
+        let slow = slow.map_err(cannot_read)?;
         let stream =
             Stream { file, size: metadata.map(|metadata| metadata.len()), gauge: gauge.clone() };
         let mut decoder = DecodeReaderBytesBuilder::new();
@@ -78,13 +82,13 @@ impl Input {
             }
             None => Box::new(stream),
         };
-        Ok(Self { text, name: name.into(), gauge })
+        Ok(Self { text, name: name.into(), gauge, slow })
     }
 
     /// Text that was given in place of a file's name.
     pub(crate) fn of_argument(text: &str) -> Self {
         let text = Box::new(io::Cursor::new(text.to_owned()));
-        Self { text, name: "<argument>".into(), gauge: Gauge::default() }
+        Self { text, name: "<argument>".into(), gauge: Gauge::default(), slow: None }
     }
 
     pub(crate) fn name(&self) -> Arc<str> {
@@ -93,6 +97,22 @@ impl Input {
 
     pub(crate) fn gauge(&self) -> Gauge {
         self.gauge.clone()
+    }
+
+    /// The same text, but with a call before any read that may have to wait.
+    pub(crate) fn before_each_wait(self, call: impl Fn()) -> impl Read {
+        Warned(self, call)
+    }
+}
+
+struct Warned<F>(Input, F);
+
+impl<F: Fn()> Read for Warned<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.slow.as_ref().is_some_and(|file| !wait::is_readable(file, Duration::ZERO)) {
+            self.1();
+        }
+        self.0.read(buffer)
     }
 }
 
@@ -147,7 +167,7 @@ impl Sample {
 
 impl Gauge {
     pub(crate) fn share_at(&self, line: usize) -> Option<f64> {
-        let lines = lock(&self.0).lines_in_all?;
+        let lines = progress::is_shown().then(|| lock(&self.0).lines_in_all)??;
         Some((line as f64 / lines).min(1.0))
     }
 }

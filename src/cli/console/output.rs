@@ -24,6 +24,7 @@ struct Buffer {
     flushed: Option<Instant>,
     /// Whoever feeds us may be waiting for an answer.
     is_urgent: bool,
+    bursts: u32,
 }
 
 static BUFFER: LazyLock<Mutex<Buffer>> = LazyLock::new(Mutex::default);
@@ -46,8 +47,18 @@ pub(crate) fn line(text: &str) {
     let mut buffer = lock(&BUFFER);
     buffer.bytes.extend_from_slice(text.as_bytes());
     buffer.bytes.push(b'\n');
-    let is_late = buffer.flushed.is_none_or(|last| last.elapsed() >= MAX_DELAY);
-    if is_late || buffer.is_urgent || buffer.bytes.len() >= MAX_HELD_BYTES {
+    if buffer.bytes.len() >= MAX_HELD_BYTES || (buffer.bursts == 0 && buffer.is_due()) {
+        buffer.flush();
+    }
+}
+
+/// Runs something that prints many lines without a pause, so that none has to look at the clock.
+pub(crate) fn in_one_burst(print: impl FnOnce()) {
+    lock(&BUFFER).bursts += 1;
+    print();
+    let mut buffer = lock(&BUFFER);
+    buffer.bursts -= 1;
+    if buffer.is_due() {
         buffer.flush();
     }
 }
@@ -66,6 +77,10 @@ pub(super) fn urgent_during<T>(wait: impl FnOnce() -> T) -> T {
 }
 
 impl Buffer {
+    fn is_due(&self) -> bool {
+        self.is_urgent || self.flushed.is_none_or(|last| last.elapsed() >= MAX_DELAY)
+    }
+
     /// No work is of use after a failed write, so that ends the process.
     fn flush(&mut self) {
         if self.bytes.is_empty() {
@@ -89,11 +104,21 @@ impl Buffer {
     }
 }
 
+/// A regular file never makes a write wait, so it can take any amount at once.
+fn is_file() -> bool {
+    static IS_FILE: LazyLock<bool> = LazyLock::new(|| {
+        wait::stdout().and_then(|file| file.metadata()).is_ok_and(|metadata| metadata.is_file())
+    });
+    *IS_FILE
+}
+
 fn write(mut bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout();
     while !bytes.is_empty() {
         let is_ending = signals::received();
-        if wait::is_writable(&stdout, GRACE) {
+        if is_file() {
+            return stdout.write_all(bytes).and_then(|()| stdout.flush());
+        } else if wait::is_writable(&stdout, GRACE) {
             // Whole lines pass through the standard buffer in a single write.
             let most = &bytes[..bytes.len().min(PIPE_BYTES)];
             let length = memchr::memrchr(b'\n', most).map_or(most.len(), |end| end + 1);

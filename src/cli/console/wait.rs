@@ -1,6 +1,6 @@
 //! Waits for a pipe or a terminal for a limited time, so that no signal goes unheard.
 
-pub(super) use system::{is_readable, is_writable, stdin};
+pub(super) use system::{is_readable, is_writable, stdin, stdout};
 
 #[cfg(unix)]
 mod system {
@@ -14,6 +14,10 @@ mod system {
     /// Standard input without the standard buffer, whose content a wait would not see.
     pub(crate) fn stdin() -> io::Result<File> {
         Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+    }
+
+    pub(crate) fn stdout() -> io::Result<File> {
+        Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
     }
 
     pub(crate) fn is_readable(file: &File, within: Duration) -> bool {
@@ -44,6 +48,10 @@ mod system {
 
     pub(crate) fn stdin() -> io::Result<File> {
         Ok(io::stdin().as_handle().try_clone_to_owned()?.into())
+    }
+
+    pub(crate) fn stdout() -> io::Result<File> {
+        Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
     }
 
     pub(crate) fn is_readable(_: &File, within: Duration) -> bool {

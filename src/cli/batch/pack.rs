@@ -1,0 +1,164 @@
+//! Gathers puzzles that are alike into packs, which a shortcut answers together.
+//!
+//! A pack is sent off when it is full or the input would make us wait, so where it ends depends on
+//! how the input arrives. No answer depends on that: whether a puzzle counts as part of a long list
+//! is decided by the puzzles before it.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::cli::console::message::Failure;
+use crate::cli::console::signals;
+use crate::cli::puzzle_run::{Halt, Held, Plan, PuzzleRun};
+
+pub(super) const MAX_PACK: usize = 2048;
+/// So many puzzles that are alike make a long list.
+const LONG_LIST: usize = 32;
+
+/// A puzzle, or what was wrong with it.
+pub(crate) struct Entry<T> {
+    pub(crate) puzzle: Result<T, Failure>,
+    /// How far into its file it stands, where that is known.
+    pub(crate) share: Option<f64>,
+}
+
+/// Takes the puzzles of the input.
+pub(crate) trait Feed<T> {
+    /// Says whether it wants more.
+    fn push(&self, entry: Entry<T>) -> bool;
+
+    /// Sends off what has been gathered. It must be called before any wait for input.
+    fn flush(&self);
+}
+
+/// A way to answer most puzzles of some kinds far quicker than by a search each.
+pub(crate) trait Shortcut<T>: Sync {
+    /// What puzzles that gain from a pack have in common, if this one does.
+    fn kind(&self, puzzle: &T) -> Option<u64>;
+
+    /// Answers those that it can, in any order. They are alike.
+    fn answer(&self, puzzles: &[&T], is_long_list: bool, turns: &mut Turns);
+}
+
+/// Gives the puzzle at an index a turn, in which to say its answer.
+pub(crate) type Turns<'a> =
+    dyn FnMut(usize, &mut dyn FnMut(&mut PuzzleRun) -> Result<(), Halt>) + 'a;
+
+/// How a puzzle's turn beside others ended.
+pub(super) enum Tried {
+    Answered(Held),
+    /// It has had so much time in vain.
+    PutOff(Duration),
+}
+
+impl Tried {
+    pub(super) fn of(ending: Result<(), Halt>, turn: PuzzleRun) -> Self {
+        match ending {
+            Ok(()) => Self::Answered(turn.into_held()),
+            Err(_) => Self::PutOff(turn.elapsed()),
+        }
+    }
+}
+
+pub(super) struct Pack<T> {
+    /// The number of the first puzzle.
+    pub first: usize,
+    pub entries: Vec<Entry<T>>,
+    pub tried: Vec<Tried>,
+    is_long_list: bool,
+}
+
+/// Whether the shortcut left much of its last pack. Such puzzles are better spread one by one.
+#[derive(Default)]
+pub(super) struct Pace(AtomicBool);
+
+impl<T> Pack<T> {
+    pub(super) fn try_shortcut(&mut self, shortcut: &dyn Shortcut<T>, plan: Plan, pace: &Pace) {
+        let readable = self.entries.iter().enumerate();
+        let readable = readable.filter_map(|(at, entry)| Some((at, entry.puzzle.as_ref().ok()?)));
+        let (places, puzzles): (Vec<usize>, Vec<&T>) = readable.unzip();
+        let (first_turn, mut answered) = (plan.beside_others(self.first), 0);
+        shortcut.answer(&puzzles, self.is_long_list, &mut |index, say| {
+            let mut turn = first_turn.begun_together(self.first + places[index]);
+            self.tried[places[index]] = Tried::of(say(&mut turn), turn);
+            answered += 1;
+        });
+        if self.is_long_list {
+            pace.0.store(4 * answered < 3 * puzzles.len(), Relaxed);
+        }
+    }
+}
+
+pub(super) struct Packer<'a, T> {
+    shortcut: Option<&'a dyn Shortcut<T>>,
+    pace: &'a Pace,
+    send: &'a dyn Fn(Pack<T>),
+    gathered: RefCell<Gathered<T>>,
+}
+
+struct Gathered<T> {
+    entries: Vec<Entry<T>>,
+    sent: usize,
+    /// The kind of the last puzzle, and how many in a row had it.
+    kind: Option<u64>,
+    run: usize,
+}
+
+impl<'a, T> Packer<'a, T> {
+    pub(super) fn new(
+        shortcut: Option<&'a dyn Shortcut<T>>,
+        pace: &'a Pace,
+        send: &'a dyn Fn(Pack<T>),
+    ) -> Self {
+        let gathered = Gathered { entries: Vec::new(), sent: 0, kind: None, run: 0 };
+        Self { shortcut, pace, send, gathered: RefCell::new(gathered) }
+    }
+}
+
+impl<T> Gathered<T> {
+    fn is_long_list(&self) -> bool {
+        self.kind.is_some() && self.run > LONG_LIST
+    }
+
+    fn send_to(&mut self, send: &dyn Fn(Pack<T>)) {
+        let count = self.entries.len();
+        if count > 0 {
+            send(Pack {
+                first: self.sent + 1,
+                entries: std::mem::replace(&mut self.entries, Vec::with_capacity(count)),
+                tried: (0..count).map(|_| Tried::PutOff(Duration::ZERO)).collect(),
+                is_long_list: self.is_long_list(),
+            });
+            self.sent += count;
+        }
+    }
+}
+
+impl<T> Feed<T> for Packer<'_, T> {
+    fn push(&self, entry: Entry<T>) -> bool {
+        // What is read after a signal is cut off, not malformed.
+        if signals::received() {
+            return false;
+        }
+        let gathered = &mut *self.gathered.borrow_mut();
+        if let (Ok(puzzle), Some(shortcut)) = (&entry.puzzle, self.shortcut) {
+            let kind = shortcut.kind(puzzle);
+            if kind != gathered.kind {
+                gathered.send_to(self.send);
+                (gathered.kind, gathered.run) = (kind, 0);
+            }
+            gathered.run += 1;
+        }
+        gathered.entries.push(entry);
+        let gains = gathered.is_long_list() && !self.pace.0.load(Relaxed);
+        if !gains || gathered.entries.len() == MAX_PACK {
+            gathered.send_to(self.send);
+        }
+        true
+    }
+
+    fn flush(&self) {
+        self.gathered.borrow_mut().send_to(self.send);
+    }
+}
