@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from distributed import Client, Future, as_completed
+from distributed import Client, Future, KilledWorker, as_completed
 
 from gavotte._model import AnyModel
 from gavotte._native import Job, Report, Search
@@ -23,6 +23,9 @@ TASKS_PER_THREAD = 2
 # The seconds between checkpoints, and between looks at the size of the cluster.
 UPKEEP_INTERVAL = 2.0
 SHORTEST_TASK = 0.001
+# Dask gives up on a task that was on several workers when they died. Where workers are preempted
+# that is bad luck, but a task that keeps doing it is killing them.
+MAX_SUBMISSIONS = 5
 
 
 def answer(
@@ -66,6 +69,7 @@ class Part:
     job: Job
     task_time: float
     parts: list["Part"] = field(default_factory=list)
+    failed_submissions: int = 0
 
     def leaves(self) -> Iterator[Job]:
         stack = [self]
@@ -87,11 +91,13 @@ class Spread:
         self.deadline = time.monotonic() + time_limit
         self.root = Part(job, settings.task_time)
         self.best = job
-        # Scattered data would be lost with its worker. A task's result is computed again.
-        self.model = client.submit(pickle.loads, pickle.dumps(model), pure=False)
+        self.pickled_model = pickle.dumps(model)
+        self.model = self.send_model()
         self.tasks: dict[Future[Any], tuple[Part, bool]] = {}
         timeout = time_limit if time_limit < math.inf else None
-        self.results = as_completed(loop=client.loop, with_results=True, timeout=timeout)
+        self.results = as_completed(
+            loop=client.loop, with_results=True, raise_errors=False, timeout=timeout
+        )
         self.wanted_tasks = 0
         self.last_upkeep = -math.inf
 
@@ -103,17 +109,29 @@ class Spread:
             try:
                 future, jobs = next(self.results)
             except TimeoutError:
-                # One that a task raised is no time limit.
-                if time.monotonic() < self.deadline - SHORTEST_TASK:
-                    raise
                 return
             if isinstance(jobs, BaseException):
                 raise jobs
             part, was_split = self.tasks.pop(future)
-            if was_split:
+            if future.status == "error":
+                self.take_failure(part, jobs[1].with_traceback(jobs[2]))
+            elif was_split:
                 self.take_parts(part, jobs)
             else:
                 self.take_progress(part, jobs[0])
+
+    def send_model(self) -> "Future[Any]":
+        """Scattered data would be lost with its worker. A task's result is computed again."""
+        future: Future[Any] = self.client.submit(pickle.loads, self.pickled_model, pure=False)
+        return future
+
+    def take_failure(self, part: Part, error: BaseException) -> None:
+        part.failed_submissions += 1
+        if not isinstance(error, KilledWorker) or part.failed_submissions >= MAX_SUBMISSIONS:
+            raise error
+        if error.task == self.model.key:
+            self.model = self.send_model()
+        self.submit(part, parts=1)
 
     def take_parts(self, part: Part, jobs: list[Job]) -> None:
         part.parts = [Part(job, part.task_time) for job in jobs]
@@ -125,6 +143,7 @@ class Spread:
             # Setting out took all of its time, and would do so again.
             part.task_time *= 2
         part.job = job
+        part.failed_submissions = 0
         self.best = self.best.with_best_of(job)
         self.submit(part, parts=self.wanted_tasks - len(self.tasks))
 

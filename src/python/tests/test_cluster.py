@@ -7,9 +7,9 @@ import threading
 
 import psutil
 import pytest
-from distributed import WorkerPlugin
+from distributed import KilledWorker, WorkerPlugin
 
-from gavotte import Problem, Stopped, sudoku
+from gavotte import Problem, Stopped, _cluster, sudoku
 from gavotte._native import Job
 from problems import QUEENS, brute_force, endless, priced_queens, queens, random_case
 
@@ -49,6 +49,19 @@ class Killer(Diary):
                 os.kill(os.getpid(), signal.SIGKILL)
 
 
+class FirstKiller(Diary):
+    """Kills the worker that is the first to start a task of one kind."""
+
+    def __init__(self, folder, kind):
+        self.folder, self.kind = folder, kind
+
+    def transition(self, key, start, finish, **kwargs):
+        if finish == "executing" and key.startswith(self.kind):
+            with contextlib.suppress(FileExistsError):
+                (self.folder / "killed").touch(exist_ok=False)
+                os.kill(os.getpid(), signal.SIGKILL)
+
+
 def test_every_address_is_on_loopback(client):
     ours = [psutil.Process(), *psutil.Process().children(recursive=True)]
     listening = [c for p in ours for c in p.net_connections() if c.status == psutil.CONN_LISTEN]
@@ -67,6 +80,28 @@ def test_a_worker_killed_in_mid_run_leaves_the_count_exact(client, tmp_path):
         assert queens(13).count(client=client, task_time=BRIEF) == QUEENS[13]
     lost_task = (tmp_path / "killed").read_text()
     assert len(list(tmp_path.glob(f"{lost_task}@*"))) >= 2, "another process ran it again"
+
+
+@pytest.mark.parametrize("kind", ["run_job", "loads"])
+def test_a_task_that_dask_gives_up_on_is_submitted_again(client, tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    with plugged_in(client, FirstKiller(tmp_path, kind)):
+        assert queens(10).count(client=client) == QUEENS[10]
+    assert (tmp_path / "killed").exists()
+
+
+def test_submissions_have_a_limit(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    monkeypatch.setattr(_cluster, "MAX_SUBMISSIONS", 1)
+    with plugged_in(client, FirstKiller(tmp_path, "run_job")), pytest.raises(KilledWorker):
+        queens(10).count(client=client)
+
+
+def test_any_other_error_of_a_task_is_raised_at_once(client, monkeypatch):
+    submit = client.submit
+    monkeypatch.setattr(client, "submit", lambda *_, **keywords: submit(int, "x", **keywords))
+    with pytest.raises(ValueError, match="invalid literal"):
+        queens(4).count(client=client)
 
 
 @pytest.mark.parametrize("seed", range(10))
