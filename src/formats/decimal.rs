@@ -49,6 +49,7 @@ impl Decimal {
         exact().ok_or(Fault::Unscalable)
     }
 
+    #[inline]
     pub(super) fn checked_add(self, other: Self) -> Option<Self> {
         let places = self.places.max(other.places);
         let units = self.units_at(places)?.checked_add(other.units_at(places)?)?;
@@ -60,6 +61,7 @@ impl Decimal {
     }
 }
 
+#[inline]
 fn shifted(units: i128, places: u32) -> Option<i128> {
     if units == 0 || places == 0 {
         return Some(units);
@@ -109,6 +111,7 @@ impl CostScale {
     }
 
     /// Scales one more cost. If it has more places, the scale and the `earlier` costs follow it.
+    #[inline]
     pub(super) fn admit(&mut self, cost: Decimal, earlier: &mut [i64]) -> Option<i64> {
         if cost.places > self.places {
             for units in earlier {

@@ -39,8 +39,9 @@ impl Parser for Lists {
         let Some(Piece { text, .. }) = &self.input else { return false };
         let first = text.split([']', '}']).next().unwrap_or(text);
         let separates = |byte: u8| words::is_separator(byte) || b"[{\n".contains(&byte);
-        let mut words = words::runs(first.as_bytes(), separates).peekable();
-        words.peek().is_none() || words.any(|word| bit(&first[word]).is_none())
+        let mut cells = words::runs(first.as_bytes(), separates).peekable();
+        let is_name = |word: &str| bit(word).is_none() && !words::is_missing(word.as_bytes());
+        cells.peek().is_none() || cells.any(|cell| is_name(&first[cell]))
     }
 
     fn finish(&mut self) -> Result<Document, ReadError> {

@@ -71,6 +71,8 @@ fn near_misses_are_refused_at_their_cause() {
         ("a b\n1 0 0\n1 1 1", (1, 1), "more cells than"),
         ("a,b,a\n1,0,0", (1, 5), "two columns"),
         ("a,,c\n1,0,0", (1, 3), "no name"),
+        ("NA,0,1\n0,1,1", (1, 1), "not `NA`"),
+        ("[[null,0,1],[0,1,1]]", (1, 3), "not `null`"),
         ("1,0,x\n0,1,1", (1, 5), "not `x`"),
     ] {
         let error = Document::read(text.as_bytes(), None).expect_err(text);

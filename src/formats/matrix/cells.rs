@@ -40,7 +40,17 @@ pub(super) fn named(text: &str, delimiter: u8) -> Cells<'_> {
     }))
 }
 
+#[inline]
 pub(in crate::formats) fn bit(cell: &str) -> Option<bool> {
+    match cell {
+        "0" => Some(false),
+        "1" => Some(true),
+        // In an indented array, a cell has a line to itself.
+        _ => spelled_bit(cell.trim()),
+    }
+}
+
+fn spelled_bit(cell: &str) -> Option<bool> {
     match cell {
         "0" => Some(false),
         "1" => Some(true),

@@ -66,8 +66,11 @@ impl Parser for Matrix {
         if !self.arrays.is_open() && is_comment(content) {
             return Ok(());
         }
-        if self.rows.labels.is_some() || !self.arrays.takes(line.text) {
-            return self.rows.take_line(Piece::of_line(line));
+        let has_brackets = memchr::memchr3(b'[', b'{', b'(', line.text.as_bytes()).is_some();
+        if !self.arrays.is_open()
+            && (!has_brackets || self.rows.labels.is_some() || !self.arrays.takes(line.text))
+        {
+            return self.rows.take_line(Piece::of_line(line), line.text.trim());
         }
         let mut found = Vec::new();
         let scanned = self.arrays.scan(line, |piece| found.push(piece));
@@ -100,7 +103,7 @@ impl Parser for Matrix {
 }
 
 impl Rows {
-    fn take_line(&mut self, line: Piece) -> Result<(), ReadError> {
+    fn take_line(&mut self, line: Piece, text: &str) -> Result<(), ReadError> {
         let first_cell = cells::plain(&line.text).next();
         if first_cell.is_none() {
             return Ok(());
@@ -123,8 +126,15 @@ impl Rows {
         {
             *self = Self { width: Some(1), size: Some(size), ..Self::default() };
         }
-        let text = line.text.trim().to_owned();
-        self.add(line, &text)
+        let is_first = self.width.is_none() && self.labels.is_none();
+        // A spreadsheet's first row may be damaged in its first cell.
+        self.has_begun |= is_first
+            && words::delimiter(text.as_bytes()).is_some()
+            && cells::plain(text).filter_map(|cell| bit(&text[cell])).nth(1).is_some();
+        self.add(line, text).map_err(|error| match is_first && !self.has_begun {
+            true => error.with_fix("put `# ` before a title"),
+            false => error,
+        })
     }
 
     /// `words` is what an answer prints for the row.
@@ -142,7 +152,7 @@ impl Rows {
         };
         let (mut count, mut end) = (0, 0);
         for cell in cells {
-            let (value, fault) = (bit(text[cell.clone()].trim()), || not_a_bit(&row, cell.clone()));
+            let (value, fault) = (bit(&text[cell.clone()]), || not_a_bit(&row, cell.clone()));
             match &mut self.labels {
                 Some(labels) if count == 0 => labels.note_first(&text[cell.clone()], fault),
                 _ if value.is_none() => return Err(fault()),
