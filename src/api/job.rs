@@ -119,6 +119,8 @@ impl Job {
             solutions: standing.best.clone(),
             bound: standing.bound(*objective),
             visited: objective.exhaustive.then(|| standing.visited.clone()),
+            objective: *objective,
+            prover: None,
         })
     }
 

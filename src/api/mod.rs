@@ -15,6 +15,7 @@ mod solutions;
 mod store;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod verbs;
 mod why;
 

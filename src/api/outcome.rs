@@ -1,8 +1,9 @@
 //! What the verbs return.
 
 use crate::count::Count;
+use crate::optimize::Objective;
 use crate::problem::Solution;
-use crate::search::{Stats, Stop};
+use crate::search::{MethodId, Stats, Stop};
 
 /// An answer that is either proved or cut short. The caller has to say which it will accept.
 ///
@@ -64,6 +65,9 @@ pub struct Best {
     pub(super) solutions: Vec<Solution>,
     pub(super) bound: Option<i64>,
     pub(super) visited: Option<Count>,
+    pub(super) objective: Objective,
+    /// The method that finished the search, if that is known.
+    pub(super) prover: Option<MethodId>,
 }
 
 impl Best {

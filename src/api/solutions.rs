@@ -8,11 +8,12 @@ use super::progress::Reporter;
 use crate::count::{Sampler, add_lister};
 use crate::engine::Scope;
 use crate::error::Error;
+use crate::optimize::{Objective, Ties};
 use crate::problem::{Model, Solution};
-use crate::search::{Limits, Next, Settings, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::search::{Limits, MethodId, Next, Settings, Stats, Stop, Ticker, WATCH_INTERVAL};
 use crate::solve::Enumerator;
 
-/// The solutions of a problem, from [`Search::solutions`] or [`Search::sample`].
+/// The solutions of a problem, from [`Search::solutions`], [`Search::sample`] or [`Search::ties`].
 ///
 /// A search that is stopped yields one `Err` and then ends, so a list that was cut short cannot
 /// pass for a whole one.
@@ -30,6 +31,7 @@ pub struct Solutions {
 enum Source {
     Listing(Box<Enumerator>),
     Sampling(Box<Sampler>),
+    Ties(Box<Ties>),
 }
 
 impl Solutions {
@@ -43,6 +45,16 @@ impl Solutions {
     pub(super) fn drawn(search: &Search, wanted: u64) -> Result<Self, Error> {
         Self::begin(search, wanted, |model, settings, scope| {
             Source::Sampling(Box::new(Sampler::new(model, settings, scope, wanted)))
+        })
+    }
+
+    pub(super) fn tied(
+        search: &Search,
+        goal: (Objective, i64),
+        prover: Option<MethodId>,
+    ) -> Result<Self, Error> {
+        Self::begin(search, search.limit.unwrap_or(u64::MAX), |model, settings, scope| {
+            Source::Ties(Box::new(Ties::new(model, settings, scope, goal, prover)))
         })
     }
 
@@ -69,6 +81,7 @@ impl Solutions {
         match &self.source {
             Source::Listing(enumerator) => enumerator.stats(),
             Source::Sampling(sampler) => sampler.stats(),
+            Source::Ties(ties) => ties.stats(),
         }
     }
 
@@ -79,6 +92,7 @@ impl Solutions {
             let share_left = match &self.source {
                 Source::Listing(enumerator) => enumerator.share_left(),
                 Source::Sampling(sampler) => sampler.share_left(),
+                Source::Ties(ties) => ties.share_left(),
             };
             reporter.counted(share_left, self.found.into());
         }
@@ -100,6 +114,7 @@ impl Iterator for Solutions {
             let next = match &mut self.source {
                 Source::Listing(enumerator) => enumerator.step(),
                 Source::Sampling(sampler) => sampler.step(),
+                Source::Ties(ties) => ties.step(),
             };
             match next {
                 Next::Found(solution) => {

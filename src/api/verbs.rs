@@ -101,7 +101,9 @@ impl Search {
     fn optimize(&self, goal: Goal) -> Result<Outcome<Best>, Error> {
         let mut job = self.unnamed_job(goal)?;
         let ran = self.advance(&mut job)?;
-        Ok(ran.map(|()| job.best_so_far().expect("the job is an optimisation")))
+        let best = job.best_so_far().expect("the job is an optimisation");
+        let prover = ran.stats().finisher();
+        Ok(ran.map(|()| Best { prover, ..best }))
     }
 
     /// Estimates the count and the time that it would take, by random probes of the tree. It takes

@@ -9,7 +9,7 @@ use crate::relax::{Root, clamp, ln};
 /// In grains.
 const FIRST_STEP: f32 = 0.25;
 /// Each round is meant to take so many times the work of the one before.
-const GROWTH: f32 = 3.0;
+const GROWTH: f32 = 3.5;
 
 pub(super) struct Aspiration {
     /// In gain.
@@ -27,7 +27,9 @@ impl Aspiration {
     /// The least score that the next round looks for. None below `bar` is wanted.
     pub(super) fn aim(&self, root: &Root, ceiling: i64, bar: i64) -> i64 {
         // So far down the bound prunes nothing, and more rounds would only repeat each other.
-        if descent(root, ceiling) > 16.0 * root.spread {
+        if descent(root, ceiling) > 16.0 * root.spread
+            || root.gains.needed_for(ceiling) <= root.gains.floor
+        {
             return i64::MIN;
         }
         let lowered = |step: f32| {

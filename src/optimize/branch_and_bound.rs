@@ -1,18 +1,19 @@
 //! Finds the best solutions and proves them so, in rounds of bounded search.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::aspiration::Aspiration;
 use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
 use super::enumeration::{Enumeration, first_try};
+use super::handover::solve_program;
 use super::plan;
 use super::state::{OptimizeState, Round};
 use super::tree::Bounded;
 use crate::engine::{Engine, Matrix, Tree};
-use crate::relax::Root;
+use crate::relax::{Root, RootProgram, least_total};
 use crate::search::{
     self, Explored, Frontier, MethodId, Next, Portfolio, Stop, Ticker, Visitor, WATCH_INTERVAL,
     Worker, explore,
@@ -24,42 +25,88 @@ pub(super) fn prove(
     state: &mut OptimizeState,
     watcher: &mut Watcher,
 ) -> Option<Stop> {
-    let Context { objective, settings, .. } = *context;
+    let (mut matrix, mut root) = match set_out(context, state) {
+        Ok(Some(start)) => start,
+        Ok(None) => {
+            context.finish(MethodId::BranchAndBound, Engine::Links);
+            state.finish();
+            return None;
+        }
+        Err(stop) => return Some(stop),
+    };
+    loop {
+        state.lower_ceiling(context.objective, root.ceiling());
+        let proof = Proof {
+            context,
+            root: &root,
+            program: OnceLock::new(),
+            hands_over: AtomicBool::new(false),
+            pseudocosts: Pseudocosts::new(context.model),
+            hired: AtomicU64::new(0),
+            slices: AtomicU64::new(0),
+            round_work: AtomicU64::new(0),
+        };
+        let stop = proof.run(matrix, state, watcher);
+        let goes_on = proof.hands_over.into_inner() && stop.is_none() && !state.is_finished();
+        let Some(program) = proof.program.into_inner().filter(|_| goes_on) else { return stop };
+        matrix = context.matrix_at(&root);
+        root.adopt(program, &matrix);
+        // The round under way aimed by the old bound.
+        state.round = None;
+    }
+}
+
+/// Whether a first run ends before its first node, because setting out takes long and it is
+/// stopped. Any other run does some work, so that even the shortest runs end in an answer.
+fn stops_early(context: &Context, state: &mut OptimizeState) -> Result<(), Stop> {
+    const LARGE: usize = 200_000;
+    let Context { model, objective, settings, .. } = *context;
+    let may_stop = state.limit.is_none() && model.entry_count() > LARGE;
+    let Some(stop) = may_stop.then(|| settings.limits.reached()).flatten() else { return Ok(()) };
+    let base = i128::from(objective.score(0));
+    let most =
+        base - least_total(model, |option| base - i128::from(objective.score(model.cost(option))));
+    state.lower_ceiling(objective, most.try_into().unwrap_or(i64::MAX));
+    Err(stop)
+}
+
+/// The root with its first prices, unless the search is over without them.
+fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matrix, Root)>, Stop> {
+    let Context { model, settings, .. } = *context;
     let scope = Frontier::common_scope(&state.left);
     if settings.switches.is_on(MethodId::Enumeration) {
         if !settings.switches.is_on(MethodId::BranchAndBound) {
-            if let Err(stop) = Enumeration::new(context, &scope).run_alone() {
-                return Some(stop);
-            }
+            Enumeration::new(context, &scope).run_alone()?;
         } else if state.limit.is_none() {
             first_try(context, &scope, plan::short_while(context));
         }
     }
-    let root = context.finisher.get().is_none().then(|| context.root(scope)).flatten();
-    let Some((matrix, mut root)) = root else {
-        context.finish(MethodId::BranchAndBound, Engine::Links);
-        state.finish();
-        return None;
-    };
-    root.cool(&matrix, &settings.limits);
-    context.rows().add(MethodId::BranchAndBound, root.work, 1);
+    if context.finisher.get().is_some() {
+        return Ok(None);
+    }
+    stops_early(context, state)?;
+    let Some((matrix, mut root)) = context.root(scope) else { return Ok(None) };
     context.rows().set_engine(Engine::Links);
-    state.lower_ceiling(objective, root.ceiling());
-
-    let proof = Proof {
-        context,
-        root: &root,
-        pseudocosts: Pseudocosts::new(context.model),
-        hired: AtomicU64::new(0),
-        slices: AtomicU64::new(0),
-        round_work: AtomicU64::new(0),
-    };
-    proof.run(matrix, state, watcher)
+    stops_early(context, state)?;
+    if plan::starts_with_simplex(model, settings) {
+        let work = solve_program(&mut root, &matrix, settings);
+        context.rows().add(MethodId::Simplex, work, 0);
+    }
+    if root.simplex.is_none() {
+        root.cool(&matrix, &settings.limits);
+        context.rows().add(MethodId::BranchAndBound, root.work, 1);
+    }
+    stops_early(context, state)
+        .inspect_err(|_| state.lower_ceiling(context.objective, root.ceiling()))?;
+    Ok(Some((matrix, root)))
 }
 
 struct Proof<'a> {
     context: &'a Context<'a>,
     root: &'a Root,
+    /// The linear program, once a helper has solved it, and whether it is to take over.
+    program: OnceLock<RootProgram>,
+    hands_over: AtomicBool,
     pseudocosts: Arc<Pseudocosts>,
     hired: AtomicU64,
     slices: AtomicU64,
@@ -103,11 +150,11 @@ impl Proof<'_> {
                 })
             });
             nodes += explored.nodes;
-            self.context.rows().add(MethodId::BranchAndBound, 0, explored.nodes);
+            self.context.rows().add(self.method(), 0, explored.nodes);
             aspiration.learn(self.root, self.round_work.swap(0, Relaxed));
             let is_cut_short = !explored.left.is_empty();
             self.record(state, aim, explored.left);
-            if is_cut_short && !self.settles(state) {
+            if (is_cut_short || self.hands_over.load(Relaxed)) && !self.settles(state) {
                 return explored.stop;
             }
         }
@@ -116,7 +163,7 @@ impl Proof<'_> {
 
     fn worker(&self, matrix: Matrix) -> Worker<Bounded<'_>, RoundVisitor<'_>> {
         let Self { context, root, .. } = *self;
-        let helpers = plan::helpers(context, root, self.hired.fetch_add(1, Relaxed));
+        let helpers = plan::helpers(context, root, &self.program, self.hired.fetch_add(1, Relaxed));
         let (pseudocosts, subsolves) =
             (Arc::clone(&self.pseudocosts), plan::subsolves(context.settings));
         Worker::new(
@@ -170,10 +217,14 @@ impl Proof<'_> {
     fn settles(&self, state: &mut OptimizeState) -> bool {
         let is_over = state.is_finished() || self.is_over(state.ceiling(self.context.objective));
         if is_over {
-            self.context.finish(MethodId::BranchAndBound, Engine::Links);
+            self.context.finish(self.method(), Engine::Links);
             state.finish();
         }
         is_over
+    }
+
+    fn method(&self) -> MethodId {
+        if self.root.simplex.is_some() { MethodId::Simplex } else { MethodId::BranchAndBound }
     }
 
     fn is_over(&self, ceiling: i64) -> bool {
@@ -242,6 +293,12 @@ impl<'a> Visitor<Bounded<'a>> for RoundVisitor<'a> {
             let stats = self.helpers.stats();
             self.proof.context.finish(stats.finisher().expect("one finished"), stats.engine());
         }
+        let Proof { root, program, hands_over, .. } = self.proof;
+        let is_better = |program| plan::hands_over(root, program, self.span.ceiling, tree.work());
+        if program.get().is_some_and(is_better) {
+            hands_over.store(true, Relaxed);
+            return ControlFlow::Break(());
+        }
         self.aim(tree);
         self.goes_on()
     }
@@ -250,7 +307,7 @@ impl<'a> Visitor<Bounded<'a>> for RoundVisitor<'a> {
 impl Drop for RoundVisitor<'_> {
     fn drop(&mut self) {
         let mut rows = self.proof.context.rows();
-        rows.add(MethodId::BranchAndBound, self.work - self.subsolve_work, 0);
+        rows.add(self.proof.method(), self.work - self.subsolve_work, 0);
         rows.add(MethodId::Subsolve, self.subsolve_work, 0);
         rows.add_rows(&self.helpers.stats());
     }

@@ -11,6 +11,8 @@ use crate::relax::PricedOption;
 const GLANCE: usize = 64;
 /// In grains. One lucky branch must not decide all later ones.
 const MAX_FALL: f32 = 2.0;
+/// The fall in a branch that moves less than this is mostly chance.
+pub(super) const LEAST_MOVE: f32 = 0.05;
 const FIRST_GUESS: f32 = 0.05;
 
 /// One of the two branches on an option.
@@ -20,6 +22,13 @@ pub(super) struct Decision {
     /// The option's share in the fractional solution, or zero if the node had none.
     pub weight: f32,
     pub takes: bool,
+}
+
+impl Decision {
+    /// How much of the fractional solution the branch moves.
+    pub(super) fn moved(self) -> f32 {
+        if self.takes { 1.0 - self.weight } else { self.weight }
+    }
 }
 
 /// How far the bound has fallen in the branches so far, for each unit of weight that they moved.
@@ -58,13 +67,25 @@ impl Pseudocosts {
     /// `fall` is in grains.
     pub(super) fn record(&self, decision: Decision, fall: f32) {
         let side = usize::from(decision.takes);
-        let moved = [decision.weight, 1.0 - decision.weight][side];
-        if moved < 0.05 {
-            return;
-        }
         for falls in [&self.of_option[decision.option as usize], &self.overall] {
-            falls[side].add(fall.clamp(0.0, MAX_FALL) / moved);
+            falls[side].add(fall.clamp(0.0, MAX_FALL) / decision.moved().max(LEAST_MOVE));
         }
+    }
+
+    /// Whether both branches on the option have been seen.
+    pub(super) fn knows(&self, option: u32) -> bool {
+        self.of_option[option as usize].iter().all(|falls| falls.get()[1] > 0.0)
+    }
+
+    /// Without the option, and with it.
+    pub(super) fn expected_falls(&self, Decision { option, weight, .. }: Decision) -> [f32; 2] {
+        const TRUST_IN_OTHERS: f32 = 0.1;
+        [0, 1].map(|side| {
+            let ([sum, count], all) =
+                (self.of_option[option as usize][side].get(), self.overall[side].get());
+            let per_unit = (sum + TRUST_IN_OTHERS * all[0] / all[1]) / (count + TRUST_IN_OTHERS);
+            per_unit * [weight, 1.0 - weight][side]
+        })
     }
 
     /// The option whose two branches promise the greatest product of falls. Heavy options are

@@ -42,6 +42,14 @@ impl<'a> Context<'a> {
         Some((matrix, root))
     }
 
+    /// Another matrix at that root.
+    pub(super) fn matrix_at(&self, root: &Root) -> Matrix {
+        let mut matrix = Matrix::new(self.model, self.settings.seed);
+        let fits = matrix.start(&root.scope) && matrix.propagate().is_ok();
+        assert!(fits, "a root has survived its forced moves");
+        matrix
+    }
+
     /// The statistics of the parts that have ended.
     pub(super) fn rows(&self) -> MutexGuard<'_, Stats> {
         self.rows.lock().unwrap_or_else(PoisonError::into_inner)

@@ -13,16 +13,22 @@ use crate::solve::{Enumerator, FEW};
 /// fewer, and gives most others a solution to hold.
 pub(super) fn first_try(context: &Context, scope: &Scope, work: u64) {
     const WANTED: u64 = 2;
-    let settings = Settings { threads: 1, slice: work, ..context.settings.clone() };
+    let slice = work.min(context.settings.slice).max(1);
+    let settings = Settings { threads: 1, slice, ..context.settings.clone() };
     let mut enumerator = Enumerator::new(context.model, &settings, scope, Some(WANTED));
-    for _ in 0..WANTED {
+    let mut found = 0;
+    loop {
         match enumerator.step() {
-            Next::Found(solution) => context.incumbents.offer(solution),
-            Next::NotYet | Next::GaveUp => break,
-            Next::Finished => {
-                context.finish(MethodId::Enumeration, enumerator.stats().engine());
-                break;
+            Next::Found(solution) => {
+                context.incumbents.offer(solution);
+                found += 1;
             }
+            Next::NotYet | Next::GaveUp => {}
+            Next::Finished => context.finish(MethodId::Enumeration, enumerator.stats().engine()),
+        }
+        let is_over = found == WANTED || enumerator.work() >= (found + 1) * work;
+        if is_over || context.finisher.get().is_some() || settings.limits.reached().is_some() {
+            break;
         }
     }
     context.rows().add(MethodId::Enumeration, enumerator.work(), enumerator.stats().nodes());

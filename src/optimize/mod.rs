@@ -8,16 +8,20 @@
 //! | the strategy | [`plan`] |
 //! | the search with no bound | [`exhaustive`] |
 //! | the search with one | [`branch_and_bound`], which walks the [`tree`] in rounds |
+//! | how a node is bounded, and when that changes | [`bounding`], [`handover`] |
 //! | what each round aims at, and how it branches | [`aspiration`], [`branching`] |
 //! | what stands in where the bound is weak | [`subsolve`], [`enumeration`] |
+//! | every solution of the best score | [`ties`] |
 //! | where a stopped search gets its solution | [`heuristics`] |
 
 mod aspiration;
+mod bounding;
 mod branch_and_bound;
 mod branching;
 mod context;
 mod enumeration;
 mod exhaustive;
+mod handover;
 mod heuristics;
 mod incumbents;
 mod objective;
@@ -27,6 +31,7 @@ mod state;
 mod subsolve;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod tree;
 
 use std::ops::ControlFlow;
@@ -37,6 +42,7 @@ use incumbents::Incumbents;
 pub(crate) use objective::Objective;
 pub(crate) use split::split;
 pub(crate) use state::OptimizeState;
+pub(crate) use ties::Ties;
 
 use crate::problem::Model;
 use crate::search::{Settings, Stats, Stop};

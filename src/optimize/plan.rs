@@ -1,47 +1,85 @@
-//! The strategy for the best solutions: what works beside branch and bound, from when, and with
-//! what share. Branch and bound is the lead, with a share of 1.
+//! The strategy for the best solutions: which bound the rounds use, and what works beside them,
+//! from when and with what share. The rounds are the lead, with a share of 1.
+
+use std::sync::OnceLock;
 
 use super::context::Context;
 use super::enumeration::Enumeration;
+use super::handover::Challenger;
 use super::heuristics::{Dive, Lns};
 use super::subsolve::SubsolvePolicy;
-use crate::engine::{Engine, Learner};
-use crate::relax::Root;
+use crate::engine::Engine;
+use crate::problem::Model;
+use crate::relax::{Root, RootProgram};
 use crate::search::{MethodId, Outlook, Portfolio, Settings, Share};
-use crate::solve::{FEW, add_refuters};
+use crate::solve::FEW;
 
-/// The slices that pass before each helper joins. Most proofs end sooner.
-const DIVE_DELAY: u64 = 5;
-const ENUMERATION_DELAY: u64 = 10;
-const LNS_DELAY: u64 = 25;
-/// A search can be cancelled at any time, so the heuristics always have this share.
-const HEURISTIC: Share = Share::Fixed(1.0 / 8.0);
+/// With more items, a pivot is too slow, and too many are needed.
+const SIMPLEX_ITEMS: usize = 100_000;
 
 /// Enough work to find a solution, if that is easy. The first try and the dive get so much.
-pub(super) fn short_while(context: &Context) -> u64 {
-    const ENTRIES_PER_SLICE: u64 = 3000;
-    context.settings.slice * context.model.entry_count() as u64 / ENTRIES_PER_SLICE
+pub(super) fn short_while(Context { model, settings, .. }: &Context) -> u64 {
+    let entries = model.entry_count() as u64;
+    settings.slice * (entries / 3).min(10_000 + entries / 30).max(1) / 1000
+}
+
+/// With few items and many options, the linear program is solved sooner than prices are cooled.
+pub(super) fn starts_with_simplex(model: &Model, Settings { switches, .. }: &Settings) -> bool {
+    let is_wide = model.item_count() <= 128 && model.option_count() >= 80 * model.item_count();
+    switches.is_on(MethodId::Simplex) && (is_wide || !switches.is_on(MethodId::BranchAndBound))
+}
+
+/// Scaling has far cheaper nodes, so it has a while to bring the ceiling under the program's bound.
+pub(super) fn hands_over(root: &Root, program: &RootProgram, ceiling: i64, work: u64) -> bool {
+    let margin = match work / program.work.max(2_000_000) {
+        0..2 => root.grain as i128,
+        2..20 => 1,
+        _ => 0,
+    };
+    let in_gain = |score| root.gains.needed_for(score);
+    program.bound < root.gains.floor
+        || in_gain(ceiling) - in_gain(root.gains.best_score(program.bound)) >= margin
 }
 
 /// The helpers of one thread. All but the first only search neighbourhoods.
-pub(super) fn helpers<'a>(context: &'a Context, root: &'a Root, thread: u64) -> Portfolio<'a, ()> {
-    let Context { model, settings, incumbents, .. } = context;
+pub(super) fn helpers<'a>(
+    context: &'a Context,
+    root: &'a Root,
+    solved: &'a OnceLock<RootProgram>,
+    thread: u64,
+) -> Portfolio<'a, ()> {
+    let Context { model, settings, .. } = context;
     let (mut helpers, slice) = (Portfolio::new(settings), settings.slice);
     let lns = move || Lns::new(context, root, subsolves(settings), thread);
-    helpers.add(MethodId::Lns, LNS_DELAY * slice, HEURISTIC, lns);
+    helpers.add(MethodId::Lns, 25 * slice, Share::By(share_of_lns), lns);
     if thread > 0 {
         return helpers;
     }
-    if settings.engine == Engine::Auto && Learner::can_hold(model) {
+    if root.simplex.is_none() && model.item_count() <= SIMPLEX_ITEMS {
+        // Scaling is slow to settle under multiplicities and penalties, and cannot see colours.
+        let has_penalties = root.spread > 16.0 * root.grain;
+        let primary = model.items().filter(|&item| model.demand(item).primary).count();
+        let (slices, share) =
+            match model.has_multiplicities() || model.shade_count() > 0 || has_penalties {
+                true => (0, 3.0),
+                false => ((primary.pow(2) as u64 / 4000).clamp(10, 500), 1.0),
+            };
+        let challenger = || Challenger::new(context, root, solved);
+        helpers.add(MethodId::Simplex, slices * slice, Share::Fixed(share), challenger);
+    }
+    if settings.engine == Engine::Auto {
         let dive = || Dive::new(context, root, short_while(context));
-        helpers.add(MethodId::Dive, DIVE_DELAY * slice, HEURISTIC, dive);
+        helpers.add(MethodId::Dive, 10 * slice, Share::Fixed(1.0 / 8.0), dive);
     }
-    let (list, share) = (|| Enumeration::new(context, &root.scope), Share::By(share_of_list));
-    helpers.add(MethodId::Enumeration, ENUMERATION_DELAY * slice, share, list);
-    if incumbents.best().is_none() {
-        add_refuters(&mut helpers, model, settings, &root.scope);
-    }
+    // The list brings the refuters with it.
+    let list = || Enumeration::new(context, &root.scope);
+    helpers.add(MethodId::Enumeration, 10 * slice, Share::By(share_of_list), list);
     helpers
+}
+
+/// A search can be cancelled at any time, but most proofs end before anybody does.
+fn share_of_lns(lns: &Outlook) -> f64 {
+    if lns.work_of_others < 150_000_000 { 1.0 / 64.0 } else { 1.0 / 8.0 }
 }
 
 /// Large if the list seems about to end, or has so few solutions that learning may end it any time.
@@ -49,7 +87,7 @@ fn share_of_list(list: &Outlook) -> f64 {
     match list.forecast < list.work_of_others as f64 {
         true => 2.0,
         false if list.finds < FEW => 0.5,
-        false => 1.0 / 40.0,
+        false => 1.0 / 64.0,
     }
 }
 

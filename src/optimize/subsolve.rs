@@ -4,9 +4,9 @@
 //! what subtrees of this size have taken with prices. If that is not enough, the priced search goes
 //! on, and subtrees of this size wait longer for their next subsolve.
 
-use crate::engine::{Forecast, Lap, Matrix, Sprinter};
+use super::bounding::Bounder;
+use crate::engine::{self, Forecast, Matrix, Subsolved};
 use crate::problem::Model;
-use crate::relax::PricedOption;
 
 /// The chances that are passed over after a failure.
 const FIRST_PAUSE: f32 = 8.0;
@@ -27,7 +27,7 @@ pub(super) struct SubsolvePolicy {
 
 pub(super) struct Subsolver {
     policy: SubsolvePolicy,
-    sprinter: Sprinter,
+    bits: engine::Subsolver,
     /// The work of the subtrees that were walked with prices.
     walks: Forecast,
     pauses: [Pause; Forecast::CLASSES],
@@ -45,7 +45,7 @@ impl Subsolver {
     pub(super) fn new(model: &Model, policy: SubsolvePolicy) -> Self {
         Self {
             policy,
-            sprinter: Sprinter::new(model),
+            bits: engine::Subsolver::new(model),
             walks: Forecast::default(),
             pauses: [Pause::default(); Forecast::CLASSES],
             reduced_costs: vec![0; model.option_count()],
@@ -60,12 +60,12 @@ impl Subsolver {
     pub(super) fn run(
         &mut self,
         matrix: &Matrix,
-        priced: impl Iterator<Item = PricedOption>,
+        bounder: &dyn Bounder,
         chosen: usize,
         allowance: i64,
         found: impl FnMut(&[u32]) -> i64,
     ) -> bool {
-        let Some(start_work) = Sprinter::start_work(matrix) else { return false };
+        let Some(start_work) = engine::Subsolver::start_work(matrix) else { return false };
         let pause = &mut self.pauses[Forecast::class(matrix.bulk())];
         if pause.left > 0 {
             pause.left -= 1;
@@ -75,9 +75,9 @@ impl Subsolver {
         let share = if matrix.open_count() > many_items { share_with_many } else { 1.0 };
         let usual = self.walks.cost(matrix.bulk()) * share;
         let max_work = (usual as u64).max(least_starts * start_work).min(max_work);
-        priced.for_each(|priced| self.reduced_costs[priced.option as usize] = priced.reduced_cost);
-        let Lap { is_finished, work } =
-            self.sprinter.run(matrix, (&self.reduced_costs, chosen), allowance, max_work, found);
+        bounder.write_reduced_costs(&mut self.reduced_costs);
+        let Subsolved { is_finished, work } =
+            self.bits.run(matrix, (&self.reduced_costs, chosen), allowance, max_work, found);
         self.work += work;
         if is_finished {
             pause.length *= 0.9;

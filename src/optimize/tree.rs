@@ -2,52 +2,40 @@
 
 use std::sync::Arc;
 
-use super::branching::{Decision, Pseudocosts, at_a_glance};
+use super::bounding::{self, Bounder, Certified};
+use super::branching::{Decision, LEAST_MOVE, Pseudocosts, at_a_glance};
 use super::subsolve::{SubsolvePolicy, Subsolver};
 use crate::engine::{Mark, Matrix, Node, Scope, Tree};
 use crate::problem::Solution;
-use crate::relax::{Lagrangian, Prices, Root, clamp};
+use crate::relax::Root;
 
 /// Once the nodes of one path have priced this many slots, the next is priced only when an eighth
 /// of the options is gone. That keeps the time and memory of a deep path linear in the problem.
 const PATH_ALLOWANCE: usize = 1 << 23;
-/// Each node takes so many turns of so many sweeps. More would prune more, but not repay it.
-const TURNS: usize = 2;
-const SWEEPS: u32 = 12;
-const MAX_TURNS_OWED: usize = 10;
-/// The fractional solution should lose this part of what there is to spare.
-const WANTED_LOSS: f32 = 0.5;
 
 pub(super) struct Bounded<'a> {
     root: &'a Root,
     matrix: Matrix,
-    lagrangian: Lagrangian<'a>,
+    bounder: Box<dyn Bounder + 'a>,
     pseudocosts: Arc<Pseudocosts>,
     subsolver: Option<Subsolver>,
-    /// The bound of the last turn, if the node just opened had one.
-    certified: Option<i128>,
+    /// Whether the node just opened was priced.
+    certified: Option<Certified>,
     /// The least gain of interest.
     target: i128,
     here: Position,
     levels: Vec<Level>,
     /// The branch that led here from a priced node.
     came_by: Option<Decision>,
-    /// Extra turns for the root of a scope, whose prices have not followed it down the tree.
-    turns_owed: usize,
     scope_fits: bool,
     work: u64,
 }
 
 /// What a node hands down to its branches.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Position {
-    /// Shared with the nodes above until they change.
-    prices: Arc<Prices>,
     /// No solution below gains more.
     bound: i128,
-    /// The gain of the first `counted` chosen options.
-    earned: i128,
-    counted: usize,
     slots_priced: usize,
     live_when_priced: usize,
     /// No option before this one is live.
@@ -66,15 +54,7 @@ struct Level {
 
 impl Position {
     fn at(root: &Root) -> Self {
-        Self {
-            prices: Arc::clone(&root.prices),
-            bound: root.bound,
-            earned: 0,
-            counted: 0,
-            slots_priced: 0,
-            live_when_priced: usize::MAX,
-            first_live: 0,
-        }
+        Self { bound: root.bound, slots_priced: 0, live_when_priced: usize::MAX, first_live: 0 }
     }
 }
 
@@ -90,13 +70,12 @@ impl<'a> Bounded<'a> {
             subsolver: subsolves.map(|policy| Subsolver::new(matrix.model(), policy)),
             certified: None,
             matrix,
-            lagrangian: Lagrangian::new(&root.gains),
+            bounder: bounding::like(root, Arc::clone(&pseudocosts)),
             pseudocosts,
-            target: root.gains.needed_for(i64::MIN),
+            target: root.gains.target_for(i64::MIN),
             here: Position::at(root),
             levels: Vec::new(),
             came_by: None,
-            turns_owed: 0,
             scope_fits: true,
             work: 0,
         }
@@ -104,7 +83,7 @@ impl<'a> Bounded<'a> {
 
     /// From now on, solutions below this score may be left out.
     pub(super) fn aim_at(&mut self, score: i64) {
-        self.target = self.root.gains.needed_for(score);
+        self.target = self.root.gains.target_for(score);
     }
 
     /// No solution under the node just opened gains more.
@@ -113,17 +92,24 @@ impl<'a> Bounded<'a> {
     }
 
     /// Tries to finish the node just opened under the prices that it has, and says whether it did.
-    /// `found` is shown each solution, and returns the score to aim at from then on.
+    /// `found` is shown each solution, perhaps twice, and returns the score to aim at from then on.
     pub(super) fn subsolve(&mut self, mut found: impl FnMut(&[u32]) -> i64) -> bool {
-        let (Some(bound), Some(subsolver)) = (self.certified, &mut self.subsolver) else {
+        let (Some(Certified { bound, chosen, .. }), gains) = (self.certified, &self.root.gains)
+        else {
             return false;
         };
-        let gains = &self.root.gains;
+        if let Some(solution) = self.bounder.solution() {
+            self.target = gains.target_for(found(solution));
+            self.work += Solution::work(solution.len());
+        }
+        if self.here.bound < self.target {
+            return true;
+        }
+        let Some(subsolver) = &mut self.subsolver else { return false };
         let spare = |target: i128| (bound - target).clamp(-1, i64::MAX.into()) as i64;
-        let priced = self.lagrangian.priced(self.here.prices.sliced());
-        let (certified_at, allowance) = (self.here.counted, spare(self.target));
-        let is_finished = subsolver.run(&self.matrix, priced, certified_at, allowance, |chosen| {
-            self.target = gains.needed_for(found(chosen));
+        let (bounder, allowance) = (&*self.bounder, spare(self.target));
+        let is_finished = subsolver.run(&self.matrix, bounder, chosen, allowance, |chosen| {
+            self.target = gains.target_for(found(chosen));
             spare(self.target)
         });
         let begun = (!is_finished).then(|| (self.matrix.bulk(), self.work()));
@@ -147,66 +133,18 @@ impl<'a> Bounded<'a> {
 
     /// Lowers the bound, and returns whether the node survives.
     fn price(&mut self) -> bool {
-        for turn in 0..TURNS + std::mem::take(&mut self.turns_owed) {
-            let bound = self.take_turn(turn == 0);
-            self.here.bound = self.here.bound.min(bound);
-            self.certified = Some(bound);
-            if bound < self.target || !self.fix_by_reduced_cost(bound - self.target) {
-                return false;
-            }
-            if self.is_solved() {
-                break;
-            }
-        }
-        self.here.slots_priced += self.here.prices.sliced().slot_count();
+        self.certified = self.bounder.price(&mut self.matrix, self.target);
+        let Some(Certified { lowest, size, .. }) = self.certified else { return false };
+        self.here.bound = self.here.bound.min(lowest);
+        self.here.slots_priced += size;
         self.here.live_when_priced = self.matrix.live_count();
         true
     }
 
-    /// Improves the prices, and returns the bound that they prove.
-    fn take_turn(&mut self, is_first: bool) -> i128 {
-        let (here, matrix) = (&mut self.here, &self.matrix);
-        let sliced = here.prices.sliced();
-        let is_loose = 3 * matrix.live_count() < 2 * sliced.options().len();
-        if is_loose {
-            self.work += 4 * sliced.slot_count() as u64;
-            here.prices = Arc::new(here.prices.narrowed(matrix));
-        }
-        if is_first || is_loose {
-            self.lagrangian.load(&here.prices, matrix);
-        }
-        here.earned += self.root.gains.total(&matrix.chosen()[here.counted..]);
-        here.counted = matrix.chosen().len();
-        here.earned + self.lagrangian.turn(Arc::make_mut(&mut here.prices), matrix, SWEEPS)
-    }
-
-    /// Hides the options whose reduced cost is more than the bound has to spare, and makes the moves
-    /// that this forces. Returns whether every item can still be covered.
-    fn fix_by_reduced_cost(&mut self, slack: i128) -> bool {
-        let slack = i64::try_from(slack).unwrap_or(i64::MAX);
-        let mut expected_loss = 0.0;
-        for priced in self.lagrangian.priced(self.here.prices.sliced()) {
-            expected_loss += priced.weight * priced.reduced_cost as f32;
-            if (priced.reduced_cost > slack) & self.matrix.is_live(priced.option) {
-                self.matrix.hide(priced.option);
-            }
-        }
-        self.steer_temperature(slack as f32, expected_loss);
-        self.matrix.propagate().is_ok()
-    }
-
-    /// Any hotter and the bound is weak; any colder and the prices are slow to settle.
-    fn steer_temperature(&mut self, slack: f32, expected_loss: f32) {
-        let (usual, one) = (self.root.temperature(), self.root.gains.one());
-        let change = clamp(WANTED_LOSS * (slack + one / 3.0) / expected_loss, 0.55, 1.25);
-        let temperature = &mut Arc::make_mut(&mut self.here.prices).temperature;
-        *temperature = clamp(*temperature * change, usual.min(one / 200.0), 16.0 * usual);
-    }
-
-    fn decide(&mut self, is_priced: bool) -> Decision {
-        let priced = self.lagrangian.priced(self.here.prices.sliced());
-        let live = priced.filter(|priced| self.matrix.is_live(priced.option));
-        if let Some(decision) = is_priced.then(|| self.pseudocosts.best(live)).flatten() {
+    fn decide(&mut self) -> Decision {
+        if self.certified.is_some()
+            && let Some(decision) = self.bounder.decide(&mut self.matrix, self.target)
+        {
             return decision;
         }
         let option = at_a_glance(&self.matrix, &self.root.reduced_costs).unwrap_or_else(|| {
@@ -225,8 +163,7 @@ impl Tree for Bounded<'_> {
         self.here = Position::at(self.root);
         self.came_by = None;
         let depth = |scope: &Scope| scope.required.len() + scope.forbidden.len();
-        self.turns_owed =
-            (TURNS * depth(scope).saturating_sub(depth(&self.root.scope))).min(MAX_TURNS_OWED);
+        self.bounder.start(depth(scope).saturating_sub(depth(&self.root.scope)));
         self.scope_fits = self.matrix.start(scope);
     }
 
@@ -238,8 +175,7 @@ impl Tree for Bounded<'_> {
             return Node::Dead;
         }
         let mut survives = self.matrix.propagate().is_ok();
-        let is_priced = survives && !self.is_solved() && self.is_worth_pricing();
-        if is_priced {
+        if survives && !self.is_solved() && self.is_worth_pricing() {
             survives = self.price();
         }
         let branches = survives && !self.is_solved();
@@ -257,7 +193,7 @@ impl Tree for Bounded<'_> {
             self.work += Solution::work(self.matrix.chosen().len());
             return Node::Solved;
         }
-        let decision = self.decide(is_priced);
+        let decision = self.decide();
         self.levels.push(Level { decision, mark: self.matrix.mark(), position: None, begun: None });
         Node::Branch(2)
     }
@@ -267,19 +203,26 @@ impl Tree for Bounded<'_> {
         let option = level.decision.option;
         if let Some(position) = level.position.take() {
             self.here = position;
+            self.bounder.pop();
             level.decision.takes = false;
             self.matrix.undo(level.mark);
             self.matrix.hide(option);
         } else {
-            level.position = Some(self.here.clone());
+            level.position = Some(self.here);
+            self.bounder.push();
             self.matrix.take(option);
         }
-        self.came_by = Some(level.decision).filter(|decision| decision.weight > 0.0);
+        self.came_by = Some(level.decision)
+            .filter(|decision| decision.weight > 0.0 && decision.moved() >= LEAST_MOVE);
         level.decision.takes.then_some(option)
     }
 
     fn close(&mut self) {
-        if let Some((bulk, work_before)) = self.levels.pop().and_then(|level| level.begun) {
+        let level = self.levels.pop().expect("a node is open");
+        if level.position.is_some() {
+            self.bounder.pop();
+        }
+        if let Some((bulk, work_before)) = level.begun {
             let work = self.work() - work_before;
             self.subsolver.iter_mut().for_each(|subsolver| subsolver.note_walk(bulk, work));
         }
@@ -290,6 +233,6 @@ impl Tree for Bounded<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.matrix.work() + self.lagrangian.work() + self.subsolve_work()
+        self.work + self.matrix.work() + self.bounder.work() + self.subsolve_work()
     }
 }

@@ -11,7 +11,7 @@
 //! and `need[i] y[i]` for any other. Call the sum of those `B`. If no reduced gain is positive, then no
 //! completion gains more than `B`, and none that holds option `o` gains more than `B + reduced[o]`.
 //!
-//! A *tax* makes it so. Each row in turn adds to its price the highest reduced gain among its options,
+//! A repair, here called the *tax*, makes it so. Each row in turn adds to its price the highest reduced gain among its options,
 //! which leaves them all at zero or below. Every option is in a row that does this, and no row
 //! lowers its price by enough to lift an option above zero again.
 //!

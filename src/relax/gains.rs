@@ -4,6 +4,7 @@
 //! unless costs differ by so much (some 2^47 steps) that their gains had to be rounded up.
 
 use crate::engine::Matrix;
+use crate::problem::Model;
 
 /// A price may be this many times the largest gain.
 const PRICE_HEADROOM: i64 = 64;
@@ -19,6 +20,8 @@ pub(crate) struct Gains {
     pub price_limit: i64,
     /// No gain less the prices of its rows exceeds this in size.
     pub reduced_limit: i64,
+    /// No solution gains less, so a bound below this means that there is none.
+    pub floor: i128,
 }
 
 impl Gains {
@@ -41,8 +44,10 @@ impl Gains {
         let step = (divisor * steps.div_ceil(gain_limit)) as i128;
         let bits = (gain_limit / steps).max(1).ilog2().min(FINEST_BITS);
         let gain = |&rest: &i128| (div_up(rest, step) << bits) as i64;
+        let of_option: Vec<i64> = rests.iter().map(gain).collect();
         Self {
-            of_option: rests.iter().map(gain).collect(),
+            floor: least_total(model, |option| of_option[option as usize].into()),
+            of_option,
             base,
             step,
             bits,
@@ -67,6 +72,11 @@ impl Gains {
     /// The least gain of a solution with this score or more.
     pub(crate) fn needed_for(&self, score: i64) -> i128 {
         div_up(i128::from(score) - self.base, self.step) << self.bits
+    }
+
+    /// The same, or the floor if that is higher.
+    pub(crate) fn target_for(&self, score: i64) -> i128 {
+        self.needed_for(score).max(self.floor)
     }
 
     /// The highest score of a solution with this gain or less.
@@ -98,6 +108,22 @@ fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> (i128, V
         }
     }
     (base, rests)
+}
+
+/// No solution's values add up to less. It charges each negative one to the option's tightest
+/// primary item, which admits only so many.
+pub(crate) fn least_total(model: &Model, value: impl Fn(u32) -> i128) -> i128 {
+    let mut worst_and_sums = vec![(0, 0); model.item_count()];
+    for option in model.options().filter(|&option| value(option) < 0) {
+        let items = model.entries(option).iter().map(|entry| entry.item);
+        let primary = items.filter(|&item| model.demand(item).primary);
+        if let Some(item) = primary.min_by_key(|&item| model.demand(item).high) {
+            let (worst, sum) = &mut worst_and_sums[item as usize];
+            (*worst, *sum) = (value(option).min(*worst), *sum + value(option));
+        }
+    }
+    let charged = model.items().zip(worst_and_sums);
+    charged.map(|(item, (worst, sum))| sum.max(worst * i128::from(model.demand(item).high))).sum()
 }
 
 fn gcd(mut a: u128, mut b: u128) -> u128 {

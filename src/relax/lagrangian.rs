@@ -46,12 +46,20 @@ impl<'a> Lagrangian<'a> {
     /// Must come before the first turn with these prices.
     pub(crate) fn load(&mut self, prices: &Prices, matrix: &Matrix) {
         self.quotas_read_at = None;
+        self.sinkhorn.forget_moves();
         compiled!(self.cpu, self.dual_bound.charge(prices, self.gains, matrix));
         self.work += prices.sliced().slot_count() as u64;
     }
 
     /// Improves the prices, and returns the most that the live options can add to the gain.
-    pub(crate) fn turn(&mut self, prices: &mut Prices, matrix: &Matrix, sweeps: u32) -> i128 {
+    /// The prices overshoot by `push` times their recent move.
+    pub(crate) fn turn(
+        &mut self,
+        prices: &mut Prices,
+        matrix: &Matrix,
+        sweeps: u32,
+        push: f32,
+    ) -> i128 {
         self.work += (prices.sliced().slot_count() as u64 * u64::from(sweeps + TURN_COST)) / 2;
         let chosen = matrix.chosen().len();
         if self.quotas_read_at.replace(chosen) != Some(chosen) {
@@ -60,7 +68,7 @@ impl<'a> Lagrangian<'a> {
         let Self { gains, cpu, quotas, sinkhorn, dual_bound, .. } = self;
         // Each stage has the registers to itself.
         compiled!(cpu, sinkhorn.weigh(prices, dual_bound.untaxed(), matrix));
-        compiled!(cpu, sinkhorn.balance(prices, quotas, sweeps, gains.price_limit));
+        compiled!(cpu, sinkhorn.balance(prices, quotas, sweeps, push, gains.price_limit));
         compiled!(cpu, dual_bound.charge(prices, gains, matrix));
         let bound = compiled!(cpu, dual_bound.bound(prices, gains, quotas));
         debug_assert!(
@@ -79,6 +87,11 @@ impl<'a> Lagrangian<'a> {
             weight,
             reduced_cost: -reduced,
         })
+    }
+
+    /// Moves the prices on by so much of their recent move. The reduced costs stay as they were.
+    pub(crate) fn push_on(&self, prices: &mut Prices, by: f32) {
+        self.sinkhorn.push_on(prices, by, self.gains.price_limit);
     }
 
     pub(crate) fn work(&self) -> u64 {

@@ -7,9 +7,13 @@
 //! | why the bound is true | [`dual_bound`], on exact [`gains`] |
 //! | why it is tight | [`sinkhorn`] scaling of the [`constraints`], cooled at the [`root`] |
 //! | the two in turns | [`lagrangian`] |
+//! | the best prices of all, and cuts | [`simplex`] |
+//! | options that no solution holds | [`blockers`], by their [`clashes`] |
 //! | why it is quick | [`sliced`], [`lanes`] |
 //! | "no solution", by prices and by colouring | [`farkas`], [`parity`] |
 
+mod blockers;
+mod clashes;
 mod cliques;
 mod constraints;
 mod dual_bound;
@@ -21,12 +25,16 @@ mod least_squares;
 pub(crate) mod parity;
 mod root;
 mod scope;
+mod simplex;
 mod sinkhorn;
 mod sliced;
 
+pub(crate) use blockers::hide_blockers;
 pub(crate) use farkas::{Farkas, Shortage};
+pub(crate) use gains::least_total;
 pub(crate) use lagrangian::{Lagrangian, PricedOption};
 pub(crate) use lanes::{clamp, ln};
 pub(crate) use parity::Parity;
 pub(crate) use root::Root;
+pub(crate) use simplex::{Ending, RootProgram, Sifting, Simplex};
 pub(crate) use sinkhorn::Prices;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::constraints::Constraints;
 use super::gains::Gains;
 use super::lagrangian::Lagrangian;
+use super::simplex::{RootProgram, Simplex};
 use super::sinkhorn::Prices;
 use crate::engine::{Matrix, Scope};
 use crate::search::Limits;
@@ -30,6 +31,8 @@ pub(crate) struct Root {
     pub spread: f32,
     /// The reduced cost of each option, in grains. It is infinite for one that is not live.
     pub reduced_costs: Vec<f32>,
+    /// The solved linear program, if that is where the bound comes from.
+    pub simplex: Option<Arc<Simplex>>,
     pub work: u64,
 }
 
@@ -47,7 +50,7 @@ impl Root {
         let mut prices = Prices::new(Constraints::of(matrix, seed), gains.one());
         let mut lagrangian = Lagrangian::new(&gains);
         lagrangian.load(&prices, matrix);
-        let bound = gains.total(matrix.chosen()) + lagrangian.turn(&mut prices, matrix, 0);
+        let bound = gains.total(matrix.chosen()) + lagrangian.turn(&mut prices, matrix, 0, 0.0);
 
         let reduced_costs = lagrangian.priced(prices.sliced()).map(|priced| priced.reduced_cost);
         let mut reduced_costs: Vec<i64> =
@@ -61,6 +64,8 @@ impl Root {
         let grain = *reduced_costs.select_nth_unstable(quartile).1 as f32;
         let spread =
             reduced_costs.iter().fold(0, |most, &reduced_cost| reduced_cost.max(most)) as f32;
+        let priced = lagrangian.priced(prices.sliced()).map(|p| (p.option, p.reduced_cost));
+        let reduced_costs = in_grains(matrix, grain, priced);
         Some(Self {
             scope,
             gains,
@@ -68,7 +73,8 @@ impl Root {
             bound,
             grain,
             spread,
-            reduced_costs: Vec::new(),
+            reduced_costs,
+            simplex: None,
             work,
         })
     }
@@ -83,16 +89,39 @@ impl Root {
         prices.temperature = self.spread / HOTTEST;
         loop {
             prices.temperature = coldest.max(prices.temperature / COOLING);
-            self.bound = self.bound.min(earned + lagrangian.turn(prices, matrix, SWEEPS));
+            self.bound = self.bound.min(earned + lagrangian.turn(prices, matrix, SWEEPS, 0.0));
             if prices.temperature <= coldest || limits.reached().is_some() {
                 break;
             }
         }
         self.work += lagrangian.work();
-        self.reduced_costs = vec![f32::INFINITY; matrix.model().option_count()];
-        for priced in lagrangian.priced(prices.sliced()) {
-            self.reduced_costs[priced.option as usize] = priced.reduced_cost as f32 / self.grain;
+        let priced = lagrangian.priced(prices.sliced());
+        self.reduced_costs =
+            in_grains(matrix, self.grain, priced.map(|p| (p.option, p.reduced_cost)));
+    }
+
+    /// Goes over to the prices of the linear program.
+    pub(crate) fn adopt(
+        &mut self,
+        RootProgram { simplex, bound, .. }: RootProgram,
+        matrix: &Matrix,
+    ) {
+        let (program, mut reduced) = (simplex.program(), Vec::new());
+        simplex.certify(matrix, &self.gains, &mut reduced);
+        self.bound = self.bound.min(bound);
+        reduced.iter_mut().for_each(|gain| *gain = (-*gain).max(0));
+        let one = self.gains.one();
+        let mut clear: Vec<i64> =
+            reduced.iter().copied().filter(|&cost| cost as f32 > one / 4.0).collect();
+        if !clear.is_empty() {
+            // The first round then has a column or two for each row, and repays its setting out.
+            let rank = (program.row_count() + clear.len() / 100).min(clear.len() / 4);
+            self.grain = 4.0 * *clear.select_nth_unstable(rank).1 as f32;
+            self.spread = self.spread.max(self.grain);
         }
+        self.reduced_costs =
+            in_grains(matrix, self.grain, program.options().iter().copied().zip(reduced));
+        self.simplex = Some(Arc::new(simplex));
     }
 
     pub(crate) fn temperature(&self) -> f32 {
@@ -103,4 +132,10 @@ impl Root {
     pub(crate) fn ceiling(&self) -> i64 {
         self.gains.best_score(self.bound)
     }
+}
+
+fn in_grains(matrix: &Matrix, grain: f32, live: impl Iterator<Item = (u32, i64)>) -> Vec<f32> {
+    let mut all = vec![f32::INFINITY; matrix.model().option_count()];
+    live.for_each(|(option, reduced_cost)| all[option as usize] = reduced_cost as f32 / grain);
+    all
 }

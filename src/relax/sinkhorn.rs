@@ -16,7 +16,9 @@ use crate::engine::Matrix;
 /// Added to both a row's weight and its quota, so that an empty row is in balance.
 const TRACE: f32 = 1e-30;
 /// Scaling each row this much too far makes the sweeps settle sooner.
-const OVERSHOOT: f32 = 0.66;
+const OVERSHOOT: f32 = 0.5;
+/// A price's move includes this much of the move before.
+const INERTIA: f32 = 0.6;
 
 #[derive(Clone)]
 pub(crate) struct Prices {
@@ -51,6 +53,8 @@ pub(super) struct Sinkhorn {
     weights: Values<f32>,
     fresh_weights: Vec<f32>,
     blocks: Vec<Balance>,
+    /// How far each price has lately fallen in a turn.
+    moves: Vec<Lanes<f32>>,
 }
 
 /// The rows of one block, during the sweeps.
@@ -85,13 +89,15 @@ impl Sinkhorn {
         self.weights.set(sliced, 0.0, weights.map(if_live));
     }
 
-    /// Sweeps over the weights, and changes the prices to match, within `limit`.
+    /// Sweeps over the weights, and changes the prices to match, within `limit`. They go further by
+    /// `push` times their recent move.
     #[inline(always)]
     pub(super) fn balance(
         &mut self,
         prices: &mut Prices,
         quotas: &Quotas,
         sweeps: u32,
+        push: f32,
         limit: i64,
     ) {
         let rows = quotas.need.iter().zip(&quotas.room).zip(&prices.of_rows);
@@ -99,6 +105,7 @@ impl Sinkhorn {
         for ((need, room), of_rows) in rows {
             (self.blocks).push(Balance::new(need, room, of_rows, prices.temperature));
         }
+        self.moves.resize(self.blocks.len(), [0.0; LANES]);
         for _ in 0..sweeps {
             self.weights.pass(
                 &prices.sliced,
@@ -108,11 +115,28 @@ impl Sinkhorn {
                 |weight, factor| weight * factor,
             );
         }
-        for (of_rows, block) in prices.of_rows.iter_mut().zip(&self.blocks) {
-            for (price, &scaled) in of_rows.iter_mut().zip(&block.scaled) {
-                let fall = whole(prices.temperature * ln(scaled));
+        for ((of_rows, block), moves) in
+            prices.of_rows.iter_mut().zip(&self.blocks).zip(&mut self.moves)
+        {
+            for ((price, &scaled), last) in of_rows.iter_mut().zip(&block.scaled).zip(moves) {
+                let step = prices.temperature * ln(scaled);
+                *last = step + INERTIA * *last;
+                let fall = whole(step + push * *last);
                 *price = price.wrapping_sub(fall).max(-limit).min(limit);
             }
+        }
+    }
+
+    /// For other prices than those of the last turn.
+    pub(super) fn forget_moves(&mut self) {
+        self.moves.clear();
+    }
+
+    pub(super) fn push_on(&self, prices: &mut Prices, by: f32, limit: i64) {
+        for (price, last) in
+            prices.of_rows.as_flattened_mut().iter_mut().zip(self.moves.as_flattened())
+        {
+            *price = price.wrapping_sub(whole(by * last)).max(-limit).min(limit);
         }
     }
 

@@ -1,7 +1,9 @@
 //! The best solutions.
 
+use gavotte::formats::CostScale;
 use gavotte::{Best, Goal, Outcome, Search, Solution};
 
+use super::count::stopped_count;
 use super::{Subject, explain_none};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::status::Status;
@@ -16,7 +18,7 @@ pub(crate) trait Scored: Subject {
     const NONE: (&str, Status);
 
     /// What stands before a proved solution.
-    fn heading(value: i64, format: Format) -> String;
+    fn heading(value: &str, format: Format) -> String;
 }
 
 pub(crate) fn best(
@@ -25,12 +27,53 @@ pub(crate) fn best(
     subject: &impl Scored,
     goal: Goal,
 ) -> Result<(), Halt> {
+    let outcome = optimize(turn, search, goal)?;
+    report_best(turn, &outcome, subject);
+    Ok(())
+}
+
+fn optimize(turn: &mut PuzzleRun, search: Search, goal: Goal) -> Result<Outcome<Best>, Halt> {
     let verb = match goal {
         Goal::Minimize => Search::minimize,
         _ => Search::maximize,
     };
-    let outcome = turn.run_or_give_up(turn.equip(search, 1), verb)?;
-    report_best(turn, &outcome, subject);
+    turn.run_or_give_up(turn.equip(search, 1), verb)
+}
+
+/// Every solution of the best value, once that is proved.
+pub(crate) fn all_best<S: Scored>(
+    turn: &mut PuzzleRun,
+    search: Search,
+    subject: &S,
+    goal: Goal,
+    limit: Option<u64>,
+) -> Result<(), Halt> {
+    let (format, scale, puzzle) = (turn.format(), turn.cost_scale, turn.number());
+    let outcome = optimize(turn, search.clone(), goal)?;
+    if format != Format::Json {
+        turn.leave_gap();
+    }
+    if outcome.stop().is_some() || outcome.so_far().solution().is_none() {
+        report_best(turn, &outcome, subject);
+        return Ok(());
+    }
+    let mut ties = turn.equip(search, 1).limit(limit.unwrap_or(u64::MAX)).ties(outcome.so_far())?;
+    for (found, next) in (0_u64..).zip(&mut ties) {
+        let Ok(solution) = next else {
+            stopped_count(turn, &found.into(), Some(puzzle));
+            break;
+        };
+        turn.check_room()?;
+        turn.answer(match format {
+            Format::Json => {
+                as_json(&outcome, subject, Some(&solution), scale).with("puzzle", puzzle).into()
+            }
+            _ => subject
+                .show(&solution, format)
+                .headed(&S::heading(&scale.format(solution.cost()), format)),
+        });
+    }
+    turn.stats(ties.stats());
     Ok(())
 }
 
@@ -39,39 +82,51 @@ pub(crate) fn report_best<S: Scored>(turn: &mut PuzzleRun, outcome: &Outcome<Bes
     if is_stopped {
         turn.end_as(Status::Stopped);
     }
+    let scale = turn.cost_scale;
     for (rank, solution) in best.solutions().iter().enumerate() {
         turn.answer(match turn.format() {
-            Format::Json => as_json(outcome, subject, Some(solution)).into(),
+            Format::Json => as_json(outcome, subject, Some(solution), scale).into(),
             format if is_stopped => {
                 let place = if rank == 0 { "best" } else { "next" };
-                let words = stopped(&format!("{place} so far {}", solution.cost()), best);
+                let words = stopped(
+                    &format!("{place} so far {}", scale.format(solution.cost())),
+                    best,
+                    scale,
+                );
                 let colon = if format == Format::Line { ":" } else { "" };
                 subject.show(solution, format).headed(&(words + colon))
             }
-            format => subject.show(solution, format).headed(&S::heading(solution.cost(), format)),
+            format => subject
+                .show(solution, format)
+                .headed(&S::heading(&scale.format(solution.cost()), format)),
         });
     }
     if best.solutions().is_empty() {
-        let words = match is_stopped {
-            true => stopped("no solution found so far", best),
-            false => S::NONE.0.into(),
-        };
-        turn.answer(Answer::words(turn.format(), words, as_json(outcome, subject, None)));
-        if !is_stopped {
+        let json = as_json(outcome, subject, None, scale);
+        if is_stopped {
+            let words = stopped("no solution found so far", best, scale);
+            turn.answer(Answer::words(turn.format(), words, json));
+        } else {
+            subject.answer_none(turn, S::NONE.0, json);
             turn.end_as(S::NONE.1);
             explain_none(turn, subject);
         }
     }
 }
 
-fn stopped(known: &str, best: &Best) -> String {
+fn stopped(known: &str, best: &Best, scale: CostScale) -> String {
     match best.bound() {
-        Some(bound) => format!("stopped: {known}, bound {bound}"),
+        Some(bound) => format!("stopped: {known}, bound {}", scale.format(bound)),
         None => format!("stopped: {known}"),
     }
 }
 
-fn as_json<S: Scored>(outcome: &Outcome<Best>, subject: &S, solution: Option<&Solution>) -> Json {
+fn as_json<S: Scored>(
+    outcome: &Outcome<Best>,
+    subject: &S,
+    solution: Option<&Solution>,
+    scale: CostScale,
+) -> Json {
     let (best, value) = (outcome.so_far(), solution.map(Solution::cost));
     // Once the ranking is proved, each solution bounds all that come after it.
     let (status, bound) = match (outcome.stop(), solution) {
@@ -79,8 +134,10 @@ fn as_json<S: Scored>(outcome: &Outcome<Best>, subject: &S, solution: Option<&So
         (None, Some(_)) => ("optimal", value),
         (None, None) => ("none", None),
     };
+    let number = |cost: Option<i64>| cost.map_or("null".into(), |cost| scale.format(cost));
     let [value_name, solution_name] = S::FIELDS;
-    let json = Json::status(status).with(value_name, value).with("bound", bound);
+    let json =
+        Json::status(status).with_raw(value_name, &number(value)).with_raw("bound", &number(bound));
     let json = match solution {
         Some(solution) => subject.describe(solution, json),
         None => json.with(solution_name, ()),

@@ -9,7 +9,7 @@ mod why;
 
 use gavotte::Solution;
 
-pub(super) use self::best::{Scored, best, report_best};
+pub(super) use self::best::{Scored, all_best, best, report_best};
 pub(super) use self::count::{count, report_count, unique, with_count_limit};
 pub(super) use self::estimate::estimate;
 pub(super) use self::list::{all, first, first_with_verdict, none};

@@ -25,6 +25,9 @@ const FORMATS: [(&str, formats::Format); 4] = [
     ("lists", formats::Format::Lists),
 ];
 
+/// The questions that cannot be asked of the best solutions. `--all` can.
+const NOT_WITH_BEST: [&str; 2] = ["count", "why"];
+
 /// Solve any exact-cover problem, with colours, multiplicities and costs
 ///
 /// Reads Knuth's format, 0/1 matrices, JSON lists of names and OR-Library files. Options are
@@ -45,12 +48,12 @@ pub(super) struct Cover {
     #[command(flatten)]
     many: Many,
 
-    /// Find the solution of the lowest cost
-    #[arg(long, groups = ["question", "best"], conflicts_with = "limit", help_heading = QUESTION)]
+    /// Find the solution of the lowest cost, or with --all every one
+    #[arg(long, group = "best", conflicts_with_all = NOT_WITH_BEST, help_heading = QUESTION)]
     minimize: bool,
 
-    /// Find the solution of the highest cost
-    #[arg(long, groups = ["question", "best"], conflicts_with = "limit", help_heading = QUESTION)]
+    /// Find the solution of the highest cost, or with --all every one
+    #[arg(long, group = "best", conflicts_with_all = NOT_WITH_BEST, help_heading = QUESTION)]
     maximize: bool,
 
     /// Print the K best solutions, best first
@@ -93,6 +96,7 @@ impl Cover {
     pub(super) fn run(&self) -> Result<(), Failure> {
         self.common.format().refuse_svg("an exact cover")?;
         self.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
+        self.long.require(!self.many.all, "a question other than --all")?;
         self.long.require(self.common.files().count() == 1, "a single problem")?;
         if self.emit_lp && self.common.files().count() > 1 {
             return Err(Failure::new("--emit-lp needs a single problem"));
@@ -142,6 +146,7 @@ impl Cover {
                 Ok(self.long.split(turn, search, goal, question)?)
             }
             Some(Goal::Count) => ask::count(turn, search, document, limit),
+            Some(goal) if self.many.all => ask::all_best(turn, search, document, goal, limit),
             Some(goal) => ask::best(turn, search, document, goal),
             None if self.many.all => ask::all(turn, search, document, limit),
             None if self.why => {
@@ -225,7 +230,7 @@ impl Scored for Document {
     const FIELDS: [&'static str; 2] = ["cost", "options"];
     const NONE: (&'static str, Status) = ("none", Status::NoSolution);
 
-    fn heading(cost: i64, format: Format) -> String {
+    fn heading(cost: &str, format: Format) -> String {
         match format {
             Format::Line => format!("{cost}:"),
             _ => format!("cost {cost}"),

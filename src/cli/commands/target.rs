@@ -44,6 +44,10 @@ pub(super) struct Target {
     #[arg(long, value_name = "K", value_parser = positive::<NonZeroUsize>, help_heading = QUESTION)]
     top: Option<NonZeroUsize>,
 
+    /// Print every completion that has the best score
+    #[arg(long, conflicts_with_all = ["top", "emit_dlx", "JobFlags"], help_heading = QUESTION)]
+    all: bool,
+
     /// Visit every completion, with no bound; json adds their count
     #[arg(long, help_heading = QUESTION)]
     exhaustive: bool,
@@ -64,7 +68,7 @@ impl Target {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
         let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
-        let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, false));
+        let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, self.all));
         let Some(flag) = self.long.flag() else {
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
             batch.spread(read, None, |found, turn| self.answer(found, weights, turn));
@@ -100,7 +104,10 @@ impl Target {
             return Ok(());
         }
         let (search, goal) = self.asked(subject.search(turn, &self.long)?);
-        ask::best(turn, search, &subject, goal)
+        match self.all {
+            true => ask::all_best(turn, search, &subject, goal, None),
+            false => ask::best(turn, search, &subject, goal),
+        }
     }
 
     fn split(
@@ -148,7 +155,7 @@ impl Scored for Encoded {
     const FIELDS: [&'static str; 2] = ["score", "grid"];
     const NONE: (&'static str, Status) = ("-1", Status::Answered);
 
-    fn heading(score: i64, format: Format) -> String {
+    fn heading(score: &str, format: Format) -> String {
         match format.is_drawn() {
             true => format!("score {score}"),
             false => score.to_string(),

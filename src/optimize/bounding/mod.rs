@@ -1,0 +1,20 @@
+//! How a node gets its bound: by [`scaling`], or by the simplex method on the [`linear`] program.
+
+mod bounder;
+mod linear;
+mod scaling;
+
+use std::sync::Arc;
+
+pub(super) use bounder::{Bounder, Certified};
+
+use super::branching::Pseudocosts;
+use crate::relax::Root;
+
+/// The nodes are bounded as the root was.
+pub(super) fn like<'a>(root: &'a Root, pseudocosts: Arc<Pseudocosts>) -> Box<dyn Bounder + 'a> {
+    match &root.simplex {
+        Some(simplex) => Box::new(linear::Linear::new(root, simplex, pseudocosts)),
+        None => Box::new(scaling::Scaling::new(root, pseudocosts)),
+    }
+}

@@ -1,0 +1,149 @@
+//! Bounds each node by a few sweeps of Sinkhorn scaling, from the prices of its parent.
+
+use std::sync::Arc;
+
+use super::bounder::{Bounder, Certified};
+use crate::engine::Matrix;
+use crate::optimize::branching::{Decision, Pseudocosts};
+use crate::relax::{Lagrangian, Prices, Root, clamp};
+
+/// Each node takes so many turns of so many sweeps. More would prune more, but not repay it.
+const TURNS: usize = 2;
+const SWEEPS: u32 = 12;
+const MAX_TURNS_OWED: usize = 10;
+/// Momentum: prices are pushed on by so much of their last move. That speeds the next turn but
+/// spoils the bound of this one, so the last push comes after the bound is taken.
+const FIRST_PUSH: f32 = 0.8;
+const LATER_PUSH: f32 = 0.3;
+const PUSH_FOR_BRANCHES: f32 = 0.5;
+/// The fractional solution should lose this part of what there is to spare.
+const WANTED_LOSS: f32 = 0.5;
+
+pub(super) struct Scaling<'a> {
+    root: &'a Root,
+    lagrangian: Lagrangian<'a>,
+    pseudocosts: Arc<Pseudocosts>,
+    here: Position,
+    stack: Vec<Position>,
+    /// Extra turns for the root of a scope, whose prices have not followed it down the tree.
+    turns_owed: usize,
+    work: u64,
+}
+
+#[derive(Clone)]
+struct Position {
+    /// Shared with the nodes above until they change.
+    prices: Arc<Prices>,
+    /// The gain of the first `counted` chosen options.
+    earned: i128,
+    counted: usize,
+}
+
+impl Position {
+    fn at(root: &Root) -> Self {
+        Self { prices: Arc::clone(&root.prices), earned: 0, counted: 0 }
+    }
+}
+
+impl<'a> Scaling<'a> {
+    pub(super) fn new(root: &'a Root, pseudocosts: Arc<Pseudocosts>) -> Self {
+        Self {
+            root,
+            lagrangian: Lagrangian::new(&root.gains),
+            pseudocosts,
+            here: Position::at(root),
+            stack: Vec::new(),
+            turns_owed: 0,
+            work: 0,
+        }
+    }
+
+    /// Improves the prices, and returns the bound that they prove.
+    fn take_turn(&mut self, matrix: &Matrix, is_first: bool) -> i128 {
+        let here = &mut self.here;
+        let sliced = here.prices.sliced();
+        let is_loose = 3 * matrix.live_count() < 2 * sliced.options().len();
+        if is_loose {
+            self.work += 4 * sliced.slot_count() as u64;
+            here.prices = Arc::new(here.prices.narrowed(matrix));
+        }
+        if is_first || is_loose {
+            self.lagrangian.load(&here.prices, matrix);
+        }
+        here.earned += self.root.gains.total(&matrix.chosen()[here.counted..]);
+        here.counted = matrix.chosen().len();
+        let push = if is_first { FIRST_PUSH } else { LATER_PUSH };
+        here.earned + self.lagrangian.turn(Arc::make_mut(&mut here.prices), matrix, SWEEPS, push)
+    }
+
+    /// Hides the options whose reduced cost is more than the bound has to spare.
+    fn fix_by_reduced_cost(&mut self, matrix: &mut Matrix, slack: i128) {
+        let slack = i64::try_from(slack).unwrap_or(i64::MAX);
+        let mut expected_loss = 0.0;
+        for priced in self.lagrangian.priced(self.here.prices.sliced()) {
+            expected_loss += priced.weight * priced.reduced_cost as f32;
+            if (priced.reduced_cost > slack) & matrix.is_live(priced.option) {
+                matrix.hide(priced.option);
+            }
+        }
+        self.steer_temperature(slack as f32, expected_loss);
+    }
+
+    /// Any hotter and the bound is weak; any colder and the prices are slow to settle.
+    fn steer_temperature(&mut self, slack: f32, expected_loss: f32) {
+        let (usual, one) = (self.root.temperature(), self.root.gains.one());
+        let change = clamp(WANTED_LOSS * (slack + one / 3.0) / expected_loss, 0.55, 1.25);
+        let temperature = &mut Arc::make_mut(&mut self.here.prices).temperature;
+        *temperature = clamp(*temperature * change, usual.min(one / 200.0), 16.0 * usual);
+    }
+}
+
+impl Bounder for Scaling<'_> {
+    fn start(&mut self, depth: usize) {
+        self.here = Position::at(self.root);
+        self.stack.clear();
+        self.turns_owed = (TURNS * depth).min(MAX_TURNS_OWED);
+    }
+
+    fn price(&mut self, matrix: &mut Matrix, target: i128) -> Option<Certified> {
+        let (mut lowest, mut bound) = (i128::MAX, i128::MAX);
+        for turn in 0..TURNS + std::mem::take(&mut self.turns_owed) {
+            bound = self.take_turn(matrix, turn == 0);
+            lowest = lowest.min(bound);
+            if bound < target {
+                return None;
+            }
+            self.fix_by_reduced_cost(matrix, bound - target);
+            matrix.propagate().ok()?;
+            if matrix.live_count() == 0 {
+                break;
+            }
+        }
+        self.lagrangian.push_on(Arc::make_mut(&mut self.here.prices), PUSH_FOR_BRANCHES);
+        let size = self.here.prices.sliced().slot_count();
+        Some(Certified { lowest, bound, chosen: self.here.counted, size })
+    }
+
+    fn decide(&mut self, matrix: &mut Matrix, _target: i128) -> Option<Decision> {
+        let priced = self.lagrangian.priced(self.here.prices.sliced());
+        self.pseudocosts.best(priced.filter(|priced| matrix.is_live(priced.option)))
+    }
+
+    fn write_reduced_costs(&self, of_options: &mut [i64]) {
+        for priced in self.lagrangian.priced(self.here.prices.sliced()) {
+            of_options[priced.option as usize] = priced.reduced_cost;
+        }
+    }
+
+    fn push(&mut self) {
+        self.stack.push(self.here.clone());
+    }
+
+    fn pop(&mut self) {
+        self.here = self.stack.pop().expect("prices were pushed");
+    }
+
+    fn work(&self) -> u64 {
+        self.work + self.lagrangian.work()
+    }
+}

@@ -1,0 +1,65 @@
+//! Solves the root's linear program beside the rounds, so that the simplex method can take over
+//! from scaling if its bound turns out better.
+
+use std::sync::OnceLock;
+
+use super::context::Context;
+use crate::engine::Matrix;
+use crate::relax::{Root, RootProgram, Sifting};
+use crate::search::{Method, Next, Settings};
+
+/// Gives the root the prices of its linear program, unless that is stopped or cannot be solved.
+/// Returns the work.
+pub(super) fn solve_program(root: &mut Root, matrix: &Matrix, settings: &Settings) -> u64 {
+    let mut sifting = Sifting::new(matrix, &root.gains, root.grain, &root.reduced_costs);
+    let mut next = Next::NotYet;
+    while matches!(next, Next::NotYet) && settings.limits.reached().is_none() {
+        next = sifting.run(matrix, &root.gains, settings.slice);
+    }
+    if let Next::Found(program) = next {
+        root.adopt(program, matrix);
+    }
+    sifting.work()
+}
+
+pub(super) struct Challenger<'a> {
+    root: &'a Root,
+    matrix: Matrix,
+    sifting: Sifting,
+    solved: &'a OnceLock<RootProgram>,
+}
+
+impl<'a> Challenger<'a> {
+    pub(super) fn new(
+        context: &Context,
+        root: &'a Root,
+        solved: &'a OnceLock<RootProgram>,
+    ) -> Self {
+        let matrix = context.matrix_at(root);
+        Self {
+            root,
+            sifting: Sifting::new(&matrix, &root.gains, root.grain, &root.reduced_costs),
+            matrix,
+            solved,
+        }
+    }
+}
+
+impl Method<()> for Challenger<'_> {
+    fn run(&mut self, fuel: u64) -> Next<()> {
+        match self.sifting.run(&self.matrix, &self.root.gains, fuel) {
+            Next::NotYet => return Next::NotYet,
+            Next::Found(program) => _ = self.solved.set(program),
+            Next::Finished | Next::GaveUp => {}
+        }
+        Next::GaveUp
+    }
+
+    fn work(&self) -> u64 {
+        self.sifting.work()
+    }
+
+    fn nodes(&self) -> u64 {
+        0
+    }
+}

@@ -1,0 +1,204 @@
+//! The linear program of a node: a column for each option, and a row for each item that binds.
+//!
+//! It holds no bounds of its own. Those are read from the matrix, so one program serves a subtree.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::engine::Matrix;
+
+/// Lists of numbers, end to end.
+#[derive(Clone)]
+pub(super) struct Lists {
+    starts: Vec<u32>,
+    members: Vec<u32>,
+}
+
+impl Lists {
+    fn new() -> Self {
+        Self { starts: vec![0], members: Vec::new() }
+    }
+
+    fn push(&mut self, list: impl IntoIterator<Item = u32>) {
+        self.members.extend(list);
+        self.starts.push(self.members.len() as u32);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, at: usize) -> &[u32] {
+        &self.members[self.starts[at] as usize..self.starts[at + 1] as usize]
+    }
+
+    fn transposed(&self, count: usize) -> Self {
+        let mut starts = vec![0; count + 1];
+        self.members.iter().for_each(|&member| starts[member as usize] += 1);
+        (0..count).for_each(|at| starts[at + 1] += starts[at]);
+        let mut members = vec![0; self.members.len()];
+        for list in (0..self.starts.len() - 1).rev() {
+            for &member in self.get(list) {
+                starts[member as usize] -= 1;
+                members[starts[member as usize] as usize] = list as u32;
+            }
+        }
+        Self { starts, members }
+    }
+}
+
+/// Why the options of a row are limited. The limit follows from the matrix at any node.
+#[derive(Clone)]
+pub(super) enum Row {
+    Item(u32),
+    /// They rule each other out.
+    Clique,
+    /// Each takes room in two of these items.
+    OddSet(Arc<[u32]>),
+}
+
+impl Row {
+    /// How many more of its options a solution must have, and may have.
+    #[inline]
+    pub(super) fn quota(&self, matrix: &Matrix) -> (u32, u32) {
+        let room = |item| matrix.room(item).min(matrix.size(item));
+        match self {
+            Self::Item(item) => (matrix.need(*item), room(*item)),
+            Self::Clique => (0, 1),
+            Self::OddSet(items) => (0, items.iter().map(|&item| room(item)).sum::<u32>() / 2),
+        }
+    }
+}
+
+/// A row to be added.
+pub(super) struct Cut {
+    pub row: Row,
+    pub options: Vec<u32>,
+}
+
+pub(crate) struct Program {
+    kinds: Arc<[Row]>,
+    /// No column has more entries.
+    longest: usize,
+    /// The option of each column, ascending.
+    options: Vec<u32>,
+    columns: Lists,
+    /// Built for the first pivot.
+    rows: OnceLock<Lists>,
+}
+
+impl Program {
+    fn new(kinds: Arc<[Row]>, options: Vec<u32>, columns: Lists) -> Self {
+        let longest = (0..options.len()).map(|at| columns.get(at).len()).fold(0, usize::max);
+        Self { kinds, longest, options, columns, rows: OnceLock::new() }
+    }
+
+    /// Over the live options. Colours are left to the cuts.
+    pub(super) fn of(matrix: &Matrix) -> Self {
+        let model = matrix.model();
+        let binds = |item| matrix.need(item) > 0 || matrix.size(item) > matrix.room(item);
+        let (mut items, mut row_of) = (Vec::new(), vec![None; model.item_count()]);
+        for item in model.items().filter(|&item| binds(item)) {
+            row_of[item as usize] = Some(items.len() as u32);
+            items.push(Row::Item(item));
+        }
+        let options: Vec<u32> = model.options().filter(|&option| matrix.is_live(option)).collect();
+        let mut columns = Lists::new();
+        for &option in &options {
+            let plain = model.entries(option).iter().filter(|entry| entry.shade == 0);
+            columns.push(plain.filter_map(|entry| row_of[entry.item as usize]));
+        }
+        Self::new(items.into(), options, columns)
+    }
+
+    /// The same rows, over some of the columns.
+    pub(super) fn select(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let (mut options, mut columns) = (Vec::new(), Lists::new());
+        for column in (0..self.options.len()).filter(|&column| is_kept(column)) {
+            options.push(self.options[column]);
+            columns.push(self.column(column).iter().copied());
+        }
+        Self::new(Arc::clone(&self.kinds), options, columns)
+    }
+
+    /// The same columns, with some of the rows and then the cuts.
+    pub(super) fn with_rows(&self, is_kept: &[bool], cuts: Vec<Cut>) -> Self {
+        let (mut kinds, mut rows) = (Vec::new(), Lists::new());
+        for row in (0..self.kinds.len()).filter(|&row| is_kept[row]) {
+            kinds.push(self.kinds[row].clone());
+            rows.push(self.rows().get(row).iter().copied());
+        }
+        for Cut { row, options } in cuts {
+            kinds.push(row);
+            rows.push(
+                options.iter().flat_map(|o| self.options.binary_search(o)).map(|at| at as u32),
+            );
+        }
+        Self::new(kinds.into(), self.options.clone(), rows.transposed(self.options.len()))
+    }
+
+    pub(crate) fn options(&self) -> &[u32] {
+        &self.options
+    }
+
+    pub(crate) fn row_count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub(super) fn kinds(&self) -> &[Row] {
+        &self.kinds
+    }
+
+    /// The work of one look at all of it.
+    pub(crate) fn size(&self) -> usize {
+        self.columns.members.len() + 4 * (self.options.len() + self.kinds.len())
+    }
+
+    /// The rows of a column.
+    #[inline(always)]
+    pub(super) fn column(&self, column: usize) -> &[u32] {
+        self.columns.get(column)
+    }
+
+    /// The sum of a column's rows, each with its value.
+    #[inline(always)]
+    pub(super) fn dot(&self, column: usize, values: &[f64]) -> f64 {
+        self.column(column).iter().map(|&row| values[row as usize]).sum()
+    }
+
+    /// The columns of each row.
+    pub(super) fn rows(&self) -> &Lists {
+        self.rows.get_or_init(|| self.columns.transposed(self.kinds.len()))
+    }
+
+    /// The most that the live options can add to the gain, in integers and from any prices at all.
+    ///
+    /// A completion gains the price of each row for each of its options there, and beyond that the
+    /// options' reduced gains. So no completion beats each price at the better end of its quota,
+    /// together with all reduced gains that are positive. They are left in `reduced_gains`.
+    pub(super) fn certify(
+        &self,
+        matrix: &Matrix,
+        prices: impl Iterator<Item = f64>,
+        gain: impl Fn(u32) -> i64,
+        reduced_gains: &mut Vec<i64>,
+    ) -> i128 {
+        let limit = (1 << 61) / (self.longest as i64 + 1);
+        let prices: Vec<i64> = prices.map(|price| (price as i64).clamp(-limit, limit)).collect();
+        let mut bound = 0;
+        for (row, &price) in self.kinds.iter().zip(&prices) {
+            let (need, room) = row.quota(matrix);
+            bound += i128::from(price) * i128::from(if price > 0 { room } else { need });
+        }
+        reduced_gains.clear();
+        let mut live = 0;
+        for (column, &option) in self.options.iter().enumerate() {
+            let mut reduced = 0;
+            if matrix.is_live(option) {
+                let paid: i64 = self.column(column).iter().map(|&row| prices[row as usize]).sum();
+                reduced = gain(option) - paid;
+                live += 1;
+            }
+            bound += i128::from(reduced.max(0));
+            reduced_gains.push(reduced);
+        }
+        assert_eq!(live, matrix.live_count(), "a bound must take in every live option");
+        bound
+    }
+}
