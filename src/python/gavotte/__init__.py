@@ -1,4 +1,4 @@
-"""A fast exact-cover solver, with colours, multiplicities, costs and sudoku.
+"""A fast exact-cover solver, with colours, multiplicities, costs, sudoku and tiling.
 
 >>> import gavotte
 >>> options = [["a", "b"], ["c"], ["a"], ["b", "c"]]
@@ -7,16 +7,31 @@
 >>> gavotte.count(options)
 2
 
-`Problem` has the other questions and describes the keywords. `gavotte.sudoku` solves grids.
+`Problem` has the other questions and describes the keywords. `gavotte.sudoku` solves and makes
+grids, and `gavotte.tiling` fills boards.
 """
 
-from gavotte import sudoku
+from gavotte import _native, sudoku, tiling
+from gavotte._answers import Conflict, Estimate, Solution
 from gavotte._labels import Colored
-from gavotte._problem import Problem, Solution, count, covers
+from gavotte._problem import Problem, count, covers
 from gavotte._stopped import Stopped
 
-__all__ = ["Colored", "Problem", "Solution", "Stopped", "count", "covers", "sudoku"]
+__all__ = [
+    "Colored",
+    "Conflict",
+    "Estimate",
+    "Problem",
+    "Solution",
+    "Stopped",
+    "count",
+    "covers",
+    "sudoku",
+    "tiling",
+]
+
+__version__: str = _native.VERSION
 
 # Tracebacks and pickles hold the public names, which outlast the private modules.
-for _class in Colored, Problem, Solution, Stopped:
+for _class in Colored, Conflict, Estimate, Problem, Solution, Stopped:
     _class.__module__ = __name__

@@ -1,6 +1,8 @@
 """Refuses arguments that would be misread, and says which one is at fault."""
 
+import inspect
 import operator
+import warnings
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from typing import SupportsIndex, TypeVar
@@ -19,6 +21,21 @@ def whole(value: SupportsIndex, what: str, low: int = 0, high: int = MAX_I64) ->
     if not low <= number <= high:
         raise ValueError(f"{what} must be from {low} to {high}, not {number}")
     return number
+
+
+def pair(values: Iterable[SupportsIndex], what: str, form: str) -> tuple[int, int]:
+    match [whole(value, f"each part of {what}", high=MAX_U32) for value in in_order(values, what)]:
+        case [first, second]:
+            return first, second
+    raise ValueError(f"{what} must be {form}, not {values!r}")
+
+
+def no_mask(values: Iterable[T], what: str) -> list[T]:
+    """Refuses booleans, NumPy's too, which would pass for the indices 0 and 1."""
+    given = list(values)
+    if any(kind.__name__ in ("bool", "bool_") for kind in set(map(type, given))):
+        raise TypeError(f"{what} takes indices or names, not a mask of booleans")
+    return given
 
 
 def seconds(value: object, what: str) -> float:
@@ -46,3 +63,11 @@ def in_order(values: Iterable[T], what: str) -> Iterable[T]:
         return iter(values)
     except TypeError:
         raise TypeError(f"{what} must be a list or the like, not {values!r}") from None
+
+
+def warn(message: str) -> None:
+    """Warns at the line that called this package."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -2,14 +2,15 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from gavotte import _native
-from gavotte._checks import MAX_I64, MAX_U32, in_order, members, whole
+from gavotte import _costs, _matrix, _native
+from gavotte._checks import MAX_U32, in_order, members, no_mask, warn, whole
 from gavotte._model import Model
+from gavotte._names import Labels, OptionNames
 
 Options: TypeAlias = Iterable[Iterable[Hashable]]
 Multiplicity: TypeAlias = int | tuple[int, int | None]
@@ -36,16 +37,28 @@ class Colored:
     color: Hashable
 
 
+class Built(NamedTuple):
+    model: Model[_native.Problem]
+    options: OptionNames
+    items: Labels
+    colors: Labels
+
+
 def build(
-    options: Options,
+    options: Options | Mapping[Any, Iterable[Hashable]],
     primary: Iterable[Hashable],
     secondary: Iterable[Hashable],
     multiplicities: Multiplicities,
-    costs: Iterable[int] | None,
-) -> Model[_native.Problem]:
+    costs: Any,
+) -> Built:
+    names = OptionNames()
+    if isinstance(options, Mapping):
+        names, options = OptionNames(options), list(options.values())
     declared = _declare_primary(primary, multiplicities)
     optional = _declare_secondary(secondary, declared)
-    written, entries, lengths = _flatten(options)
+    written, entries, lengths = _flatten(options, names)
+    if _looks_like_a_matrix(written, lengths):
+        warn("the options look like the rows of a 0/1 matrix; if they are, use Problem.from_matrix")
 
     items, colors = _numbering(declared), _numbering()
     mentions = [
@@ -55,13 +68,60 @@ def build(
         for label in written
     ]
     bounds = [None if label in optional else declared.get(label, ONCE) for label in items]
-    recipe = partial(_native.Problem, bounds, mentions, entries, lengths, _costs(costs, lengths))
+    _warn_of(
+        [label for label in optional if label not in items], "secondary item", "is in no option"
+    )
+    recipe = partial(_native.Problem, bounds, mentions, entries, lengths)
+    labels = list(items)
+    model = _model(recipe, names.in_order(costs), len(lengths), names, labels)
+    return Built(model, names, Labels(labels), Labels(list(colors)))
+
+
+def build_from_matrix(
+    matrix: Any, secondary: Iterable[int], multiplicities: Multiplicities, costs: Any
+) -> Built:
+    width, columns, lengths = _matrix.ones(matrix)
+    declared = _declare_primary((), multiplicities)
+    optional = _declare_secondary(no_mask(members(secondary, "secondary"), "secondary"), declared)
+    bounds: list[Bounds] = [ONCE] * width
+    given: dict[Any, Bounds] = {**declared, **dict.fromkeys(optional)}
+    for column, own in given.items():
+        bounds[whole(column, "the number of a column", high=width - 1)] = own
+    if optional:
+        used = set(columns)
+        _warn_of([n for n in optional if n not in used], "secondary item", "is in no option")
+    recipe = partial(_native.Problem, bounds, None, columns, lengths)
+    model = _model(recipe, costs, len(lengths), OptionNames(), range(width))
+    return Built(model, OptionNames(), Labels(range(width)), Labels(()))
+
+
+def _model(
+    recipe: partial[_native.Problem],
+    costs: Iterable[Any] | None,
+    option_count: int,
+    options: OptionNames,
+    items: Sequence[Hashable],
+) -> Model[_native.Problem]:
+    values, cost_type = _costs.checked(costs, option_count)
     try:
-        return Model(recipe)
+        model = Model(partial(recipe, values), cost_type)
     except _native.ItemError as error:
         complaint, item, option = error.args
-        place = "" if option is None else f"option {option}: "
-        raise ValueError(f"{place}item {list(items)[item]!r} {complaint}") from None
+        place = "" if option is None else f"option {options.name(option)!r}: "
+        raise ValueError(f"{place}item {items[item]!r} {complaint}") from None
+    never_chosen = options.named(model.problem.never_chosen)
+    _warn_of(never_chosen, "option", "has no primary item, so it is never chosen")
+    return model
+
+
+def _warn_of(culprits: Sequence[Hashable], kind: str, complaint: str) -> None:
+    if culprits:
+        others = f" (and {len(culprits) - 1} more)" if len(culprits) > 1 else ""
+        warn(f"{kind} {culprits[0]!r}{others} {complaint}")
+
+
+def _looks_like_a_matrix(written: Iterable[Hashable], lengths: list[int]) -> bool:
+    return all(label in {0, 1} for label in written) and len(set(lengths)) == 1 and lengths[0] > 1
 
 
 def _numbering(first: Iterable[Hashable] = ()) -> defaultdict[Hashable, int]:
@@ -71,7 +131,9 @@ def _numbering(first: Iterable[Hashable] = ()) -> defaultdict[Hashable, int]:
     return defaultdict(numbers.__next__, known)
 
 
-def _flatten(options: Options) -> tuple[Iterable[Hashable], list[int], list[int]]:
+def _flatten(
+    options: Options, names: OptionNames
+) -> tuple[Iterable[Hashable], list[int], list[int]]:
     """All that options mention, each option's mentions as numbers in one list, and the lengths."""
     written = _numbering()
     number = written.__getitem__
@@ -79,12 +141,12 @@ def _flatten(options: Options) -> tuple[Iterable[Hashable], list[int], list[int]
     lengths: list[int] = []
     for index, option in enumerate(in_order(options, "options")):
         if type(option) not in (list, tuple):
-            option = members(option, f"option {index}")
+            option = members(option, f"option {names.name(index)!r}")
         start = len(entries)
         try:
             entries += map(number, option)
         except TypeError as error:
-            raise TypeError(f"option {index}: {error}") from error
+            raise TypeError(f"option {names.name(index)!r}: {error}") from error
         lengths.append(len(entries) - start)
     return written, entries, lengths
 
@@ -103,7 +165,7 @@ def _declare_primary(
 
 def _declare_secondary(
     secondary: Iterable[Hashable], primary: Mapping[Hashable, Bounds]
-) -> set[Hashable]:
+) -> dict[Hashable, None]:
     labels = list(members(secondary, "secondary"))
     for label in itertools.chain(primary, labels):
         if isinstance(label, Colored):
@@ -111,7 +173,7 @@ def _declare_secondary(
     for label in labels:
         if label in primary:
             raise ValueError(f"item {label!r} is secondary, but also primary or has a multiplicity")
-    return set(labels)
+    return dict.fromkeys(labels)
 
 
 def _bounds(multiplicity: Multiplicity, what: str) -> Bounds:
@@ -121,15 +183,3 @@ def _bounds(multiplicity: Multiplicity, what: str) -> Bounds:
         low = high = multiplicity
     high = MAX_U32 if high is None else high
     return whole(low, what, high=MAX_U32), whole(high, what, high=MAX_U32)
-
-
-def _costs(costs: Iterable[int] | None, lengths: list[int]) -> list[int]:
-    if costs is None:
-        return [0] * len(lengths)
-    checked = [
-        whole(cost, f"the cost of option {index}", low=-MAX_I64 - 1)
-        for index, cost in enumerate(in_order(costs, "costs"))
-    ]
-    if len(checked) != len(lengths):
-        raise ValueError(f"there are {len(lengths)} options, but {len(checked)} costs")
-    return checked

@@ -1,11 +1,30 @@
 from collections.abc import Sequence
-from typing import Any, Self, final
+from typing import Any, Self, TypeAlias, final
 
 from typing_extensions import disjoint_base
 
 from gavotte._settings import Goal, Settings
+from gavotte._variant import Variant
 
-__all__ = ["Covers", "ItemError", "Job", "Problem", "Report", "Search", "Sudoku"]
+__all__ = [
+    "VERSION",
+    "Board",
+    "Covers",
+    "Document",
+    "ItemError",
+    "Job",
+    "Problem",
+    "Report",
+    "Search",
+    "Sudoku",
+    "generate",
+    "solve_many",
+]
+
+VERSION: str
+
+_Clues: TypeAlias = str | Sequence[Sequence[int]]
+_Cells: TypeAlias = list[tuple[int, int]]
 
 class ItemError(ValueError): ...
 
@@ -14,27 +33,63 @@ class Problem:
     def __new__(
         cls,
         bounds: Sequence[tuple[int, int] | None],
-        mentions: Sequence[tuple[int, int | None]],
+        mentions: Sequence[tuple[int, int | None]] | None,
         entries: Sequence[int],
         lengths: Sequence[int],
-        costs: Sequence[int],
+        costs: Sequence[int] | Sequence[str],
     ) -> Self: ...
     @property
     def option_count(self) -> int: ...
+    @property
+    def never_chosen(self) -> list[int]: ...
+    def cost_text(self, cost: int) -> str: ...
+    def written(
+        self, items: Sequence[str], colors: Sequence[str], maximize: bool | None
+    ) -> str: ...
+
+@final
+class Document(Problem):
+    def __new__(cls, data: bytes, format: str | None) -> Self: ...
+    @property
+    def items(self) -> list[str]: ...
+    @property
+    def has_decimals(self) -> bool: ...
+    @property
+    def warnings(self) -> list[str]: ...
+
+@final
+class Board(Problem):
+    def __new__(
+        cls, text: str, flip: bool, turn: bool, without: _Cells, distinct: bool
+    ) -> Self: ...
+    @property
+    def divisor(self) -> int: ...
+    def describe(self, options: Sequence[int]) -> tuple[str, list[tuple[str, list[list[int]]]]]: ...
+    def svg(self, options: Sequence[int]) -> str: ...
 
 @final
 class Sudoku(Problem):
     def __new__(
-        cls,
-        clues: str | Sequence[Sequence[int]],
-        boxes: tuple[int, int] | None,
-        symbols: str | None,
-        diagonal: bool,
-        scoring: bool | Sequence[Sequence[int]],
+        cls, clues: _Clues, variant: Variant, scoring: bool | Sequence[Sequence[int]]
     ) -> Self: ...
     @property
     def note(self) -> str | None: ...
+    def of_rules(self) -> Problem | None: ...
     def grid(self, options: Sequence[int]) -> Any: ...
+    def marks(self, options: Sequence[int]) -> Any: ...
+    def why(self, settings: Settings) -> tuple[tuple[_Cells, _Cells] | None, Report]: ...
+
+def solve_many(
+    puzzles: str | Sequence[_Clues], variant: Variant, settings: Settings
+) -> tuple[list[Any], str | None, Report]: ...
+def generate(
+    number: int,
+    side: int | None,
+    symmetry: str | None,
+    clues: int,
+    variant: Variant,
+    settings: Settings,
+) -> tuple[list[str], Report]: ...
 
 @final
 class Report:
@@ -72,6 +127,11 @@ class Job:
 class Search:
     def __new__(cls, problem: Problem, settings: Settings) -> Self: ...
     def covers(self) -> Covers: ...
+    def sample(self, samples: int) -> Covers: ...
+    def frequencies(self) -> tuple[list[int], Report]: ...
+    def possible(self) -> tuple[tuple[list[int], list[int]] | None, Report]: ...
+    def why(self) -> tuple[list[list[int]] | None, Report]: ...
+    def estimate(self) -> tuple[float, float, float, float, int | None]: ...
     def answer(self, goal: Goal) -> Report: ...
     def job(self, goal: Goal) -> Job: ...
     def run(self, job: Job) -> Job: ...

@@ -1,29 +1,30 @@
 """An exact-cover problem over the user's own labels, and the questions that it answers."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple, Unpack
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, Literal, Unpack, overload
 
-from gavotte import _labels, _search
-from gavotte._checks import whole
-from gavotte._labels import Multiplicities, Options
-from gavotte._settings import Goal, Keywords, LongKeywords
+from gavotte import _labels, _native, _search
+from gavotte._answers import Conflict, Cost, Estimate, Name, Solution
+from gavotte._checks import warn, whole
+from gavotte._labels import Built, Multiplicities, Options
+from gavotte._model import Model
+from gavotte._names import Labels, OptionNames
+from gavotte._settings import Goal, Keywords, LongKeywords, MemoKeywords
 
 
-class Solution(NamedTuple):
-    """A total cost, and the indices of the chosen options in ascending order."""
-
-    cost: int
-    options: list[int]
-
-
-class Problem:
+class Problem(Generic[Name, Cost]):
     """Choose options so that every item is covered as often as it asks.
 
     An option is a list of items, and an item is any hashable value. An item is covered exactly
     once, unless it is in `secondary` (once at most, or by options that agree on its `Colored`
     value) or in `multiplicities` (`n` times, or `(low, high)` times, where `high` may be `None`).
-    `primary` adds items that must be covered even if no option names them. `costs` holds an integer
-    for each option. A problem never changes, and can be searched many times, from any thread.
+    `primary` adds items that must be covered even if no option names them. `costs` holds an
+    integer, a float or a `Decimal` for each option. A problem never changes, and can be searched
+    many times, from any thread.
 
     >>> problem = Problem([["a", "b"], ["a"], ["b"]], costs=[5, 1, 2])
     >>> problem.count()
@@ -31,9 +32,16 @@ class Problem:
     >>> problem.minimize()
     Solution(cost=3, options=[1, 2])
 
+    Options in a list go by their indices, and options in a dictionary by their names.
+
+    >>> options = {"both": ["a", "b"], "left": ["a"], "right": ["b"]}
+    >>> Problem(options, costs={"both": 0.35, "left": 0.1, "right": 0.2}).minimize()
+    Solution(cost=0.3, options=['left', 'right'])
+
     Every search takes these keywords:
 
-        require, forbid   indices of options that a solution must hold, or must not
+        require, forbid   options that a solution must hold, or must not
+        seed              shuffles ties, and repeats samples
         threads           how many to use; 1 by default, and 0 for every core
         time_limit        the seconds after which it raises `Stopped`
 
@@ -45,17 +53,105 @@ class Problem:
         task_time         the seconds that one task runs there; 5 by default
     """
 
+    # A problem that an earlier release pickled has its model alone.
+    _options, _items, _colors = OptionNames(), Labels(()), Labels(())
+
+    @overload
     def __init__(
         self,
+        options: Mapping[Name, Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] = (),
+        multiplicities: Multiplicities | None = None,
+        costs: Mapping[Name, Cost] | Iterable[Cost] | None = None,
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: "Problem[int, Cost]",
         options: Options,
         *,
         primary: Iterable[Hashable] = (),
         secondary: Iterable[Hashable] = (),
         multiplicities: Multiplicities | None = None,
-        costs: Iterable[int] | None = None,
+        costs: Iterable[Cost] | None = None,
+    ) -> None: ...
+
+    def __init__(
+        self,
+        options: Any,
+        *,
+        primary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] = (),
+        multiplicities: Multiplicities | None = None,
+        costs: Any = None,
     ) -> None:
         multiplicities = {} if multiplicities is None else multiplicities
-        self._model = _labels.build(options, primary, secondary, multiplicities, costs)
+        self._hold(_labels.build(options, primary, secondary, multiplicities, costs))
+
+    def _hold(self, built: Built) -> "Problem[Any, Any]":
+        self._model, self._options, self._items, self._colors = built
+        return self
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        *,
+        secondary: Iterable[int] = (),
+        multiplicities: Multiplicities | None = None,
+        costs: Iterable[float | Decimal] | None = None,
+    ) -> "Problem[int, Any]":
+        """Rows of 0 and 1 as options, and column numbers as items: lists, NumPy or SciPy sparse.
+
+        >>> Problem.from_matrix([[1, 1, 0], [0, 0, 1], [0, 1, 1]]).first()
+        [0, 1]
+        """
+        multiplicities = {} if multiplicities is None else multiplicities
+        built = _labels.build_from_matrix(matrix, secondary, multiplicities, costs)
+        return cls.__new__(cls)._hold(built)
+
+    @classmethod
+    def read(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        format: Literal["dlx", "matrix", "orlib", "lists"] | None = None,
+        encoding: str | None = None,
+    ) -> "Problem[int, Any]":
+        r"""A file in any format of `gavotte cover`. Options count from 0; decimals are `Decimal`.
+
+        >>> _ = Path("menu.dlx").write_text("a b\na b |0.35\na |0.1\nb |0.2\n")
+        >>> Problem.read("menu.dlx").minimize()
+        Solution(cost=Decimal('0.3'), options=[1, 2])
+        """
+        data = Path(path).read_bytes()
+        data = data if encoding is None else data.decode(encoding).encode()
+        try:
+            model = Model(partial(_native.Document, data, format))
+        except ValueError as error:
+            raise ValueError(f"{os.fspath(path)}: {error}") from None
+        document = model.problem
+        model.cost_type = Decimal if document.has_decimals else int
+        for warning in document.warnings:
+            warn(f"{os.fspath(path)}: {warning}")
+        built = Built(model, OptionNames(), Labels(document.items), Labels(()))
+        return cls.__new__(cls)._hold(built)
+
+    def write(self, path: str | os.PathLike[str], *, maximize: bool = False) -> None:
+        """Writes Knuth's format or, to a name that ends in `.lp`, CPLEX LP form with an objective.
+
+        >>> Problem([["a", "b"], ["a"], ["b"]]).write("pair.dlx")
+        >>> Problem.read("pair.dlx").count()
+        2
+        """
+        is_lp = Path(path).suffix.lower() == ".lp"
+        if maximize and not is_lp:
+            raise ValueError("only a .lp file has an objective to maximize")
+        names = self._items.texts(), self._colors.texts()
+        text = self._model.problem.written(*names, bool(maximize) if is_lp else None)
+        Path(path).write_bytes(text.encode())
 
     def __repr__(self) -> str:
         return f"<gavotte.Problem of {self._model.problem.option_count} options>"
@@ -63,25 +159,26 @@ class Problem:
     def covers(
         self,
         *,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
         limit: int | None = None,
         **keywords: Unpack[Keywords],
-    ) -> Iterator[list[int]]:
-        """Yields up to `limit` solutions, each found when it is asked for, as ascending indices.
+    ) -> Iterator[list[Name]]:
+        """Yields up to `limit` solutions, each found when it is asked for, in no promised order.
 
         >>> sorted(Problem([[1, 2], [1], [2]]).covers())
         [[0], [1, 2]]
         """
-        return _search.covers(self._model, keywords, require=require, forbid=forbid, limit=limit)
+        found = _search.covers(self._model, keywords, limit=limit, **self._given(require, forbid))
+        return self._options.each_named(found)
 
     def first(
         self,
         *,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
         **keywords: Unpack[Keywords],
-    ) -> list[int] | None:
+    ) -> list[Name] | None:
         """One solution, or `None` if there is none. On hard problems it is faster than `covers`.
 
         >>> Problem([[1, 2], [1], [2]]).first(forbid=[0])
@@ -92,8 +189,8 @@ class Problem:
     def count(
         self,
         *,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
         limit: int | None = None,
         **keywords: Unpack[LongKeywords],
     ) -> int:
@@ -102,15 +199,15 @@ class Problem:
         >>> Problem([[n // 2] for n in range(20)]).count(require=[0])
         512
         """
-        return _search.count(self._model, keywords, require=require, forbid=forbid, limit=limit)
+        return _search.count(self._model, keywords, 1, limit, **self._given(require, forbid))
 
     def minimize(
         self,
         *,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
         **keywords: Unpack[LongKeywords],
-    ) -> Solution | None:
+    ) -> Solution[Name, Cost] | None:
         """The cheapest solution, or `None` if there is none.
 
         >>> Problem([["a"], ["a"]], costs=[4, -1]).minimize()
@@ -122,10 +219,10 @@ class Problem:
     def maximize(
         self,
         *,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
         **keywords: Unpack[LongKeywords],
-    ) -> Solution | None:
+    ) -> Solution[Name, Cost] | None:
         """The solution of the highest cost, or `None` if there is none.
 
         >>> Problem([["a"], ["a"]], costs=[4, -1]).maximize()
@@ -139,32 +236,137 @@ class Problem:
         k: int,
         *,
         maximize: bool = False,
-        require: Iterable[int] = (),
-        forbid: Iterable[int] = (),
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
         **keywords: Unpack[LongKeywords],
-    ) -> list[Solution]:
+    ) -> list[Solution[Name, Cost]]:
         """The `k` cheapest solutions, or with `maximize` the costliest, best first.
 
         >>> [cost for cost, _ in Problem([["a"]] * 3, costs=[4, -1, 9]).top(2)]
         [-1, 4]
         """
         goal: Goal = "maximize" if maximize else "minimize"
-        question = {"top": whole(k, "k", low=1), "require": require, "forbid": forbid}
-        return _search.optimize(self._model, goal, Solution, keywords, **question)
+        question = {"top": whole(k, "k", low=1), **self._given(require, forbid)}
+        return _search.optimize(self._model, goal, self._solution, keywords, **question)
+
+    def sample(
+        self,
+        n: int = 1,
+        *,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> list[list[Name]]:
+        """`n` solutions, each drawn independently and exactly uniformly, or none if there is none.
+
+        >>> samples = Problem([["a"], ["a"]]).sample(100, seed=1)
+        >>> len(samples), min(samples), max(samples)
+        (100, [0], [1])
+        """
+        found = _search.sample(self._model, n, keywords, **self._given(require, forbid))
+        return [self._options.named(options) for options in found]
+
+    def frequencies(
+        self,
+        *,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> Any:
+        """For each option, how many solutions hold it: a list, or a dictionary if they have names.
+
+        >>> Problem([["a"], ["a"], ["b"]]).frequencies()
+        [1, 1, 2]
+        """
+        search = _search.prepared(self._model, keywords, self._given(require, forbid))
+        return self._options.keyed(_search.proved(search.frequencies()))
+
+    def possible(
+        self,
+        *,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> list[Name]:
+        """The options that are in some solution, found without counting.
+
+        >>> Problem([["a", "b"], ["b", "c"], ["c"]]).possible()
+        [0, 2]
+        """
+        search = _search.prepared(self._model, keywords, self._given(require, forbid))
+        possible, _ = _search.proved(search.possible()) or ([], [])
+        return self._options.named(possible)
+
+    def forced(
+        self,
+        *,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> list[Name]:
+        """The options that are in every solution, if there is one.
+
+        >>> Problem([["a"], ["a"], ["b"]]).forced()
+        [2]
+        """
+        search = _search.prepared(self._model, keywords, self._given(require, forbid))
+        _, forced = _search.proved(search.possible()) or ([], [])
+        return self._options.named(forced)
+
+    def estimate(
+        self,
+        *,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> Estimate:
+        """The number of solutions and the time to visit them, estimated in about a second.
+
+        >>> Problem([["a"], ["a"]]).estimate().solutions
+        2.0
+        """
+        search = _search.prepared(self._model, keywords, self._given(require, forbid))
+        return Estimate(*search.estimate())
+
+    def why(
+        self,
+        *,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> Conflict[Name] | None:
+        """Why there is no solution, or `None` if there is one. No member of it is to spare.
+
+        >>> Problem([["a"], ["b"], ["b"]]).why(forbid=[0, 1])
+        Conflict(items=['a'], required=[], forbidden=[0])
+        """
+        search = _search.prepared(self._model, keywords, self._given(require, forbid))
+        if (conflict := _search.proved(search.why())) is None:
+            return None
+        items, required, forbidden = conflict
+        labels = [self._items.label(item) for item in items]
+        return Conflict(labels, self._options.named(required), self._options.named(forbidden))
+
+    def _given(self, require: Iterable[Name], forbid: Iterable[Name]) -> dict[str, Any]:
+        indices = self._options.indices
+        return {"require": indices(require, "require"), "forbid": indices(forbid, "forbid")}
+
+    def _solution(self, cost: Cost, options: list[int]) -> Solution[Name, Cost]:
+        return Solution(cost, self._options.named(options))
 
 
 def covers(
-    options: Options,
+    options: Options | Mapping[Any, Iterable[Hashable]],
     *,
     primary: Iterable[Hashable] = (),
     secondary: Iterable[Hashable] = (),
     multiplicities: Multiplicities | None = None,
-    require: Iterable[int] = (),
-    forbid: Iterable[int] = (),
+    require: Iterable[Any] = (),
+    forbid: Iterable[Any] = (),
     limit: int | None = None,
     **keywords: Unpack[Keywords],
-) -> Iterator[list[int]]:
-    """Lazily yields the solutions as lists of option indices: `Problem(...).covers(...)`.
+) -> Iterator[list[Any]]:
+    """Lazily yields the solutions as lists of options: `Problem(...).covers(...)`.
 
     >>> sorted(covers([["a", "x"], ["b", "x"], ["a"], ["b"]], secondary=["x"]))
     [[0, 3], [1, 2], [2, 3]]
@@ -174,13 +376,13 @@ def covers(
 
 
 def count(
-    options: Options,
+    options: Options | Mapping[Any, Iterable[Hashable]],
     *,
     primary: Iterable[Hashable] = (),
     secondary: Iterable[Hashable] = (),
     multiplicities: Multiplicities | None = None,
-    require: Iterable[int] = (),
-    forbid: Iterable[int] = (),
+    require: Iterable[Any] = (),
+    forbid: Iterable[Any] = (),
     limit: int | None = None,
     **keywords: Unpack[LongKeywords],
 ) -> int:

@@ -19,12 +19,18 @@ class Keywords(TypedDict, total=False):
 
     threads: int
     time_limit: float | None
+    seed: int | None
 
 
-class LongKeywords(Keywords, total=False):
-    """What a count or an optimisation takes."""
+class MemoKeywords(Keywords, total=False):
+    """What a search that may count takes."""
 
     memo_size: int | None
+
+
+class LongKeywords(MemoKeywords, total=False):
+    """What a count or an optimisation takes."""
+
     checkpoint: str | os.PathLike[str] | None
     client: "Client | None"
     task_time: float
@@ -37,6 +43,7 @@ class Settings:
     limit: int | None = None
     top: int = 1
     threads: int = 1
+    seed: int | None = None
     time_limit: float | None = None
     memo_size: int | None = None
     checkpoint: str | None = None
@@ -50,6 +57,8 @@ class Settings:
         self.task_time = seconds(self.task_time, "task_time")
         if self.task_time == 0:
             raise ValueError("task_time must be more than 0 seconds")
+        if self.seed is not None:
+            self.seed = whole(self.seed, "seed", high=2**64 - 1)
         if self.limit is not None:
             self.limit = whole(self.limit, "limit")
         if self.time_limit is not None:
@@ -68,11 +77,12 @@ def _options(indices: Iterable[int], keyword: str, option_count: int) -> list[in
 def checked(
     option_count: int,
     keywords: Mapping[str, Any],
-    known: frozenset[str],
+    known: Any,
     question: Mapping[str, Any],
 ) -> Settings:
+    """`known` is the class of the keywords that may be given."""
     # `**keywords` lets anything through, and a keyword that is ignored would change the answer.
-    if unknown := keywords.keys() - known:
+    if unknown := keywords.keys() - known.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     settings = Settings(**question, **{k: v for k, v in keywords.items() if k != "client"})
     settings.check(option_count)

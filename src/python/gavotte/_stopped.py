@@ -1,6 +1,6 @@
 """Keeps a search that was cut short from passing for an answer."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -21,31 +21,38 @@ class Stopped(Exception):
     """
 
     count: int | None = None
-    """The solutions counted or yielded so far, or `None` when optimising."""
+    """The solutions counted or yielded so far, or the puzzles done. Otherwise `None`."""
 
     best: tuple[Any, ...] = ()
-    """When optimising, the best solutions so far, best first."""
+    """When optimising, the best solutions so far, best first. Of many puzzles, those done."""
 
-    bound: int | None = None
+    bound: Any = None
     """When optimising, a cost that no solution beats, if one is known."""
 
 
 def refuse_unproved(
-    report: _native.Report, interruption: BaseException | None, best: Iterable[Any] = ()
+    report: _native.Report,
+    interruption: BaseException | None,
+    *,
+    count: int | None = None,
+    best: Sequence[Any] | None = None,
+    bound: Any = None,
 ) -> None:
     if report.complete and interruption is None:
         return
     cause = "reached its time limit" if interruption is None else "was interrupted"
-    stopped = Stopped(f"the search {cause} {_known(report)}")
-    stopped.count, stopped.best, stopped.bound = report.count, tuple(best), report.bound
+    stopped = Stopped(f"the search {cause} {_known(count, best, bound)}")
+    stopped.count, stopped.best, stopped.bound = count, tuple(best or ()), bound
     if interruption is None:
         raise stopped
     raise interruption from stopped
 
 
-def _known(report: _native.Report) -> str:
-    if report.count is not None:
+def _known(count: int | None, best: Sequence[Any] | None, bound: Any) -> str:
+    if count is not None:
         # `str` refuses an integer of many thousand digits.
-        return f"with {Decimal(report.count)} solutions found"
-    found = f"a best cost of {report.best[0][0]}" if report.best else "no solution found"
-    return f"with {found}" + ("" if report.bound is None else f" and a bound of {report.bound}")
+        return f"with {Decimal(count)} {'solutions found' if best is None else 'puzzles done'}"
+    if best is None:
+        return "before its answer was proved"
+    found = f"a best cost of {best[0][0]}" if best else "no solution found"
+    return f"with {found}" + ("" if bound is None else f" and a bound of {bound}")

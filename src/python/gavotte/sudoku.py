@@ -12,26 +12,39 @@ Every function takes these keywords, and those of a `gavotte.Problem` search exc
 
     box        the rows and columns of a box, such as (3, 2); the usual shape by default
     diagonal   whether both main diagonals must also hold every digit once
+    rules      more rules: "windoku", "disjoint", "anti-knight" or "anti-king"
+    regions    for a jigsaw, a square of labels, as text or as rows
     symbols    for text, its symbols in order of value; detected by default
 """
 
-import warnings
+import time
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Generic, NamedTuple, TypeAlias, TypeVar, Unpack
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, Unpack, overload
 
-from gavotte import _native, _search
-from gavotte._checks import MAX_U32, in_order, whole
+from gavotte import _native, _search, _variant
+from gavotte._checks import MAX_U32, in_order, warn, whole
 from gavotte._model import Model
-from gavotte._settings import Keywords, LongKeywords
+from gavotte._settings import Keywords, checked
+from gavotte._stopped import refuse_unproved
+from gavotte._variant import GridKeywords, LongGridKeywords, Rows, VariantKeywords
 
-__all__ = ["Scored", "count", "solutions", "solve", "target"]
+__all__ = [
+    "Conflict",
+    "Scored",
+    "candidates",
+    "count",
+    "generate",
+    "solutions",
+    "solve",
+    "solve_many",
+    "target",
+    "why",
+]
 
-_Rows: TypeAlias = Iterable[Iterable[int]]
 _Grid = TypeVar("_Grid", str, list[list[int]])
 
-# The extension holds a digit in a byte.
-_MAX_DIGIT = 255
+_IMPOSSIBLE = "no grid obeys these rules, whatever its clues"
 
 
 class Scored(NamedTuple, Generic[_Grid]):
@@ -41,116 +54,171 @@ class Scored(NamedTuple, Generic[_Grid]):
     grid: _Grid
 
 
-def solve(
-    puzzle: _Grid,
-    *,
-    box: tuple[int, int] | None = None,
-    diagonal: bool = False,
-    symbols: str | None = None,
-    **keywords: Unpack[Keywords],
-) -> _Grid | None:
+class Conflict(NamedTuple):
+    """Why a puzzle has no solution. A cell is `(row, column)` from 0."""
+
+    cells: list[tuple[int, int]]
+    """Clues that have no solution by themselves, none of them to spare."""
+
+    mends: list[tuple[int, int]]
+    """The clues whose removal alone gives a solution."""
+
+
+def solve(puzzle: _Grid, **keywords: Unpack[GridKeywords]) -> _Grid | None:
     """A completion of the puzzle, or `None` if it has none.
 
     >>> solve([[1, 2, 0, 0], [3, 0, 1, 0], [2, 0, 0, 3], [0, 0, 0, 1]])
     [[1, 2, 3, 4], [3, 4, 1, 2], [2, 1, 4, 3], [4, 3, 2, 1]]
     """
-    model = _encode(puzzle, box, symbols, diagonal)
-    return next(map(model.problem.grid, _search.covers(model, keywords, limit=1)), None)
+    return next(solutions(puzzle, limit=1, **keywords), None)
+
+
+def solve_many(puzzles: Iterable[_Grid], **keywords: Unpack[GridKeywords]) -> list[_Grid | None]:
+    """What `solve` gives for each puzzle of a list, or of a file's text, at a fraction of the cost.
+
+    >>> solve_many(["12..3.1.2..3...1", "11..3.1.2..3...1"])
+    ['1234341221434321', None]
+    """
+    variant, rest = _variant.split(keywords)
+    clues: Any = puzzles
+    if not isinstance(puzzles, str):
+        clues = list(in_order(puzzles, "puzzles"))
+        if set(map(type, clues)) != {str}:
+            clues = [variant.clues(one, f"puzzle {at}") for at, one in enumerate(clues)]
+    answers, note, report = _native.solve_many(clues, variant, checked(0, rest, Keywords, {}))
+    if note is not None:
+        warn(note)
+    refuse_unproved(report, report.interruption, count=len(answers), best=answers)
+    return answers
 
 
 def solutions(
-    puzzle: _Grid,
-    *,
-    box: tuple[int, int] | None = None,
-    diagonal: bool = False,
-    symbols: str | None = None,
-    limit: int | None = None,
-    **keywords: Unpack[Keywords],
+    puzzle: _Grid, *, limit: int | None = None, **keywords: Unpack[GridKeywords]
 ) -> Iterator[_Grid]:
     """Yields up to `limit` completions, each found when it is asked for.
 
     >>> sorted(solutions("12343412.1.3.3.1"))
     ['1234341221434321', '1234341241232341']
     """
-    model = _encode(puzzle, box, symbols, diagonal)
-    return map(model.problem.grid, _search.covers(model, keywords, limit=limit))
+    model, rest = _encode(puzzle, keywords)
+    if _has_impossible_rules(model, rest):
+        return iter(())
+    return map(model.problem.grid, _search.covers(model, rest, limit=limit))
 
 
-def count(
-    puzzle: _Grid,
-    *,
-    box: tuple[int, int] | None = None,
-    diagonal: bool = False,
-    symbols: str | None = None,
-    limit: int | None = None,
-    **keywords: Unpack[LongKeywords],
-) -> int:
+def count(puzzle: _Grid, *, limit: int | None = None, **keywords: Unpack[LongGridKeywords]) -> int:
     """The number of completions, or `limit` if there are more: 2 asks whether it is unique.
 
     >>> count([[0] * 4] * 4), count([[0] * 4] * 4, limit=2)
     (288, 2)
     """
-    return _search.count(_encode(puzzle, box, symbols, diagonal), keywords, limit=limit)
+    model, rest = _encode(puzzle, keywords)
+    return 0 if _has_impossible_rules(model, rest) else _search.count(model, rest, limit=limit)
 
 
 def target(
     puzzle: _Grid,
     *,
-    weights: _Rows | None = None,
-    box: tuple[int, int] | None = None,
-    diagonal: bool = False,
-    symbols: str | None = None,
-    **keywords: Unpack[LongKeywords],
+    weights: Rows | None = None,
+    minimize: bool = False,
+    **keywords: Unpack[LongGridKeywords],
 ) -> Scored[_Grid] | None:
     """The completion with the highest sum of digit times weight, or `None` if there is none.
 
     `weights` holds a row of integers for each row. By default they rise in rings to the centre.
+    `minimize` asks for the lowest sum.
 
     >>> target("12343412.1.3.3.1", weights=[[0] * 4, [0] * 4, [1, 0, 0, 0], [0] * 4])
     Scored(score=4, grid='1234341241232341')
     """
-    scoring = True if weights is None else _square(weights, "weights", high=MAX_U32)
-    model = _encode(puzzle, box, symbols, diagonal, scoring)
+    scoring = True if weights is None else _variant.numbers(weights, "weights", high=MAX_U32)
+    model, rest = _encode(puzzle, keywords, scoring)
+    if _has_impossible_rules(model, rest):
+        return None
 
     def decode(score: int, options: list[int]) -> Scored[_Grid]:
         return Scored(score, model.problem.grid(options))
 
-    best = _search.optimize(model, "maximize", decode, keywords)
+    best = _search.optimize(model, "minimize" if minimize else "maximize", decode, rest)
     return best[0] if best else None
 
 
-def _encode(
-    puzzle: str | _Rows,
-    box: tuple[int, int] | None,
-    symbols: str | None,
-    diagonal: bool,
-    scoring: bool | list[list[int]] = False,
-) -> Model[_native.Sudoku]:
-    if symbols is not None and not isinstance(puzzle, str):
-        raise TypeError("symbols are for a puzzle that is text")
-    clues = puzzle if isinstance(puzzle, str) else _square(puzzle, "the puzzle")
-    model = Model(partial(_native.Sudoku, clues, _box(box), symbols, bool(diagonal), scoring))
-    if model.problem.note is not None:
-        warnings.warn(model.problem.note, stacklevel=3)
-    return model
+@overload
+def candidates(puzzle: str, **keywords: Unpack[GridKeywords]) -> str | None: ...
+@overload
+def candidates(puzzle: Rows, **keywords: Unpack[GridKeywords]) -> list[list[list[int]]] | None: ...
+def candidates(puzzle: str | Rows, **keywords: Unpack[GridKeywords]) -> Any:
+    """For each cell, the digits that it has in some solution, or `None` if there is none.
 
+    Text gives pencil marks as text, which can be read as a puzzle again.
 
-def _box(box: tuple[int, int] | None) -> tuple[int, int] | None:
-    if box is None:
+    >>> candidates([[1, 2, 3, 4], [3, 4, 1, 2], [0, 1, 0, 3], [0, 3, 0, 1]])[2]
+    [[2, 4], [1], [2, 4], [3]]
+    """
+    model, rest = _encode(puzzle, keywords)
+    if _has_impossible_rules(model, rest):
         return None
-    match [whole(side, "the side of a box", high=MAX_U32) for side in in_order(box, "box")]:
-        case [rows, columns]:
-            return rows, columns
-    raise ValueError(f"box must be (rows, columns), not {box!r}")
+    found = _search.proved(_search.prepared(model, rest, {}).possible())
+    return None if found is None else model.problem.marks(found[0])
 
 
-def _square(rows: _Rows, what: str, high: int | None = None) -> list[list[int]]:
-    """Rows as long as they are many, of integers up to `high`, which is by default the side."""
-    square = [list(in_order(row, f"a row of {what}")) for row in in_order(rows, what)]
-    side = len(square)
-    high = min(side, _MAX_DIGIT) if high is None else high
-    for r, row in enumerate(square, 1):
-        if len(row) != side:
-            raise ValueError(f"row {r} of {what} has {len(row)} cells, but there are {side} rows")
-        row[:] = (whole(n, f"r{r}c{c} of {what}", high=high) for c, n in enumerate(row, 1))
-    return square
+def why(puzzle: str | Rows, **keywords: Unpack[GridKeywords]) -> Conflict | None:
+    """Why the puzzle has no solution, or `None` if it has one.
+
+    >>> why("1..1" + "." * 77)
+    Conflict(cells=[(0, 0), (0, 3)], mends=[(0, 0), (0, 3)])
+    """
+    model, rest = _encode(puzzle, keywords)
+    found = _search.proved(model.problem.why(checked(0, rest, Keywords, {})))
+    return None if found is None else Conflict(*found)
+
+
+def generate(
+    n: int = 1,
+    *,
+    side: int | None = None,
+    symmetry: Literal["half-turn", "quarter-turn", "mirror", "diagonal"] | None = None,
+    clues: int = 0,
+    **keywords: Unpack[GridKeywords],
+) -> list[str]:
+    """`n` new puzzles, 9x9 by default, each on a line, with one solution and no clue to spare.
+
+    With `symmetry` no set of images is to spare, and with `clues` at least so many are left. A
+    `seed` gives the puzzles that the command gives for it.
+
+    >>> [count(puzzle) for puzzle in generate(2, symmetry="half-turn", seed=1)]
+    [1, 1]
+    """
+    variant, rest = _variant.split(keywords)
+    n, side = whole(n, "the number of puzzles"), None if side is None else whole(side, "side")
+    settings = checked(0, rest, Keywords, {})
+    puzzles, report = _native.generate(n, side, symmetry, whole(clues, "clues"), variant, settings)
+    refuse_unproved(report, report.interruption, count=len(puzzles), best=puzzles)
+    if len(puzzles) < n:
+        raise ValueError(_IMPOSSIBLE)
+    return puzzles
+
+
+def _encode(
+    puzzle: str | Rows, keywords: VariantKeywords, scoring: bool | list[list[int]] = False
+) -> tuple[Model[_native.Sudoku], Any]:
+    """The problem, and the keywords that are left for its search."""
+    variant, rest = _variant.split(keywords)
+    model = Model(partial(_native.Sudoku, variant.clues(puzzle), variant, scoring))
+    if model.problem.note is not None:
+        warn(model.problem.note)
+    return model, rest
+
+
+def _has_impossible_rules(model: Model[_native.Sudoku], keywords: Any) -> bool:
+    """Spares a nearly empty variant an endless search. It takes its time from the `time_limit`."""
+    if (rules := model.problem.of_rules()) is None:
+        return False
+    started = time.monotonic()
+    shared: Any = {name: keywords[name] for name in keywords.keys() & Keywords.__optional_keys__}
+    is_impossible = not any(True for _ in _search.covers(Model(lambda: rules), shared, limit=1))
+    if is_impossible:
+        warn(_IMPOSSIBLE)
+    if keywords.get("time_limit") is not None:
+        keywords["time_limit"] = max(keywords["time_limit"] - (time.monotonic() - started), 0)
+    return is_impossible

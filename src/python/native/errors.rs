@@ -29,14 +29,16 @@ pub(crate) fn invalid(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
-/// The reader's advice names the command's flags, which here are keywords.
+/// Puts the setting that an error names as a keyword.
 pub(crate) fn misread(error: ReadError) -> PyErr {
-    let Some(fix) = error.fix() else {
+    let (Some(fix), Some((name, value))) = (error.fix(), error.setting()) else {
         return invalid(error);
     };
-    let reworded = match fix.split_once("--box ") {
-        Some((advice, shape)) => format!("{advice}box=({})", shape.replace('x', ", ")),
-        None => fix.replace("--symbols", "symbols="),
+    let value = match name {
+        "box" => format!("({})", value.replace('x', ", ")),
+        _ if value.contains(char::is_lowercase) => format!("\"{value}\""),
+        _ => "...".into(),
     };
-    invalid(error.to_string().replace(fix, &reworded))
+    let keyword = if name == "from" { "format" } else { name };
+    invalid(error.to_string().replace(fix, &format!("{fix}: give {keyword}={value}")))
 }

@@ -4,12 +4,15 @@
 //! `gavotte/_native.pyi` states the types of all that is exported here.
 
 mod errors;
+mod grids;
 mod job;
 mod problem;
 mod report;
 mod search;
+mod settings;
 mod signals;
 mod sudoku;
+mod tiling;
 
 #[pyo3::pymodule]
 mod _native {
@@ -17,9 +20,13 @@ mod _native {
     use crate::{
         errors::ItemError,
         job::Job,
-        problem::Problem,
+        problem::{Document, Problem},
         report::Report,
         search::{Covers, Search},
-        sudoku::Sudoku,
+        sudoku::{Sudoku, generate, solve_many},
+        tiling::Board,
     };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

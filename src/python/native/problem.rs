@@ -1,51 +1,147 @@
-//! Builds a problem from numbered items.
+//! Builds a problem from numbered items, or reads it from a file's bytes.
 
-use gavotte::{Builder, Color, Item};
+use gavotte::formats::{self, CostScale, Format, Writer};
+use gavotte::{Builder, Color, Error, Goal, Item, OptionId};
 use pyo3::prelude::*;
 
-use crate::errors::exception;
+use crate::errors::{exception, invalid, misread};
+
+#[derive(FromPyObject)]
+enum Costs {
+    Whole(Vec<i64>),
+    Decimal(Vec<String>),
+}
 
 #[pyclass(module = "gavotte._native", frozen, subclass)]
-pub(crate) struct Problem(pub(crate) gavotte::Problem);
+pub(crate) struct Problem {
+    pub(crate) problem: gavotte::Problem,
+    scale: CostScale,
+    /// The options that have no primary item.
+    #[pyo3(get)]
+    never_chosen: Vec<usize>,
+}
+
+impl From<&gavotte::Problem> for Problem {
+    fn from(problem: &gavotte::Problem) -> Self {
+        Self { problem: problem.clone(), scale: CostScale::default(), never_chosen: Vec::new() }
+    }
+}
 
 #[pymethods]
 impl Problem {
     /// An item has bounds if it is primary. A mention is an item with or without a colour, and
     /// `entries` lists the mentions of one option after another, each as long as `lengths` says.
+    /// With no `mentions`, the entries are items.
     #[new]
     fn new(
         py: Python<'_>,
         bounds: Vec<Option<(u32, u32)>>,
-        mentions: Vec<(usize, Option<u32>)>,
+        mentions: Option<Vec<(usize, Option<u32>)>>,
         entries: Vec<usize>,
         lengths: Vec<usize>,
-        costs: Vec<i64>,
+        costs: Costs,
     ) -> PyResult<Self> {
         let build = || {
+            let (scale, costs) = match costs {
+                Costs::Whole(costs) => (CostScale::default(), costs),
+                Costs::Decimal(texts) => CostScale::fit(texts)?,
+            };
             let mut builder = Builder::with_capacity(bounds.len(), lengths.len(), entries.len());
-            let declare = |bounds| match bounds {
+            let declare = |&bounds| match bounds {
                 Some((low, high)) => builder.primary_between(low..=high),
                 None => builder.secondary(),
             };
-            let items: Vec<Item> = bounds.into_iter().map(declare).collect();
-            let mut entries = entries.into_iter().map(|mention| mentions[mention]);
-            for (length, cost) in lengths.into_iter().zip(costs) {
-                let mut option = builder.option().cost(cost);
+            let items: Vec<Item> = bounds.iter().map(declare).collect();
+            let mention = |entry| mentions.as_ref().map_or((entry, None), |all| all[entry]);
+            let (mut entries, mut never_chosen) = (entries.into_iter().map(mention), Vec::new());
+            for (index, (length, cost)) in lengths.into_iter().zip(costs).enumerate() {
+                let (mut option, mut has_primary) = (builder.option().cost(cost), false);
                 for (item, color) in entries.by_ref().take(length) {
+                    has_primary |= bounds[item].is_some();
                     option = match color {
                         Some(color) => option.colored(items[item], Color::new(color)),
                         None => option.item(items[item]),
                     };
                 }
                 option.add()?;
+                never_chosen.extend((!has_primary).then_some(index));
             }
-            builder.build()
+            Ok::<_, Error>(Self { problem: builder.build()?, scale, never_chosen })
         };
-        py.detach(build).map(Self).map_err(exception)
+        py.detach(build).map_err(exception)
     }
 
     #[getter]
     fn option_count(&self) -> usize {
-        self.0.option_count()
+        self.problem.option_count()
+    }
+
+    /// The decimal that a scaled cost stands for.
+    fn cost_text(&self, cost: i64) -> String {
+        self.scale.format(cost).to_string()
+    }
+
+    /// In LP form with `maximize` true or false, and otherwise in Knuth's format.
+    fn written(
+        this: &Bound<'_, Self>,
+        items: Vec<String>,
+        colors: Vec<String>,
+        maximize: Option<bool>,
+    ) -> String {
+        let Self { problem, scale, .. } = this.get();
+        let writer = match this.cast::<Document>() {
+            Ok(document) => document.get().0.writer(),
+            Err(_) => Writer::new(problem).item_names(items).color_names(colors).cost_scale(*scale),
+        };
+        let none: &[OptionId] = &[];
+        this.py().detach(|| match maximize {
+            Some(true) => writer.to_lp(Goal::Maximize, none, none),
+            Some(false) => writer.to_lp(Goal::Minimize, none, none),
+            None => writer.to_dlx(),
+        })
+    }
+}
+
+#[pyclass(module = "gavotte._native", frozen, extends = Problem)]
+pub(crate) struct Document(formats::Document);
+
+#[pymethods]
+impl Document {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        data: &[u8],
+        format: Option<&str>,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        let format = format.map(format_named).transpose()?;
+        let document = py.detach(|| formats::Document::read(data, format)).map_err(misread)?;
+        let problem = Problem { scale: document.cost_scale(), ..document.problem().into() };
+        Ok(PyClassInitializer::from(problem).add_subclass(Self(document)))
+    }
+
+    #[getter]
+    fn items(&self) -> Vec<String> {
+        let items = (0..).map_while(|index| self.0.problem().item_at(index));
+        items.map(|item| self.0.item_name(item)).collect()
+    }
+
+    #[getter]
+    fn has_decimals(&self) -> bool {
+        self.0.cost_scale().places() > 0
+    }
+
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().iter().map(ToString::to_string).collect()
+    }
+}
+
+fn format_named(name: &str) -> PyResult<Format> {
+    match name {
+        "dlx" => Ok(Format::Dlx),
+        "matrix" => Ok(Format::Matrix),
+        "orlib" => Ok(Format::OrLib),
+        "lists" => Ok(Format::Lists),
+        _ => Err(invalid(format!("format must be dlx, matrix, orlib or lists, not {name:?}"))),
     }
 }

@@ -18,10 +18,9 @@ pub(crate) struct Report {
 
 impl From<Outcome<Count>> for Report {
     fn from(outcome: Outcome<Count>) -> Self {
-        let decimal = outcome.so_far().to_string();
         Self {
             complete: outcome.stop().is_none(),
-            count: Some(decimal.parse().expect("a count prints in decimal")),
+            count: Some(integer(outcome.so_far())),
             ..Self::default()
         }
     }
@@ -37,6 +36,11 @@ impl From<Outcome<Best>> for Report {
             ..Self::default()
         }
     }
+}
+
+pub(crate) fn integer(count: &Count) -> BigUint {
+    let parse = || count.to_string().parse().expect("a count prints in decimal");
+    count.to_u64().map_or_else(parse, BigUint::from)
 }
 
 pub(crate) fn indices(solution: &Solution) -> impl ExactSizeIterator<Item = usize> {

@@ -1,31 +1,20 @@
 //! The verbs. Each works with the GIL released.
 
-use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::Duration;
 
-use gavotte::{Error, Goal, OptionId, Solutions};
+use gavotte::{Error, Goal, OptionId, Outcome, Solutions};
+use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::errors::{exception, invalid};
 use crate::job::Job;
 use crate::problem::Problem;
-use crate::report::{Report, indices};
+use crate::report::{Report, indices, integer};
+use crate::settings::Settings;
 use crate::signals::Signals;
 
-/// The attributes of `gavotte._settings.Settings`, which has checked them.
-#[derive(FromPyObject)]
-struct Settings {
-    require: Vec<usize>,
-    forbid: Vec<usize>,
-    limit: Option<u64>,
-    top: usize,
-    threads: usize,
-    time_limit: Option<f64>,
-    memo_size: Option<usize>,
-    checkpoint: Option<PathBuf>,
-}
+type Indices = Vec<usize>;
 
 #[pyclass(module = "gavotte._native", frozen)]
 pub(crate) struct Search(gavotte::Search);
@@ -34,30 +23,44 @@ pub(crate) struct Search(gavotte::Search);
 impl Search {
     #[new]
     fn new(problem: &Problem, settings: Settings) -> Self {
-        let ids = |indices: Vec<usize>| indices.into_iter().map(OptionId::new);
-        let mut search = problem.0.search();
-        search = search.top(settings.top).threads(settings.threads);
-        search = ids(settings.require).fold(search, gavotte::Search::require);
-        search = ids(settings.forbid).fold(search, gavotte::Search::forbid);
-        if let Some(solutions) = settings.limit {
-            search = search.limit(solutions);
-        }
-        if let Some(seconds) = settings.time_limit {
-            let limit = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-            search = search.time_limit(limit);
-        }
-        if let Some(bytes) = settings.memo_size {
-            search = search.memo_size(bytes);
-        }
-        if let Some(path) = settings.checkpoint {
-            search = search.checkpoint(path);
-        }
-        Self(search)
+        Self(settings.apply(problem.problem.search()))
     }
 
     fn covers(&self, py: Python<'_>) -> PyResult<Covers> {
-        let (solutions, signals) = self.detached(py, gavotte::Search::solutions)?;
-        Ok(Covers { solutions: Mutex::new(solutions), signals, found: 0, stopped: false })
+        self.detached(py, gavotte::Search::solutions).map(Covers::new)
+    }
+
+    fn sample(&self, py: Python<'_>, samples: u64) -> PyResult<Covers> {
+        self.detached(py, |search| search.sample(samples)).map(Covers::new)
+    }
+
+    fn frequencies(&self, py: Python<'_>) -> PyResult<(Vec<BigUint>, Report)> {
+        self.reported(py, gavotte::Search::frequencies, |found| {
+            found.by_option().iter().map(integer).collect()
+        })
+    }
+
+    /// The options in some solution and those in all, if there is a solution.
+    fn possible(&self, py: Python<'_>) -> PyResult<(Option<(Indices, Indices)>, Report)> {
+        self.reported(py, gavotte::Search::possible, |found| {
+            found.has_solution().then(|| (numbers(found.options()), numbers(found.forced())))
+        })
+    }
+
+    /// The items, required options and forbidden options of a conflict.
+    fn why(&self, py: Python<'_>) -> PyResult<(Option<[Indices; 3]>, Report)> {
+        self.reported(py, gavotte::Search::why, |found| {
+            let found = found.as_ref()?;
+            let items = found.items().iter().map(|item| item.index()).collect();
+            Some([items, numbers(found.required()), numbers(found.forbidden())])
+        })
+    }
+
+    /// The solutions and the seconds, each with its error, and the count if it is known.
+    fn estimate(&self, py: Python<'_>) -> PyResult<(f64, f64, f64, f64, Option<BigUint>)> {
+        let it = self.unless_interrupted(py, gavotte::Search::estimate)?;
+        let exact = it.exact().map(integer);
+        Ok((it.solutions(), it.solutions_error(), it.seconds(), it.seconds_error(), exact))
     }
 
     fn answer(&self, py: Python<'_>, goal: &str) -> PyResult<Report> {
@@ -99,6 +102,16 @@ impl Search {
         Ok((py.detach(|| verb(&search)).map_err(exception)?, signals))
     }
 
+    fn reported<T: Send, U>(
+        &self,
+        py: Python<'_>,
+        verb: impl FnOnce(&gavotte::Search) -> Result<Outcome<T>, Error> + Send,
+        convert: impl FnOnce(&T) -> U,
+    ) -> PyResult<(U, Report)> {
+        let (outcome, signals) = self.detached(py, verb)?;
+        Ok((convert(outcome.so_far()), signals.report(py, outcome.stop().is_none())))
+    }
+
     fn unless_interrupted<T: Send>(
         &self,
         py: Python<'_>,
@@ -110,6 +123,10 @@ impl Search {
             None => Ok(value),
         }
     }
+}
+
+fn numbers(options: &[OptionId]) -> Indices {
+    options.iter().map(|option| option.index()).collect()
 }
 
 fn goal_named(name: &str) -> PyResult<Goal> {
@@ -129,6 +146,12 @@ pub(crate) struct Covers {
     signals: Signals,
     found: u64,
     stopped: bool,
+}
+
+impl Covers {
+    fn new((solutions, signals): (Solutions, Signals)) -> Self {
+        Self { solutions: Mutex::new(solutions), signals, found: 0, stopped: false }
+    }
 }
 
 #[pymethods]
@@ -153,11 +176,6 @@ impl Covers {
     }
 
     fn report(&self, py: Python<'_>) -> Report {
-        Report {
-            complete: !self.stopped,
-            count: Some(self.found.into()),
-            interruption: self.signals.raised(py),
-            ..Report::default()
-        }
+        Report { count: Some(self.found.into()), ..self.signals.report(py, !self.stopped) }
     }
 }

@@ -1,28 +1,50 @@
 //! Lets Python's signal handlers run during a search, and stop it.
 
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use gavotte::{CancelToken, Search};
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
+
+use crate::report::Report;
 
 /// Keeps the exception that a handler raised, which for Ctrl-C is `KeyboardInterrupt`.
 #[derive(Clone, Default)]
 pub(crate) struct Signals {
     token: CancelToken,
     raised: Arc<OnceLock<Py<PyBaseException>>>,
+    deadline: Option<Instant>,
 }
 
 impl Signals {
+    /// For a call of several searches, which share its time limit.
+    pub(crate) fn with_time_limit(limit: Option<Duration>) -> Self {
+        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline, ..Self::default() }
+    }
+
     /// Python runs handlers on its main thread alone, so this relies on progress being reported
     /// on the thread that called the verb.
     pub(crate) fn watch(&self, search: &Search) -> Search {
         let signals = self.clone();
         let search = search.clone().cancel_token(self.token.clone());
-        search.on_progress(move |_| {
-            // An interpreter that is shutting down has no use for the answer.
-            Python::try_attach(|py| signals.check(py)).unwrap_or_else(|| signals.token.cancel());
-        })
+        search.on_progress(move |_| _ = signals.poll())
+    }
+
+    /// Checks from outside the interpreter, and tells whether to stop.
+    pub(crate) fn poll(&self) -> bool {
+        // An interpreter that is shutting down has no use for the answer.
+        Python::try_attach(|py| self.check(py)).unwrap_or_else(|| self.token.cancel());
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            self.token.cancel();
+        }
+        self.token.is_cancelled()
+    }
+
+    /// The report of a verb that gives its answer apart.
+    pub(crate) fn report(&self, py: Python<'_>, complete: bool) -> Report {
+        Report { complete, interruption: self.raised(py), ..Report::default() }
     }
 
     pub(crate) fn check(&self, py: Python<'_>) {

@@ -1,17 +1,20 @@
-//! A sudoku as a problem that can turn its solutions back into grids.
+//! A sudoku as a problem that can turn its solutions back into grids, and the verbs of sudoku alone.
 
 use gavotte::OptionId;
-use gavotte::sudoku::{Encoding, Grid, Puzzle, Reader, Shape, Style, Weights};
+use gavotte::sudoku::{Cell, Encoding, Generator, Grid, Solver, Symmetry, Weights};
 use pyo3::prelude::*;
 
-use crate::errors::{exception, invalid, misread};
+use crate::errors::{exception, invalid};
+use crate::grids::{Answer, Clues, Form, Read, Variant};
 use crate::problem::Problem;
+use crate::report::Report;
+use crate::settings::Settings;
+use crate::signals::Signals;
 
-#[derive(FromPyObject)]
-enum Clues {
-    Text(String),
-    Rows(Vec<Vec<u8>>),
-}
+/// So many cells of a list are read at a time: they stay in the cache, and take only a moment.
+const BATCH_CELLS: usize = 81 << 12;
+
+type Cells = Vec<(usize, usize)>;
 
 #[derive(FromPyObject)]
 enum Scoring {
@@ -22,9 +25,9 @@ enum Scoring {
 
 #[pyclass(module = "gavotte._native", frozen, extends = Problem)]
 pub(crate) struct Sudoku {
+    clues: Grid,
     encoding: Encoding,
-    /// How the clues were written, if they were text.
-    style: Option<Style>,
+    form: Form,
     /// Why the alphabet is in doubt, if it is.
     #[pyo3(get)]
     note: Option<String>,
@@ -33,70 +36,54 @@ pub(crate) struct Sudoku {
 #[pymethods]
 impl Sudoku {
     #[new]
-    fn new(
-        clues: Clues,
-        boxes: Option<(usize, usize)>,
-        symbols: Option<&str>,
-        diagonal: bool,
-        scoring: Scoring,
-    ) -> PyResult<PyClassInitializer<Self>> {
-        let shape = boxes.map(|(rows, columns)| Shape::with_boxes(rows, columns));
-        let shape = shape.transpose().map_err(invalid)?;
+    fn new(clues: Clues, variant: Variant, scoring: Scoring) -> PyResult<PyClassInitializer<Self>> {
         let is_scored = !matches!(scoring, Scoring::Rings(false));
-        let (grid, style, note) = match clues {
-            Clues::Text(text) => {
-                let puzzle = read_one(&text, shape, symbols, is_scored)?;
-                let (style, note) = (puzzle.style().clone(), puzzle.note().map(String::from));
-                (puzzle.into_grid(), Some(style), note)
-            }
-            Clues::Rows(rows) => {
-                let shape = shape.map_or_else(|| Shape::with_side(rows.len()), Ok);
-                let grid = shape.and_then(|shape| Grid::new(shape, rows.concat()));
-                (grid.map_err(invalid)?, None, None)
-            }
-        };
-        let encoding = encode(&grid.with_diagonals(diagonal), scoring).map_err(invalid)?;
-        let problem = PyClassInitializer::from(Problem(encoding.problem().clone()));
-        Ok(problem.add_subclass(Self { encoding, style, note }))
+        let (clues, form, note) = variant.read(&clues, is_scored)?;
+        let encoding = encode(&clues, scoring).map_err(invalid)?;
+        let problem = PyClassInitializer::from(Problem::from(encoding.problem()));
+        Ok(problem.add_subclass(Self { clues, encoding, form, note }))
+    }
+
+    /// Where it pays to ask first: a problem that has a solution if some grid obeys the rules.
+    fn of_rules(&self) -> Option<Problem> {
+        Encoding::of_rules(&self.clues).map(|rules| rules.problem().into())
     }
 
     /// The grid of a solution, in the form that the clues had.
-    fn grid<'py>(&self, py: Python<'py>, options: Vec<usize>) -> PyResult<Bound<'py, PyAny>> {
-        let options: Vec<_> = options.into_iter().map(OptionId::new).collect();
-        let solution = self.encoding.problem().check(&options).map_err(exception)?;
-        let grid = self.encoding.grid(&solution);
-        if let Some(style) = &self.style {
-            return Ok(style.text(&grid).into_pyobject(py)?.into_any());
+    fn grid(&self, options: Vec<usize>) -> PyResult<Answer> {
+        let solution = self.encoding.problem().check(&ids(options)).map_err(exception)?;
+        Ok(self.form.answer(&self.encoding.grid(&solution)))
+    }
+
+    /// The pencil marks that these options stand for, in the form that the clues had.
+    fn marks(&self, options: Vec<usize>) -> Answer {
+        let marks = self.encoding.marks(&ids(options));
+        let all = || 0..marks.side();
+        let row = |r| all().map(|c| marks.digits(r, c).map(u32::from).collect()).collect();
+        match &self.form.0 {
+            Some(style) if style.has_rows() => Answer::Text(style.marks_text(&marks)),
+            Some(style) => Answer::Text(style.marks_line(&marks)),
+            None => Answer::Marks(all().map(row).collect()),
         }
-        // A row of `u8` would become `bytes`.
-        let widen = |row: &[u8]| row.iter().copied().map(u32::from).collect::<Vec<_>>();
-        let rows = grid.digits().chunks(grid.shape().side()).map(widen);
-        rows.collect::<Vec<_>>().into_pyobject(py)
+    }
+
+    /// The cells of a conflict, and those that mend the grid.
+    fn why(
+        &self,
+        py: Python<'_>,
+        settings: Settings,
+    ) -> PyResult<(Option<(Cells, Cells)>, Report)> {
+        let signals = Signals::default();
+        let why = || self.clues.why(|search| signals.watch(&settings.apply(search)));
+        let outcome = py.detach(why).map_err(exception)?;
+        let places = |cells: &[Cell]| cells.iter().map(|at| (at.row(), at.column())).collect();
+        let conflict = outcome.so_far().as_ref().map(|c| (places(c.cells()), places(c.mends())));
+        Ok((conflict, signals.report(py, outcome.stop().is_none())))
     }
 }
 
-fn read_one(
-    text: &str,
-    shape: Option<Shape>,
-    symbols: Option<&str>,
-    is_scored: bool,
-) -> PyResult<Puzzle> {
-    let mut reader = Reader::new(text.as_bytes()).refuse_doubt(is_scored);
-    if let Some(shape) = shape {
-        reader = reader.shape(shape);
-    }
-    if let Some(symbols) = symbols {
-        reader = reader.symbols(symbols.parse().map_err(invalid)?);
-    }
-    let mut next = || reader.next().transpose().map_err(misread);
-    match (next()?, next()?) {
-        (Some(puzzle), None) => Ok(puzzle),
-        (None, _) => Err(invalid("the text holds no puzzle")),
-        (_, Some(second)) => Err(invalid(format!(
-            "line {}: expected one puzzle, but a second starts here",
-            second.line()
-        ))),
-    }
+fn ids(options: Vec<usize>) -> Vec<OptionId> {
+    options.into_iter().map(OptionId::new).collect()
 }
 
 fn encode(grid: &Grid, scoring: Scoring) -> Result<Encoding, gavotte::sudoku::Error> {
@@ -106,4 +93,88 @@ fn encode(grid: &Grid, scoring: Scoring) -> Result<Encoding, gavotte::sudoku::Er
         Scoring::Weights(rows) => Weights::new(rows.concat())?,
     };
     Encoding::weighted(grid, &weights)
+}
+
+#[derive(FromPyObject)]
+pub(crate) enum Puzzles {
+    /// The text of a file.
+    Text(String),
+    List(Vec<Clues>),
+}
+
+/// The answers up to the first that was stopped, and the first doubt about an alphabet.
+#[pyfunction]
+pub(crate) fn solve_many(
+    py: Python<'_>,
+    puzzles: Puzzles,
+    variant: Variant,
+    settings: Settings,
+) -> PyResult<(Vec<Option<Answer>>, Option<String>, Report)> {
+    let signals = Signals::with_time_limit(settings.time_limit());
+    let solver = Solver::with(|search| signals.watch(&settings.apply(search)));
+    let batch_cells = if settings.threads == 1 { BATCH_CELLS } else { 8 * BATCH_CELLS };
+    let (mut answers, mut first_note) = (Vec::new(), None);
+    let is_complete = py.detach(|| {
+        let numbered = |(index, clues)| {
+            let read = variant.read(clues, false);
+            read.map_err(|error| {
+                Python::attach(|py| invalid(format!("puzzle {index}: {}", error.value(py))))
+            })
+        };
+        let mut reads: Box<dyn Iterator<Item = PyResult<Read>>> = match &puzzles {
+            Puzzles::Text(text) => Box::new(variant.read_all(text)),
+            Puzzles::List(list) => Box::new(list.iter().enumerate().map(numbered)),
+        };
+        let (mut grids, mut forms) = (Vec::new(), Vec::new());
+        loop {
+            grids.clear();
+            let mut cells = 0;
+            while cells < batch_cells
+                && let Some((grid, form, note)) = reads.next().transpose()?
+            {
+                cells += grid.digits().len();
+                grids.push(grid);
+                forms.push(form);
+                first_note = first_note.take().or(note);
+            }
+            let outcomes = solver.solve_each(&grids).map_err(exception)?;
+            for (outcome, form) in outcomes.into_iter().zip(forms.drain(..)) {
+                let Ok(solution) = outcome.complete() else { return Ok(false) };
+                answers.push(solution.map(|grid| form.answer(&grid)));
+            }
+            if cells < batch_cells {
+                return PyResult::Ok(true);
+            }
+            if signals.poll() {
+                return Ok(false);
+            }
+        }
+    })?;
+    Ok((answers, first_note, signals.report(py, is_complete)))
+}
+
+/// New puzzles, each on a line. There are none if no grid obeys the rules.
+#[pyfunction]
+pub(crate) fn generate(
+    py: Python<'_>,
+    number: u64,
+    side: Option<usize>,
+    symmetry: Option<&str>,
+    clues: usize,
+    variant: Variant,
+    settings: Settings,
+) -> PyResult<(Vec<String>, Report)> {
+    let (signals, (empty, style)) = (Signals::default(), variant.empty_grid(side)?);
+    let mut generator = Generator::new(&empty).clues(clues);
+    if let Some(name) = symmetry {
+        generator = generator.symmetry(name.parse::<Symmetry>().map_err(invalid)?);
+    }
+    let generator = generator.search(|search| signals.watch(&settings.apply(search)));
+    let mut lines = Vec::new();
+    let is_complete = py.detach(|| {
+        let mut puzzles = generator.puzzles(number).map_err(exception)?;
+        let made = puzzles.try_for_each(|puzzle| puzzle.map(|grid| lines.push(style.line(&grid))));
+        PyResult::Ok(made.is_ok())
+    })?;
+    Ok((lines, signals.report(py, is_complete)))
 }

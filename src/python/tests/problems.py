@@ -1,5 +1,6 @@
 """Problems with known answers, and a brute-force solver that shares nothing with the package."""
 
+import functools
 import itertools
 import random
 from collections import defaultdict
@@ -26,10 +27,18 @@ def dominoes(side):
     return Problem(across + [[cell[::-1] for cell in domino] for domino in across])
 
 
+@functools.cache
 def endless():
-    """Pairs off an odd number of people. Nothing but search shows that it cannot be done."""
-    pairs = list(itertools.combinations(range(101), 2))
-    return Problem(pairs, costs=[(a * b) % 17 for a, b in pairs])
+    """Colours a Mycielski graph with one colour too few. Only a vast search shows that it fails."""
+    size, edges = 2, [(0, 1)]
+    for _ in range(7):
+        shadows = [(a, b + size) for edge in edges for a, b in (edge, edge[::-1])]
+        edges += shadows + [(size + vertex, 2 * size) for vertex in range(size)]
+        size = 2 * size + 1
+    around = [[edge for edge in edges if vertex in edge] for vertex in range(size)]
+    options = [[v, *((edge, c) for edge in around[v])] for v in range(size) for c in range(8)]
+    costs = [n**2 % 17 for n in range(len(options))]
+    return Problem(options, secondary=itertools.product(edges, range(8)), costs=costs)
 
 
 def random_case(seed):

@@ -11,6 +11,7 @@ from problems import QUEENS, brute_force, dominoes, queens, random_case
 
 
 @pytest.mark.parametrize("seed", range(200))
+@pytest.mark.filterwarnings("ignore:secondary item")
 def test_every_question_agrees_with_brute_force(seed):
     case = random_case(seed)
     problem, expected = Problem(**case), brute_force(**case)
@@ -69,10 +70,12 @@ def test_nothing_to_cover_has_one_solution():
     assert list(gavotte.covers([])) == [[]]
 
 
+@pytest.mark.filterwarnings("ignore:option 0")
 def test_an_option_without_a_primary_item_is_never_chosen():
     assert list(gavotte.covers([[], ["x"], ["a"]], secondary=["x"])) == [[2]]
 
 
+@pytest.mark.filterwarnings("ignore:option 0")
 def test_no_label_has_a_hidden_meaning():
     labels = ["x", "x:red", ("x", "red"), "|", "", None, 0, -1, b"x"]
     assert list(gavotte.covers([[label] for label in labels], secondary=["x"])) == [

@@ -26,14 +26,17 @@ def test_the_manual(client, tmp_path, monkeypatch):
     check([doctest.DocTestParser().get_doctest(text, {"client": client}, MANUAL.name, None, 0)])
 
 
-@pytest.mark.parametrize("name", sorted(set(gavotte.__all__) - {"Solution"}))
-def test_the_docstrings(name):
+@pytest.mark.parametrize(
+    "name", sorted(set(gavotte.__all__) - {"Conflict", "Estimate", "Solution"})
+)
+def test_the_docstrings(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     entry = getattr(gavotte, name)
     finder = doctest.DocTestFinder()
     if inspect.ismodule(entry):
         check(finder.find(entry))
     else:
-        check(finder.find(entry, name, module=False, globs=vars(gavotte)))
+        check(finder.find(entry, name, module=False, globs={**vars(gavotte), "Path": Path}))
 
 
 def test_the_front_page():

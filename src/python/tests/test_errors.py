@@ -16,7 +16,7 @@ BAD_PROBLEMS = [
     ([["a"], "bc"], {}, TypeError, "option 1 must be a list or the like, not a str"),
     ([{"x": "red"}], {}, TypeError, "option 0 must be a list or the like, not a dict"),
     ([1, 2], {}, TypeError, "option 0 must be a list or the like, not 1"),
-    ({"name": ["a"]}, {}, TypeError, "options must be a list or the like, not a dict"),
+    ({"name": "a"}, {}, TypeError, "option 'name' must be a list or the like, not a str"),
     ({("a",), ("b",)}, {}, TypeError, "options must be a list or the like, not a set"),
     (ONE, {"secondary": "room"}, TypeError, "secondary must be a list or the like, not a str"),
     (ONE, {"secondary": [Colored("x", 1)]}, TypeError, "declare 'x' itself"),
@@ -29,7 +29,7 @@ BAD_PROBLEMS = [
     (ONE, {"multiplicities": {"a": range(1, 3)}}, TypeError, "multiplicity of 'a' must be an int"),
     (ONE, {"costs": [1, 2]}, ValueError, "there are 1 options, but 2 costs"),
     (ONE, {"costs": {0: 5}}, TypeError, "costs must be a list or the like, not a dict"),
-    (ONE, {"costs": [1.5]}, TypeError, "the cost of option 0 must be an integer, not 1.5"),
+    (ONE, {"costs": ["1"]}, TypeError, "the cost of option 0 must be an integer, a float or a"),
     (ONE, {"costs": [2**63]}, ValueError, "the cost of option 0 must be from"),
     ([["a"], ["b"]], {"costs": [2**62] * 2}, OverflowError, "could overflow"),
 ]

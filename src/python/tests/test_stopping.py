@@ -11,6 +11,7 @@ import pytest
 
 import gavotte
 from gavotte import Problem, Stopped, sudoku
+from gavotte.tiling import Puzzle
 from problems import QUEENS, endless, queens
 
 # Only a test that is failing waits this long.
@@ -76,6 +77,27 @@ def test_a_search_releases_the_gil_and_answers_ctrl_c(verb, threads, ctrl_c):
     with pytest.raises(KeyboardInterrupt) as raised:
         verb(problem, threads=threads, time_limit=PATIENCE)
     assert "was interrupted" in str(raised.value.__cause__)
+
+
+QUESTIONS = {
+    "sample": lambda **keywords: endless().sample(1, **keywords),
+    "frequencies": lambda **keywords: endless().frequencies(**keywords),
+    "possible": lambda **keywords: endless().possible(**keywords),
+    "why": lambda **keywords: endless().why(**keywords),
+    "generate": lambda **keywords: sudoku.generate(10**9, **keywords),
+    "solve_many": lambda **keywords: sudoku.solve_many(["." * 1296] * 5000, **keywords),
+    "tilings": lambda **keywords: Puzzle(HEXOMINOES).count(**keywords),
+}
+HEXOMINOES = "board\n" + ("#" * 30 + "\n") * 30 + "pieces hexominoes any"
+
+
+@pytest.mark.parametrize("verb", QUESTIONS.values(), ids=QUESTIONS)
+def test_every_question_can_be_stopped(verb, ctrl_c):
+    with pytest.raises(Stopped):
+        verb(time_limit=0.01)
+    ctrl_c()
+    with pytest.raises(KeyboardInterrupt):
+        verb(time_limit=PATIENCE)
 
 
 @pytest.mark.parametrize("limit", [None, 1])

@@ -87,3 +87,81 @@ def test_an_alphabet_in_doubt_is_a_warning_but_never_a_score():
 def test_bad_input(puzzle, keywords, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         sudoku.target(puzzle, **keywords)
+
+
+def test_many_puzzles_get_the_answers_of_each():
+    clash = "11" + "." * 79
+    puzzles = [HARD, clash, HARD.replace(".", "0") + "\n", rows(HARD), "AB--\nC-A-\nB--C\n---A"]
+    assert sudoku.solve_many(iter(puzzles)) == [sudoku.solve(puzzle) for puzzle in puzzles]
+    assert sudoku.solve_many(f"# two\n{HARD}\n{clash}\n") == [SOLVED, None]
+    assert sudoku.solve_many([]) == []
+    easy = SOLVED[:40] + "." * 9 + SOLVED[49:]
+    for threads in 1, 2:
+        assert sudoku.solve_many([easy, clash] * 5000, threads=threads) == [SOLVED, None] * 5000
+    with pytest.raises(ValueError, match="puzzle 1: line 1, column 81"):
+        sudoku.solve_many([HARD, HARD[1:]])
+
+
+def test_new_puzzles_are_minimal_and_repeat_with_their_seed():
+    puzzles = sudoku.generate(5, seed=1)
+    assert puzzles == sudoku.generate(5, seed=1, threads=2) != sudoku.generate(5)
+    for puzzle in puzzles:
+        assert sudoku.count(puzzle) == 1
+        fewer = [puzzle[:at] + "." + puzzle[at + 1 :] for at in range(81) if puzzle[at] != "."]
+        assert {sudoku.count(one, limit=2) for one in fewer} == {2}
+    [turned] = sudoku.generate(side=6, symmetry="half-turn", clues=20)
+    assert [c == "." for c in turned] == [c == "." for c in reversed(turned)]
+    assert turned.count(".") <= 16
+
+
+def test_rules_and_regions_hold_everywhere():
+    regions = ["aaab", "cabb", "ccdb", "cddd"]
+    labels = "".join(regions)
+
+    def obeys(grid):
+        return len(set(zip(labels, grid, strict=True))) == 16
+
+    latin = sudoku.count(EMPTY, regions=regions)
+    assert latin == sudoku.count(EMPTY, regions="\n".join(regions)) > 0
+    [puzzle] = sudoku.generate(regions=regions, seed=1)
+    assert obeys(sudoku.solve(puzzle, regions=regions))
+    assert obeys(sudoku.solve_many([puzzle], regions=regions)[0])
+    assert obeys(sudoku.target(f"{puzzle} {labels}").grid)
+    [puzzle] = sudoku.generate(rules=["windoku"], seed=1)
+    assert sudoku.count(puzzle, rules="windoku") == 1 < sudoku.count(puzzle, limit=2)
+    assert sudoku.why(HARD, rules=["anti-knight"]) is not None
+    with pytest.raises(ValueError, match="anti-king"):
+        sudoku.solve(HARD, rules=["anti-queen"])
+
+
+def test_impossible_rules_are_named():
+    with pytest.warns(UserWarning, match="no grid obeys"):
+        assert sudoku.count(EMPTY, rules=["anti-king"]) == 0
+    with pytest.raises(ValueError, match="no grid obeys"):
+        sudoku.generate(side=4, rules=["anti-king"])
+
+
+def test_candidates_are_the_digits_of_the_solutions():
+    puzzle = SOLVED[:36] + HARD[36:].replace("1", ".").replace("8", ".")
+    grids = list(sudoku.solutions(rows(puzzle)))
+    digits = [[sorted({grid[r][c] for grid in grids}) for c in range(9)] for r in range(9)]
+    assert sudoku.candidates(rows(puzzle)) == digits
+    assert sudoku.count(sudoku.candidates(puzzle)) == len(grids) > 1
+    assert sudoku.candidates("11" + "." * 79) is None
+
+
+def test_a_mistyped_clue_is_among_the_mends():
+    assert sudoku.why(HARD) is None
+    cells, mends = sudoku.why("82" + HARD[2:])
+    assert (0, 1) in mends
+    kept = [
+        [n * ((r, c) in cells) for c, n in enumerate(row)]
+        for r, row in enumerate(rows("82" + HARD[2:]))
+    ]
+    assert sudoku.solve(kept) is None
+
+
+def test_the_lowest_score():
+    weights = [[3, 1, 4, 1], [5, 9, 2, 6], [5, 3, 5, 8], [9, 7, 9, 3]]
+    scores = [sudoku.target(grid, weights=weights).score for grid in sudoku.solutions(EMPTY)]
+    assert sudoku.target(EMPTY, weights=weights, minimize=True).score == min(scores)

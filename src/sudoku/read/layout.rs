@@ -10,7 +10,7 @@ use super::puzzle::{Puzzle, Settings};
 use super::record::Record;
 use super::role::{Role, is_dashed, lone_number};
 use super::source::{Event, Source};
-use super::survey::{find_side, sides};
+use super::survey::{find_side, side_of_plain_line, sides};
 use crate::sudoku::Shape;
 use crate::sudoku::shape::MIN_SIDE;
 use crate::text::ReadError;
@@ -95,6 +95,7 @@ impl<R: Read> Layout<R> {
     /// shape that is not known yet, it is taken instead.
     fn shape(&mut self) -> Option<Shape> {
         let record = self.source.record(0)?.clone();
+        self.shape = self.shape.or_else(|| Shape::usual(side_of_plain_line(&record)?));
         if let Some(shape) = self.shape {
             if record.has_text() {
                 drop_column(&mut self.source, 0, (shape.side(), true), is_row);

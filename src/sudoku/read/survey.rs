@@ -86,6 +86,13 @@ pub(super) fn find_side<R: Read>(source: &mut Source<R>) -> usize {
     best.or_else(|| sides().min_by_key(|&side| (distance(side), side != 9))).unwrap_or(MIN_SIDE)
 }
 
+/// Spares a large puzzle that is alone on its line a trial of every side.
+pub(super) fn side_of_plain_line(record: &Record) -> Option<usize> {
+    let side = Shape::usual(record.marks.len().isqrt())?.side();
+    let is_one_word = side > 9 && side != 27 && record.words().len() == 1 && !is_dashed(record);
+    (is_one_word && matches!(Role::of(record, side), Role::Puzzle(_))).then_some(side)
+}
+
 /// A long field settles the side at once. A short one may yet be a row of a larger grid.
 fn side_of_long_puzzle(record: &Record, roles: &[(usize, Role)]) -> Option<usize> {
     let puzzles = roles.iter().filter_map(|(side, role)| {

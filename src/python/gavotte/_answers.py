@@ -1,0 +1,42 @@
+"""The answers that have more than one part."""
+
+from collections.abc import Hashable
+from decimal import Decimal
+from typing import TYPE_CHECKING, Generic, NamedTuple
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    Name = TypeVar("Name", default=int)
+    Cost = TypeVar("Cost", bound=float | Decimal, default=int)
+else:
+    # Before Python 3.13, only a type checker knows of defaults.
+    from typing import TypeVar
+
+    Name, Cost = TypeVar("Name"), TypeVar("Cost")
+
+
+class Solution(NamedTuple, Generic[Name, Cost]):
+    """A total cost, and the chosen options in the problem's order."""
+
+    cost: Cost
+    options: list[Name]
+
+
+class Conflict(NamedTuple, Generic[Name]):
+    """Items, and required and forbidden options, whose rules cannot all hold."""
+
+    items: list[Hashable]
+    required: list[Name]
+    forbidden: list[Name]
+
+
+class Estimate(NamedTuple):
+    """The number of solutions and the seconds to visit them all, each with its standard error."""
+
+    solutions: float
+    solutions_error: float
+    seconds: float
+    seconds_error: float
+    exact: int | None
+    """The true count, if the search was short enough to finish instead."""
