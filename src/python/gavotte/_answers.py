@@ -38,5 +38,7 @@ class Estimate(NamedTuple):
     solutions_error: float
     seconds: float
     seconds_error: float
+    log10_solutions: float
+    """It stays finite where `solutions` is too large for a float."""
     exact: int | None
     """The true count, if the search was short enough to finish instead."""

@@ -249,6 +249,22 @@ class Problem(Generic[Name, Cost]):
         question = {"top": whole(k, "k", low=1), **self._given(require, forbid)}
         return _search.optimize(self._model, goal, self._solution, keywords, **question)
 
+    def optima(
+        self,
+        *,
+        maximize: bool = False,
+        require: Iterable[Name] = (),
+        forbid: Iterable[Name] = (),
+        **keywords: Unpack[MemoKeywords],
+    ) -> Iterator[Solution[Name, Cost]]:
+        """Proves the least cost, or the highest, and then yields every solution that has it.
+
+        >>> sorted(Problem([["a"]] * 3, costs=[4, 9, 4]).optima())
+        [Solution(cost=4, options=[0]), Solution(cost=4, options=[2])]
+        """
+        given = self._given(require, forbid)
+        return _search.optima(self._model, bool(maximize), self._solution, keywords, **given)
+
     def sample(
         self,
         n: int = 1,

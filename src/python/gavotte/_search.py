@@ -67,7 +67,29 @@ def optimize(
     keywords: LongKeywords,
     **question: object,
 ) -> list[T]:
-    report, interruption = _answer(model, goal, keywords, question)
+    return _best(model, decode, *_answer(model, goal, keywords, question))
+
+
+def optima(
+    model: AnyModel,
+    maximize: bool,
+    decode: Callable[[Any, list[int]], T],
+    keywords: MemoKeywords,
+    **question: object,
+) -> Iterator[T]:
+    ties, report = prepared(model, keywords, question).optima(maximize)
+    _best(model, decode, report, report.interruption)
+    if ties is None:
+        return iter(())
+    return (decode(model.cost(report.best[0][0]), options) for options in _to_the_end(ties))
+
+
+def _best(
+    model: AnyModel,
+    decode: Callable[[Any, list[int]], T],
+    report: _native.Report,
+    interruption: BaseException | None,
+) -> list[T]:
     best = [decode(model.cost(cost), options) for cost, options in report.best]
     bound = None if report.bound is None else model.cost(report.bound)
     refuse_unproved(report, interruption, best=best, bound=bound)

@@ -1,6 +1,7 @@
 //! The verbs. Each works with the GIL released.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
 use gavotte::{Error, Goal, OptionId, Outcome, Solutions};
 use num_bigint::BigUint;
@@ -17,13 +18,16 @@ use crate::signals::Signals;
 type Indices = Vec<usize>;
 
 #[pyclass(module = "gavotte._native", frozen)]
-pub(crate) struct Search(gavotte::Search);
+pub(crate) struct Search {
+    search: gavotte::Search,
+    time_limit: Option<Duration>,
+}
 
 #[pymethods]
 impl Search {
     #[new]
     fn new(problem: &Problem, settings: Settings) -> Self {
-        Self(settings.apply(problem.problem.search()))
+        Self { search: settings.apply(problem.problem.search()), time_limit: settings.time_limit() }
     }
 
     fn covers(&self, py: Python<'_>) -> PyResult<Covers> {
@@ -56,11 +60,26 @@ impl Search {
         })
     }
 
-    /// The solutions and the seconds, each with its error, and the count if it is known.
-    fn estimate(&self, py: Python<'_>) -> PyResult<(f64, f64, f64, f64, Option<BigUint>)> {
+    /// The solutions and the seconds, each with its error, the former's logarithm, and the count.
+    fn estimate(&self, py: Python<'_>) -> PyResult<(f64, f64, f64, f64, f64, Option<BigUint>)> {
         let it = self.unless_interrupted(py, gavotte::Search::estimate)?;
-        let exact = it.exact().map(integer);
-        Ok((it.solutions(), it.solutions_error(), it.seconds(), it.seconds_error(), exact))
+        let (log10, exact) = (it.log10_solutions(), it.exact().map(integer));
+        Ok((it.solutions(), it.solutions_error(), it.seconds(), it.seconds_error(), log10, exact))
+    }
+
+    /// A best solution and, if it is proved so, all that are as good.
+    fn optima(&self, py: Python<'_>, maximize: bool) -> PyResult<(Option<Covers>, Report)> {
+        let signals = Signals::with_time_limit(self.time_limit);
+        let search = signals.watch(&self.search);
+        let verb = || {
+            let best = if maximize { search.maximize() } else { search.minimize() }?;
+            let is_proved = best.stop().is_none() && best.so_far().solution().is_some();
+            let ties = is_proved.then(|| search.ties(best.so_far())).transpose()?;
+            Ok((ties, Report::from(best)))
+        };
+        let (ties, report) = py.detach(verb).map_err(exception)?;
+        let report = Report { interruption: signals.raised(py), ..report };
+        Ok((ties.map(|ties| Covers::new((ties, signals))), report))
     }
 
     fn answer(&self, py: Python<'_>, goal: &str) -> PyResult<Report> {
@@ -98,7 +117,7 @@ impl Search {
         verb: impl FnOnce(&gavotte::Search) -> Result<T, Error> + Send,
     ) -> PyResult<(T, Signals)> {
         let signals = Signals::default();
-        let search = signals.watch(&self.0);
+        let search = signals.watch(&self.search);
         Ok((py.detach(|| verb(&search)).map_err(exception)?, signals))
     }
 

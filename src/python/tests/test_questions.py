@@ -20,6 +20,10 @@ def test_every_question_agrees_with_brute_force():
         assert problem.forced() == [o for o in options if held[o] == len(solutions) > 0]
         assert problem.estimate().exact == len(solutions)
         assert (problem.why() is None) == bool(solutions)
+        costed = brute_force(**case)
+        for maximize, end in (False, 0), (True, -1):
+            best = [one for one in costed if one[0] == costed[end][0]]
+            assert sorted(problem.optima(maximize=maximize)) == best
         samples = problem.sample(5, seed=seed)
         assert len(samples) == 5 * bool(solutions)
         assert all(sample in solutions for sample in samples)

@@ -83,6 +83,7 @@ QUESTIONS = {
     "sample": lambda **keywords: endless().sample(1, **keywords),
     "frequencies": lambda **keywords: endless().frequencies(**keywords),
     "possible": lambda **keywords: endless().possible(**keywords),
+    "optima": lambda **keywords: endless().optima(**keywords),
     "why": lambda **keywords: endless().why(**keywords),
     "generate": lambda **keywords: sudoku.generate(10**9, **keywords),
     "solve_many": lambda **keywords: sudoku.solve_many(["." * 1296] * 5000, **keywords),
