@@ -64,7 +64,7 @@ impl Grid {
             *found = Some(nothing);
             return Ok(());
         }
-        if oracle.are_solvable(&given)?[0] {
+        if oracle.is_solvable(given.clone())? {
             return Ok(());
         }
         // A plain fault is the conflict that people would name.
@@ -81,7 +81,7 @@ impl Grid {
 
         for &cell in &suspects {
             oracle.series.check(0.0, 0)?;
-            if oracle.are_solvable(&without(&given, cell))?[0] {
+            if oracle.is_solvable(without(&given, cell))? {
                 conflict.mends.push(cell);
             }
         }
@@ -91,9 +91,7 @@ impl Grid {
         for (done, &cell) in suspects.iter().enumerate() {
             oracle.series.check(done as f64 / suspects.len() as f64, 0)?;
             let fewer = without(&kept, cell);
-            if !conflict.mends.contains(&cell)
-                && !(oracle.rules_can_hold(&fewer)? && oracle.are_solvable(&fewer)?[0])
-            {
+            if !conflict.mends.contains(&cell) && !oracle.is_solvable(fewer.clone())? {
                 conflict.cells.retain(|&other| other != cell);
                 kept = fewer;
             }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::Grid;
 use super::oracle::Oracle;
 use super::rules::Rules;
 use super::units::{Digits, Units, bits};
@@ -31,7 +32,7 @@ pub(super) fn fill(
     } else if !oracle.rules_can_hold(open)? {
         return Ok(None);
     }
-    let solution = oracle.solve(&cells, Some(random.u64(..)))?;
+    let solution = oracle.solve(&Grid::of_sets(rules, cells), Some(random.u64(..)))?;
     Ok(solution.map(|digits| digits.iter().map(|digit| 1 << (digit - 1)).collect()))
 }
 

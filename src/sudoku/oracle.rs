@@ -21,27 +21,32 @@ impl Oracle {
     }
 
     /// An answer for each query, which is the digits that each cell may have.
-    pub(super) fn are_solvable(&mut self, queries: &[Digits]) -> Result<Vec<bool>, Stop> {
-        let queries = Vec::from_iter(queries.chunks(self.rules.shape.cell_count()));
+    pub(super) fn are_solvable(&mut self, queries: Vec<Vec<Digits>>) -> Result<Vec<bool>, Stop> {
         let grids =
-            Vec::from_iter(queries.iter().map(|&cells| Grid::of_sets(&self.rules, cells.into())));
+            Vec::from_iter(queries.into_iter().map(|cells| Grid::of_sets(&self.rules, cells)));
         let listed = Vec::from_iter(grids.iter().map(|grid| (grid, grids.len() >= MANY_QUERIES)));
         let mut answers = vec![None; grids.len()];
         self.solver.answer_quickly(&listed, 1, &mut |index, outcome| {
             self.series.stats.merge(&outcome.stats());
             answers[index] = Some(outcome.so_far().0 > 0);
         });
-        let answer = |(known, cells): (Option<bool>, _)| match known {
+        let answer = |(known, grid): (Option<bool>, _)| match known {
             Some(is_solvable) => Ok(is_solvable),
-            None => Ok(self.solve(cells, None)?.is_some()),
+            None => Ok(self.solve(grid, None)?.is_some()),
         };
-        answers.into_iter().zip(queries).map(answer).collect()
+        answers.into_iter().zip(&grids).map(answer).collect()
+    }
+
+    pub(super) fn is_solvable(&mut self, cells: Vec<Digits>) -> Result<bool, Stop> {
+        Ok(self.rules_can_hold(&cells)? && self.are_solvable(vec![cells])?[0])
     }
 
     /// False if no grid obeys the rules, and a search of these cells would be long in finding that.
     pub(super) fn rules_can_hold(&mut self, cells: &[Digits]) -> Result<bool, Stop> {
         if self.can_hold.is_none() && self.rules.need_a_check(cells) {
-            self.can_hold = Some(self.solve(&self.rules.first_row(), None)?.is_some());
+            self.can_hold = Some(
+                self.solve(&Grid::of_sets(&self.rules, self.rules.first_row()), None)?.is_some(),
+            );
         }
         Ok(self.can_hold != Some(false))
     }
@@ -54,14 +59,14 @@ impl Oracle {
         Ok(self.proved(outcome)? == 1)
     }
 
-    /// The digits of a solution, which depends on nothing but the cells, the seed and the engine.
+    /// The digits of a solution, which depends on nothing but the grid, the seed and the engine.
     pub(super) fn solve(
         &mut self,
-        cells: &[Digits],
+        grid: &Grid,
         seed: Option<u64>,
     ) -> Result<Option<Vec<u8>>, Stop> {
         self.series.settings().limits.reached().map_or(Ok(()), Err)?;
-        let encoding = Encoding::new(&Grid::of_sets(&self.rules, cells.into()));
+        let encoding = Encoding::new(grid);
         let search = self.series.search(encoding.problem());
         let search = seed.into_iter().fold(search, Search::seed);
         Ok(self.proved(search.first())?.map(|solution| encoding.grid(&solution).digits))

@@ -18,8 +18,15 @@ use crate::api::Series;
 use crate::search::WATCH_INTERVAL;
 use crate::{CancelToken, Stats, Stop};
 
-/// Small puzzles are made in lots of up to so many, whose queries fill the lanes of the oracle.
-const LOT: u64 = 1024;
+/// How many puzzles to make in step. The oracle's lanes run empty at the end of each step, which
+/// takes thousands of queries to repay. On larger grids they gain too little.
+fn largest_lot(side: usize) -> u64 {
+    match side {
+        ..=9 => 8192,
+        10..=12 => 512,
+        _ => 1,
+    }
+}
 
 /// New puzzles, from [`Generator::puzzles`](super::Generator::puzzles).
 ///
@@ -58,8 +65,7 @@ struct Lot {
 impl Puzzles {
     pub(super) fn start(brief: Brief, series: Series, seed: u64, number: u64) -> Self {
         let threads = (series.settings().threads as u64).min(number);
-        let lot_size =
-            if brief.open.len() <= 81 { number.div_ceil(threads.max(1)).min(LOT) } else { 1 };
+        let lot_size = number.div_ceil(threads.max(1)).min(largest_lot(brief.rules().shape.side()));
         let (lots_begun, steps_done) = Default::default();
         let order = Arc::new(Order { brief, seed, number, lot_size, lots_begun, steps_done });
         let (workers, (sender, lots)) = (CancelToken::new(), mpsc::sync_channel(threads as usize));

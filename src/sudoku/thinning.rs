@@ -84,13 +84,12 @@ impl Brief {
         mut watch: impl FnMut(&mut Oracle, usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let units = Units::of(&self.template.rules);
-        let mut queries = Vec::new();
         while drafts.iter().any(|draft| !draft.untried.is_empty()) {
             let untried: usize = drafts.iter().map(|draft| draft.untried.len()).sum();
-            queries.clear();
+            let mut queries = Vec::new();
             let asked: Vec<Option<&[usize]>> =
                 drafts.iter_mut().map(|draft| self.ask(draft, &units, &mut queries)).collect();
-            let answers = oracle.are_solvable(&queries)?;
+            let answers = oracle.are_solvable(queries)?;
             let mut answers = &answers[..];
             for (draft, orbit) in drafts.iter_mut().zip(asked) {
                 let Some(orbit) = orbit else { continue };
@@ -106,7 +105,12 @@ impl Brief {
 
     /// Goes on to the next orbit that needs a search, and writes a query for each of its cells:
     /// is there a solution that first differs here?
-    fn ask(&self, draft: &mut Draft, units: &Units, queries: &mut Vec<Digits>) -> Option<&[usize]> {
+    fn ask(
+        &self,
+        draft: &mut Draft,
+        units: &Units,
+        queries: &mut Vec<Vec<Digits>>,
+    ) -> Option<&[usize]> {
         loop {
             let orbit = &self.orbits[usize::from(draft.untried.pop()?)][..];
             if draft.clues < self.fewest_clues.saturating_add(orbit.len()) {
@@ -117,10 +121,10 @@ impl Brief {
                 continue;
             }
             for (place, &cell) in orbit.iter().enumerate() {
-                let start = queries.len();
-                queries.extend(&draft.cells);
-                orbit[place..].iter().for_each(|&cell| queries[start + cell] = self.open[cell]);
-                queries[start + cell] &= !draft.cells[cell];
+                let mut query = draft.cells.clone();
+                orbit[place..].iter().for_each(|&cell| query[cell] = self.open[cell]);
+                query[cell] &= !draft.cells[cell];
+                queries.push(query);
             }
             return Some(orbit);
         }
