@@ -104,7 +104,10 @@ impl Json {
     }
 
     pub(super) fn with_some(self, name: &str, value: Option<impl Serialize>) -> Self {
-        value.into_iter().fold(self, |json, value| json.with(name, value))
+        match value {
+            Some(value) => self.with(name, value),
+            None => self,
+        }
     }
 }
 

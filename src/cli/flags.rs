@@ -99,7 +99,7 @@ pub(super) struct Effort {
     #[arg(long, default_value = "auto", value_parser = engines())]
     engine: Engine,
 
-    /// Shuffle ties, in the same way for the same N
+    /// Shuffle ties and draw samples, in the same way for the same N
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -117,10 +117,12 @@ impl Effort {
     /// Sets the engine and the seed. Threads and time depend on what else is running.
     ///
     /// Each puzzle has a seed of its own, from its `number`, so that equal ones get other answers.
-    pub(super) fn apply(&self, search: Search, number: usize) -> Search {
+    pub(super) fn apply(&self, mut search: Search, number: usize) -> Search {
         const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
-        let seed = self.seed.map(|seed| seed ^ STRIDE.wrapping_mul(number as u64 - 1));
-        seed.into_iter().fold(search.engine(self.engine), Search::seed)
+        if let Some(seed) = self.seed {
+            search = search.seed(seed ^ STRIDE.wrapping_mul(number as u64 - 1));
+        }
+        search.engine(self.engine)
     }
 }
 
@@ -137,6 +139,11 @@ pub(super) struct Many {
     #[arg(long, groups = ["question", "many"])]
     pub(super) count: bool,
 
+    /// Print N solutions, each drawn independently and uniformly at random
+    #[arg(long, value_name = "N", group = "question", value_parser = positive::<NonZeroU64>)]
+    #[arg(conflicts_with_all = ["limit", "estimate", "JobFlags"])]
+    sample: Option<NonZeroU64>,
+
     /// End --all or --count after N solutions
     #[arg(long, value_name = "N", requires = "many", value_parser = positive::<NonZeroU64>)]
     limit: Option<NonZeroU64>,
@@ -146,11 +153,20 @@ impl Many {
     pub(super) fn limit(&self) -> Option<u64> {
         self.limit.map(u64::from)
     }
+
+    pub(super) fn sample(&self) -> Option<u64> {
+        self.sample.map(u64::from)
+    }
+
+    /// Whether a puzzle may get any number of answers.
+    pub(super) fn lists(&self) -> bool {
+        self.all || self.sample.is_some()
+    }
 }
 
 #[derive(Args, Debug)]
 pub(super) struct Memo {
-    /// The most memory for the sub-results that a count remembers, such as 512M; 0 visits every
+    /// The most memory for the states that a count or a sample keeps, such as 512M; 0 visits every
     /// solution [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Search")]
     memo_size: Option<usize>,
@@ -158,7 +174,10 @@ pub(super) struct Memo {
 
 impl Memo {
     pub(super) fn apply(&self, search: Search) -> Search {
-        self.memo_size.into_iter().fold(search, Search::memo_size)
+        match self.memo_size {
+            Some(bytes) => search.memo_size(bytes),
+            None => search,
+        }
     }
 }
 

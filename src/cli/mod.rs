@@ -5,7 +5,7 @@
 //! draw       pictures, for a terminal
 //! flags      the flags that commands share
 //! answer     one answer, in the form that it is printed
-//! turn       one puzzle's settings, and its place in the output
+//! puzzle_run one puzzle's settings, and its place in the output
 //! ask        the questions, and the words of their answers
 //! batch      many puzzles on many threads, answered in order
 //! jobs       checkpoints, and the files of a split search

@@ -1,4 +1,4 @@
-//! One puzzle's turn: the means that its search gets, and where its answers go.
+//! One puzzle's run: the means that its search gets, and where its answers go.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -31,7 +31,7 @@ impl<'a> Plan<'a> {
         Self { format, effort, threads: effort.threads() }
     }
 
-    /// A turn that has every thread, and prints as it goes.
+    /// A run that has every thread, and prints as it goes.
     pub(super) fn alone(self, number: usize) -> PuzzleRun<'a> {
         PuzzleRun {
             plan: self,
@@ -46,17 +46,17 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// A turn on one thread beside others, which holds back what it has to say.
+    /// A run on one thread beside others, which holds back what it has to say.
     pub(super) fn beside_others(self, number: usize) -> PuzzleRun<'a> {
         PuzzleRun { held: Some(Held::default()), ..Plan { threads: 1, ..self }.alone(number) }
     }
 }
 
-/// Why a turn ended without its answer.
+/// Why a run ended without its answer.
 #[derive(Debug)]
 pub(super) enum Halt {
     Failed(Failure),
-    /// It is too long for a turn beside others, and is to begin again alone.
+    /// It is too long for a run beside others, and is to begin again alone.
     TooLong,
 }
 
@@ -84,10 +84,10 @@ impl Entry {
     }
 }
 
-/// What a turn had to say.
+/// What a run had to say.
 #[derive(Default)]
 pub(super) struct Held {
-    /// Most turns say one thing, which needs no allocation.
+    /// Most runs say one thing, which needs no allocation.
     first: Option<Entry>,
     rest: Vec<Entry>,
 }
@@ -130,7 +130,7 @@ impl PuzzleRun<'_> {
         self.number
     }
 
-    /// The turn of another puzzle, whose search began with this one's.
+    /// The run of another puzzle, whose search began with this one's.
     pub(super) fn begun_together(&self, number: usize) -> Self {
         Self { number, echo: None, file: None, held: Some(Held::default()), ..*self }
     }
@@ -149,7 +149,7 @@ impl PuzzleRun<'_> {
         self.held.unwrap_or_default()
     }
 
-    /// Gives a search this turn's settings. Its count stands for `divisor` times fewer solutions.
+    /// Gives a search this run's settings. Its count stands for `divisor` times fewer solutions.
     pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
         let (started, is_alone) = (self.started, self.held.is_none());
         let (is_first, scale) = (self.number == 1, self.cost_scale);
@@ -181,7 +181,7 @@ impl PuzzleRun<'_> {
         Ok(outcome)
     }
 
-    /// Gives up a turn beside others that has too much to hold back.
+    /// Gives up a run beside others that has too much to hold back.
     pub(super) fn check_room(&self) -> Result<(), Halt> {
         match &self.held {
             Some(held) if held.rest.len() >= MAX_HELD => Err(Halt::TooLong),
@@ -212,7 +212,7 @@ impl PuzzleRun<'_> {
         self.say(Entry::Status(status));
     }
 
-    /// For a turn that has shown the statistics of its real search.
+    /// For a run that has shown the statistics of its real search.
     pub(super) fn without_stats(&mut self) -> &mut Self {
         self.shows_stats = false;
         self

@@ -110,7 +110,7 @@ fn cover_names_an_item_that_no_option_covers() {
 #[test]
 fn questions_that_cannot_be_answered_are_refused() {
     run("cover --require 9", "a\na\n").refuses("there is no option 9");
-    run("cover --engine learn", "2|a\na\na\n").refuses("learn engine cannot do multiplicities");
+    run("cover --engine learn --sample 1", "a\na\n").refuses("learn engine cannot draw samples");
     run("cover --format svg", "a\na\n").refuses("cannot draw");
     run("cover --checkpoint saved", "a\na\n").refuses("--checkpoint needs --count");
     run("sudoku no-such-file", "").refuses("no-such-file: cannot read");

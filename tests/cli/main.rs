@@ -1,6 +1,7 @@
 //! The command, run as a user would.
 
 mod answers;
+mod counting;
 mod files;
 mod long;
 mod setter;

@@ -22,49 +22,49 @@ pub(crate) trait Scored: Subject {
 }
 
 pub(crate) fn best(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Scored,
     goal: Goal,
 ) -> Result<(), Halt> {
-    let outcome = optimize(turn, search, goal)?;
-    report_best(turn, &outcome, subject);
+    let outcome = optimize(run, search, goal)?;
+    report_best(run, &outcome, subject);
     Ok(())
 }
 
-fn optimize(turn: &mut PuzzleRun, search: Search, goal: Goal) -> Result<Outcome<Best>, Halt> {
+fn optimize(run: &mut PuzzleRun, search: Search, goal: Goal) -> Result<Outcome<Best>, Halt> {
     let verb = match goal {
         Goal::Minimize => Search::minimize,
         _ => Search::maximize,
     };
-    turn.run_or_give_up(turn.equip(search, 1), verb)
+    run.run_or_give_up(run.equip(search, 1), verb)
 }
 
 /// Every solution of the best value, once that is proved.
 pub(crate) fn all_best<S: Scored>(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &S,
     goal: Goal,
     limit: Option<u64>,
 ) -> Result<(), Halt> {
-    let (format, scale, puzzle) = (turn.format(), turn.cost_scale, turn.number());
-    let outcome = optimize(turn, search.clone(), goal)?;
+    let (format, scale, puzzle) = (run.format(), run.cost_scale, run.number());
+    let outcome = optimize(run, search.clone(), goal)?;
     if format != Format::Json {
-        turn.leave_gap();
+        run.leave_gap();
     }
     if outcome.stop().is_some() || outcome.so_far().solution().is_none() {
-        report_best(turn, &outcome, subject);
+        report_best(run, &outcome, subject);
         return Ok(());
     }
-    let mut ties = turn.equip(search, 1).limit(limit.unwrap_or(u64::MAX)).ties(outcome.so_far())?;
+    let mut ties = run.equip(search, 1).limit(limit.unwrap_or(u64::MAX)).ties(outcome.so_far())?;
     for (found, next) in (0_u64..).zip(&mut ties) {
         let Ok(solution) = next else {
-            stopped_count(turn, &found.into(), Some(puzzle));
+            stopped_count(run, &found.into(), Some(puzzle));
             break;
         };
-        turn.check_room()?;
-        turn.answer(match format {
+        run.check_room()?;
+        run.answer(match format {
             Format::Json => {
                 as_json(&outcome, subject, Some(&solution), scale).with("puzzle", puzzle).into()
             }
@@ -73,18 +73,18 @@ pub(crate) fn all_best<S: Scored>(
                 .headed(&S::heading(&scale.format(solution.cost()), format)),
         });
     }
-    turn.stats(ties.stats());
+    run.stats(ties.stats());
     Ok(())
 }
 
-pub(crate) fn report_best<S: Scored>(turn: &mut PuzzleRun, outcome: &Outcome<Best>, subject: &S) {
+pub(crate) fn report_best<S: Scored>(run: &mut PuzzleRun, outcome: &Outcome<Best>, subject: &S) {
     let (best, is_stopped) = (outcome.so_far(), outcome.stop().is_some());
     if is_stopped {
-        turn.end_as(Status::Stopped);
+        run.end_as(Status::Stopped);
     }
-    let scale = turn.cost_scale;
+    let scale = run.cost_scale;
     for (rank, solution) in best.solutions().iter().enumerate() {
-        turn.answer(match turn.format() {
+        run.answer(match run.format() {
             Format::Json => as_json(outcome, subject, Some(solution), scale).into(),
             format if is_stopped => {
                 let place = if rank == 0 { "best" } else { "next" };
@@ -105,11 +105,11 @@ pub(crate) fn report_best<S: Scored>(turn: &mut PuzzleRun, outcome: &Outcome<Bes
         let json = as_json(outcome, subject, None, scale);
         if is_stopped {
             let words = stopped("no solution found so far", best, scale);
-            turn.answer(Answer::words(turn.format(), words, json));
+            run.answer(Answer::words(run.format(), words, json));
         } else {
-            subject.answer_none(turn, S::NONE.0, json);
-            turn.end_as(S::NONE.1);
-            explain_none(turn, subject);
+            subject.answer_none(run, S::NONE.0, json);
+            run.end_as(S::NONE.1);
+            explain_none(run, subject);
         }
     }
 }

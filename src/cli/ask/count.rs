@@ -2,20 +2,21 @@
 
 use gavotte::{Count, Outcome, Search};
 
+use super::tally::{counted, tally, verdict};
 use super::{Subject, explain_none};
-use crate::cli::answer::{Answer, Json};
+use crate::cli::answer::Answer;
 use crate::cli::console::status::Status;
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 pub(crate) fn count(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
     limit: Option<u64>,
 ) -> Result<(), Halt> {
-    let search = with_count_limit(turn.equip(search, subject.divisor()), subject, limit);
-    let outcome = turn.run_or_give_up(search, Search::count)?;
-    report_count(turn, &outcome, subject, limit);
+    let search = with_count_limit(run.equip(search, subject.divisor()), subject, limit);
+    let outcome = run.run_or_give_up(search, Search::count)?;
+    report_count(run, &outcome, subject, limit);
     Ok(())
 }
 
@@ -25,62 +26,49 @@ pub(crate) fn with_count_limit(
     subject: &impl Subject,
     limit: Option<u64>,
 ) -> Search {
-    let limit = limit.and_then(|limit| limit.checked_mul(subject.divisor()));
-    limit.into_iter().fold(search, Search::limit)
+    match limit.and_then(|limit| limit.checked_mul(subject.divisor())) {
+        Some(limit) => search.limit(limit),
+        None => search,
+    }
 }
 
 pub(crate) fn report_count(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     outcome: &Outcome<Count>,
     subject: &impl Subject,
     limit: Option<u64>,
 ) {
     let count = outcome.so_far().checked_div(subject.divisor()).unwrap_or_default();
     if outcome.stop().is_some() {
-        return stopped_count(turn, &count, None);
+        return stopped_count(run, &count, None);
     }
-    let (words, json) = match limit.map(Count::from).filter(|limit| count >= *limit) {
-        Some(limit) => (format!("at least {limit}"), counted("solved", &limit, false)),
-        None if count == 0 => (count.to_string(), counted("none", &count, true)),
-        None => (count.to_string(), counted("solved", &count, true)),
-    };
-    turn.answer(Answer::words(turn.format(), words, json));
+    run.answer(tally(run.format(), &count, limit));
     if count == 0 {
-        explain_none(turn, subject);
+        explain_none(run, subject);
     }
 }
 
-pub(super) fn stopped_count(turn: &mut PuzzleRun, count: &Count, puzzle: Option<usize>) {
+pub(super) fn stopped_count(run: &mut PuzzleRun, count: &Count, puzzle: Option<usize>) {
     let json = counted("stopped", count, false).with_some("puzzle", puzzle);
-    turn.end_as(Status::Stopped);
-    turn.answer(Answer::words(turn.format(), format!("stopped: at least {count}"), json));
-}
-
-fn counted(status: &str, count: &Count, is_exact: bool) -> Json {
-    Json::status(status).with("count", count.to_string()).with("exact", is_exact)
+    run.end_as(Status::Stopped);
+    run.answer(Answer::words(run.format(), format!("stopped: at least {count}"), json));
 }
 
 pub(crate) fn unique(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
-    let outcome = turn.equip(search, 1).limit(2).count()?;
-    turn.stats(outcome.stats());
+    let outcome = run.equip(search, 1).limit(2).count()?;
+    run.stats(outcome.stats());
     let count = outcome.so_far();
     if outcome.stop().is_some() {
-        stopped_count(turn, count, None);
+        stopped_count(run, count, None);
         return Ok(());
     }
-    let (words, status) = match count.to_u64() {
-        Some(0) => ("none", "none"),
-        Some(1) => ("unique", "solved"),
-        _ => ("multiple", "solved"),
-    };
-    let json = Json::status(status).with("unique", *count == 1);
-    turn.answer(Answer::words(turn.format(), words, json));
+    run.answer(verdict(run.format(), count));
     if *count == 0 {
-        explain_none(turn, subject);
+        explain_none(run, subject);
     }
     Ok(())
 }

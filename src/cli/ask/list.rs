@@ -1,6 +1,6 @@
-//! One solution, or all of them.
+//! One solution, all of them, or a fair sample.
 
-use gavotte::{Outcome, Search, Solution};
+use gavotte::{Outcome, Search, Solution, Solutions};
 
 use super::count::stopped_count;
 use super::{Subject, explain_none};
@@ -10,88 +10,121 @@ use crate::cli::flags::Format;
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 pub(crate) fn first(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
-    let outcome = turn.equip(search, 1).first()?;
-    turn.stats(outcome.stats());
-    answer_first(turn, outcome, subject);
+    let outcome = run.equip(search, 1).first()?;
+    run.stats(outcome.stats());
+    answer_first(run, outcome, subject);
     Ok(())
 }
 
 pub(super) fn answer_first(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     outcome: Outcome<Option<Solution>>,
     subject: &impl Subject,
 ) {
     match outcome.complete() {
-        Ok(Some(solution)) => turn.answer(solved(subject, &solution, turn.format(), None)),
-        Ok(None) => none(turn, subject, None),
-        Err(_) => stopped_with_nothing(turn),
+        Ok(Some(solution)) => run.answer(solved(subject, &solution, run.format(), None)),
+        Ok(None) => none(run, subject, None),
+        Err(_) => stopped_with_nothing(run),
     }
 }
 
 /// One solution, headed by whether it is the only one.
 pub(crate) fn first_with_verdict(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
-    let mut solutions = turn.equip(search, 1).limit(2).solutions()?;
+    let mut solutions = run.equip(search, 1).limit(2).solutions()?;
     let (first, second) = (solutions.next(), solutions.next());
-    turn.stats(solutions.stats());
+    run.stats(solutions.stats());
     let verdict = match second {
         None => "the only solution",
         Some(Ok(_)) => "one of several solutions",
         Some(Err(_)) => {
-            turn.end_as(Status::Stopped);
+            run.end_as(Status::Stopped);
             "stopped: a solution, perhaps not the only one"
         }
     };
     match first {
-        Some(Ok(solution)) => turn.answer(subject.show(&solution, turn.format()).headed(verdict)),
-        Some(Err(_)) => stopped_with_nothing(turn),
-        None => none(turn, subject, None),
+        Some(Ok(solution)) => run.answer(subject.show(&solution, run.format()).headed(verdict)),
+        Some(Err(_)) => stopped_with_nothing(run),
+        None => none(run, subject, None),
     }
     Ok(())
 }
 
 pub(crate) fn all(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
     limit: Option<u64>,
 ) -> Result<(), Halt> {
-    let (format, puzzle) = (turn.format(), Some(turn.number()));
+    let mut search = run.equip(search, 1);
     // The search cannot know which of its solutions are repeats.
-    let search_limit = limit.filter(|_| subject.divisor() == 1);
-    let search = search_limit.into_iter().fold(turn.equip(search, 1), Search::limit);
-    let mut solutions = search.solutions()?;
-    if format != Format::Json {
-        turn.leave_gap();
+    if let Some(limit) = limit.filter(|_| subject.divisor() == 1) {
+        search = search.limit(limit);
     }
-    let (mut found, mut is_stopped) = (0, false);
+    let mut solutions = search.solutions()?;
+    if let Some(found) = print_each(run, &mut solutions, subject, limit)? {
+        stopped_count(run, &found.into(), Some(run.number()));
+    }
+    run.stats(solutions.stats());
+    Ok(())
+}
+
+/// Solutions drawn uniformly. Each of the subject's has exactly one that is no repeat, so drawing
+/// again after a repeat keeps them uniform.
+pub(crate) fn sample(
+    run: &mut PuzzleRun,
+    search: Search,
+    subject: &impl Subject,
+    wanted: u64,
+) -> Result<(), Halt> {
+    let draws = if subject.divisor() == 1 { wanted } else { u64::MAX };
+    let mut samples = run.equip(search, 1).sample(draws)?;
+    if let Some(drawn) = print_each(run, &mut samples, subject, Some(wanted))? {
+        let json = Json::status("stopped").with("samples", drawn).with("puzzle", run.number());
+        let words = format!("stopped: {drawn} of {wanted} samples drawn");
+        run.end_as(Status::Stopped);
+        run.answer(Answer::words(run.format(), words, json));
+    }
+    run.stats(samples.stats());
+    Ok(())
+}
+
+/// Prints solutions up to a limit, or `none`. After a stop, it says how many it has printed.
+fn print_each(
+    run: &mut PuzzleRun,
+    solutions: &mut Solutions,
+    subject: &impl Subject,
+    limit: Option<u64>,
+) -> Result<Option<u64>, Halt> {
+    let (format, puzzle) = (run.format(), Some(run.number()));
+    if format != Format::Json {
+        run.leave_gap();
+    }
+    let mut found = 0;
     while Some(found) != limit
         && let Some(next) = solutions.next()
     {
         match next {
             Ok(solution) if subject.is_repeat(&solution) => {}
             Ok(solution) => {
-                turn.check_room()?;
-                turn.answer(solved(subject, &solution, format, puzzle));
+                run.check_room()?;
+                run.answer(solved(subject, &solution, format, puzzle));
                 found += 1;
             }
-            Err(_) => is_stopped = true,
+            Err(_) => return Ok(Some(found)),
         }
     }
-    if is_stopped {
-        stopped_count(turn, &found.into(), puzzle);
-    } else if found == 0 {
-        none(turn, subject, puzzle);
+    if found == 0 {
+        none(run, subject, puzzle);
     }
-    turn.stats(solutions.stats());
-    Ok(())
+    Ok(None)
 }
 
 fn solved(
@@ -107,15 +140,15 @@ fn solved(
     subject.describe(solution, json).into()
 }
 
-pub(crate) fn none(turn: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<usize>) {
+pub(crate) fn none(run: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<usize>) {
     let json = Json::status("none").with_some("puzzle", puzzle);
-    turn.end_as(Status::NoSolution);
-    subject.answer_none(turn, "none", json);
-    explain_none(turn, subject);
+    run.end_as(Status::NoSolution);
+    subject.answer_none(run, "none", json);
+    explain_none(run, subject);
 }
 
-fn stopped_with_nothing(turn: &mut PuzzleRun) {
+fn stopped_with_nothing(run: &mut PuzzleRun) {
     let words = "stopped: no solution found so far";
-    turn.end_as(Status::Stopped);
-    turn.answer(Answer::words(turn.format(), words, Json::status("stopped")));
+    run.end_as(Status::Stopped);
+    run.answer(Answer::words(run.format(), words, Json::status("stopped")));
 }

@@ -3,6 +3,7 @@
 mod best;
 mod count;
 mod estimate;
+mod frequencies;
 mod list;
 mod tally;
 mod why;
@@ -12,7 +13,8 @@ use gavotte::Solution;
 pub(super) use self::best::{Scored, all_best, best, report_best};
 pub(super) use self::count::{count, report_count, unique, with_count_limit};
 pub(super) use self::estimate::estimate;
-pub(super) use self::list::{all, first, first_with_verdict, none};
+pub(super) use self::frequencies::{frequencies, possible};
+pub(super) use self::list::{all, first, first_with_verdict, none, sample};
 pub(super) use self::tally::{tally, verdict};
 pub(super) use self::why::first_or_why;
 use super::answer::{Answer, Json};
@@ -29,8 +31,8 @@ pub(super) trait Subject {
     fn describe(&self, solution: &Solution, json: Json) -> Json;
 
     /// Answers that there is no solution, in these words or this JSON and whatever it can add.
-    fn answer_none(&self, turn: &mut PuzzleRun, words: &str, json: Json) {
-        turn.answer(Answer::words(turn.format(), words, json));
+    fn answer_none(&self, run: &mut PuzzleRun, words: &str, json: Json) {
+        run.answer(Answer::words(run.format(), words, json));
     }
 
     /// A simple reason why there is no solution.
@@ -47,8 +49,8 @@ pub(super) trait Subject {
     }
 }
 
-fn explain_none(turn: &mut PuzzleRun, subject: &impl Subject) {
+fn explain_none(run: &mut PuzzleRun, subject: &impl Subject) {
     if let Some(reason) = subject.obstacle() {
-        turn.tell(Message::note(reason));
+        run.tell(Message::note(reason));
     }
 }

@@ -21,22 +21,22 @@ struct Named {
 }
 
 pub(crate) fn first_or_why(
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
     search: Search,
     subject: &impl Subject,
     name: impl Fn(Item) -> String,
 ) -> Result<(), Halt> {
-    let first = turn.equip(search.clone(), 1).first()?;
-    turn.stats(first.stats());
+    let first = run.equip(search.clone(), 1).first()?;
+    run.stats(first.stats());
     if first.stop().is_some() || first.so_far().is_some() {
-        answer_first(turn, first, subject);
+        answer_first(run, first, subject);
         return Ok(());
     }
-    let why = turn.equip(search, 1).why()?;
-    turn.stats(why.stats());
+    let why = run.equip(search, 1).why()?;
+    run.stats(why.stats());
     let Ok(Some(conflict)) = why.complete() else {
-        answer_first(turn, first, subject);
-        turn.tell(Message::note("stopped before a conflict was found"));
+        answer_first(run, first, subject);
+        run.tell(Message::note("stopped before a conflict was found"));
         return Ok(());
     };
     let numbers = |options: &[OptionId]| options.iter().map(|id| id.index() + 1).collect();
@@ -47,13 +47,13 @@ pub(crate) fn first_or_why(
         minimal: conflict.is_minimal(),
     };
     let lines = Vec::from_iter(named.lines(&conflict).iter().map(|line| visible(line)));
-    turn.end_as(Status::NoSolution);
-    turn.answer(match turn.format() {
+    run.end_as(Status::NoSolution);
+    run.answer(match run.format() {
         Format::Json => Json::status("none").with("conflict", named).into(),
         Format::Text | Format::Pretty => Answer::Block(lines.join("\n")),
         format => Answer::words(format, lines.join("; "), Json::status("none")),
     });
-    explain_none(turn, subject);
+    explain_none(run, subject);
     Ok(())
 }
 

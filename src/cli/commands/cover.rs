@@ -26,7 +26,7 @@ const FORMATS: [(&str, formats::Format); 4] = [
 ];
 
 /// The questions that cannot be asked of the best solutions. `--all` can.
-const NOT_WITH_BEST: [&str; 2] = ["count", "why"];
+const NOT_WITH_BEST: [&str; 5] = ["count", "why", "sample", "frequencies", "possible"];
 
 /// Solve any exact-cover problem, with colours, multiplicities and costs
 ///
@@ -37,6 +37,7 @@ const NOT_WITH_BEST: [&str; 2] = ["count", "why"];
 Examples:
   gavotte cover puzzles/queens.dlx
   gavotte cover --minimize --top 3 --format line puzzles/roster.dlx
+  gavotte cover --sample 5 --format line puzzles/roster.dlx
   gavotte cover --count --split 100 --out jobs puzzles/queens.dlx")]
 pub(super) struct Cover {
     #[command(flatten)]
@@ -58,12 +59,22 @@ pub(super) struct Cover {
 
     /// Print the K best solutions, best first
     #[arg(long, value_name = "K", requires = "best", help_heading = QUESTION)]
-    #[arg(value_parser = positive::<NonZeroUsize>, conflicts_with_all = ["all", "count"])]
+    #[arg(value_parser = positive::<NonZeroUsize>, conflicts_with = "question")]
     top: Option<NonZeroUsize>,
+
+    /// Print for each option how many solutions hold it
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["estimate", "limit", "JobFlags"])]
+    frequencies: bool,
+
+    /// Print the options that are in some solution
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["estimate", "limit", "JobFlags"])]
+    possible: bool,
 
     /// If there is no solution, print a minimal set of items and options that conflict
     #[arg(long, group = "question", help_heading = QUESTION)]
-    #[arg(conflicts_with_all = ["estimate", "emit_lp", "limit", "top"])]
+    #[arg(conflicts_with_all = ["estimate", "limit", "top"])]
     why: bool,
 
     /// Estimate the count and the time that it would take, in about a second
@@ -72,7 +83,7 @@ pub(super) struct Cover {
 
     /// Print the problem in CPLEX LP form, with the objective of --minimize or --maximize
     #[arg(long, help_heading = QUESTION)]
-    #[arg(conflicts_with_all = ["all", "count", "top", "estimate", "format", "JobFlags"])]
+    #[arg(conflicts_with_all = ["question", "top", "estimate", "format", "JobFlags"])]
     emit_lp: bool,
 
     /// Consider only solutions with option N (repeatable)
@@ -104,8 +115,8 @@ impl Cover {
         let problems = self.common.files().map(|path| {
             Source::read(path, self.long.splits(), |input| read(input, self.from.as_deref()))
         });
-        let batch = Batch::new(&self.common, self.many.all);
-        batch.one_by_one(problems, |source, turn| self.answer(source, turn));
+        let batch = Batch::new(&self.common, self.many.lists());
+        batch.one_by_one(problems, |source, run| self.answer(source, run));
         Ok(())
     }
 
@@ -118,23 +129,23 @@ impl Cover {
         goals.into_iter().find_map(|(is_asked, goal)| is_asked.then_some(goal))
     }
 
-    fn answer(&self, source: &Source<Document>, turn: &mut PuzzleRun) -> Result<(), Halt> {
+    fn answer(&self, source: &Source<Document>, run: &mut PuzzleRun) -> Result<(), Halt> {
         let (document, limit) = (&source.content, self.many.limit());
         for warning in document.warnings() {
-            turn.tell(Message::warning_in(&source.name, warning));
+            run.tell(Message::warning_in(&source.name, warning));
         }
-        turn.file = self.common.name_among_files(&source.name);
-        turn.cost_scale = document.cost_scale();
+        run.file = self.common.name_among_files(&source.name);
+        run.cost_scale = document.cost_scale();
         let search = self.search(source)?;
         match self.goal() {
             goal if self.emit_lp => {
                 let ids = |numbers: &[NonZeroUsize]| Vec::from_iter(numbers.iter().map(id));
                 let goal = goal.unwrap_or(Goal::Count);
                 let lp = document.writer().to_lp(goal, &ids(&self.require), &ids(&self.forbid));
-                turn.answer(Answer::Block(lp.trim_end().into()));
+                run.answer(Answer::Block(lp.trim_end().into()));
                 Ok(())
             }
-            _ if self.estimate => ask::estimate(turn, search, document),
+            _ if self.estimate => ask::estimate(run, search, document),
             Some(goal) if self.long.splits() => {
                 let question = Question {
                     format: self.common.format,
@@ -143,16 +154,21 @@ impl Cover {
                     source: source.text(),
                 };
                 let search = ask::with_count_limit(search, document, limit);
-                Ok(self.long.split(turn, search, goal, question)?)
+                Ok(self.long.split(run, search, goal, question)?)
             }
-            Some(Goal::Count) => ask::count(turn, search, document, limit),
-            Some(goal) if self.many.all => ask::all_best(turn, search, document, goal, limit),
-            Some(goal) => ask::best(turn, search, document, goal),
-            None if self.many.all => ask::all(turn, search, document, limit),
+            Some(Goal::Count) => ask::count(run, search, document, limit),
+            Some(goal) if self.many.all => ask::all_best(run, search, document, goal, limit),
+            Some(goal) => ask::best(run, search, document, goal),
+            None if self.many.all => ask::all(run, search, document, limit),
+            None if self.frequencies => ask::frequencies(run, search, document),
+            None if self.possible => ask::possible(run, search, document),
             None if self.why => {
-                ask::first_or_why(turn, search, document, |item| document.item_name(item))
+                ask::first_or_why(run, search, document, |item| document.item_name(item))
             }
-            None => ask::first(turn, search, document),
+            None => match self.many.sample() {
+                Some(wanted) => ask::sample(run, search, document, wanted),
+                None => ask::first(run, search, document),
+            },
         }
     }
 
@@ -163,10 +179,12 @@ impl Cover {
             let cause = format!("{name}: there is no option {number}; the problem has {count}");
             return Err(Failure::new(cause));
         }
-        let search = self.long.with_checkpoint(self.memo.apply(problem.search()));
+        let mut search = self.long.with_checkpoint(self.memo.apply(problem.search()));
+        if let Some(top) = self.top {
+            search = search.top(top.get());
+        }
         let search = self.require.iter().map(id).fold(search, Search::require);
-        let search = self.forbid.iter().map(id).fold(search, Search::forbid);
-        Ok(self.top.map(usize::from).into_iter().fold(search, Search::top))
+        Ok(self.forbid.iter().map(id).fold(search, Search::forbid))
     }
 }
 

@@ -46,9 +46,9 @@ impl Encoded {
     }
 
     /// The puzzle's search or, if no grid obeys its rules, one that ends at once with no solution.
-    pub(super) fn search(&mut self, turn: &PuzzleRun, long: &JobFlags) -> Result<Search, Failure> {
+    pub(super) fn search(&mut self, run: &PuzzleRun, long: &JobFlags) -> Result<Search, Failure> {
         if let Some(rules) = Encoding::of_rules(&self.clues)
-            && turn.equip(rules.problem().search(), 1).first()?.complete() == Ok(None)
+            && run.equip(rules.problem().search(), 1).first()?.complete() == Ok(None)
         {
             self.has_impossible_rules = true;
             return refuted();
@@ -56,8 +56,8 @@ impl Encoded {
         Ok(long.with_checkpoint(self.encoding.problem().search()))
     }
 
-    pub(super) fn emit_dlx(&self, turn: &mut PuzzleRun) {
-        turn.answer(Answer::Block(self.encoding.to_dlx().trim_end().into()));
+    pub(super) fn emit_dlx(&self, run: &mut PuzzleRun) {
+        run.answer(Answer::Block(self.encoding.to_dlx().trim_end().into()));
     }
 
     fn rules_are_to_blame(&self) -> bool {
@@ -70,9 +70,9 @@ impl Encoded {
     }
 
     /// A `none` with the cells that are to blame.
-    fn answer_why(&self, turn: &mut PuzzleRun, words: &str, json: Json) -> Option<Answer> {
-        let outcome = self.clues.why(|search| turn.equip(search, 1)).ok()?;
-        turn.stats(outcome.stats());
+    fn answer_why(&self, run: &mut PuzzleRun, words: &str, json: Json) -> Option<Answer> {
+        let outcome = self.clues.why(|search| run.equip(search, 1)).ok()?;
+        run.stats(outcome.stats());
         let (found, is_minimal) = (outcome.so_far().as_ref()?, outcome.stop().is_none());
         let (conflict, mends) = (found.cells(), found.mends());
         let mut lines = vec![words.to_owned()];
@@ -88,7 +88,7 @@ impl Encoded {
                 .push("stopped early, so some clues may be to spare and some mends missing".into());
         }
         let view = GridView { conflict, mends, ..GridView::new(&self.clues, &self.style) };
-        Some(match turn.format() {
+        Some(match run.format() {
             Format::Json => {
                 let conflict = json!({"cells": names(conflict), "minimal": is_minimal});
                 json.with("mends", names(mends)).with("conflict", conflict).into()
@@ -120,19 +120,19 @@ impl Subject for Encoded {
         json.with("grid", self.style.line(&self.encoding.grid(solution)))
     }
 
-    fn answer_none(&self, turn: &mut PuzzleRun, words: &str, json: Json) {
+    fn answer_none(&self, run: &mut PuzzleRun, words: &str, json: Json) {
         let (clashes, mut faulty) = (self.clues.clashes(), self.clues.cells_without_digit());
         let pairs = Vec::from_iter(clashes.iter().map(|&(first, second)| names(&[first, second])));
         let json = json
             .with_some("clashes", Some(pairs).filter(|pairs| !pairs.is_empty()))
             .with_some("without_digit", Some(names(&faulty)).filter(|cells| !cells.is_empty()));
         faulty.extend(clashes.iter().flat_map(|&(first, second)| [first, second]));
-        let why = self.says_why.then(|| self.answer_why(turn, words, json.clone()));
+        let why = self.says_why.then(|| self.answer_why(run, words, json.clone()));
         if matches!(why, Some(None)) {
-            turn.tell(Message::note("stopped before a conflict was found"));
+            run.tell(Message::note("stopped before a conflict was found"));
         }
-        let format = turn.format();
-        turn.answer(why.flatten().unwrap_or_else(|| match format.is_drawn() {
+        let format = run.format();
+        run.answer(why.flatten().unwrap_or_else(|| match format.is_drawn() {
             true => {
                 let view =
                     GridView { conflict: &faulty, ..GridView::new(&self.clues, &self.style) };
@@ -190,8 +190,10 @@ pub(super) fn drawn(view: &GridView, format: Format) -> Answer {
 
 /// An empty grid of the same rules.
 fn blank(grid: &Grid) -> Result<Grid, sudoku::Error> {
-    let blank = Grid::new(grid.shape(), vec![0; grid.digits().len()])?;
-    let blank = grid.regions().cloned().into_iter().try_fold(blank, Grid::with_regions)?;
+    let mut blank = Grid::new(grid.shape(), vec![0; grid.digits().len()])?;
+    if let Some(regions) = grid.regions() {
+        blank = blank.with_regions(regions.clone())?;
+    }
     grid.rules().try_fold(blank, Grid::with_rule)
 }
 

@@ -52,14 +52,14 @@ impl Run {
         // A part's answer is of no use alone, so only a stop is reported, and without pictures.
         let format = question.format.filter(|format| !format.is_drawn());
         let stored = Stored::restore(question, path)?;
-        let mut turn = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
-        turn.file = (self.jobs.len() > 1).then(|| path.to_string_lossy().into());
-        turn.cost_scale = stored.cost_scale();
-        let search = self.memo.apply(turn.equip(stored.problem().search(), stored.divisor()));
+        let mut run = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
+        run.file = (self.jobs.len() > 1).then(|| path.to_string_lossy().into());
+        run.cost_scale = stored.cost_scale();
+        let search = self.memo.apply(run.equip(stored.problem().search(), stored.divisor()));
         let outcome = search.checkpoint(path.with_extension(RESULT)).run(&mut job)?;
-        turn.stats(outcome.stats());
+        run.stats(outcome.stats());
         match outcome.stop() {
-            Some(_) => stored.report(&job, &mut turn),
+            Some(_) => stored.report(&job, &mut run),
             None => Ok(()),
         }
     }

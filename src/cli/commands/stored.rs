@@ -59,40 +59,40 @@ impl Stored {
     }
 
     /// Prints what the job has found.
-    pub(super) fn report(&self, job: &Job, turn: &mut PuzzleRun) -> Result<(), Failure> {
-        turn.cost_scale = self.cost_scale();
+    pub(super) fn report(&self, job: &Job, run: &mut PuzzleRun) -> Result<(), Failure> {
+        run.cost_scale = self.cost_scale();
         match &self.puzzle {
             Puzzle::Cover(document) => {
-                turn.format().refuse_svg("an exact cover")?;
-                self.report_either(job, turn, document)
+                run.format().refuse_svg("an exact cover")?;
+                self.report_either(job, run, document)
             }
-            Puzzle::Tile(encoding) => self.report_count(job, turn, encoding),
-            Puzzle::Grid(grid) => self.report_either(job, turn, grid),
+            Puzzle::Tile(encoding) => self.report_count(job, run, encoding),
+            Puzzle::Grid(grid) => self.report_either(job, run, grid),
         }
     }
 
     fn report_either(
         &self,
         job: &Job,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
         subject: &impl Scored,
     ) -> Result<(), Failure> {
         let Some(best) = job.best() else {
-            return self.report_count(job, turn, subject);
+            return self.report_count(job, run, subject);
         };
-        ask::report_best(turn, &best, subject);
+        ask::report_best(run, &best, subject);
         Ok(())
     }
 
     fn report_count(
         &self,
         job: &Job,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
         subject: &impl Subject,
     ) -> Result<(), Failure> {
-        turn.format().refuse_svg("a count")?;
+        run.format().refuse_svg("a count")?;
         let count = job.count().ok_or_else(|| Failure::new("the job is not a count"))?;
-        ask::report_count(turn, &count, subject, self.limit);
+        ask::report_count(run, &count, subject, self.limit);
         Ok(())
     }
 }

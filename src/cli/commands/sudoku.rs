@@ -90,29 +90,29 @@ impl Sudoku {
         }
         self.long.require(self.many.count, "--count")?;
         let rules = self.grid.load(self.common.files())?;
-        let batch = Batch::new(&self.common, self.many.all);
+        let batch = Batch::new(&self.common, self.many.lists());
         let Some(flag) = self.long.flag() else {
-            let say = |found: &Found, is_solvable, turn: &mut PuzzleRun| {
-                self.say_beside_shortcut(found, &rules, is_solvable, turn)
+            let say = |found: &Found, is_solvable, run: &mut PuzzleRun| {
+                self.say_beside_shortcut(found, &rules, is_solvable, run)
             };
             let lists = self.asked().and_then(|asked| Lists::new(&say, asked, &self.common.effort));
             let shortcut = lists.as_ref().map(|lists| lists as &dyn Shortcut<Found>);
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), false, feed);
-            batch.spread(read, shortcut, |found, turn| self.answer(found, &rules, turn));
+            batch.spread(read, shortcut, |found, run| self.answer(found, &rules, run));
             return Ok(());
         };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, false, flag));
-        batch.one_by_one(puzzles, |(found, text), turn| match self.long.splits() {
-            true => Ok(self.split(found, &rules, text, turn)?),
-            false => self.answer(found, &rules, turn),
+        batch.one_by_one(puzzles, |(found, text), run| match self.long.splits() {
+            true => Ok(self.split(found, &rules, text, run)?),
+            false => self.answer(found, &rules, run),
         });
         Ok(())
     }
 
     /// The question, if it is one that the shortcut for lists can answer.
     fn asked(&self) -> Option<Asked> {
-        let is_other = self.many.all || self.reduce || self.candidates || self.why;
+        let is_other = self.many.lists() || self.reduce || self.candidates || self.why;
         if is_other || self.estimate || self.emit_dlx || self.common.format().is_drawn() {
             None
         } else if self.many.count {
@@ -127,41 +127,41 @@ impl Sudoku {
         found: &Found,
         rules: &Rules,
         is_solvable: bool,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
-        let printer = self.begin(found, rules, turn);
+        let printer = self.begin(found, rules, run);
         if is_solvable {
-            self.note_doubt(found, turn);
+            self.note_doubt(found, run);
             return Ok(());
         }
         let subject = Encoded::new(found, None).map_err(Failure::new)?;
-        self.ask(found, &subject, refuted()?, &printer, turn.without_stats())
+        self.ask(found, &subject, refuted()?, &printer, run.without_stats())
     }
 
-    /// Says how a turn is to name its puzzle.
-    fn begin<'a>(&self, found: &'a Found, rules: &'a Rules, turn: &mut PuzzleRun) -> Printer<'a> {
-        let printer = Printer { style: found.puzzle.style(), rules, format: turn.format() };
-        turn.file = self.common.name_among_files(&found.file);
-        turn.echo = self.echo.then(|| printer.line(found.clues()));
+    /// Says how a run is to name its puzzle.
+    fn begin<'a>(&self, found: &'a Found, rules: &'a Rules, run: &mut PuzzleRun) -> Printer<'a> {
+        let printer = Printer { style: found.puzzle.style(), rules, format: run.format() };
+        run.file = self.common.name_among_files(&found.file);
+        run.echo = self.echo.then(|| printer.line(found.clues()));
         printer
     }
 
-    fn note_doubt(&self, found: &Found, turn: &mut PuzzleRun) {
+    fn note_doubt(&self, found: &Found, run: &mut PuzzleRun) {
         if let Some(doubt) = found.puzzle.note().filter(|_| !self.unique && !self.many.count) {
-            turn.tell(Message::note(format!("{}: {doubt}", found.place())));
+            run.tell(Message::note(format!("{}: {doubt}", found.place())));
         }
     }
 
-    fn answer(&self, found: &Found, rules: &Rules, turn: &mut PuzzleRun) -> Result<(), Halt> {
-        let printer = self.begin(found, rules, turn);
+    fn answer(&self, found: &Found, rules: &Rules, run: &mut PuzzleRun) -> Result<(), Halt> {
+        let printer = self.begin(found, rules, run);
         let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
         subject.says_why = self.why;
         if self.emit_dlx {
-            subject.emit_dlx(turn);
+            subject.emit_dlx(run);
             return Ok(());
         }
-        let search = self.memo.apply(subject.search(turn, &self.long)?);
-        self.ask(found, &subject, search, &printer, turn)
+        let search = self.memo.apply(subject.search(run, &self.long)?);
+        self.ask(found, &subject, search, &printer, run)
     }
 
     fn ask(
@@ -170,28 +170,30 @@ impl Sudoku {
         subject: &Encoded,
         search: Search,
         printer: &Printer,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
         if self.estimate {
-            return ask::estimate(turn, search, subject);
+            return ask::estimate(run, search, subject);
         }
         if self.unique {
-            return ask::unique(turn, search, subject);
+            return ask::unique(run, search, subject);
         }
         if self.many.count {
-            return ask::count(turn, search, subject, self.many.limit());
+            return ask::count(run, search, subject, self.many.limit());
         }
-        self.note_doubt(found, turn);
+        self.note_doubt(found, run);
         if self.reduce {
-            self.reduce(subject, search, printer, turn)
+            self.reduce(subject, search, printer, run)
         } else if self.candidates {
-            candidates(subject, search, printer, turn)
+            candidates(subject, search, printer, run)
         } else if self.many.all {
-            ask::all(turn, search, subject, self.many.limit())
-        } else if turn.format().is_drawn() {
-            ask::first_with_verdict(turn, search, subject)
+            ask::all(run, search, subject, self.many.limit())
+        } else if let Some(wanted) = self.many.sample() {
+            ask::sample(run, search, subject, wanted)
+        } else if run.format().is_drawn() {
+            ask::first_with_verdict(run, search, subject)
         } else {
-            ask::first(turn, search, subject)
+            ask::first(run, search, subject)
         }
     }
 
@@ -200,23 +202,23 @@ impl Sudoku {
         subject: &Encoded,
         search: Search,
         printer: &Printer,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
         // Like every answer of this command, it repeats unless a seed says otherwise.
         let generator = self.clues.generator(&subject.clues);
-        let outcome = generator.search(|search| turn.equip(search.seed(0), 1)).reduce()?;
-        turn.stats(outcome.stats());
+        let outcome = generator.search(|search| run.equip(search.seed(0), 1)).reduce()?;
+        run.stats(outcome.stats());
         match (outcome.so_far(), outcome.stop()) {
-            (Some(puzzle), None) => turn.answer(printer.puzzle(puzzle, None)),
+            (Some(puzzle), None) => run.answer(printer.puzzle(puzzle, None)),
             (puzzle, Some(_)) => {
-                turn.end_as(Status::Stopped);
-                turn.answer(printer.stopped(puzzle.as_ref()));
+                run.end_as(Status::Stopped);
+                run.answer(printer.stopped(puzzle.as_ref()));
             }
             (None, None) => {
-                turn.end_as(Status::NoSolution);
-                ask::unique(turn, search, subject)?;
+                run.end_as(Status::NoSolution);
+                ask::unique(run, search, subject)?;
                 let cause = "only a puzzle with one solution can be reduced";
-                turn.tell(Message::note(format!("{}: {cause}", subject.place)));
+                run.tell(Message::note(format!("{}: {cause}", subject.place)));
             }
         }
         Ok(())
@@ -227,13 +229,13 @@ impl Sudoku {
         found: &Found,
         rules: &Rules,
         text: &str,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Failure> {
         let (limit, reading) = (self.many.limit(), Reading::Sudoku { rules: rules.store() });
         let question = Question { format: self.common.format, limit, reading, source: text.into() };
         let subject = Encoded::new(found, None).map_err(Failure::new)?;
         let search = ask::with_count_limit(subject.encoding.problem().search(), &subject, limit);
-        self.long.split(turn, search, Goal::Count, question)
+        self.long.split(run, search, Goal::Count, question)
     }
 }
 
@@ -241,16 +243,16 @@ fn candidates(
     subject: &Encoded,
     search: Search,
     printer: &Printer,
-    turn: &mut PuzzleRun,
+    run: &mut PuzzleRun,
 ) -> Result<(), Halt> {
-    let outcome = turn.run_or_give_up(turn.equip(search, 1), Search::possible)?;
-    let format = turn.format();
+    let outcome = run.run_or_give_up(run.equip(search, 1), Search::possible)?;
+    let format = run.format();
     match outcome.complete() {
         Ok(possible) if possible.has_solution() => {
             let marks = subject.encoding.marks(possible.options());
             let rows = subject.style.marks_text(&marks);
             let grid = subject.clues.clone().with_marks(marks).map_err(Failure::new)?;
-            turn.answer(match format {
+            run.answer(match format {
                 Format::Pretty | Format::Svg => {
                     drawn(&GridView::new(&grid, &subject.style), format)
                 }
@@ -261,11 +263,11 @@ fn candidates(
                 }
             });
         }
-        Ok(_) => ask::none(turn, subject, None),
+        Ok(_) => ask::none(run, subject, None),
         Err(_) => {
-            turn.end_as(Status::Stopped);
+            run.end_as(Status::Stopped);
             let words = "stopped: the candidates are not all known";
-            turn.answer(Answer::words(format, words, Json::status("stopped")));
+            run.answer(Answer::words(format, words, Json::status("stopped")));
         }
     }
     Ok(())

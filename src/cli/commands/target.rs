@@ -71,14 +71,14 @@ impl Target {
         let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, self.all));
         let Some(flag) = self.long.flag() else {
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
-            batch.spread(read, None, |found, turn| self.answer(found, weights, turn));
+            batch.spread(read, None, |found, run| self.answer(found, weights, run));
             return Ok(());
         };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, true, flag));
-        batch.one_by_one(puzzles, |(found, text), turn| match self.long.splits() {
-            true => Ok(self.split(found, weights, &rules, text, turn)?),
-            false => self.answer(found, weights, turn),
+        batch.one_by_one(puzzles, |(found, text), run| match self.long.splits() {
+            true => Ok(self.split(found, weights, &rules, text, run)?),
+            false => self.answer(found, weights, run),
         });
         Ok(())
     }
@@ -94,19 +94,19 @@ impl Target {
         &self,
         found: &Found,
         weights: Option<&Source<Weights>>,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
-        turn.file = self.common.name_among_files(&found.file);
+        run.file = self.common.name_among_files(&found.file);
         let weights = weights_for(found, weights)?;
         let mut subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
         if self.emit_dlx {
-            subject.emit_dlx(turn);
+            subject.emit_dlx(run);
             return Ok(());
         }
-        let (search, goal) = self.asked(subject.search(turn, &self.long)?);
+        let (search, goal) = self.asked(subject.search(run, &self.long)?);
         match self.all {
-            true => ask::all_best(turn, search, &subject, goal, None),
-            false => ask::best(turn, search, &subject, goal),
+            true => ask::all_best(run, search, &subject, goal, None),
+            false => ask::best(run, search, &subject, goal),
         }
     }
 
@@ -116,7 +116,7 @@ impl Target {
         weights: Option<&Source<Weights>>,
         rules: &Rules,
         text: &str,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Failure> {
         let weights = weights_for(found, weights)?;
         let reading = Reading::Target { rules: rules.store(), weights: weights.values().into() };
@@ -124,7 +124,7 @@ impl Target {
             Question { format: self.common.format, limit: None, reading, source: text.into() };
         let subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
         let (search, goal) = self.asked(subject.encoding.problem().search());
-        self.long.split(turn, search, goal, question)
+        self.long.split(run, search, goal, question)
     }
 
     fn asked(&self, mut search: Search) -> (Search, Goal) {

@@ -75,37 +75,39 @@ impl Tile {
         self.long.require(self.many.count, "--count")?;
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let read = |path| Source::read(path, self.long.splits(), |input| Puzzle::read(input));
-        let batch = Batch::new(&self.common, self.many.all);
-        batch.one_by_one(self.common.files().map(read), |source, turn| self.answer(source, turn));
+        let batch = Batch::new(&self.common, self.many.lists());
+        batch.one_by_one(self.common.files().map(read), |source, run| self.answer(source, run));
         Ok(())
     }
 
-    fn answer(&self, source: &Source<Puzzle>, turn: &mut PuzzleRun) -> Result<(), Halt> {
+    fn answer(&self, source: &Source<Puzzle>, run: &mut PuzzleRun) -> Result<(), Halt> {
         let (name, limit) = (&source.name, self.many.limit());
-        turn.file = self.common.name_among_files(name);
+        run.file = self.common.name_among_files(name);
         if self.no_flip && !self.no_turn && source.content.layers() > 1 {
             let cause = "--no-flip changes nothing in a solid, where pieces turn in every way";
-            turn.tell(Message::warning(format!("{name}: {cause}")));
+            run.tell(Message::warning(format!("{name}: {cause}")));
         }
         // A single tiling is distinct as it is.
-        let wants_one = !(self.many.all || self.many.count || self.estimate || self.emit_dlx);
+        let wants_one = !(self.many.lists() || self.many.count || self.estimate || self.emit_dlx);
         let encoding =
             encode(&source.content, self.no_flip, self.no_turn, self.distinct && !wants_one)
                 .map_err(|error| Failure::new(format!("{name}: {error}")))?;
         let search = self.long.with_checkpoint(self.memo.apply(encoding.problem().search()));
         if self.why {
-            ask::first_or_why(turn, search, &encoding, |item| encoding.item_name(item))
+            ask::first_or_why(run, search, &encoding, |item| encoding.item_name(item))
         } else if wants_one {
-            ask::first(turn, search, &encoding)
+            ask::first(run, search, &encoding)
         } else if self.emit_dlx {
             let cause = "--emit-dlx cannot express --distinct here: no single pieces end the board's symmetry";
             let text = encoding.to_dlx().ok_or_else(|| Failure::new(format!("{name}: {cause}")))?;
-            turn.answer(Answer::Block(text.trim_end().into()));
+            run.answer(Answer::Block(text.trim_end().into()));
             Ok(())
         } else if self.many.all {
-            ask::all(turn, encoding.listing(), &encoding, limit)
+            ask::all(run, encoding.listing(), &encoding, limit)
+        } else if let Some(wanted) = self.many.sample() {
+            ask::sample(run, encoding.listing(), &encoding, wanted)
         } else if self.estimate {
-            ask::estimate(turn, search, &encoding)
+            ask::estimate(run, search, &encoding)
         } else if self.long.splits() {
             let (no_flip, no_turn, distinct) = (self.no_flip, self.no_turn, self.distinct);
             let question = Question {
@@ -115,9 +117,9 @@ impl Tile {
                 source: source.text(),
             };
             let search = ask::with_count_limit(search, &encoding, limit);
-            Ok(self.long.split(turn, search, Goal::Count, question)?)
+            Ok(self.long.split(run, search, Goal::Count, question)?)
         } else {
-            ask::count(turn, search, &encoding, limit)
+            ask::count(run, search, &encoding, limit)
         }
     }
 }

@@ -9,8 +9,10 @@ use std::time::Duration;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::lock::lock;
 use super::message::{Failure, Message};
-use super::{lock, output, progress, signals, wait};
+use super::report::tell;
+use super::{output, progress, signals, wait};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -56,7 +58,7 @@ impl Input {
         let (name, file) = if path == Path::new("-") {
             if io::stdin().is_terminal() {
                 let hint = format!("reading from the terminal; {END_OF_INPUT} the input");
-                super::tell(&Message::note(hint));
+                tell(&Message::note(hint));
             }
             ("<stdin>".into(), wait::stdin())
         } else if path.is_file() {

@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::{lock, signals};
+use super::lock::lock;
+use super::signals;
 
 /// How a puzzle ended. Over many puzzles the greatest counts, and a signal beats them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -58,13 +58,16 @@ impl JobFlags {
     }
 
     pub(super) fn with_checkpoint(&self, search: Search) -> Search {
-        self.checkpoint.iter().fold(search, Search::checkpoint)
+        match &self.checkpoint {
+            Some(path) => search.checkpoint(path),
+            None => search,
+        }
     }
 
     /// Writes the jobs of `--split`.
     pub(super) fn split(
         &self,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
         search: Search,
         goal: Goal,
         question: Question,
@@ -73,7 +76,7 @@ impl JobFlags {
             return Ok(());
         };
         refuse_used(folder)?;
-        let search = turn.equip(search, 1);
+        let search = run.equip(search, 1);
         let jobs = search.split(&search.job(goal)?, parts as usize)?;
         if signals::received() {
             return Ok(());
@@ -82,7 +85,7 @@ impl JobFlags {
         let count = jobs.len();
         write_jobs(jobs, folder, question)?;
         let folder = folder.display();
-        turn.tell(Message::note(format!("wrote {folder}/1.{JOB} to {folder}/{count}.{JOB}")));
+        run.tell(Message::note(format!("wrote {folder}/1.{JOB} to {folder}/{count}.{JOB}")));
         Ok(())
     }
 }

@@ -48,7 +48,7 @@ class Problem(Generic[Name, Cost]):
     `count`, `minimize`, `maximize` and `top` also take:
 
         checkpoint        a file to save to, and to resume from if it is there
-        memo_size         the most bytes that a count spends on remembering; 1 GiB by default
+        memo_size         the most bytes for the sweep of a count or a sample; 1 GiB by default
         client            a Dask `Client` to run on
         task_time         the seconds that one task runs there; 5 by default
     """
