@@ -5,34 +5,12 @@ use svg::node::element::{Circle, Group, Path, Rectangle};
 
 use super::layout::{Content, GridView, Square, Tint};
 use super::picture::{CAPTION_SIZE, CELL, INK, Picture, label};
-use crate::sudoku::{Grid, Style};
 
 /// The colour of the digits that were not clues.
 const PENCIL: &str = "#1d4ed8";
 /// The height of a line under the grid, and of the patch of colour in it.
 const LINE: usize = 32;
 const SWATCH: usize = 22;
-
-impl Picture {
-    /// A puzzle with its rules and regions, and with its solution or else its pencil marks.
-    ///
-    /// ```
-    /// use gavotte::draw::Picture;
-    /// use gavotte::sudoku::{Grid, Style};
-    ///
-    /// let puzzle: Grid = "12..\n3.1.\n2..3\n...1".parse()?;
-    /// let picture = Picture::sudoku(&puzzle, puzzle.solve().as_ref(), &Style::default());
-    /// assert_eq!(picture.to_string().matches("<text").count(), 16);
-    /// # Ok::<(), gavotte::ReadError>(())
-    /// ```
-    ///
-    /// # Panics
-    ///
-    /// It may, if the solution has another side.
-    pub fn sudoku(puzzle: &Grid, solution: Option<&Grid>, style: &Style) -> Self {
-        GridView { solution, ..GridView::new(puzzle, style) }.picture()
-    }
-}
 
 impl GridView<'_> {
     /// The grid, with its legend under it.

@@ -196,9 +196,11 @@ impl Arrays {
 
     fn append(&mut self, line: Line, token: &str) -> Result<(), ReadError> {
         let value = token.trim_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
+        // How Prolog and TypeScript end a statement.
+        let is_ending = !self.is_open() && matches!(value, "." | "as const");
         match &mut self.row {
             Some(row) => row.text.push_str(token),
-            None if value.is_empty() => {}
+            None if value.is_empty() || is_ending => {}
             None => return Err(line.error_at(value, "expected a row")),
         }
         Ok(())

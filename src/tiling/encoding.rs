@@ -1,6 +1,5 @@
 //! Tiling as exact cover: the adapter between a [`Puzzle`] and a [`Problem`].
 
-use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
@@ -202,29 +201,6 @@ impl Encoding {
             Role::Area => "area".into(),
             Role::Case | Role::Switch => "symmetry".into(),
         }
-    }
-
-    /// What an option of the problem stands for: a piece, or `empty`, and then its cells. An option
-    /// of a [`distinct`](Self::distinct) encoding may place several, or none.
-    ///
-    /// ```
-    /// let encoding = gavotte::tiling::Encoding::new(&"board\n##\npiece D\n##".parse()?);
-    /// assert_eq!(encoding.option_name(gavotte::OptionId::new(0)), "D r1c1 r1c2");
-    /// # Ok::<(), gavotte::ReadError>(())
-    /// ```
-    ///
-    /// # Panics
-    ///
-    /// If the problem has no such option.
-    pub fn option_name(&self, option: OptionId) -> String {
-        let name = |&placement: &u32| {
-            let pieces = &self.placements.kinds[self.placements.kind(placement)].pieces;
-            let name = pieces.first().map_or("empty", |&piece| &self.puzzle.pieces[piece].name);
-            let cells = self.placements.cells(placement).iter();
-            let cells = BTreeSet::from_iter(cells.map(|&cell| self.puzzle.board.cell(cell)));
-            cells.iter().fold(name.to_owned(), |words, cell| format!("{words} {cell}"))
-        };
-        Vec::from_iter(self.matrix.placed.get(option.index()).iter().map(name)).join(", ")
     }
 
     /// A simple reason why there is no tiling, in words: the areas differ, a piece fits nowhere, or

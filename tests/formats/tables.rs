@@ -5,7 +5,10 @@ use gavotte::formats::Document;
 use crate::{options, read};
 
 /// One problem, and the name that each spelling gives its last item.
-pub(crate) const SAME: [(&str, &str); 24] = [
+pub(crate) const SAME: [(&str, &str); 27] = [
+    ("A = [1 0 0; 0 1 1; 1 1 0];", "3"),
+    ("A = [\n1 0 0\n0 1 1\n1 1 0\n]", "3"),
+    ("a = [|1, 0, 0\n     |0, 1, 1\n     |1, 1, 0|];", "3"),
     ("[[1,0,0],[0,1,1],[1,1,0]]", "3"),
     ("[\n [\n  1,\n  0,\n  0\n ],\n [\n  0,\n  1,\n  1\n ],\n [\n  1,\n  1,\n  0\n ]\n]", "3"),
     ("[[true, false, false], [false, true, true], [true, true, false]]", "3"),
@@ -55,6 +58,7 @@ fn near_misses_are_refused_at_their_cause() {
     for (text, place, cause) in [
         ("[[1,0,0],[0,2,1]]", (1, 13), "not `2`"),
         ("[[1,0,0],[0,1]]", (1, 14), "short row"),
+        ("[1 0 0;\n 0 1 1; 1 1]", (2, 12), "short row"),
         ("[[0,1],[1]]", (1, 10), "short row"),
         ("[[1,0,0],\n[0,1,1]", (1, 1), "ends before"),
         ("[[1,0],[0,1]]\n[[1,1],[0,1]]", (2, 2), "second matrix"),

@@ -46,6 +46,8 @@ fn in_code() -> Vec<String> {
         format!("Input: board = [{}]", lists("[", "],").replace('\n', "")),
         format!("[{}]", table(" ", |digit| format!("{digit}."), |_, row| format!("[{row}]"))),
         format!("puzzle = \"{EASY}\";"),
+        format!("problem(1, [{}]).", lists("[", "],").replace('0', "_")),
+        format!("const grid = [{}] as const;", lists("[", "],")),
         lists("{", "},"),
     ]
 }
@@ -92,6 +94,7 @@ fn with_other_cells() -> Vec<String> {
         each(" ", |digit| format!("{digit}.0")),
         each(",", |digit| format!("{digit}.000e+00")),
         each(" ", |digit| format!("{digit}.000000000000000000e+00")),
+        each(",", |digit| format!("{digit}E+00")),
         EASY.replace('.', "x"),
     ]
 }
@@ -109,6 +112,16 @@ fn every_sample_is_the_easy_puzzle_however_often_it_stands() {
             assert_eq!(read(&twice), [EASY; 2], "{twice}");
         }
     }
+}
+
+#[test]
+fn gaps_inside_a_band_are_skipped_only_where_they_are_no_rows() {
+    let sheet = numbers(",", |_, row| row);
+    // Python's `csv` writes this on Windows, unless it is told not to.
+    assert_eq!(read(&sheet.replace('\n', "\r\r\n").repeat(2)), [EASY; 2]);
+    assert_eq!(read(&sheet.replacen('\n', "\n,,,,,,,,\n", 1)), [EASY]);
+    assert_eq!(read(&sheet.replace("0,0,0,0,0,0,0,0,0", ",,,,,,,,")), [EASY]);
+    assert_eq!(read(&format!("{}\n\n{sheet}", &sheet[..17])), ["1:1", EASY]);
 }
 
 #[test]

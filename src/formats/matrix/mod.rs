@@ -74,6 +74,13 @@ impl Parser for Matrix {
         }
         let mut found = Vec::new();
         let scanned = self.arrays.scan(line, |piece| found.push(piece));
+        if let [Some(array)] = &found[..]
+            && !self.arrays.is_open()
+            && !self.rows.has_begun
+            && let Some(rows) = rows_of_flat_array(array)
+        {
+            found = rows.into_iter().map(Some).chain([None]).collect();
+        }
         let is_alone = found.iter().flatten().count() == 1;
         for piece in found {
             let Some(row) = piece else {
@@ -204,6 +211,26 @@ impl Rows {
         }
         draft.finish(Format::Matrix, names)
     }
+}
+
+/// MATLAB, Julia and MiniZinc put all rows in one pair of brackets, parted by `;`, `|` or lines.
+fn rows_of_flat_array(array: &Piece) -> Option<Vec<Piece>> {
+    let text = array.text.as_str();
+    let parts = words::runs(text.as_bytes(), |byte| b"[]{}();|\n".contains(&byte));
+    let parts = Vec::from_iter(parts.filter(|part| !text[part.clone()].trim().is_empty()));
+    let is_row = |part: &Range<usize>| cells::plain(&text[part.clone()]).nth(1).is_some();
+    if !array.is_array || parts.len() < 2 || !is_row(&parts[0]) {
+        return None;
+    }
+    let (mut line, mut indent, mut passed) = (array.line, array.indent, 0);
+    let row = |part: Range<usize>| {
+        for c in text[passed..part.start].chars() {
+            (line, indent) = if c == '\n' { (line + 1, 0) } else { (line, indent + 1) };
+        }
+        passed = part.start;
+        Piece { line, indent, text: text[part].into(), is_array: true }
+    };
+    Some(parts.into_iter().map(row).collect())
 }
 
 #[cold]

@@ -53,7 +53,9 @@ pub(super) fn symbol_of_word(word: &[u8], side: usize) -> Symbol {
         [first, second] if first == second && is_blank(first) => BLANK,
         _ if is_missing(word) => BLANK,
         // `005` is three cells.
-        _ => match whole_number(word).filter(|_| word.len() == 2 || word.contains(&b'.')) {
+        _ => match whole_number(word)
+            .filter(|_| word.len() == 2 || word[1..].iter().any(|mark| b".+".contains(mark)))
+        {
             Some(-1) => MINUS_ONE,
             Some(number) if word[0].is_ascii_digit() && number <= side as i64 => number as u8,
             _ if is_set(word, side) => SET,

@@ -25,6 +25,9 @@ pub(super) struct Block {
     pub(super) ends_at_gap: bool,
     /// Its first row counts as a header does, and the lines after it do not tell which it is.
     pub(super) is_in_doubt: bool,
+    /// A row has nothing but delimiters, although others write their blanks.
+    has_bare_row: bool,
+    skips_gaps: bool,
     rulers: usize,
     has_dots: bool,
     has_dashes: bool,
@@ -73,7 +76,7 @@ impl Block {
                 Role::Ruler => at += 1,
                 Role::Row(_) if self.is_spacer(record) => at += 1,
                 Role::Row(_) | Role::Damaged(_) if !is_header(record, side) => {
-                    let next = Self::gather(source, at, shape, self.writes_blanks);
+                    let next = Self::at(at, self.writes_blanks).filled(source, shape);
                     return !next.has_cells || next.comes_out_even(source, shape);
                 }
                 _ => return true,
@@ -82,20 +85,36 @@ impl Block {
         self.rows.len() == side
     }
 
+    fn at(end: usize, writes_blanks: bool) -> Self {
+        Self { end, writes_blanks, ..Self::default() }
+    }
+
+    /// Gaps inside a band are skipped if every row has one, or if they are bare delimiters with
+    /// which the rows do not come out even.
     fn gather<R: Read>(source: &mut Source<R>, from: usize, shape: Shape, blanks: bool) -> Self {
-        let mut block = Self { end: from, writes_blanks: blanks, ..Self::default() };
-        while block.rows.len() < shape.side() {
-            match source.peek(block.end) {
-                Some(Event::Record(record)) if block.take(record, shape) => {}
+        let tight = Self::at(from, blanks).filled(source, shape);
+        let is_spaced = tight.ends_at_gap && tight.rows.len() == 1;
+        if !is_spaced && (!tight.has_bare_row || tight.comes_out_even(source, shape)) {
+            return tight;
+        }
+        let loose = Self { skips_gaps: true, ..Self::at(from, blanks) }.filled(source, shape);
+        let is_regular = !is_spaced || loose.rows.is_sorted_by(|a, b| a.0 + 1 < b.0);
+        if is_regular && loose.rows.len() == shape.side() { loose } else { tight }
+    }
+
+    fn filled<R: Read>(mut self, source: &mut Source<R>, shape: Shape) -> Self {
+        while self.rows.len() < shape.side() {
+            match source.peek(self.end) {
+                Some(Event::Record(record)) if self.take(record, shape) => {}
                 Some(Event::Fault(error)) if error.io_error().is_none() => {
-                    block.has_cells = true;
-                    block.rows.push((block.end, None));
+                    self.has_cells = true;
+                    self.rows.push((self.end, None));
                 }
                 _ => break,
             }
-            block.end += 1;
+            self.end += 1;
         }
-        block
+        self
     }
 
     /// Tells whether the record belongs to this grid.
@@ -108,17 +127,19 @@ impl Block {
                     self.writes_blanks = true;
                     self.rows.retain(|_| self.has_cells);
                 }
-                if is_between_bands && self.is_spacer(record) {
+                let is_bare = self.writes_blanks && record.words().is_empty();
+                if is_between_bands && self.is_spacer(record) || is_bare && self.skips_gaps {
                     return true;
                 }
+                self.has_bare_row |= is_bare;
                 cells
             }
             Role::Damaged(cells) if is_long(&cells, side) => return false,
             Role::Damaged(cells) => cells,
             Role::Title => return false,
             Role::Empty => {
-                self.ends_at_gap = !is_between_bands;
-                return is_between_bands;
+                self.ends_at_gap = !is_between_bands && !self.skips_gaps;
+                return !self.ends_at_gap;
             }
             Role::Puzzle(_) if count == 0 || !is_dashed(record) => return false,
             Role::Ruler | Role::Puzzle(_) => {

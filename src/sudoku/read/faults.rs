@@ -124,7 +124,9 @@ pub(super) fn truncation(rows: &[(Record, Cells)], side: usize, ends_at_gap: boo
         _ if count + 1 == side && have_open_ends => error.with_fix(
             "if the last column is no part of the grid, remove the last delimiter of each row",
         ),
-        _ if ends_at_gap => error.with_fix("an empty line stands only between bands"),
+        _ if ends_at_gap => {
+            error.with_fix("an empty line stands only between bands, or under every row")
+        }
         (16, 1) => with_box_fix(error, "this line is a whole 4x4 puzzle", (2, 2)),
         (36, 1) => with_box_fix(error, "this line is a whole 6x6 puzzle", (2, 3)),
         _ => error,
