@@ -121,10 +121,11 @@ fn name_it(error: ReadError, fix: &str, format: &str) -> ReadError {
 }
 
 impl Race {
-    /// The error of the format that came furthest.
+    /// The error of the format that came furthest, or on a tie that of a matrix.
     fn blame(&mut self) -> ReadError {
         let is_in_doubt = self.failures.iter().filter(|failure| failure.is_plausible).count() > 1;
-        let furthest = self.failures.drain(..).max_by_key(|f| (f.is_plausible, f.reached));
+        let rank = |f: &Failure| (f.is_plausible, f.reached, f.format == Format::Matrix);
+        let furthest = self.failures.drain(..).max_by_key(rank);
         let Failure { format, error, .. } = furthest.expect("no input is valid in every format");
         if is_in_doubt && error.fix().is_none() {
             let fix = format!("this was read as {format}; if it is not, name the format");
