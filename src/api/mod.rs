@@ -36,7 +36,7 @@ pub use why::Conflict;
 use crate::engine::{Auto, Engine, Scope};
 use crate::error::{Error, ErrorKind};
 use crate::problem::{OptionId, Problem};
-use crate::search::{CancelToken, Settings};
+use crate::search::{CancelToken, Settings, Task};
 
 const MAX_THREADS: usize = 1024;
 
@@ -45,7 +45,7 @@ type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 /// A search of one problem: settings first, then a verb.
 ///
 /// The verbs are [`first`](Self::first), [`solutions`](Self::solutions), [`count`](Self::count),
-/// [`minimize`](Self::minimize), [`maximize`](Self::maximize) and [`estimate`](Self::estimate).
+/// [`minimize`](Self::minimize), [`maximize`](Self::maximize) and [a few more](crate#searching).
 /// Each can be called any number of times. The set of solutions and the best cost are promised;
 /// their order, and which of several equal ones is found, are not.
 ///
@@ -147,7 +147,7 @@ impl Search {
         self
     }
 
-    /// Caps the memory, in bytes, for the sub-results that a count remembers. The default is 1 GiB,
+    /// Caps the memory, in bytes, for the states that a count remembers. The default is 1 GiB,
     /// taken only as it is needed. With 0, every solution is visited.
     pub fn memo_size(mut self, bytes: usize) -> Self {
         self.settings.memo_size = bytes;
@@ -200,6 +200,11 @@ impl Search {
         let from_now = |limit| Instant::now().checked_add(limit);
         settings.limits.deadline = self.time_limit.and_then(from_now);
         Ok(settings)
+    }
+
+    fn task(&self) -> Result<Task, Error> {
+        let model = Arc::clone(self.problem.model());
+        Ok(Task { model, settings: self.begin()?, scope: self.scope()?.into() })
     }
 
     fn scope(&self) -> Result<Scope, Error> {

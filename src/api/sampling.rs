@@ -83,7 +83,7 @@ impl Search {
     pub fn frequencies(&self) -> Result<Outcome<Frequencies>, Error> {
         self.refuse_learning("count frequencies")?;
         self.refuse_checkpoint()?;
-        let (settings, scope) = (self.begin()?, self.scope()?);
+        let task = self.task()?;
         let reporter = Reporter::new(self, 1.0);
         let watcher = &mut |state: CountState, share_left| {
             if let Some(reporter) = &reporter {
@@ -91,8 +91,7 @@ impl Search {
             }
             ControlFlow::Continue(())
         };
-        let (tally, stop, stats) =
-            count::frequencies(self.problem.model(), &settings, &scope, watcher);
+        let (tally, stop, stats) = count::frequencies(task, watcher);
         Ok(Outcome::new(
             Frequencies { count: tally.count, by_option: tally.by_option },
             stop,
@@ -114,15 +113,14 @@ impl Search {
     /// ```
     pub fn possible(&self) -> Result<Outcome<Possible>, Error> {
         self.refuse_checkpoint()?;
-        let (settings, scope) = (self.begin()?, self.scope()?);
+        let task = self.task()?;
         let reporter = Reporter::new(self, 1.0);
         let watcher = &mut |share_left, found: u64| {
             if let Some(reporter) = &reporter {
                 reporter.counted(share_left, found.into());
             }
         };
-        let (found, stop, stats) =
-            count::possible(self.problem.model(), &settings, &scope, watcher);
+        let (found, stop, stats) = count::possible(task, watcher);
         let ids =
             |options: Vec<u32>| options.into_iter().map(|o| OptionId::new(o as usize)).collect();
         let (options, forced) = (ids(found.possible), ids(found.forced));

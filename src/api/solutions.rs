@@ -1,16 +1,14 @@
 //! The lazy iterator over solutions.
 
 use std::iter::FusedIterator;
-use std::sync::Arc;
 
 use super::Search;
 use super::progress::Reporter;
 use crate::count::{Sampler, add_lister};
-use crate::engine::Scope;
 use crate::error::Error;
 use crate::optimize::{Objective, Ties};
-use crate::problem::{Model, Solution};
-use crate::search::{Limits, MethodId, Next, Settings, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::problem::Solution;
+use crate::search::{Limits, MethodId, Next, Stats, Stop, Task, Ticker, WATCH_INTERVAL};
 use crate::solve::Enumerator;
 
 /// The solutions of a problem, from [`Search::solutions`], [`Search::sample`] or [`Search::ties`].
@@ -36,16 +34,13 @@ enum Source {
 
 impl Solutions {
     pub(super) fn new(search: &Search, wanted: Option<u64>) -> Result<Self, Error> {
-        Self::begin(search, wanted.unwrap_or(u64::MAX), |model, settings, scope| {
-            let enumerator = Enumerator::new(model, settings, scope, wanted);
-            Source::Listing(Box::new(enumerator.with_lister(model, add_lister)))
+        Self::begin(search, wanted.unwrap_or(u64::MAX), |task| {
+            Source::Listing(Box::new(Enumerator::with_lister(task, wanted, add_lister)))
         })
     }
 
     pub(super) fn drawn(search: &Search, wanted: u64) -> Result<Self, Error> {
-        Self::begin(search, wanted, |model, settings, scope| {
-            Source::Sampling(Box::new(Sampler::new(model, settings, scope, wanted)))
-        })
+        Self::begin(search, wanted, |task| Source::Sampling(Box::new(Sampler::new(task, wanted))))
     }
 
     pub(super) fn tied(
@@ -53,22 +48,22 @@ impl Solutions {
         goal: (Objective, i64),
         prover: Option<MethodId>,
     ) -> Result<Self, Error> {
-        Self::begin(search, search.limit.unwrap_or(u64::MAX), |model, settings, scope| {
-            Source::Ties(Box::new(Ties::new(model, settings, scope, goal, prover)))
+        Self::begin(search, search.limit.unwrap_or(u64::MAX), |Task { model, settings, scope }| {
+            Source::Ties(Box::new(Ties::new(&model, &settings, &scope, goal, prover)))
         })
     }
 
     fn begin(
         search: &Search,
         wanted: u64,
-        source: impl FnOnce(&Arc<Model>, &Settings, &Scope) -> Source,
+        source: impl FnOnce(Task) -> Source,
     ) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
-        let (settings, scope) = (search.begin()?, search.scope()?);
+        let task = search.task()?;
         let reporter = Reporter::new(search, 1.0);
         Ok(Self {
-            source: source(search.problem.model(), &settings, &scope),
-            limits: settings.limits,
+            limits: task.settings.limits.clone(),
+            source: source(task),
             reporter: reporter.map(|reporter| (reporter, Ticker::every(WATCH_INTERVAL))),
             found: 0,
             wanted,

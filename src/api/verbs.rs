@@ -117,7 +117,6 @@ impl Search {
     pub fn estimate(&self) -> Result<Estimate, Error> {
         self.refuse_learning("estimate")?;
         self.refuse_checkpoint()?;
-        let (settings, scope) = (self.begin()?, self.scope()?);
-        Ok(count::estimate(self.problem.model(), &settings, &scope))
+        Ok(count::estimate(&self.task()?))
     }
 }

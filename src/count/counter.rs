@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 
 use super::Count;
 use super::number::Tally;
-use super::plan::{self, Question};
+use super::plan;
 use super::visitor::{Counter, Helpers, News, Total, lock, tree};
 use crate::engine::{Engine, Scope};
 use crate::problem::Model;
-use crate::search::{Frontier, MethodId, Settings, Stats, Stop, Watcher, Worker, explore};
-use crate::solve::{Reduced, add_reduction};
+use crate::search::{Frontier, MethodId, Settings, Stats, Stop, Task, Watcher, Worker, explore};
+use crate::solve::Reducing;
 
 /// How far a count has come.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -51,95 +51,82 @@ pub(crate) fn count(
     watcher: CountWatcher,
 ) -> (Option<Stop>, Stats) {
     let total = Mutex::new(Total::new(state.found.clone(), 0));
-    Race { settings, limit, origin, question: Question::Count, total: &total }
-        .run(model, state, watcher)
+    let (task, left) =
+        (Task::new(model, settings, &Frontier::common_scope(&origin.left)), origin.left.clone());
+    let methods = Reducing::new(task, move |task| plan::counters(task, &left));
+    Race { settings, limit, before: &origin.found, total: &total }.run(methods, state, watcher)
 }
 
 /// Counts the solutions that hold each option.
-pub(crate) fn frequencies(
-    model: &Arc<Model>,
-    settings: &Settings,
-    scope: &Scope,
-    watcher: CountWatcher,
-) -> (Tally, Option<Stop>, Stats) {
-    let total = Mutex::new(Total::new(Count::default(), model.option_count()));
-    let origin = &CountState::fresh(scope);
-    let race =
-        Race { settings, limit: None, origin, question: Question::Frequencies, total: &total };
-    let (stop, stats) = race.run(model, &mut origin.clone(), watcher);
+pub(crate) fn frequencies(task: Task, watcher: CountWatcher) -> (Tally, Option<Stop>, Stats) {
+    let total = Mutex::new(Total::new(Count::default(), task.model.option_count()));
+    let (settings, mut state) = (&task.settings.clone(), CountState::fresh(&task.scope));
+    let race = Race { settings, limit: None, before: &Count::default(), total: &total };
+    let (stop, stats) =
+        race.run(Reducing::new(task, plan::frequency_counters), &mut state, watcher);
     (std::mem::take(&mut lock(&total).tally), stop, stats)
 }
 
 struct Race<'a> {
     settings: &'a Settings,
     limit: Option<u64>,
-    origin: &'a CountState,
-    question: Question,
+    /// What had been found at the point from which the helpers start.
+    before: &'a Count,
     total: &'a Mutex<Total>,
 }
 
 impl Race<'_> {
     fn run(
         &self,
-        model: &Arc<Model>,
+        methods: Reducing<Tally>,
         state: &mut CountState,
         watcher: CountWatcher,
     ) -> (Option<Stop>, Stats) {
-        let Self { settings, origin, question, .. } = *self;
-        let mut portfolio = plan::helpers(model, settings, &origin.left, question);
-        let mut reduced =
-            add_reduction(&mut portfolio, model, settings, &Frontier::common_scope(&origin.left));
-        let (mut model, mut stats) = (Arc::clone(model), Stats::default());
-        loop {
-            let helpers = Mutex::new(Helpers::new(portfolio, reduced, self.limit));
+        let Self { settings, limit, .. } = *self;
+        let (helpers, mut stats) = (Mutex::new(Helpers::new(methods, limit)), Stats::default());
+        let stop = loop {
             let has_news = !settings.switches.is_on(MethodId::Dfs)
                 && lock(&helpers).go_alone(&settings.limits);
             let stop = match has_news {
                 true => None,
-                false => self.lead(&model, &helpers, state, watcher, &mut stats),
+                false => self.lead(&helpers, state, watcher, &mut stats),
             };
             let helpers = &mut *lock(&helpers);
-            let helper_stats = helpers.portfolio.stats();
-            stats.add_rows(&helper_stats);
             match helpers.news.take() {
                 _ if state.left.is_empty() => stats.finish(MethodId::Dfs, stats.engine()),
                 Some(News::Answer(tally)) => {
-                    *state = CountState::new(
-                        origin.found.clone() + tally.count.clone(),
-                        Vec::new(),
-                        self.limit,
-                    );
+                    let found = self.before.clone() + tally.count.clone();
+                    *state = CountState::new(found, Vec::new(), limit);
                     lock(self.total).replace(tally);
-                    stats.finish(helper_stats.finisher().expect("one has answered"), Engine::Auto);
+                    let finisher = helpers.methods.stats().finisher();
+                    stats.finish(finisher.expect("one has answered"), Engine::Auto);
                 }
-                Some(News::Smaller(smaller)) if stop.is_none() => {
-                    portfolio = plan::helpers(&smaller, settings, &origin.left, question);
-                    (model, reduced) = (smaller, Reduced::default());
-                    continue;
-                }
-                _ => return (stop, stats),
+                Some(News::Smaller) if stop.is_none() => continue,
+                _ => break stop,
             }
-            return (None, stats);
-        }
+            break None;
+        };
+        stats.add_rows(&lock(&helpers).methods.stats());
+        (stop, stats)
     }
 
     /// Searches depth first, until the end, a stop, or news from the helpers.
     fn lead(
         &self,
-        model: &Arc<Model>,
         helpers: &Mutex<Helpers>,
         state: &mut CountState,
         watcher: CountWatcher,
         stats: &mut Stats,
     ) -> Option<Stop> {
         let Self { settings, limit, total, .. } = *self;
-        let hire = || Worker::new(tree(model, settings), Counter::new(total, limit));
+        let model = Arc::clone(&lock(helpers).methods.task.model);
+        let hire = || Worker::new(tree(&model, settings), Counter::new(total, limit));
         let mut lead = hire();
         lead.visitor.helpers = Some(helpers);
         let snapshot = &mut |left| CountState::new(lock(total).tally.count.clone(), left, limit);
         let show = &mut |state: CountState| {
             let own: f64 = state.left.iter().map(Frontier::share).sum();
-            let helpers_left = lock(helpers).portfolio.share_left();
+            let helpers_left = lock(helpers).methods.portfolio.share_left();
             watcher(state, helpers_left.map_or(own, |theirs| theirs.min(own)))
         };
         let left = std::mem::take(&mut state.left);

@@ -18,7 +18,7 @@ use super::visitor::{Counter, Total, tree};
 use super::{Count, CountState, count};
 use crate::engine::{Auto, Scope};
 use crate::problem::Model;
-use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, Walk, probe};
+use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, Task, Walk, probe};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// The shares of the time at which the trial of a count, the probes, and the trial of a sweep end.
@@ -119,7 +119,8 @@ impl Estimate {
     }
 }
 
-pub(crate) fn estimate(model: &Arc<Model>, settings: &Settings, scope: &Scope) -> Estimate {
+pub(crate) fn estimate(task: &Task) -> Estimate {
+    let Task { model, settings, scope } = task;
     let start = Instant::now();
     let latest = start + DEFAULT_TIME;
     let time = settings
@@ -148,12 +149,9 @@ pub(crate) fn estimate(model: &Arc<Model>, settings: &Settings, scope: &Scope) -
     let mut prober = Prober::new(model, settings, scope);
     prober.sample(&probing);
     // A sweep that the trial's plan hardly ran would not run in the count either.
-    if may_sweep(model, settings)
-        && stats.work_of(MethodId::Sweep) > stats.work_of(MethodId::Dfs) / 4
-    {
+    if may_sweep(task) && stats.work_of(MethodId::Sweep) > stats.work_of(MethodId::Dfs) / 4 {
         let to_beat = prober.estimate().seconds();
-        if let Some(estimate) = by_sweep(model, settings, scope, to_beat, [&sweeping, &until(1.0)])
-        {
+        if let Some(estimate) = by_sweep(task, to_beat, [&sweeping, &until(1.0)]) {
             return match estimate.exact.is_some()
                 || estimate.samples() >= 2 && estimate.solutions() > 0.0
             {
@@ -168,9 +166,7 @@ pub(crate) fn estimate(model: &Arc<Model>, settings: &Settings, scope: &Scope) -
 
 /// There is none if a sweep would not fit the memory, or take more seconds than `to_beat`.
 fn by_sweep(
-    model: &Arc<Model>,
-    settings: &Settings,
-    scope: &Scope,
+    Task { model, settings, scope }: &Task,
     to_beat: f64,
     [trial, end]: [&Limits; 2],
 ) -> Option<Estimate> {

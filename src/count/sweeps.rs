@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::number::Tally;
 use super::sweep::{Keeps, Sweep, Swept};
 use crate::problem::Model;
-use crate::search::{Frontier, Method, Next};
+use crate::search::{Frontier, Method, Next, Task};
 
 pub(super) struct Sweeps {
     model: Arc<Model>,
@@ -19,7 +19,8 @@ pub(super) struct Sweeps {
 }
 
 impl Sweeps {
-    pub(super) fn new(model: Arc<Model>, left: Vec<Frontier>, room: usize) -> Self {
+    pub(super) fn new(task: &Task, left: Vec<Frontier>) -> Self {
+        let (model, room) = (Arc::clone(&task.model), task.settings.memo_size);
         Self { model, room, left, running: None, tally: Tally::default(), work: 0, nodes: 0 }
     }
 }

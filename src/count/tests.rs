@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::problem::Reducer;
 use crate::search::MethodId;
 use crate::testing::{Features, Spec, indices, listed};
 use crate::{OptionId, Search};
@@ -121,19 +120,22 @@ fn a_seed_repeats_the_samples_on_any_threads_and_none_does_not() {
 
 #[test]
 fn a_reduced_problem_has_the_same_solutions() {
-    let mut shrunk = 0;
-    for seed in 0..1500 {
-        let spec = Spec::small(seed);
-        let problem = spec.build();
-        let model = problem.model();
-        let mut reducer = Reducer::new(model, &[], &[]);
-        while reducer.test_next(model) {}
-        let smaller = reducer.finish(model, 1.0).unwrap();
-        shrunk += usize::from(smaller.item_count() < model.item_count());
-        let search = crate::Problem::of_model(smaller).search();
-        assert_eq!(listed(&search), spec.brute_force(), "seed {seed}");
+    let mut reduced = 0;
+    for case in cases(1500) {
+        let search = case.search.only(MethodId::Reduction);
+        assert_eq!(listed(&search), case.solutions, "seed {}", case.seed);
+        let count = search.count().unwrap();
+        assert_eq!(*count.so_far(), case.solutions.len() as u64, "seed {}", case.seed);
+
+        let model = case.spec.build().model().clone();
+        let is_held = |o: u32| case.solutions.iter().any(|s| s.contains(&(o as usize)));
+        let smaller = model.restricted_to(&Vec::from_iter(model.options().map(is_held)));
+        reduced += usize::from(smaller.item_count() < model.item_count());
+        let left = listed(&crate::Problem::of_model(smaller).search());
+        assert!(case.solutions.iter().all(|solution| left.contains(solution)));
+        assert!(left.iter().all(|solution| case.spec.brute_force().contains(solution)));
     }
-    assert!(shrunk > 500, "{shrunk}");
+    assert!(reduced > 500, "{reduced}");
 }
 
 /// A long problem whose options each lie within a window of items, with its lines shuffled. It is

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::visitor::tree;
 use crate::engine::{Auto, Engine, Scope, Tree};
 use crate::problem::{Model, Solution};
-use crate::search::{Frontier, Method, Next, Pause, Settings, Visitor, Walk};
+use crate::search::{Frontier, Method, Next, Pause, Task, Visitor, Walk};
 
 /// The most options in the notes on subtrees, and in one batch of samples.
 const MAX_OPTIONS: usize = 1 << 23;
@@ -33,13 +33,7 @@ pub(super) struct TreeSampler {
 }
 
 impl TreeSampler {
-    pub(super) fn new(
-        model: &Arc<Model>,
-        settings: &Settings,
-        scope: &Scope,
-        wanted: u64,
-        random: Rng,
-    ) -> Self {
+    pub(super) fn new(Task { model, settings, scope }: &Task, wanted: u64, random: Rng) -> Self {
         let mut walk = Walk::new(tree(model, settings));
         let mut census = Census::default();
         walk.start(Frontier::whole(scope), &mut census);
@@ -52,7 +46,7 @@ impl TreeSampler {
         };
         Self {
             walk,
-            scope: scope.clone(),
+            scope: Scope::clone(scope),
             census,
             is_counted: false,
             picker,

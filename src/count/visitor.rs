@@ -7,8 +7,8 @@ use super::Count;
 use super::number::Tally;
 use crate::engine::{Auto, Tree};
 use crate::problem::Model;
-use crate::search::{Limits, MethodId, Next, Pace, Portfolio, Settings, Visitor};
-use crate::solve::{Reduced, retire_refuters};
+use crate::search::{Limits, MethodId, Next, Pace, Settings, Visitor};
+use crate::solve::{Reducing, retire_refuters};
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -48,14 +48,14 @@ impl Total {
 
 pub(super) enum News {
     Answer(Tally),
-    Smaller(Arc<Model>),
+    /// The helpers have gone over to a reduced problem, and the lead is to follow.
+    Smaller,
 }
 
 /// The methods that take turns with the first thread.
 pub(super) struct Helpers {
-    pub portfolio: Portfolio<'static, Tally>,
+    pub methods: Reducing<Tally>,
     pub news: Option<News>,
-    reduced: Reduced,
     limit: Option<u64>,
     pace: Pace,
     /// The lead's work, and whether the helpers took most of the time since its slice before.
@@ -64,26 +64,14 @@ pub(super) struct Helpers {
 }
 
 impl Helpers {
-    pub(super) fn new(
-        portfolio: Portfolio<'static, Tally>,
-        reduced: Reduced,
-        limit: Option<u64>,
-    ) -> Self {
-        Self {
-            portfolio,
-            news: None,
-            reduced,
-            limit,
-            pace: Pace::default(),
-            lead_work: 0,
-            are_favored: false,
-        }
+    pub(super) fn new(methods: Reducing<Tally>, limit: Option<u64>) -> Self {
+        Self { methods, news: None, limit, pace: Pace::default(), lead_work: 0, are_favored: false }
     }
 
     /// For when the lead is switched off. Says whether they have news, or else have given up.
     pub(super) fn go_alone(&mut self, limits: &Limits) -> bool {
         while self.news.is_none() && limits.reached().is_none() {
-            match self.portfolio.step().1 {
+            match self.methods.portfolio.step().1 {
                 Next::GaveUp => break,
                 next => self.hear(next),
             }
@@ -95,22 +83,27 @@ impl Helpers {
         self.news = match next {
             Next::Found(tally) => Some(News::Answer(tally)),
             Next::Finished => Some(News::Answer(Tally::default())),
-            Next::NotYet | Next::GaveUp => self.reduced.take().map(News::Smaller),
+            _ if self.methods.restart_if_reduced() => {
+                (self.pace, self.lead_work) = Default::default();
+                Some(News::Smaller)
+            }
+            Next::NotYet | Next::GaveUp => None,
         };
     }
 
     fn catch_up(&mut self, work: u64, share_left: f64, found: u64) -> ControlFlow<()> {
+        let portfolio = &mut self.methods.portfolio;
         if found > 0 {
-            retire_refuters(&mut self.portfolio);
+            retire_refuters(portfolio);
         }
         let to_limit =
             self.limit.map_or(f64::INFINITY, |limit| limit as f64 * work as f64 / found as f64);
-        self.portfolio.set_work_left_of_lead(self.pace.work_left(work, share_left).min(to_limit));
-        let before = self.portfolio.work();
-        let next = self.portfolio.catch_up(work);
-        self.hear(next);
-        self.are_favored = self.portfolio.work() - before > 2 * (work - self.lead_work);
+        portfolio.set_work_left_of_lead(self.pace.work_left(work, share_left).min(to_limit));
+        let before = portfolio.work();
+        let next = portfolio.catch_up(work);
+        self.are_favored = portfolio.work() - before > 2 * (work - self.lead_work);
         self.lead_work = work;
+        self.hear(next);
         if self.news.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

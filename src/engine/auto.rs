@@ -101,11 +101,6 @@ impl Auto {
         }
     }
 
-    /// Whether [`count_at_once`](Self::count_at_once) is likely to be of use.
-    pub(crate) fn counts_at_once(&self) -> bool {
-        self.uses_bitslicing
-    }
-
     /// Makes [`count_at_once`](Self::count_at_once) decline from now on.
     pub(crate) fn switch_off_bitslicing(&mut self) {
         self.uses_bitslicing = false;
@@ -114,16 +109,6 @@ impl Auto {
     /// The part of the work that went into [`bulk_nodes`](Tree::bulk_nodes).
     pub(crate) fn bulk_work(&self) -> u64 {
         self.bulk.0
-    }
-
-    /// Keeps to one order of branching, which a memo needs to meet its sub-problems again.
-    pub(crate) fn set_steady(&mut self, steady: bool) {
-        if !self.failures.suspend(steady) {
-            return;
-        }
-        for table in &mut self.tables {
-            table.learn_from(&self.failures);
-        }
     }
 
     /// Counts the solutions under the node just opened, if it suits the bitsliced engine.

@@ -16,9 +16,8 @@ pub(super) struct Failures {
     /// Empty until the first branch is recorded.
     items: Vec<Record>,
     item_count: usize,
-    /// While this is off, all items count alike.
+    /// Where this is off, all items count alike.
     pub enabled: bool,
-    suits_problem: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,19 +29,8 @@ struct Record {
 impl Failures {
     pub(super) fn new(model: &Model) -> Self {
         let items = model.item_count();
-        let suits_problem = items >= MANY_ITEMS && model.entry_count() <= SPARSE_ITEM_SIZE * items;
-        Self {
-            items: Vec::new(),
-            item_count: model.item_count(),
-            enabled: suits_problem,
-            suits_problem,
-        }
-    }
-
-    /// Switches the rule off for a while, or back on. Returns whether that changed anything.
-    pub(super) fn suspend(&mut self, suspended: bool) -> bool {
-        let enabled = self.suits_problem && !suspended;
-        std::mem::replace(&mut self.enabled, enabled) != enabled
+        let enabled = items >= MANY_ITEMS && model.entry_count() <= SPARSE_ITEM_SIZE * items;
+        Self { items: Vec::new(), item_count: items, enabled }
     }
 
     /// Notes whether a branch on this item died at once.

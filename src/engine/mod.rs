@@ -16,10 +16,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use crate::simd::{Cpu, compiled};
 pub(crate) use auto::Auto;
-pub(crate) use bits::subsolve::{Subsolved as Lap, Subsolver as Sprinter};
-#[allow(unused_imports)]
 pub(crate) use bits::subsolve::{Subsolved, Subsolver};
 pub(crate) use bitsliced::{Compiled, Questions, Reply};
 pub(crate) use forecast::Forecast;
@@ -39,8 +36,8 @@ pub enum Engine {
     Links,
     /// Bit sets and vector instructions. It refuses very large problems.
     Bits,
-    /// Clause learning, for the first few solutions of a hard problem. It refuses multiplicities,
-    /// optimising, estimates, checkpoints and jobs.
+    /// Clause learning, for the first few solutions of a hard problem. It refuses optimising,
+    /// estimates, samples, frequencies, checkpoints and jobs.
     Learn,
 }
 

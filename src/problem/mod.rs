@@ -15,7 +15,6 @@ pub use builder::{Builder, OptionBuilder};
 pub use ids::{Color, Item, OptionId};
 pub use labeled::{LabeledBuilder, LabeledOptionBuilder};
 pub(crate) use model::{Demand, Entry, Model};
-pub(crate) use reduce::Reducer;
 pub use solution::Solution;
 pub(crate) use solution::as_lists;
 

@@ -4,7 +4,8 @@ use super::dual_bound::DualBound;
 use super::gains::Gains;
 use super::sinkhorn::{Prices, Sinkhorn};
 use super::sliced::{Quotas, SlicedMatrix};
-use crate::engine::{Cpu, Matrix, compiled};
+use crate::engine::Matrix;
+use crate::simd::{Cpu, compiled};
 
 /// What a turn costs beside its sweeps, in sweeps.
 const TURN_COST: u32 = 8;

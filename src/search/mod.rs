@@ -9,6 +9,7 @@ mod probe;
 mod settings;
 mod split;
 mod stats;
+mod task;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -23,4 +24,5 @@ pub(crate) use probe::probe;
 pub(crate) use settings::Settings;
 pub(crate) use split::split;
 pub use stats::Stats;
+pub(crate) use task::Task;
 pub(crate) use walk::{Pause, Visitor, Walk};

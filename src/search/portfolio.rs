@@ -258,8 +258,13 @@ impl<'a, T> Portfolio<'a, T> {
     }
 
     /// Whether a method is running, with a share above 1.
-    pub(crate) fn is_favored(&self, id: MethodId) -> bool {
+    fn is_favored(&self, id: MethodId) -> bool {
         self.active().any(|(_, entry)| entry.id == id && entry.last_share > 1.0)
+    }
+
+    /// Whether a method is running, or has yet to join.
+    pub(crate) fn is_active(&self, id: MethodId) -> bool {
+        self.active().any(|(_, entry)| entry.id == id)
     }
 
     /// The work of all methods, without the lead's.

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::parallel::ParallelDfs;
-use crate::engine::{Auto, Engine, Scope, Tree};
+use crate::engine::{Auto, Engine, Tree};
 use crate::problem::{Model, Solution};
-use crate::search::{Frontier, Method, Next, Pause, SOLO_SLICES, Settings, Visitor, Walk};
+use crate::search::{Frontier, Method, Next, Pause, SOLO_SLICES, Settings, Task, Visitor, Walk};
 
 /// Starts on the caller's thread, and hands over to a [`ParallelDfs`] if the search is long.
 pub(super) struct Dfs {
@@ -19,11 +19,11 @@ pub(super) struct Dfs {
 }
 
 impl Dfs {
-    pub(super) fn new(model: &Arc<Model>, settings: Settings, scope: &Scope) -> Self {
+    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
         let mut walk = Walk::new(settings.tree(model));
         let mut catcher = Catcher { model: Arc::clone(model), caught: None };
         walk.start(Frontier::whole(scope), &mut catcher);
-        Self { settings, walk, catcher, parallel: None, parallel_work: 0 }
+        Self { settings: settings.clone(), walk, catcher, parallel: None, parallel_work: 0 }
     }
 
     fn hand_over(&mut self) {

@@ -5,13 +5,11 @@
 //! to date. That uses awkward options up in step with the easy ones, where a plain search leaves
 //! them all for the last corner.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 
-use crate::engine::{Engine, Mark, Matrix, Scope};
-use crate::problem::{Model, Solution};
-use crate::search::{Method, Next};
+use crate::engine::{Engine, Mark, Matrix};
+use crate::problem::Solution;
+use crate::search::{Method, Next, Task};
 
 /// The dead ends of a run are this many times 1, 2, 1, 4, 1, 2, 1, 8, ...
 const PATIENCE: u64 = 1000;
@@ -40,8 +38,8 @@ pub(super) struct Dive {
 }
 
 impl Dive {
-    pub(super) fn new(model: &Arc<Model>, scope: &Scope, seed: Option<u64>) -> Self {
-        let mut matrix = Matrix::new(model, seed);
+    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+        let mut matrix = Matrix::new(model, settings.seed);
         let is_plain = |&item: &u32| matrix.entries_of(item).all(|(_, shade)| shade == 0);
         Self {
             factors: model.items().filter(is_plain).map(|item| (item, 1.0)).collect(),
@@ -50,7 +48,7 @@ impl Dive {
             guesses: Vec::new(),
             shares: vec![1.0; model.option_count()],
             noise: vec![1.0; model.option_count()],
-            random: Rng::with_seed(seed.unwrap_or(0)),
+            random: Rng::with_seed(settings.seed.unwrap_or(0)),
             runs: 0,
             patience: 0,
             sweeps_due: 0,

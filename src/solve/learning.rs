@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Engine, Learned, Learner, Scope};
+use crate::engine::{Engine, Learned, Learner};
 use crate::problem::{Model, Solution};
-use crate::search::{Method, Next};
+use crate::search::{Method, Next, Task};
 
 pub(super) struct Learning {
     model: Arc<Model>,
@@ -12,8 +12,8 @@ pub(super) struct Learning {
 }
 
 impl Learning {
-    pub(super) fn new(model: &Arc<Model>, scope: &Scope, seed: Option<u64>) -> Self {
-        Self { model: Arc::clone(model), learner: Learner::new(model, scope, seed) }
+    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+        Self { model: Arc::clone(model), learner: Learner::new(model, scope, settings.seed) }
     }
 }
 

@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use crate::engine::Scope;
 use crate::problem::{Entry, Model, Solution};
-use crate::search::{Method, Next};
+use crate::search::{Method, Next, Task};
 
 /// The steps for which an option rests after it was added or dropped.
 const TABU: u64 = 2;
@@ -45,8 +44,8 @@ struct ItemState {
 }
 
 impl LocalSearch {
-    pub(super) fn new(model: &Arc<Model>, scope: &Scope, seed: Option<u64>) -> Self {
-        let mut random = Rng::with_seed(seed.unwrap_or(0));
+    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+        let mut random = Rng::with_seed(settings.seed.unwrap_or(0));
         let mut search = Self {
             model: Arc::clone(model),
             is_taken: vec![false; model.option_count()],

@@ -9,6 +9,7 @@ mod local_search;
 mod parallel;
 mod plan;
 mod possible;
+mod preprocess;
 mod reduction;
 mod refuters;
 #[cfg(test)]
@@ -18,4 +19,4 @@ pub(crate) use conflict::{Rule, Shrinker};
 pub(crate) use enumerator::Enumerator;
 pub(crate) use plan::{FEW, add_refuters, retire_refuters};
 pub(crate) use possible::{Backbone, Listing, Probing, Witnesses};
-pub(crate) use reduction::{Reduced, add_reduction};
+pub(crate) use reduction::Reducing;

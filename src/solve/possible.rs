@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::Enumerator;
 use crate::engine::{Matrix, Scope};
 use crate::problem::{Model, Solution};
-use crate::search::{Method, Next, Settings, Stats};
+use crate::search::{Method, Next, Settings, Stats, Task};
 
 /// What the solutions seen so far show. Clones share it.
 #[derive(Clone)]
@@ -77,12 +77,7 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub(crate) fn new(
-        model: &Arc<Model>,
-        settings: &Settings,
-        scope: &Scope,
-        to: Witnesses,
-    ) -> Self {
+    pub(crate) fn new(Task { model, settings, scope }: &Task, to: Witnesses) -> Self {
         let enumerator = Enumerator::new(model, settings, scope, None);
         Self { enumerator, witnesses: to, listed: 0, handling: 0 }
     }
@@ -144,12 +139,7 @@ pub(crate) struct Probing {
 }
 
 impl Probing {
-    pub(crate) fn new(
-        model: &Arc<Model>,
-        settings: &Settings,
-        scope: &Scope,
-        to: Witnesses,
-    ) -> Self {
+    pub(crate) fn new(Task { model, settings, scope }: &Task, to: Witnesses) -> Self {
         let mut matrix = Matrix::new(model, None);
         let mut queries = Vec::new();
         if matrix.start(scope) && matrix.propagate().is_ok() {
@@ -160,7 +150,7 @@ impl Probing {
         Self {
             settings: settings.clone(),
             witnesses: to,
-            scope: scope.clone(),
+            scope: Scope::clone(scope),
             matrix,
             queries,
             running: None,

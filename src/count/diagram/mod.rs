@@ -10,9 +10,8 @@ use std::sync::Arc;
 use super::limbs;
 use super::lists::Lists;
 use super::sweep::{Edge, Keeps, Sweep, Swept, Trace};
-use crate::engine::Scope;
 use crate::problem::Model;
-use crate::search::{Method, Next};
+use crate::search::{Method, Next, Task};
 pub(super) use readers::{Drawer, FrequencyCounter, Lister};
 
 const GOAL: u32 = 0;
@@ -99,8 +98,15 @@ pub(super) struct FromDiagram<R> {
 }
 
 impl<R> FromDiagram<R> {
-    pub(super) fn new(model: &Arc<Model>, scope: &Scope, room: usize, reader: R) -> Self {
-        let (edges, paths) = Default::default();
+    pub(super) fn of(task: &Task) -> Self
+    where
+        R: Default,
+    {
+        Self::new(task, R::default())
+    }
+
+    pub(super) fn new(Task { model, settings, scope }: &Task, reader: R) -> Self {
+        let ((edges, paths), room) = (Default::default(), settings.memo_size);
         let diagram = Diagram { model: Arc::clone(model), taken: Vec::new(), edges, paths, room };
         let sweep = Sweep::new(model, scope, Keeps::Edges, room);
         Self { sweep, pruner: None, diagram, reader, work: 0 }

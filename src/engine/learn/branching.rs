@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use super::counters::Counter;
 use super::layout::{Layout, Tally};
 use super::trail::{Reason, Trail};
-use crate::engine::{Cpu, compiled};
+use crate::simd::{Cpu, compiled};
 
 const GROWTH: f32 = 1.02;
 /// Weights are scaled down by this before they can overflow.

@@ -68,10 +68,6 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
-    pub(crate) fn can_hold(_model: &Model) -> bool {
-        true
-    }
-
     pub(crate) fn new(model: &Arc<Model>, scope: &Scope, seed: Option<u64>) -> Self {
         let (layout, tallies) = Layout::new(model, seed);
         let mut trail = Trail::new(&layout, tallies);

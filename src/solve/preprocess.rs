@@ -1,0 +1,119 @@
+//! Preprocessing by failed literals. It finds no solution, but a smaller problem with the same ones.
+//!
+//! An option is *blocked* if the forced moves that follow from taking it leave some item short.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::engine::Matrix;
+use crate::problem::Model;
+use crate::search::{Method, Next, Task};
+
+/// Options are tested in random order, and the tests end when too few of them succeed.
+const FREE_TESTS: u64 = 128;
+const TESTS_PER_REMOVAL: u64 = 8;
+/// A fresh start is worth it if no more than this share of the problem is left.
+const WORTH_A_RESTART: f64 = 0.8;
+
+pub(super) struct Preprocessor {
+    /// Stands at the scope, less the blocked options and with the forced moves made.
+    matrix: Matrix,
+    is_refuted: bool,
+    result: Arc<OnceLock<Arc<Model>>>,
+    /// The options that this pass has yet to test, and those that a test has forced without harm.
+    untested: Vec<u32>,
+    has_passed: Vec<bool>,
+    pass_has_removed: bool,
+    entries_at_start: usize,
+    tests: u64,
+    credit: u64,
+    work: u64,
+}
+
+impl Preprocessor {
+    /// The search of the smaller problem must still keep to the scope.
+    pub(super) fn new(Task { model, scope, .. }: &Task, result: Arc<OnceLock<Arc<Model>>>) -> Self {
+        let mut matrix = Matrix::new(model, None);
+        Self {
+            is_refuted: !matrix.start(scope) || matrix.propagate().is_err(),
+            entries_at_start: live_entries(&matrix, model),
+            matrix,
+            result,
+            untested: Vec::new(),
+            has_passed: vec![false; model.option_count()],
+            pass_has_removed: true,
+            tests: 0,
+            credit: FREE_TESTS,
+            work: 10 * model.entry_count() as u64,
+        }
+    }
+
+    fn next_option(&mut self) -> Option<u32> {
+        if self.untested.is_empty() && std::mem::take(&mut self.pass_has_removed) {
+            self.untested.extend(self.matrix.model().options());
+            self.has_passed.fill(false);
+            fastrand::Rng::with_seed(self.tests).shuffle(&mut self.untested);
+            self.work += 6 * self.untested.len() as u64;
+        }
+        self.untested.pop().filter(|_| self.tests < self.credit)
+    }
+
+    fn test(&mut self, option: u32) {
+        let matrix = &mut self.matrix;
+        let (mark, depth) = (matrix.mark(), matrix.chosen().len());
+        matrix.take(option);
+        let is_blocked = matrix.propagate().is_err();
+        if !is_blocked {
+            matrix.chosen()[depth..].iter().for_each(|&o| self.has_passed[o as usize] = true);
+        }
+        matrix.undo(mark);
+        self.tests += 1;
+        if is_blocked {
+            let live = matrix.live_count();
+            matrix.hide(option);
+            self.is_refuted = matrix.propagate().is_err();
+            self.pass_has_removed = true;
+            self.credit += TESTS_PER_REMOVAL * (live - matrix.live_count()) as u64;
+        }
+    }
+
+    fn finish(&mut self) {
+        let (matrix, model) = (&self.matrix, self.matrix.model());
+        let mut is_kept = Vec::from_iter(model.options().map(|option| matrix.is_live(option)));
+        matrix.chosen().iter().for_each(|&option| is_kept[option as usize] = true);
+        let smaller = model.restricted_to(&is_kept);
+        self.work += 20 * model.entry_count() as u64;
+        if live_entries(matrix, &smaller) as f64 <= WORTH_A_RESTART * self.entries_at_start as f64 {
+            self.result.get_or_init(|| Arc::new(smaller));
+        }
+    }
+}
+
+/// The entries that the matrix's live options have in this model.
+fn live_entries(matrix: &Matrix, model: &Model) -> usize {
+    model.options().filter(|&option| matrix.is_live(option)).map(|o| model.span(o).len()).sum()
+}
+
+impl<T> Method<T> for Preprocessor {
+    fn run(&mut self, fuel: u64) -> Next<T> {
+        let end = Method::<T>::work(self) + fuel;
+        while !self.is_refuted && Method::<T>::work(self) < end {
+            match self.next_option() {
+                Some(o) if self.matrix.is_live(o) && !self.has_passed[o as usize] => self.test(o),
+                Some(_) => {}
+                None => {
+                    self.finish();
+                    return Next::GaveUp;
+                }
+            }
+        }
+        if self.is_refuted { Next::Finished } else { Next::NotYet }
+    }
+
+    fn work(&self) -> u64 {
+        self.work + self.matrix.work()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.tests
+    }
+}
