@@ -24,7 +24,7 @@ const BESIDE_A_FEW: Timing = (50, |sweep| BESIDE_A_LIST.1(sweep) / 16.0);
 /// this many times less.
 const LEAD: f64 = 32.0;
 /// Its forecast is a hopeful one, so it must be this many times nearer.
-const MARGIN: f64 = 2.0;
+const MARGIN: f64 = 3.0;
 /// A sweep cannot pause while it sets out, which would take too long on a larger problem.
 const MAX_SIZE: usize = 1 << 21;
 

@@ -42,8 +42,8 @@ pub(super) fn portfolio(task: &Task, wanted: u64) -> Portfolio<'static, Solution
     if task.is_auto() {
         // Propagation sees little under multiplicities, so there these two are wanted sooner.
         let (slices, share) = match model.has_multiplicities() {
-            true => (1, Share::By(slowly_fading)),
-            false => (LONG_TRY, Share::By(fading_for_a_while)),
+            true => (1, Share::By(|it| fading(it, 10e6, 0.15))),
+            false => (LONG_TRY, Share::By(share_of_last_resort)),
         };
         plan.add(MethodId::LocalSearch, task.after(slices), share, task.later(LocalSearch::new));
         plan.add(MethodId::Dive, task.after(slices + SHORT_TRY), share, task.later(Dive::new));
@@ -56,7 +56,10 @@ pub(super) fn portfolio(task: &Task, wanted: u64) -> Portfolio<'static, Solution
 pub(crate) fn add_refuters<T>(plan: &mut Portfolio<'_, T>, task: &Task) {
     let (model, slice) = (&task.model, task.settings.slice);
     if task.is_auto() {
-        let share = Share::By(if model.has_multiplicities() { slowly_fading } else { fading });
+        let share = match model.has_multiplicities() {
+            true => Share::By(|it| fading(it, 1e6, 0.06)),
+            false => Share::By(|it| fading(it, 50e3, 0.03)),
+        };
         let soon = slice + slice * model.entry_count() as u64 / 8000;
         plan.add(MethodId::Farkas, soon, share, task.later(|it| Farkas::new(&it.model, &it.scope)));
         // Elimination starts from a square table.
@@ -91,18 +94,17 @@ fn share_of_dfs(dfs: &Outlook) -> f64 {
     if is_near_end { LEAD } else { 1.0 / LEAD }
 }
 
-/// For a method that succeeds soon or never: a full share at first, and then less and less.
-fn fading(method: &Outlook) -> f64 {
-    (50e3 * (1 + method.finds) as f64 / method.work as f64).clamp(0.03, 1.0)
-}
-
-fn slowly_fading(method: &Outlook) -> f64 {
-    (10e6 * (1 + method.finds) as f64 / method.work as f64).clamp(0.15, 1.0)
+/// For a method that succeeds soon or never: a full share for so much work, and then ever less.
+fn fading(method: &Outlook, best_chance: f64, least: f64) -> f64 {
+    (best_chance * (1 + method.finds) as f64 / method.work as f64).clamp(least, 1.0)
 }
 
 /// A search that has gone on for long may be one that only this method can end.
-fn fading_for_a_while(method: &Outlook) -> f64 {
-    if method.work_of_others < 200_000_000 { fading(method) } else { slowly_fading(method) }
+fn share_of_last_resort(method: &Outlook) -> f64 {
+    match method.work_of_others < 200_000_000 {
+        true => fading(method, 50e3, 0.03),
+        false => fading(method, 10e6, 0.15),
+    }
 }
 
 /// Whether to go on remembering solutions, because a diagram would spare many dead ends.

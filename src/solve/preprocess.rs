@@ -9,8 +9,8 @@ use crate::problem::Model;
 use crate::search::{Method, Next, Task};
 
 /// Options are tested in random order, and the tests end when too few of them succeed.
-const FREE_TESTS: u64 = 128;
-const TESTS_PER_REMOVAL: u64 = 8;
+const FREE_TESTS: u64 = 48;
+const TESTS_PER_REMOVAL: u64 = 4;
 /// A fresh start is worth it if no more than this share of the problem is left.
 const WORTH_A_RESTART: f64 = 0.8;
 
