@@ -13,6 +13,7 @@ pub(crate) struct Probe {
     pub ln_weight: f64,
     /// The logarithm of the estimated number of nodes above that one.
     pub ln_nodes_above: f64,
+    pub ends_at_leaf: bool,
 }
 
 /// Descends at random from the tip of `root`, through `depth` branchings at most.
@@ -22,10 +23,16 @@ pub(crate) fn probe(
     depth: usize,
     random: &mut fastrand::Rng,
 ) -> Probe {
-    let mut probe = Probe { end: root.clone(), ln_weight: 0.0, ln_nodes_above: f64::NEG_INFINITY };
+    let mut probe = Probe {
+        end: root.clone(),
+        ln_weight: 0.0,
+        ln_nodes_above: f64::NEG_INFINITY,
+        ends_at_leaf: false,
+    };
     tree.start(&root.scope());
     for _ in 0..depth {
         let Node::Branch(branches) = tree.open() else {
+            probe.ends_at_leaf = true;
             break;
         };
         probe.ln_nodes_above = ln_sum(probe.ln_nodes_above, probe.ln_weight);

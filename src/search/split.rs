@@ -13,6 +13,8 @@ use crate::problem::Model;
 /// The probes that size up one piece end at whichever of these comes first.
 const PROBES: u32 = 48;
 const PROBE_WORK: u64 = 400_000;
+/// A piece that goes deeper than this is too large to size up, and is judged by its share.
+const PROBE_DEPTH: usize = 400;
 
 /// Halves the largest piece until there are `wanted`, or nothing is left to halve.
 pub(crate) fn split(
@@ -63,20 +65,26 @@ impl Cutter {
     }
 
     fn size_up(&mut self, frontier: Frontier) -> Piece {
+        let ln_nodes = self.ln_nodes(&frontier).unwrap_or(f64::MAX * frontier.share().min(1.0));
+        Piece { ln_nodes, frontier }
+    }
+
+    fn ln_nodes(&mut self, frontier: &Frontier) -> Option<f64> {
         // Forks cost nothing to cut at, and hide scopes that a probe would not see.
         if frontier.split_at_fork().is_some() {
-            let ln_nodes = f64::MAX * frontier.share().min(1.0);
-            return Piece { ln_nodes, frontier };
+            return None;
         }
         let (mut ln_total, mut probes) = (f64::NEG_INFINITY, 0);
         let work_limit = self.tree.work() + PROBE_WORK;
         while probes < PROBES && self.tree.work() < work_limit {
-            let probe = probe(&mut self.tree, &frontier, usize::MAX, &mut self.random);
+            let probe = probe(&mut self.tree, frontier, PROBE_DEPTH, &mut self.random);
+            if !probe.ends_at_leaf {
+                return None;
+            }
             ln_total = ln_sum(ln_total, ln_sum(probe.ln_nodes_above, probe.ln_weight));
             probes += 1;
         }
-        let ln_nodes = ln_total - f64::from(probes).ln();
-        Piece { ln_nodes, frontier }
+        Some(ln_total - f64::from(probes).ln())
     }
 }
 

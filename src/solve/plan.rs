@@ -57,8 +57,8 @@ pub(crate) fn add_refuters<T>(plan: &mut Portfolio<'_, T>, task: &Task) {
     let (model, slice) = (&task.model, task.settings.slice);
     if task.is_auto() {
         let share = match model.has_multiplicities() {
-            true => Share::By(|it| fading(it, 1e6, 0.06)),
-            false => Share::By(|it| fading(it, 50e3, 0.03)),
+            true => Share::By(|it| share_of_refuter(it, 500e3)),
+            false => Share::By(|it| share_of_refuter(it, 50e3)),
         };
         let soon = slice + slice * model.entry_count() as u64 / 8000;
         plan.add(MethodId::Farkas, soon, share, task.later(|it| Farkas::new(&it.model, &it.scope)));
@@ -97,6 +97,14 @@ fn share_of_dfs(dfs: &Outlook) -> f64 {
 /// For a method that succeeds soon or never: a full share for so much work, and then ever less.
 fn fading(method: &Outlook, best_chance: f64, least: f64) -> f64 {
     (best_chance * (1 + method.finds) as f64 / method.work as f64).clamp(least, 1.0)
+}
+
+/// It has a second chance once the search has proved to be no short one.
+fn share_of_refuter(refuter: &Outlook, best_chance: f64) -> f64 {
+    match refuter.work_of_others < 25_000_000 {
+        true => fading(refuter, best_chance, 0.03),
+        false => fading(refuter, 3e6, 0.1).min(0.3),
+    }
 }
 
 /// A search that has gone on for long may be one that only this method can end.
