@@ -6,7 +6,7 @@ use super::Search;
 use super::progress::Reporter;
 use crate::count::{Sampler, add_lister};
 use crate::error::Error;
-use crate::optimize::{Objective, Ties};
+use crate::optimize::{Objective, Ties, add_feasibility};
 use crate::problem::Solution;
 use crate::search::{Limits, MethodId, Next, Stats, Stop, Task, Ticker, WATCH_INTERVAL};
 use crate::solve::Enumerator;
@@ -35,7 +35,11 @@ enum Source {
 impl Solutions {
     pub(super) fn new(search: &Search, wanted: Option<u64>) -> Result<Self, Error> {
         Self::begin(search, wanted.unwrap_or(u64::MAX), |task| {
-            Source::Listing(Box::new(Enumerator::with_lister(task, wanted, add_lister)))
+            let enumerator = Enumerator::with_others(task, wanted, |plan, task, wanted| {
+                add_lister(plan, task, wanted);
+                add_feasibility(plan, task);
+            });
+            Source::Listing(Box::new(enumerator))
         })
     }
 

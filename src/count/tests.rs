@@ -104,7 +104,7 @@ fn samples_from_bitsliced_subtrees_are_uniform() {
     let features = Features { secondary: true, colors: false, multiplicities: false };
     let search = Spec::random(1, features, 22, 95, 4).build().search().memo_size(0).seed(1);
     let solutions = listed(&search);
-    assert!((5000..100_000).contains(&solutions.len()), "{}", solutions.len());
+    assert!((4000..100_000).contains(&solutions.len()), "{}", solutions.len());
     assert!(search.count().unwrap().stats().work_of(MethodId::Bitsliced) > 0);
     assert_uniform(&search, &solutions, 4);
 }

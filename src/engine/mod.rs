@@ -21,9 +21,7 @@ pub(crate) use bits::subsolve::{Subsolved, Subsolver};
 pub(crate) use bitsliced::{Compiled, Questions, Reply};
 pub(crate) use forecast::Forecast;
 pub(crate) use learn::{Learned, Learner};
-use links::Links;
 pub(crate) use links::{Mark, Matrix};
-use order::Order;
 
 /// The method that a search uses. All of them find the same solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

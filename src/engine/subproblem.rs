@@ -1,6 +1,7 @@
 //! What is left of a problem at some node, in the form in which one engine hands it to another.
 
-use super::{Matrix, Order};
+use super::Matrix;
+use super::order::Order;
 use crate::problem::Model;
 
 /// How many more options an item must have, and may have.

@@ -12,6 +12,7 @@
 //! | what each round aims at, and how it branches | [`aspiration`], [`branching`] |
 //! | what stands in where the bound is weak | [`subsolve`], [`enumeration`] |
 //! | every solution of the best score | [`ties`] |
+//! | one solution of a problem without costs | [`feasibility`] |
 //! | where a stopped search gets its solution | [`heuristics`] |
 
 mod aspiration;
@@ -21,6 +22,7 @@ mod branching;
 mod context;
 mod enumeration;
 mod exhaustive;
+mod feasibility;
 mod handover;
 mod heuristics;
 mod incumbents;
@@ -40,6 +42,7 @@ use std::sync::Arc;
 use context::{Context, Watcher};
 use incumbents::Incumbents;
 pub(crate) use objective::Objective;
+pub(crate) use plan::add_feasibility;
 pub(crate) use split::split;
 pub(crate) use state::OptimizeState;
 pub(crate) use ties::Ties;

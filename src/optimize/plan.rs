@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 
 use super::context::Context;
 use super::enumeration::Enumeration;
+use super::feasibility::Feasibility;
 use super::handover::Challenger;
 use super::heuristics::{Dive, Lns};
 use super::subsolve::SubsolvePolicy;
 use crate::engine::Engine;
-use crate::problem::Model;
+use crate::problem::{Model, Solution};
 use crate::relax::{Root, RootProgram};
-use crate::search::{MethodId, Outlook, Portfolio, Settings, Share};
+use crate::search::{MethodId, Outlook, Portfolio, Settings, Share, Task};
 use crate::solve::FEW;
 
 /// With more items, a pivot is too slow, and too many are needed.
@@ -100,4 +101,14 @@ pub(super) fn subsolves(settings: &Settings) -> Option<SubsolvePolicy> {
         many_items: 128,
         share_with_many: 0.35,
     })
+}
+
+/// Lets the linear program help a long search for any one solution, if it has few rows.
+pub(crate) fn add_feasibility(plan: &mut Portfolio<'static, Solution>, task: &Task) {
+    let (items, options) = (task.model.item_count(), task.model.option_count());
+    let is_wide = items <= 2000 && options >= 10 * items;
+    if task.is_auto() && (is_wide || !task.settings.switches.is_on(MethodId::Dfs)) {
+        let share = Share::By(|it| if it.work < 400_000_000 { 0.5 } else { 0.1 });
+        plan.add(MethodId::Simplex, task.after(100), share, task.later(Feasibility::new));
+    }
 }

@@ -17,7 +17,7 @@ use crate::solve::Enumerator;
 type TreeWalk<'a> = Walk<Bounded<'a>>;
 
 self_cell::self_cell!(
-    struct RootedWalk {
+    pub(super) struct RootedWalk {
         owner: Root,
         #[not_covariant]
         dependent: TreeWalk,

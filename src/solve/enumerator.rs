@@ -34,19 +34,19 @@ impl Enumerator {
         scope: &Scope,
         wanted: Option<u64>,
     ) -> Self {
-        Self::with_lister(Task::new(model, settings, scope), wanted, |_, _, _| {})
+        Self::with_others(Task::new(model, settings, scope), wanted, |_, _, _| {})
     }
 
-    /// Lets a method from a room below this one take part.
-    pub(crate) fn with_lister(
+    /// Lets methods from the rooms below this one take part.
+    pub(crate) fn with_others(
         task: Task,
         wanted: Option<u64>,
-        add_lister: fn(&mut Portfolio<'static, Solution>, &Task, u64),
+        add_others: fn(&mut Portfolio<'static, Solution>, &Task, u64),
     ) -> Self {
         let wanted = wanted.unwrap_or(u64::MAX);
         let methods = Reducing::new(task, move |task| {
             let mut portfolio = plan::portfolio(task, wanted);
-            add_lister(&mut portfolio, task, wanted);
+            add_others(&mut portfolio, task, wanted);
             portfolio
         });
         Self { methods, given: HashMap::default(), options_given: 0, is_alone: false, wanted }

@@ -70,7 +70,9 @@ pub(crate) fn add_refuters<T>(plan: &mut Portfolio<'_, T>, task: &Task) {
 
 /// Ends them, now that a solution is known.
 pub(crate) fn retire_refuters<T>(plan: &mut Portfolio<'_, T>) {
-    plan.retain(|method| !matches!(method, MethodId::Farkas | MethodId::Parity));
+    plan.retain(|method| {
+        !matches!(method, MethodId::Farkas | MethodId::Parity | MethodId::Simplex)
+    });
 }
 
 /// Preprocessing follows a plain try. It has most of the time at first, and then ever less.

@@ -75,12 +75,14 @@ impl Case {
 
 #[test]
 fn each_method_alone_agrees_with_brute_force() {
-    use MethodId::{Dive, Farkas, LocalSearch, Parity};
-    let mut answers = [0; 4];
+    use MethodId::{Dive, Farkas, LocalSearch, Parity, Simplex};
+    let mut answers = [0; 5];
     for seed in 0..1500 {
         let case = Case::new(seed);
         let solutions = case.solutions();
-        for (method, answers) in [LocalSearch, Dive, Farkas, Parity].into_iter().zip(&mut answers) {
+        for (method, answers) in
+            [LocalSearch, Dive, Farkas, Parity, Simplex].into_iter().zip(&mut answers)
+        {
             let search = case.search().only(method).node_by_node().stop_after(1000);
             let outcome = search.first().unwrap();
             *answers += usize::from(outcome.stats().finisher() == Some(method));

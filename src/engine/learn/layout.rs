@@ -17,7 +17,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::engine::Order;
+use crate::engine::order::Order;
 use crate::problem::{Demand, Model};
 
 /// The options of an item come in chunks of this many.

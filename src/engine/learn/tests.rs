@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::{Learned, Learner};
 use crate::engine::Scope;
+use crate::search::MethodId;
 use crate::testing::{Features, Spec, listed};
 use crate::{Engine, OptionId, Problem};
 
@@ -124,7 +125,7 @@ fn auto_escapes_a_trap_that_plain_search_cannot() {
     let free = (0..120).map(|n| vec![n / 2]);
     let odd_clique = (100..105).flat_map(|a| (100..a).map(move |b| vec![a, b]));
     let problem = Problem::from_options(free.chain(odd_clique)).unwrap();
-    let search = problem.search().stop_after(200);
+    let search = problem.search().memo_size(0).without(MethodId::Parity).stop_after(200);
     let mut solutions = search.solutions().unwrap();
     assert!(solutions.next().is_none());
     assert_eq!(solutions.stats().engine(), Engine::Learn);

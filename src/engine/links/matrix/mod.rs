@@ -18,7 +18,8 @@ mod invariants;
 
 use std::sync::Arc;
 
-use crate::engine::{Order, Scope};
+use crate::engine::Scope;
+use crate::engine::order::Order;
 use crate::problem::{Entry, Model};
 
 #[derive(Clone, Copy, Default)]
