@@ -41,9 +41,12 @@ class OptionNames:
 
     def in_order(self, costs: Any) -> Any:
         """Costs by name as a list."""
-        if self._names is None or not isinstance(costs, Mapping):
+        if self._names is None or not hasattr(costs, "keys"):
             return costs
-        for name in costs.keys() - self._indices.keys():
+        # A pandas Series is no Mapping. It goes by name if its index has any.
+        if not isinstance(costs, Mapping) and self._indices.keys().isdisjoint(costs.keys()):
+            return costs
+        for name in set(costs.keys()) - self._indices.keys():
             raise ValueError(f"costs: no option is named {name!r}")
         try:
             return [costs[name] for name in self._names]

@@ -74,6 +74,9 @@ def _labels(rows: Iterable[Iterable[Hashable]]) -> list[str]:
 
 
 def _square(rows: Iterable[Iterable[Any]], what: str) -> list[list[Any]]:
+    if hasattr(rows, "to_numpy"):
+        # A loop over a data frame gives the names of its columns.
+        rows = rows.to_numpy().tolist()
     square = [list(in_order(row, f"a row of {what}")) for row in in_order(rows, what)]
     for r, row in enumerate(square, 1):
         if len(row) != len(square):

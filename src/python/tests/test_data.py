@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -57,6 +58,15 @@ def test_answers_use_the_names_of_options():
 def test_bad_data(call, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         call()
+
+
+def test_pandas_keeps_its_meaning():
+    options = {"both": ["a", "b"], "left": ["a"], "right": ["b"]}
+    by_name = pd.Series({"right": 1, "left": 2, "both": 5})
+    for costs in by_name, pd.Series([5, 2, 1]):
+        assert Problem(options, costs=costs).minimize() == (3, ["left", "right"])
+    rows = [[1, 2, 0, 0], [3, 0, 1, 0], [2, 0, 0, 3], [0, 0, 0, 1]]
+    assert gavotte.sudoku.solve(pd.DataFrame(rows))[0] == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("mask", [[True, False], np.array([True, False])])
