@@ -77,8 +77,9 @@ fn add_option(
     draft.declare_items(names.texts.len());
     let added = draft.builder.option().items(numbers.iter().map(|&item| draft.items[item])).add();
     added.map_err(|error| {
-        let uses = numbers.iter().zip(&values).filter(|use_| Some(*use_.0) == error.item_index());
-        uses.last().map_or_else(
+        let mut uses =
+            numbers.iter().zip(&values).filter(|use_| Some(*use_.0) == error.item_index());
+        uses.next_back().map_or_else(
             || draft.place(&error),
             |(_, value)| {
                 let message =
