@@ -264,3 +264,47 @@ impl<'a> Prober<'a> {
         Estimate { exact: None, solutions: self.solutions.clone(), seconds, visits: true }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    /// The domino tilings of a 10x10 board (A004003).
+    const TILINGS: f64 = 258_584_046_368.0;
+
+    fn dominoes() -> Problem {
+        let pairs = (0..100).flat_map(|cell| [[cell, cell + 1], [cell, cell + 10]]);
+        let fits = |&[a, b]: &[u32; 2]| b < 100 && (b == a + 10 || b % 10 != 0);
+        Problem::from_options(pairs.filter(fits)).unwrap()
+    }
+
+    fn assert_near(mean: &Mean, tolerance: f64) {
+        let (miss, error) = (mean.ln_mean().exp() - TILINGS, mean.ln_standard_error().exp());
+        assert!(miss.abs() < 3.0 * error && error < tolerance * TILINGS, "{miss:e}, {error:e}");
+    }
+
+    #[test]
+    fn random_descents_come_near_the_count() {
+        let (problem, samples) = (dominoes(), 1500);
+        let settings = problem.search().stop_after(samples).settings;
+        let mut prober = Prober::new(problem.model(), &settings, &Scope::default());
+        prober.sample(&settings.limits);
+        assert_near(&prober.solutions, 0.1);
+    }
+
+    #[test]
+    fn thinned_sweeps_come_near_the_count() {
+        let (problem, mut mean) = (dominoes(), Mean::default());
+        let mut sweep = Sweep::new(problem.model(), &Scope::default(), Keeps::Counts, 1 << 30);
+        for seed in 0..300 {
+            sweep.restart(Keeps::Sample { states: 64, random: Rng::with_seed(seed) });
+            let mut turns = std::iter::repeat_with(|| sweep.run(u64::from(u32::MAX)));
+            match turns.find(|next| !matches!(next, Next::NotYet)) {
+                Some(Next::Found(Swept::Count(count))) => mean.add_ln(count.ln()),
+                _ => panic!("a narrow sweep ends in a count"),
+            }
+        }
+        assert_near(&mean, 0.03);
+    }
+}

@@ -19,7 +19,8 @@ const BESIDE_A_COUNT: Timing = (3, share_of_sweep);
 /// Finding what is wanted may well take far less than the whole search, so it must not starve.
 const BESIDE_A_LIST: Timing = (3, |sweep| share_of_sweep(sweep).min(6.0));
 const BESIDE_PROBING: Timing = (50, BESIDE_A_LIST.1);
-const BESIDE_A_FEW: Timing = (50, |sweep| BESIDE_A_LIST.1(sweep) / 16.0);
+const BESIDE_A_FEW: Timing =
+    (50, |sweep| BESIDE_A_LIST.1(sweep) / (16.0 + sweep.work as f64 / 1e6).min(64.0));
 /// A sweep that seems nearer its end than the search works this many times as much, and otherwise
 /// this many times less.
 const LEAD: f64 = 32.0;

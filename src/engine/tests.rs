@@ -75,7 +75,7 @@ fn every_cpu_walks_and_slices_to_the_count_of_links() {
 }
 
 #[test]
-fn a_memo_of_any_size_changes_no_count() {
+fn no_memory_cap_changes_a_count() {
     for (seed, _, problem, count) in medium_problems(240) {
         let engine = [Engine::Auto, Engine::Links][seed as usize / 6 % 2];
         let search = problem.search().engine(engine);

@@ -10,6 +10,7 @@ use super::cliques::Cliques;
 use super::least_squares::LeastSquares;
 use crate::engine::Scope;
 use crate::problem::Model;
+use crate::search::Next;
 
 /// The prices are checked after every so many sweeps.
 const SWEEPS: u32 = 4;
@@ -25,12 +26,6 @@ pub(crate) struct Farkas {
     is_growing_cliques: bool,
     /// The work of the system without cliques, once that is over.
     earlier_work: u64,
-}
-
-pub(crate) enum Verdict {
-    Open,
-    Refuted(Proof),
-    NoArgument,
 }
 
 /// A price for each constraint, the items first.
@@ -58,28 +53,28 @@ impl Farkas {
     }
 
     /// Makes a few sweeps and tries the prices that they leave, or grows one clique.
-    pub(crate) fn step(&mut self) -> Verdict {
+    pub(crate) fn step(&mut self) -> Next<Proof> {
         if let Some(cliques) = self.cliques.as_mut().filter(|_| self.is_growing_cliques) {
             self.is_growing_cliques = cliques.grow_one(&self.model);
             if !self.is_growing_cliques && !cliques.found.is_empty() {
                 self.earlier_work = self.system.work();
                 self.system = LeastSquares::new(&self.model, &self.scope, &cliques.found);
             }
-            return Verdict::Open;
+            return Next::NotYet;
         }
         if self.system.is_nearly_feasible() {
             if self.cliques.is_some() {
-                return Verdict::NoArgument;
+                return Next::GaveUp;
             }
             (self.cliques, self.is_growing_cliques) = (Some(Cliques::new(&self.model)), true);
-            return Verdict::Open;
+            return Next::NotYet;
         }
         (0..SWEEPS).for_each(|_| self.system.sweep());
         let mut prices = self.system.prices(FINE);
         self.system.tax(&mut prices);
         match self.system.balance(&prices).is_short() {
-            true => Verdict::Refuted(Proof(prices)),
-            false => Verdict::Open,
+            true => Next::Found(Proof(prices)),
+            false => Next::NotYet,
         }
     }
 

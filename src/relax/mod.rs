@@ -22,7 +22,7 @@ mod gains;
 mod lagrangian;
 mod lanes;
 mod least_squares;
-pub(crate) mod parity;
+mod parity;
 mod root;
 mod scope;
 mod simplex;

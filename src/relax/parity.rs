@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::scope::open_options;
 use crate::engine::Scope;
 use crate::problem::Model;
+use crate::search::Next;
 
 /// The table is dense, and takes two bytes for each pair of exact items.
 const MAX_ITEMS: usize = 4096;
@@ -38,13 +39,6 @@ struct Colorings {
     /// A row for each exact item, and one for the sum of the demands; a column for each generator.
     table: Vec<Vec<u16>>,
     options_done: usize,
-}
-
-pub(crate) enum Verdict {
-    Open,
-    /// The items that have a colour other than zero cannot all be met.
-    Refuted(Vec<u32>),
-    NoArgument,
 }
 
 impl Parity {
@@ -81,30 +75,31 @@ impl Parity {
         }
     }
 
-    /// Takes in one more option, or moves on to the next prime.
-    pub(crate) fn step(&mut self) -> Verdict {
+    /// Takes in one more option, or moves on to the next prime. What it finds is the items that have
+    /// a colour other than zero, and cannot all be met.
+    pub(crate) fn step(&mut self) -> Next<Vec<u32>> {
         self.steps += 1;
         let Some(colorings) = &mut self.colorings else {
-            let Some(prime) = self.primes.pop() else { return Verdict::NoArgument };
+            let Some(prime) = self.primes.pop() else { return Next::GaveUp };
             self.work += (self.needs.len().pow(2) / 4) as u64 + 1;
             self.colorings = Some(Colorings::all(Modulus::power_of(prime), &self.needs));
-            return Verdict::Open;
+            return Next::NotYet;
         };
         let sums = colorings.table.last().expect("the demands have a row");
         let Some(unbalanced) = sums.iter().position(|&sum| sum != 0) else {
             self.colorings = None;
-            return Verdict::Open;
+            return Next::NotYet;
         };
         let Some(&option) = self.options.get(colorings.options_done) else {
             return self.verify(unbalanced);
         };
         let entries = self.model.entries(option).iter();
         self.work += colorings.admit(entries.filter_map(|entry| self.rows[entry.item as usize]));
-        Verdict::Open
+        Next::NotYet
     }
 
     /// The whole of the proof, which takes nothing from the elimination on trust.
-    fn verify(&self, generator: usize) -> Verdict {
+    fn verify(&self, generator: usize) -> Next<Vec<u32>> {
         let Colorings { modulus, table, .. } = self.colorings.as_ref().expect("one was found");
         let color = |item: u32| self.rows[item as usize].map_or(0, |row| table[row][generator]);
         let is_zero = |sum: i64| sum % i64::from(modulus.value) == 0;
@@ -116,8 +111,8 @@ impl Parity {
         let holds = self.options.iter().all(is_balanced) && !is_zero(demands.sum());
         debug_assert!(holds, "elimination leaves only colourings");
         match holds {
-            true => Verdict::Refuted(self.model.items().filter(|&item| color(item) != 0).collect()),
-            false => Verdict::NoArgument,
+            true => Next::Found(self.model.items().filter(|&item| color(item) != 0).collect()),
+            false => Next::GaveUp,
         }
     }
 

@@ -185,7 +185,7 @@ impl Pool<'_> {
             walk.start(frontier, visitor);
         }
         let (nodes_before, work_before) = (walk.nodes(), walk.tree.work());
-        let fuel = self.settings.slice * (1 + walk.frontier_work() / 10_000);
+        let fuel = self.settings.slice * (1 + walk.frontier_work() / 50_000);
         let pause = walk.run(visitor, fuel);
 
         let mut board = self.board();

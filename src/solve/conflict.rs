@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Enumerator;
 use crate::engine::Scope;
 use crate::problem::{Color, Model, Problem};
-use crate::relax::{Farkas, Parity, Shortage, farkas, parity};
+use crate::relax::{Farkas, Parity, Shortage, farkas};
 use crate::search::{MethodId, Next, Settings, Stats, Stop};
 
 /// The slices of a try in the first round, and how many times more each later round gives.
@@ -192,9 +192,9 @@ impl<'a> Shrinker<'a> {
                 let mut parity = Parity::new(part, &Scope::default());
                 while self.settings.limits.reached().is_none() {
                     match parity.step() {
-                        parity::Verdict::Open => {}
-                        parity::Verdict::Refuted(items) => return Some(items),
-                        parity::Verdict::NoArgument => break,
+                        Next::NotYet => {}
+                        Next::Found(items) => return Some(items),
+                        Next::Finished | Next::GaveUp => break,
                     }
                 }
                 None
@@ -209,9 +209,9 @@ impl<'a> Shrinker<'a> {
         let (mut budget, mut proof) = (self.stats.work_of(MethodId::Farkas).max(PROOF_WORK), None);
         while farkas.work() <= budget && self.settings.limits.reached().is_none() {
             match farkas.step() {
-                farkas::Verdict::Open => {}
-                farkas::Verdict::NoArgument => break,
-                farkas::Verdict::Refuted(fine) => {
+                Next::NotYet => {}
+                Next::Finished | Next::GaveUp => break,
+                Next::Found(fine) => {
                     if let Some(simple) = farkas.simple_proof() {
                         return Some((farkas, simple));
                     }

@@ -1,19 +1,11 @@
 //! The proofs of "no solution" that need no search, as methods of any portfolio.
 
-use crate::relax::{Farkas, Parity, farkas, parity};
+use crate::relax::{Farkas, Parity};
 use crate::search::{Method, Next};
 
 impl<T> Method<T> for Farkas {
     fn run(&mut self, fuel: u64) -> Next<T> {
-        let end = self.work() + fuel;
-        while self.work() < end {
-            match self.step() {
-                farkas::Verdict::Open => {}
-                farkas::Verdict::Refuted(_) => return Next::Finished,
-                farkas::Verdict::NoArgument => return Next::GaveUp,
-            }
-        }
-        Next::NotYet
+        refute(self, fuel, Self::step, Self::work)
     }
 
     fn work(&self) -> u64 {
@@ -27,15 +19,7 @@ impl<T> Method<T> for Farkas {
 
 impl<T> Method<T> for Parity {
     fn run(&mut self, fuel: u64) -> Next<T> {
-        let end = self.work() + fuel;
-        while self.work() < end {
-            match self.step() {
-                parity::Verdict::Open => {}
-                parity::Verdict::Refuted(_) => return Next::Finished,
-                parity::Verdict::NoArgument => return Next::GaveUp,
-            }
-        }
-        Next::NotYet
+        refute(self, fuel, Self::step, Self::work)
     }
 
     fn work(&self) -> u64 {
@@ -45,4 +29,22 @@ impl<T> Method<T> for Parity {
     fn nodes(&self) -> u64 {
         self.steps()
     }
+}
+
+/// Finding a proof finishes the search.
+fn refute<R, Proof, T>(
+    refuter: &mut R,
+    fuel: u64,
+    step: fn(&mut R) -> Next<Proof>,
+    work: fn(&R) -> u64,
+) -> Next<T> {
+    let end = work(refuter) + fuel;
+    while work(refuter) < end {
+        match step(refuter) {
+            Next::NotYet => {}
+            Next::Found(_) => return Next::Finished,
+            Next::Finished | Next::GaveUp => return Next::GaveUp,
+        }
+    }
+    Next::NotYet
 }

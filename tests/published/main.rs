@@ -2,8 +2,10 @@
 
 mod problems;
 
-use gavotte::{Engine, ErrorKind, Problem};
-use problems::{dominoes, langford, queens, set_partitions, three_colorings, two_per_line};
+use gavotte::{Engine, Problem};
+use problems::{
+    aztec_diamond, dominoes, langford, queens, set_partitions, three_colorings, two_per_line,
+};
 
 /// Each problem with its sequence in the OEIS, and its count.
 fn table() -> Vec<(&'static str, Problem, u64)> {
@@ -24,10 +26,6 @@ fn every_engine_and_verb_agrees_with_the_published_number() {
     for (name, problem, published) in table() {
         for engine in [Engine::Auto, Engine::Links, Engine::Bits, Engine::Learn] {
             let search = problem.search().engine(engine);
-            if (name, engine) == ("A001499", Engine::Learn) {
-                assert_eq!(search.count().unwrap_err().kind(), ErrorKind::Unsupported);
-                continue;
-            }
             for search in [search.clone(), search.clone().memo_size(0).seed(7)] {
                 assert_eq!(
                     search.count().unwrap().complete().unwrap(),
@@ -71,20 +69,22 @@ fn larger_counts_hold_on_threads() {
 }
 
 #[test]
-fn the_memo_reaches_counts_that_no_visit_could() {
+fn the_sweep_reaches_counts_that_no_visit_could() {
     let count =
         |problem: Problem| problem.search().count().unwrap().complete().unwrap().to_string();
     assert_eq!(count(dominoes(12, 12)), "53060477521960000");
-    assert_eq!(count(dominoes(14, 14)), "112202208776036178000000");
-    assert_eq!(count(two_per_line(8)), "187530840");
+    // A004003, by Kasteleyn's formula.
+    assert_eq!(count(dominoes(20, 20)), "1269984011256235834242602753102293934298576249856");
+    // The diamond of order n has 2^(n(n+1)/2) tilings (Elkies, Kuperberg, Larsen and Propp).
+    assert_eq!(count(aztec_diamond(12)), (1u128 << 78).to_string());
+    assert_eq!(count(two_per_line(10)), "1371785398200");
     assert_eq!(count(three_colorings(8)), "40724629633188");
 }
 
+/// How near it comes is tested on a fixed number of samples, beside the estimator.
 #[test]
-fn an_estimate_is_near_the_count_and_says_that_it_is_one() {
-    let estimate = queens(17).search().estimate().unwrap();
+fn an_estimate_says_whether_it_is_one() {
+    let estimate = queens(20).search().estimate().unwrap();
     assert!(estimate.exact().is_none() && estimate.samples() >= 2);
-    // The number of samples depends on the machine, so this allows for the error that they give.
-    let miss = (estimate.solutions() - 95_815_104.0).abs();
-    assert!(miss < 0.75 * 95_815_104.0 + 6.0 * estimate.solutions_error(), "{estimate:?}");
+    assert_eq!(*queens(6).search().estimate().unwrap().exact().unwrap(), 4);
 }

@@ -32,6 +32,14 @@ pub(crate) fn dominoes(rows: usize, columns: usize) -> Problem {
     Problem::from_options(placements.filter(|[_, (r, c)]| *r < rows && *c < columns)).unwrap()
 }
 
+pub(crate) fn aztec_diamond(order: usize) -> Problem {
+    let from_middle = |at: usize| (2 * at + 1).abs_diff(2 * order);
+    let is_inside = |&(r, c): &(usize, usize)| from_middle(r) + from_middle(c) <= 2 * order;
+    let both_ways = |(r, c)| [[(r, c), (r, c + 1)], [(r, c), (r + 1, c)]];
+    let placements = squares(2 * order, 2 * order).flat_map(both_ways);
+    Problem::from_options(placements.filter(|cells| cells.iter().all(is_inside))).unwrap()
+}
+
 pub(crate) fn set_partitions(n: u32) -> Problem {
     let members = |subset: u32| (0..n).filter(move |member| subset >> member & 1 == 1);
     Problem::from_options((1..1 << n).map(members)).unwrap()
