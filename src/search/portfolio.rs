@@ -85,7 +85,7 @@ pub(crate) struct Portfolio<'a, T> {
     slice: u64,
     switches: Switches,
     limits: Limits,
-    /// The pass of the method that had the last turn, or the lead's.
+    /// The pass of the method that had the last turn, or the lead's once all have caught up.
     clock: f64,
     work: u64,
     lead_work: u64,
@@ -138,24 +138,23 @@ impl<'a, T> Portfolio<'a, T> {
         let Some(at) = self.most_behind().or_else(waiting) else {
             return (MethodId::Dfs, Next::GaveUp);
         };
-        self.clock = self.pass_of(&self.entries[at]);
-        (self.entries[at].id, self.turn(at))
+        (self.entries[at].id, self.turn(at).unwrap_or(Next::NotYet))
     }
 
     /// Gives the methods their turns, now that the lead has done so much work in all. It returns
-    /// early with anything that they find or prove.
+    /// early with anything that they find or prove, and when one retires.
     pub(crate) fn catch_up(&mut self, lead_work: u64) -> Next<T> {
         self.lead_work = lead_work;
-        self.clock = lead_work as f64;
         while let Some(at) = self.most_behind()
-            && self.pass_of(&self.entries[at]) <= self.clock
+            && self.pass_of(&self.entries[at]) <= lead_work as f64
             && self.limits.reached().is_none()
         {
             match self.turn(at) {
-                Next::NotYet | Next::GaveUp => {}
-                news => return news,
+                Some(Next::NotYet) => {}
+                news => return news.unwrap_or(Next::NotYet),
             }
         }
+        self.clock = lead_work as f64;
         Next::NotYet
     }
 
@@ -185,7 +184,9 @@ impl<'a, T> Portfolio<'a, T> {
         }
     }
 
-    fn turn(&mut self, at: usize) -> Next<T> {
+    /// It gives nothing if the method retires.
+    fn turn(&mut self, at: usize) -> Option<Next<T>> {
+        self.clock = self.pass_of(&self.entries[at]);
         let has_rivals = self.lead_work > 0 || self.active().nth(1).is_some();
         let rivals = self.active().filter(|&(other, _)| other != at);
         let rival = rivals.map(|(_, rival)| rival.work_left).fold(self.work_left_of_lead, f64::min);
@@ -212,9 +213,9 @@ impl<'a, T> Portfolio<'a, T> {
         entry.state = State::Running(method);
         if matches!(next, Next::GaveUp) {
             self.retire(at);
-            return Next::NotYet;
+            return None;
         }
-        next
+        Some(next)
     }
 
     fn retire(&mut self, at: usize) {
