@@ -62,25 +62,23 @@ impl Units {
             of_cell: vec![Vec::new(); side * side],
             peers: OnceCell::new(),
         };
-        units.add_groups(('r', "row"), side, |row, _, unit| row == unit);
-        units.add_groups(('c', "column"), side, |_, column, unit| column == unit);
-        let regions = Vec::from_iter((0..side * side).map(|cell| rules.region_of(cell)));
-        units.add_groups(('b', "box or region"), side, |row, column, unit| {
-            regions[row * side + column] == unit
+        units.add_groups(('r', "row"), side, |row, _| Some(row));
+        units.add_groups(('c', "column"), side, |_, column| Some(column));
+        units.add_groups(('b', "box or region"), side, |row, column| {
+            Some(rules.region_of(row * side + column))
         });
         for rule in rules.extra() {
             match rule {
-                Rule::Diagonal => units.add_groups(('x', "diagonal"), 2, |row, column, unit| {
-                    column == [row, side - 1 - row][unit]
-                }),
-                Rule::Windoku => units.add_groups(('w', "window"), 4, |row, column, unit| {
-                    rules.window_of(row * side + column) == Some(unit)
-                }),
-                Rule::Disjoint => {
-                    units.add_groups(('p', "disjoint group"), side, |row, column, unit| {
-                        row % height * width + column % width == unit
-                    })
+                Rule::Diagonal => {
+                    units.add(('x', "diagonal"), (0..side).map(|row| row * (side + 1)).collect());
+                    units.add(('x', "diagonal"), (1..=side).map(|row| row * (side - 1)).collect());
                 }
+                Rule::Windoku => units.add_groups(('w', "window"), 4, |row, column| {
+                    rules.window_of(row * side + column)
+                }),
+                Rule::Disjoint => units.add_groups(('p', "disjoint group"), side, |row, column| {
+                    Some(row % height * width + column % width)
+                }),
                 Rule::AntiKnight => {
                     units.add_pairs(('n', "knight's pair"), &[(1, -2), (1, 2), (2, -1), (2, 1)])
                 }
@@ -105,18 +103,21 @@ impl Units {
         self.peers.get_or_init(|| self.of_cell.iter().enumerate().map(of_cell).collect())
     }
 
+    /// So many units, given the one that a row and a column lie in.
     fn add_groups(
         &mut self,
         sort: Sort,
         count: usize,
-        holds: impl Fn(usize, usize, usize) -> bool,
+        unit_at: impl Fn(usize, usize) -> Option<usize>,
     ) {
         let side = self.side;
-        for unit in 0..count {
-            let cells = (0..side).flat_map(|row| (0..side).map(move |column| (row, column)));
-            let cells = cells.filter(|&(row, column)| holds(row, column, unit));
-            self.add(sort, cells.map(|(row, column)| row * side + column).collect());
+        let mut groups = Vec::from_iter((0..count).map(|_| Vec::with_capacity(side)));
+        for cell in 0..side * side {
+            if let Some(unit) = unit_at(cell / side, cell % side) {
+                groups[unit].push(cell);
+            }
         }
+        groups.into_iter().for_each(|cells| self.add(sort, cells));
     }
 
     /// A unit for each two cells that are one of these moves apart, and share no unit yet.

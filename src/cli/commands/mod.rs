@@ -49,16 +49,27 @@ pub(super) struct Cli {
     encoding: Option<&'static Encoding>,
 }
 
+// Building every command's flags would take longer than solving an easy puzzle.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Fill a sudoku for the highest sum of digit times weight
     Target(target::Target),
+    /// Solve sudoku of any side from 4 to 36, in any common layout
     Sudoku(sudoku::Sudoku),
+    /// Make new sudoku, each with one solution and no clue to spare
     Generate(generate::Generate),
+    /// Solve any exact-cover problem, with colours, multiplicities and costs
     Cover(cover::Cover),
+    /// Fill a board with pieces, both drawn as text
     Tile(tile::Tile),
+    /// Do jobs of a split search, and write each result beside its job
     Run(run::Run),
+    /// Print the answer of a split search from the results of its jobs
     Merge(merge::Merge),
+    /// Print a shell's completion script
     Completions(manual::Completions),
+    /// Print the manual page
     Man(manual::Man),
 }
 
@@ -97,10 +108,14 @@ impl Cli {
 
 #[test]
 fn the_flags_are_consistent_and_every_help_has_an_example() {
-    let cli = Cli::command();
+    let (listed, mut cli) = (Cli::command(), Cli::command().disable_help_subcommand(true));
+    cli.build();
+    for (listed, built) in listed.get_subcommands().zip(cli.get_subcommands()) {
+        assert_eq!(listed.get_about(), built.get_about());
+    }
     for command in cli.get_subcommands().chain([&cli]) {
         let help = command.get_after_help().map(ToString::to_string);
         assert!(help.is_some_and(|help| help.contains("  gavotte ")), "{command}");
     }
-    cli.debug_assert();
+    listed.debug_assert();
 }
