@@ -3,7 +3,7 @@
 use super::fanout::{Fanout, MANY_QUERIES};
 use super::{Outcome, Search};
 use crate::count::Count;
-use crate::engine::{Compiled, Questions, Reply, Scope};
+use crate::engine::{Compiled, Questions, Reply, Scope, Want};
 use crate::error::Error;
 use crate::problem::{OptionId, Solution};
 use crate::search::MethodId;
@@ -71,7 +71,7 @@ impl Search {
             let options: Vec<u32> = reply.options().map(|option| option as u32).collect();
             (reply.count > 0).then(|| Solution::new(self.problem.model(), &options))
         };
-        self.each(queries, 1, solution, Search::first)
+        self.each(queries, Want::Solution, solution, Search::first)
     }
 
     /// Counts the solutions of each query, up to the [`limit`](Self::limit) if there is one.
@@ -88,14 +88,14 @@ impl Search {
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn count_each(&self, queries: &[Query]) -> Result<Vec<Outcome<Count>>, Error> {
-        let limit = self.limit.unwrap_or(u64::MAX);
-        self.each(queries, limit, |reply| reply.count.into(), Search::count)
+        let want = Want::Count(self.limit.unwrap_or(u64::MAX));
+        self.each(queries, want, |reply| reply.count.into(), Search::count)
     }
 
     fn each<T: Default + Send>(
         &self,
         queries: &[Query],
-        limit: u64,
+        want: Want,
         read: impl Fn(&Reply) -> T + Sync,
         verb: fn(&Search) -> Result<Outcome<T>, Error>,
     ) -> Result<Vec<Outcome<T>>, Error> {
@@ -107,13 +107,13 @@ impl Search {
         };
         let scopes = queries.iter().map(|query| narrow(self.problem.search(), query).scope());
         let scopes = scopes.collect::<Result<Vec<Scope>, Error>>()?;
-        let suits = queries.len() >= MANY_QUERIES && limit > 0 && Compiled::can_hold(model);
+        let suits = queries.len() >= MANY_QUERIES && want.limit() > 0 && Compiled::can_hold(model);
         let compiled = (suits && fanout.allows(MethodId::Bitsliced))
             .then(|| Compiled::new(Cpu::best(), model));
         let quick = |first: usize, answers: &mut [Option<Outcome<T>>]| {
             let Some(compiled) = &compiled else { return };
             let (count, scopes, fanout, read) = (answers.len(), &scopes[first..], &fanout, &read);
-            compiled.answer(count, limit, &mut Share { compiled, fanout, scopes, answers, read });
+            compiled.answer(count, want, &mut Share { compiled, fanout, scopes, answers, read });
         };
         fanout.answer(queries.len(), quick, |number, search| {
             verb(&narrow(search(&self.problem), &queries[number]))

@@ -18,7 +18,7 @@ mod tests;
 
 pub(crate) use auto::Auto;
 pub(crate) use bits::subsolve::{Subsolved, Subsolver};
-pub(crate) use bitsliced::{Compiled, Questions, Reply};
+pub(crate) use bitsliced::{Compiled, Questions, Reply, Want};
 pub(crate) use forecast::Forecast;
 pub(crate) use learn::{Learned, Learner};
 pub(crate) use links::{Mark, Matrix};

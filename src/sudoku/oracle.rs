@@ -4,7 +4,7 @@ use super::rules::Rules;
 use super::units::Digits;
 use super::{Encoding, Grid, Solver};
 use crate::api::{MANY_QUERIES, Series};
-use crate::{Outcome, Search, Stop};
+use crate::{Outcome, Stop};
 
 pub(super) struct Oracle {
     rules: Rules,
@@ -26,7 +26,7 @@ impl Oracle {
             Vec::from_iter(queries.into_iter().map(|cells| Grid::of_sets(&self.rules, cells)));
         let listed = Vec::from_iter(grids.iter().map(|grid| (grid, grids.len() >= MANY_QUERIES)));
         let mut answers = vec![None; grids.len()];
-        self.solver.answer_quickly(&listed, 1, &mut |index, outcome| {
+        self.solver.answer_quickly(&listed, Some(1), &mut |index, outcome| {
             self.series.stats.merge(&outcome.stats());
             answers[index] = Some(outcome.so_far().0 > 0);
         });
@@ -67,8 +67,10 @@ impl Oracle {
     ) -> Result<Option<Vec<u8>>, Stop> {
         self.series.settings().limits.reached().map_or(Ok(()), Err)?;
         let encoding = Encoding::new(grid);
-        let search = self.series.search(encoding.problem());
-        let search = seed.into_iter().fold(search, Search::seed);
+        let mut search = self.series.search(encoding.problem());
+        if let Some(seed) = seed {
+            search = search.seed(seed);
+        }
         Ok(self.proved(search.first())?.map(|solution| encoding.grid(&solution).digits))
     }
 

@@ -22,7 +22,7 @@ use crate::{CancelToken, Stats, Stop};
 /// takes thousands of queries to repay. On larger grids they gain too little.
 fn largest_lot(side: usize) -> u64 {
     match side {
-        ..=9 => 8192,
+        ..=9 => 4096,
         10..=12 => 512,
         _ => 1,
     }

@@ -193,6 +193,11 @@ impl Style {
 
     /// The quick way to a line, for lists: it needs every character to be a byte.
     fn packed(&self, grid: &Grid) -> Option<String> {
+        if self.alphabet == Alphabet::FromOne && grid.shape().side() <= 9 {
+            // Unlike a table, this becomes a few vector steps.
+            let byte = |&digit: &u8| if digit == 0 { b'.' } else { b'0' + digit };
+            return String::from_utf8(grid.digits.iter().map(byte).collect()).ok();
+        }
         let mut bytes = [0; 256];
         for digit in 0..=grid.shape().side() as u8 {
             bytes[usize::from(digit)] = self.character(digit).filter(char::is_ascii)? as u8;

@@ -3,6 +3,7 @@
 mod answers;
 mod counting;
 mod files;
+mod lists;
 mod long;
 mod setter;
 mod stored;

@@ -10,7 +10,7 @@ mod queue;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-pub(super) use self::pack::{Entry, Feed, Shortcut, Turns};
+pub(super) use self::pack::{Entry, Feed, Runs, Shortcut};
 use self::pack::{MAX_PACK, Pace, Pack, Packer, Tried};
 use self::queue::Queue;
 use super::answer::{self, Answer, Json};
@@ -78,7 +78,7 @@ impl<'a> Batch<'a> {
         let print = |pack: Pack<T>| self.finish(pack, &solve);
         let feed = |queue: &dyn Fn(Pack<T>, usize)| {
             let send = |mut pack: Pack<T>| {
-                if threads > 1 && (work.get() >= SMALL_JOB || pack.entries.len() > MAX_PACK / 4) {
+                if threads > 1 && (work.get() >= SMALL_JOB || pack.entries.len() > MAX_PACK / 8) {
                     // From here on all goes by the queue, which keeps the order.
                     work.set(SMALL_JOB);
                     let weight = pack.entries.len();
@@ -105,8 +105,8 @@ impl<'a> Batch<'a> {
         let started = Instant::now();
         for ((number, entry), tried) in (pack.first..).zip(&pack.entries).zip(&mut pack.tried) {
             if let (Ok(puzzle), Tried::PutOff(_)) = (&entry.puzzle, &tried) {
-                let mut turn = self.plan.beside_others(number);
-                *tried = Tried::of(solve(puzzle, &mut turn), turn);
+                let mut run = self.plan.beside_others(number);
+                *tried = Tried::of(solve(puzzle, &mut run), run);
                 if started.elapsed() > LONG_PACK {
                     break;
                 }
@@ -142,9 +142,9 @@ impl<'a> Batch<'a> {
         spent: Duration,
         solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>,
     ) {
-        let mut turn = self.plan.alone(number).after(spent);
+        let mut run = self.plan.alone(number).after(spent);
         let puzzle = entry.puzzle.map_err(Halt::Failed);
-        if let Err(Halt::Failed(failure)) = puzzle.and_then(|puzzle| solve(&puzzle, &mut turn)) {
+        if let Err(Halt::Failed(failure)) = puzzle.and_then(|puzzle| solve(&puzzle, &mut run)) {
             self.report(number, &failure);
         }
         self.count_off(number, entry.share);

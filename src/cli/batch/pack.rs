@@ -12,7 +12,8 @@ use crate::cli::console::message::Failure;
 use crate::cli::console::signals;
 use crate::cli::puzzle_run::{Halt, Held, Plan, PuzzleRun};
 
-pub(super) const MAX_PACK: usize = 2048;
+/// The end of each pack leaves a shortcut partly idle, and a larger one outgrows the cache.
+pub(super) const MAX_PACK: usize = 4096;
 /// So many puzzles that are alike make a long list.
 const LONG_LIST: usize = 32;
 
@@ -38,14 +39,14 @@ pub(crate) trait Shortcut<T>: Sync {
     fn kind(&self, puzzle: &T) -> Option<u64>;
 
     /// Answers those that it can, in any order. They are alike.
-    fn answer(&self, puzzles: &[&T], is_long_list: bool, turns: &mut Turns);
+    fn answer(&self, puzzles: &[&T], is_long_list: bool, runs: &mut Runs);
 }
 
-/// Gives the puzzle at an index a turn, in which to say its answer.
-pub(crate) type Turns<'a> =
+/// Gives the puzzle at an index a run, in which to say its answer.
+pub(crate) type Runs<'a> =
     dyn FnMut(usize, &mut dyn FnMut(&mut PuzzleRun) -> Result<(), Halt>) + 'a;
 
-/// How a puzzle's turn beside others ended.
+/// How a puzzle's run beside others ended.
 pub(super) enum Tried {
     Answered(Held),
     /// It has had so much time in vain.
@@ -53,10 +54,10 @@ pub(super) enum Tried {
 }
 
 impl Tried {
-    pub(super) fn of(ending: Result<(), Halt>, turn: PuzzleRun) -> Self {
+    pub(super) fn of(ending: Result<(), Halt>, run: PuzzleRun) -> Self {
         match ending {
-            Ok(()) => Self::Answered(turn.into_held()),
-            Err(_) => Self::PutOff(turn.elapsed()),
+            Ok(()) => Self::Answered(run.into_held()),
+            Err(_) => Self::PutOff(run.elapsed()),
         }
     }
 }
@@ -78,10 +79,10 @@ impl<T> Pack<T> {
         let readable = self.entries.iter().enumerate();
         let readable = readable.filter_map(|(at, entry)| Some((at, entry.puzzle.as_ref().ok()?)));
         let (places, puzzles): (Vec<usize>, Vec<&T>) = readable.unzip();
-        let (first_turn, mut answered) = (plan.beside_others(self.first), 0);
+        let (first_run, mut answered) = (plan.beside_others(self.first), 0);
         shortcut.answer(&puzzles, self.is_long_list, &mut |index, say| {
-            let mut turn = first_turn.begun_together(self.first + places[index]);
-            self.tried[places[index]] = Tried::of(say(&mut turn), turn);
+            let mut run = first_run.begun_together(self.first + places[index]);
+            self.tried[places[index]] = Tried::of(say(&mut run), run);
             answered += 1;
         });
         if self.is_long_list {
@@ -102,7 +103,7 @@ struct Gathered<T> {
     sent: usize,
     /// The kind of the last puzzle, and how many in a row had it.
     kind: Option<u64>,
-    run: usize,
+    alike: usize,
 }
 
 impl<'a, T> Packer<'a, T> {
@@ -111,14 +112,14 @@ impl<'a, T> Packer<'a, T> {
         pace: &'a Pace,
         send: &'a dyn Fn(Pack<T>),
     ) -> Self {
-        let gathered = Gathered { entries: Vec::new(), sent: 0, kind: None, run: 0 };
+        let gathered = Gathered { entries: Vec::new(), sent: 0, kind: None, alike: 0 };
         Self { shortcut, pace, send, gathered: RefCell::new(gathered) }
     }
 }
 
 impl<T> Gathered<T> {
     fn is_long_list(&self) -> bool {
-        self.kind.is_some() && self.run > LONG_LIST
+        self.kind.is_some() && self.alike > LONG_LIST
     }
 
     fn send_to(&mut self, send: &dyn Fn(Pack<T>)) {
@@ -146,9 +147,9 @@ impl<T> Feed<T> for Packer<'_, T> {
             let kind = shortcut.kind(puzzle);
             if kind != gathered.kind {
                 gathered.send_to(self.send);
-                (gathered.kind, gathered.run) = (kind, 0);
+                (gathered.kind, gathered.alike) = (kind, 0);
             }
-            gathered.run += 1;
+            gathered.alike += 1;
         }
         gathered.entries.push(entry);
         let gains = gathered.is_long_list() && !self.pace.0.load(Relaxed);

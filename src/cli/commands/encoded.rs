@@ -1,5 +1,6 @@
 //! A sudoku as a problem: how its solutions are shown, and what is said when there is none.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use gavotte::draw::layout::GridView;
@@ -23,7 +24,8 @@ const GLANCE: Duration = Duration::from_millis(200);
 
 /// A puzzle as a problem. With weights it is a target sudoku.
 pub(super) struct Encoded {
-    pub(super) encoding: Encoding,
+    /// A puzzle that a shortcut has refuted never needs it.
+    encoding: OnceLock<Encoding>,
     pub(super) clues: Grid,
     pub(super) style: Style,
     pub(super) place: Place,
@@ -37,12 +39,16 @@ impl Encoded {
     pub(super) fn new(found: &Found, weights: Option<Weights>) -> Result<Self, sudoku::Error> {
         let clues = found.clues().clone();
         let encoding = match &weights {
-            Some(weights) => Encoding::weighted(&clues, weights)?,
-            None => Encoding::new(&clues),
+            Some(weights) => Encoding::weighted(&clues, weights)?.into(),
+            None => OnceLock::new(),
         };
         let (style, place) = (found.puzzle.style().clone(), found.place());
         let (says_why, has_impossible_rules) = (false, false);
         Ok(Self { encoding, clues, style, place, says_why, weights, has_impossible_rules })
+    }
+
+    pub(super) fn encoding(&self) -> &Encoding {
+        self.encoding.get_or_init(|| Encoding::new(&self.clues))
     }
 
     /// The puzzle's search or, if no grid obeys its rules, one that ends at once with no solution.
@@ -53,11 +59,11 @@ impl Encoded {
             self.has_impossible_rules = true;
             return refuted();
         }
-        Ok(long.with_checkpoint(self.encoding.problem().search()))
+        Ok(long.with_checkpoint(self.encoding().problem().search()))
     }
 
     pub(super) fn emit_dlx(&self, run: &mut PuzzleRun) {
-        run.answer(Answer::Block(self.encoding.to_dlx().trim_end().into()));
+        run.answer(Answer::Block(self.encoding().to_dlx().trim_end().into()));
     }
 
     fn rules_are_to_blame(&self) -> bool {
@@ -104,7 +110,7 @@ impl Encoded {
 
 impl Subject for Encoded {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
-        let (grid, style) = (self.encoding.grid(solution), &self.style);
+        let (grid, style) = (self.encoding().grid(solution), &self.style);
         let (solution, weights) = (Some(&grid), self.weights.as_ref());
         match format {
             Format::Pretty | Format::Svg => {
@@ -117,7 +123,7 @@ impl Subject for Encoded {
     }
 
     fn describe(&self, solution: &Solution, json: Json) -> Json {
-        json.with("grid", self.style.line(&self.encoding.grid(solution)))
+        json.with("grid", self.style.line(&self.encoding().grid(solution)))
     }
 
     fn answer_none(&self, run: &mut PuzzleRun, words: &str, json: Json) {

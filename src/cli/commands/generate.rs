@@ -93,11 +93,11 @@ impl Generate {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let rules = self.grid.load(self.from.as_deref().into_iter())?;
         let (start, style) = self.start(&rules)?;
-        let mut turn = Plan::new(Format::or_default(self.format), &self.effort).alone(1);
-        self.check_clues(&start, &mut turn)?;
+        let mut run = Plan::new(Format::or_default(self.format), &self.effort).alone(1);
+        self.check_clues(&start, &mut run)?;
         let number = self.number.get();
         let generator = self.clues.generator(&start).search(|search| {
-            turn.equip(search, 1).on_progress(move |progress| {
+            run.equip(search, 1).on_progress(move |progress| {
                 output::flush();
                 progress::show(|| Reading {
                     share_done: Some(progress.share_done()),
@@ -109,7 +109,7 @@ impl Generate {
                 });
             })
         });
-        let printer = Printer { style: &style, rules: &rules, format: turn.format() };
+        let printer = Printer { style: &style, rules: &rules, format: run.format() };
         let mut puzzles = generator.puzzles(number)?;
         let (mut made, mut needed_more) = (0, 0);
         let mut is_stopped = false;
@@ -120,24 +120,24 @@ impl Generate {
             };
             made += 1;
             needed_more += u64::from(self.clues.is_exceeded_by(&puzzle));
-            turn.answer(printer.puzzle(&puzzle, (number > 1).then_some(made)));
+            run.answer(printer.puzzle(&puzzle, (number > 1).then_some(made)));
         }
         if needed_more > 0 {
             let cause = "have more clues than --clues asks, since they can spare none";
-            turn.tell(Message::note(format!("{needed_more} of {made} puzzles {cause}")));
+            run.tell(Message::note(format!("{needed_more} of {made} puzzles {cause}")));
         }
         if is_stopped {
-            turn.end_as(Status::Stopped);
-            turn.answer(printer.stopped(puzzles.unfinished()));
+            run.end_as(Status::Stopped);
+            run.answer(printer.stopped(puzzles.unfinished()));
         } else if made == 0 {
-            turn.end_as(Status::NoSolution);
-            turn.answer(Answer::words(turn.format(), "none", Json::status("none")));
-            turn.tell(Message::note(match &self.from {
+            run.end_as(Status::NoSolution);
+            run.answer(Answer::words(run.format(), "none", Json::status("none")));
+            run.tell(Message::note(match &self.from {
                 Some(file) => format!("{}: the grid has no solution", file.display()),
                 None => IMPOSSIBLE_RULES.into(),
             }));
         }
-        turn.stats(puzzles.stats());
+        run.stats(puzzles.stats());
         Ok(())
     }
 
@@ -150,7 +150,7 @@ impl Generate {
         Ok((found.clues().clone(), found.puzzle.style().clone()))
     }
 
-    fn check_clues(&self, start: &Grid, turn: &mut PuzzleRun) -> Result<(), Failure> {
+    fn check_clues(&self, start: &Grid, run: &mut PuzzleRun) -> Result<(), Failure> {
         let (side, cells) = (start.shape().side(), start.digits().len());
         match self.clues.clues {
             Some(clues) if clues > cells => {
@@ -158,7 +158,7 @@ impl Generate {
                 return Err(Failure::new(cause));
             }
             None if side > LARGEST_QUICK_SIDE && self.effort.time_limit.is_none() => {
-                turn.tell(Message::note(format!(
+                run.tell(Message::note(format!(
                     "the last clues of a {side}x{side} grid can take hours; --clues {} is quick, and Ctrl-C prints the puzzle so far",
                     cells * 3 / 5
                 )));

@@ -11,7 +11,7 @@ use super::encoded::written;
 use super::grids::Found;
 use crate::cli::answer::Json;
 use crate::cli::ask;
-use crate::cli::batch::{Shortcut, Turns};
+use crate::cli::batch::{Runs, Shortcut};
 use crate::cli::console::signals;
 use crate::cli::flags::{Effort, Format};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
@@ -47,20 +47,20 @@ impl<'a> Lists<'a> {
         &self,
         found: &Found,
         outcome: &Outcome<(u64, Option<&Grid>)>,
-        turn: &mut PuzzleRun,
+        run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
-        let (&(count, solution), format) = (outcome.so_far(), turn.format());
-        turn.stats(outcome.stats());
-        (self.say)(found, count > 0, turn)?;
+        let (&(count, solution), format) = (outcome.so_far(), run.format());
+        run.stats(outcome.stats());
+        (self.say)(found, count > 0, run)?;
         let style = found.puzzle.style();
         match (self.asked, solution) {
             _ if count == 0 => {}
-            (Asked::Count { limit }, _) => turn.answer(ask::tally(format, &count.into(), limit)),
+            (Asked::Count { limit }, _) => run.answer(ask::tally(format, &count.into(), limit)),
             (Asked::First, Some(grid)) if format == Format::Json => {
-                turn.answer(Json::status("solved").with("grid", style.line(grid)));
+                run.answer(Json::status("solved").with("grid", style.line(grid)));
             }
-            (Asked::First, Some(grid)) => turn.answer(written(grid, style, format)),
-            _ => turn.answer(ask::verdict(format, &Count::from(count))),
+            (Asked::First, Some(grid)) => run.answer(written(grid, style, format)),
+            _ => run.answer(ask::verdict(format, &Count::from(count))),
         }
         Ok(())
     }
@@ -74,15 +74,15 @@ impl Shortcut<Found> for Lists<'_> {
         (clues.shape().side() < 16).then(kind)
     }
 
-    fn answer(&self, puzzles: &[&Found], is_long_list: bool, turns: &mut Turns) {
+    fn answer(&self, puzzles: &[&Found], is_long_list: bool, runs: &mut Runs) {
         let limit = match self.asked {
-            Asked::First => 1,
-            Asked::Unique => 2,
-            Asked::Count { limit } => limit.unwrap_or(u64::MAX),
+            Asked::First => None,
+            Asked::Unique => Some(2),
+            Asked::Count { limit } => Some(limit.unwrap_or(u64::MAX)),
         };
         let grids = Vec::from_iter(puzzles.iter().map(|found| (found.clues(), is_long_list)));
         self.solver.answer_quickly(&grids, limit, &mut |index, outcome| {
-            turns(index, &mut |turn| self.report(puzzles[index], &outcome, turn));
+            runs(index, &mut |run| self.report(puzzles[index], &outcome, run));
         });
     }
 }

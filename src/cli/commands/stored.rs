@@ -40,7 +40,7 @@ impl Stored {
         match &self.puzzle {
             Puzzle::Cover(document) => document.problem(),
             Puzzle::Tile(encoding) => encoding.problem(),
-            Puzzle::Grid(grid) => grid.encoding.problem(),
+            Puzzle::Grid(grid) => grid.encoding().problem(),
         }
     }
 

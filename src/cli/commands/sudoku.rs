@@ -234,7 +234,7 @@ impl Sudoku {
         let (limit, reading) = (self.many.limit(), Reading::Sudoku { rules: rules.store() });
         let question = Question { format: self.common.format, limit, reading, source: text.into() };
         let subject = Encoded::new(found, None).map_err(Failure::new)?;
-        let search = ask::with_count_limit(subject.encoding.problem().search(), &subject, limit);
+        let search = ask::with_count_limit(subject.encoding().problem().search(), &subject, limit);
         self.long.split(run, search, Goal::Count, question)
     }
 }
@@ -249,7 +249,7 @@ fn candidates(
     let format = run.format();
     match outcome.complete() {
         Ok(possible) if possible.has_solution() => {
-            let marks = subject.encoding.marks(possible.options());
+            let marks = subject.encoding().marks(possible.options());
             let rows = subject.style.marks_text(&marks);
             let grid = subject.clues.clone().with_marks(marks).map_err(Failure::new)?;
             run.answer(match format {

@@ -123,7 +123,7 @@ impl Target {
         let question =
             Question { format: self.common.format, limit: None, reading, source: text.into() };
         let subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
-        let (search, goal) = self.asked(subject.encoding.problem().search());
+        let (search, goal) = self.asked(subject.encoding().problem().search());
         self.long.split(run, search, goal, question)
     }
 

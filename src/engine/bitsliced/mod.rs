@@ -25,4 +25,4 @@ mod propagate;
 mod queries;
 
 pub(super) use count::{MAX_BITSLICED_SIZE, count_bitsliced};
-pub(crate) use queries::{Compiled, Questions, Reply};
+pub(crate) use queries::{Compiled, Questions, Reply, Want};

@@ -59,6 +59,11 @@ impl Overlaps {
         Self { order, clusters }
     }
 
+    /// The same order, and no groups.
+    pub(super) fn without_groups(&self) -> Self {
+        Self { order: self.order.clone(), clusters: Vec::new() }
+    }
+
     pub(super) fn cut_count(&self) -> usize {
         self.clusters.iter().map(|cluster| cluster.cuts.len()).sum()
     }

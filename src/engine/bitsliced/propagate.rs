@@ -37,9 +37,29 @@ struct Run {
     operands: std::ops::Range<usize>,
 }
 
+/// A plane, as its distance in bytes from the first. Only [`Propagator::add`] makes one.
+#[derive(Clone, Copy)]
+struct Operand(u32);
+
+/// The planes of a pass, which are known to reach past every operand of its program.
+struct Planes<'a>(&'a mut [Line]);
+
+impl Planes<'_> {
+    /// Checking and scaling an index here would be two fifths of the instructions of a pass.
+    #[inline(always)]
+    #[expect(unsafe_code)]
+    fn at(&mut self, Operand(offset): Operand) -> &mut Line {
+        debug_assert!((offset as usize) < size_of_val(self.0));
+        // SAFETY: `add` keeps `extent` above every operand, and `pass` has cut the slice to that.
+        unsafe { &mut *self.0.as_mut_ptr().byte_add(offset as usize) }
+    }
+}
+
 pub(super) struct Propagator {
     runs: Vec<Run>,
-    operands: Vec<u16>,
+    operands: Vec<Operand>,
+    /// One more than the highest plane among them.
+    extent: usize,
     /// The item of each visit.
     pub visits: Vec<u16>,
     /// The planes of singles, those of the items first. They must be empty before the first pass.
@@ -93,6 +113,7 @@ impl Propagator {
         let mut program = Self {
             runs: Vec::new(),
             operands: Vec::with_capacity(4 * columns.work() as usize + 2 * columns.len()),
+            extent: 0,
             visits: Vec::with_capacity(columns.len()),
             plane_count: singles.end + overlaps.most_groups(),
             singles,
@@ -159,7 +180,10 @@ impl Propagator {
 
     fn add(&mut self, kind: Kind, size: usize, operands: impl Iterator<Item = usize>) {
         let start = self.operands.len();
-        operands.for_each(|plane| self.operands.push(plane as u16));
+        operands.for_each(|plane| {
+            self.extent = self.extent.max(plane + 1);
+            self.operands.push(Operand((plane * size_of::<Line>()) as u32));
+        });
         match self.runs.last_mut() {
             Some(run) if (run.kind, run.size) == (kind, size) => {
                 run.operands.end = self.operands.len();
@@ -175,7 +199,7 @@ impl Propagator {
         planes: &mut [Line],
         vitals: &mut Vitals<S>,
     ) {
-        let simd = vitals.alive.simd;
+        let (simd, planes) = (vitals.alive.simd, &mut Planes(&mut planes[..self.extent]));
         vitals.moved = none(simd);
         for run in &self.runs {
             let operands = &self.operands[run.operands.clone()];
@@ -194,8 +218,8 @@ impl Propagator {
 
 #[inline(always)]
 fn visit<S: Simd, const FORCE: bool>(
-    planes: &mut [Line],
-    operands: &[u16],
+    planes: &mut Planes,
+    operands: &[Operand],
     size: usize,
     vitals: &mut Vitals<S>,
 ) {
@@ -204,43 +228,41 @@ fn visit<S: Simd, const FORCE: bool>(
     while let Some((options, [own, later @ ..])) = rest.split_at_checked(size) {
         rest = later;
         let [mut covered, mut some, mut several] = [none(simd); 3];
-        for pair in options {
-            let [option, single] = pair.map(usize::from);
-            covered |= planes[option].load(simd) & planes[single].load(simd);
+        for &[option, single] in options {
+            covered |= planes.at(option).load(simd) & planes.at(single).load(simd);
         }
-        for pair in options {
-            let [option, single] = pair.map(usize::from);
-            let live = planes[option].load(simd) & (planes[single].load(simd) | !covered);
-            planes[option].store(live);
+        for &[option, single] in options {
+            let live = planes.at(option).load(simd) & (planes.at(single).load(simd) | !covered);
+            planes.at(option).store(live);
             several |= some & live;
             some |= live;
         }
-        let [single, open] = own.map(usize::from);
-        let open = planes[open].load(simd);
+        let [single, open] = *own;
+        let open = planes.at(open).load(simd);
         let forced = if FORCE { open & !several } else { none(simd) };
-        vitals.moved |= forced & !(covered | planes[single].load(simd));
-        planes[single].store(covered | forced);
+        vitals.moved |= forced & !(covered | planes.at(single).load(simd));
+        planes.at(single).store(covered | forced);
         vitals.step((open & !some) | (covered & several));
     }
 }
 
 #[inline(always)]
-fn merge<S: Simd>(simd: S, planes: &mut [Line], operands: &[u16], size: usize) {
+fn merge<S: Simd>(simd: S, planes: &mut Planes, operands: &[Operand], size: usize) {
     for step in operands.chunks_exact(size + 1) {
         let mut live = none(simd);
         for &option in &step[..size] {
-            live |= planes[usize::from(option)].load(simd);
+            live |= planes.at(option).load(simd);
         }
-        planes[usize::from(step[size])].store(live);
+        planes.at(step[size]).store(live);
     }
 }
 
 #[inline(always)]
-fn split<S: Simd>(simd: S, planes: &mut [Line], operands: &[u16], size: usize) {
+fn split<S: Simd>(simd: S, planes: &mut Planes, operands: &[Operand], size: usize) {
     for step in operands.chunks_exact(size + 1) {
-        let live = planes[usize::from(step[size])].load(simd);
+        let live = planes.at(step[size]).load(simd);
         for &option in &step[..size] {
-            let plane = &mut planes[usize::from(option)];
+            let plane = planes.at(option);
             plane.store(plane.load(simd) & live);
         }
     }

@@ -12,10 +12,11 @@ use super::Grid;
 use super::candidates::candidates;
 use super::rules::Rules;
 use super::units::Units;
+use crate::engine::Want;
 use crate::simd::{Cpu, Select, Simd, SimdBase, SimdMask, mask16x32, with_simd};
 
-/// A grid that takes longer than this is worth a look for a pigeonhole, which no search refutes.
-const NODES_BEFORE_MATCHING: u64 = 300;
+/// A grid that fails so often is worth a look for a pigeonhole, which no search refutes.
+const FAILURES_BEFORE_MATCHING: u32 = 12;
 const MAX_NODES: u64 = 10_000;
 
 pub(super) struct Found {
@@ -35,23 +36,19 @@ pub(super) fn suits(rules: &Rules) -> bool {
     rules.is_plain() && (rules.shape.box_rows(), rules.shape.box_columns()) == (4, 4)
 }
 
-/// Counts a grid's solutions up to `limit`, which is not zero, or gives up.
-pub(super) fn search(cpu: Cpu, grid: &Grid, limit: u64) -> Option<Found> {
-    with_simd!(cpu, simd => search_with(simd, grid, limit))
+/// It gives up on a long search.
+pub(super) fn search(cpu: Cpu, grid: &Grid, want: Want) -> Option<Found> {
+    with_simd!(cpu, simd => search_with(simd, grid, want))
 }
 
 #[inline(always)]
-fn search_with<S: Simd>(simd: S, grid: &Grid, limit: u64) -> Option<Found> {
+fn search_with<S: Simd>(simd: S, grid: &Grid, want: Want) -> Option<Found> {
     let mut board = board_of(simd, &grid.allowed());
     let (mut stack, mut weights) = (Vec::with_capacity(32), Weights(Vec::new()));
     let mut found = Found { count: 0, solution: None, nodes: 0 };
+    let mut failures = 0;
     while found.nodes < MAX_NODES {
         found.nodes += 1;
-        if found.nodes == NODES_BEFORE_MATCHING
-            && candidates(&Units::of(&grid.rules), grid.allowed()).is_none()
-        {
-            return Some(found);
-        }
         if let Some(filled) = propagate(&mut board) {
             if let Some((vector, option)) = weights.choose(&board, filled) {
                 // Now with the option, as the only place of its digit in its row, and later without.
@@ -62,14 +59,20 @@ fn search_with<S: Simd>(simd: S, grid: &Grid, limit: u64) -> Option<Found> {
                 continue;
             }
             found.count += 1;
-            if found.count == 1 {
+            if want == Want::Solution {
                 found.solution = Some(grid.filled(digits_of(&board)));
             }
         } else {
             weights.raise(of_empty_items(&board));
+            failures += 1;
+            if failures == FAILURES_BEFORE_MATCHING
+                && candidates(&Units::of(&grid.rules), grid.allowed()).is_none()
+            {
+                return Some(found);
+            }
         }
         match stack.pop() {
-            Some(next) if found.count < limit => board = next,
+            Some(next) if found.count < want.limit() => board = next,
             _ => return Some(found),
         }
     }

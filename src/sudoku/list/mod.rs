@@ -17,7 +17,7 @@ use self::queries::{GridQueries, Sink};
 use super::rules::Rules;
 use super::{Encoding, Grid, kernel};
 use crate::api::{Fanout, MANY_QUERIES};
-use crate::engine::Compiled;
+use crate::engine::{Compiled, Want};
 use crate::search::MethodId;
 use crate::simd::Cpu;
 use crate::{Count, Error, Outcome, Problem, Search};
@@ -73,7 +73,7 @@ impl Solver {
         let full = |encoding: &Encoding, search: Search| {
             Ok(search.first()?.map(|found| found.map(|solution| encoding.grid(&solution))))
         };
-        self.each(&fanout, grids, 1, |_, solution| solution.cloned(), full)
+        self.each(&fanout, grids, Want::Solution, |_, solution| solution.cloned(), full)
     }
 
     /// The number of completions of each grid, up to the [`limit`](Search::limit) of the settings.
@@ -89,14 +89,20 @@ impl Solver {
     /// As for [`solve_each`](Self::solve_each).
     pub fn count_each(&self, grids: &[Grid]) -> Result<Vec<Outcome<Count>>, Error> {
         let fanout = Fanout::begin(&self.template)?;
-        self.each(&fanout, grids, fanout.limit(), |count, _| count.into(), |_, s| s.count())
+        self.each(
+            &fanout,
+            grids,
+            Want::Count(fanout.limit()),
+            |count, _| count.into(),
+            |_, s| s.count(),
+        )
     }
 
     fn each<T: Default + Send>(
         &self,
         fanout: &Fanout,
         grids: &[Grid],
-        limit: u64,
+        want: Want,
         read: impl Fn(u64, Option<&Grid>) -> T + Sync,
         full: impl Fn(&Encoding, Search) -> Result<Outcome<T>, Error> + Sync,
     ) -> Result<Vec<Outcome<T>>, Error> {
@@ -106,7 +112,7 @@ impl Solver {
         let listed: Vec<(&Grid, bool)> = grids.iter().zip(is_in_long_run).collect();
         let quick = |first: usize, answers: &mut [Option<Outcome<T>>]| {
             let share = &listed[first..][..answers.len()];
-            self.try_quickly(fanout, share, limit, &mut |index, outcome| {
+            self.try_quickly(fanout, share, want, &mut |index, outcome| {
                 answers[index] = Some(outcome.map(|(count, solution)| read(count, solution)));
             });
         };
@@ -118,44 +124,39 @@ impl Solver {
 
     /// For the command, which streams its lists and makes its own full searches: answers only
     /// what is quick, in any order. Each grid comes with whether many before it had its rules.
+    /// It counts if it is given a limit, and otherwise solves.
     #[doc(hidden)]
-    pub fn answer_quickly(&self, grids: &[(&Grid, bool)], limit: u64, sink: &mut Sink) {
+    pub fn answer_quickly(&self, grids: &[(&Grid, bool)], limit: Option<u64>, sink: &mut Sink) {
         if let Ok(fanout) = Fanout::begin(&self.template) {
-            self.try_quickly(&fanout, grids, limit, sink);
+            self.try_quickly(&fanout, grids, limit.map_or(Want::Solution, Want::Count), sink);
         }
     }
 
-    fn try_quickly(&self, fanout: &Fanout, grids: &[(&Grid, bool)], limit: u64, sink: &mut Sink) {
+    fn try_quickly(&self, fanout: &Fanout, grids: &[(&Grid, bool)], want: Want, sink: &mut Sink) {
         let mut start = 0;
         for run in grids.chunk_by(|a, b| a.1 == b.1 && a.0.rules == b.0.rules) {
             let (rules, is_long) = (&run[0].0.rules, run[0].1);
             let sink: &mut Sink = &mut |index, outcome| sink(start + index, outcome);
-            if limit == 0 || fanout.is_stopped() {
+            if want.limit() == 0 || fanout.is_stopped() {
                 return;
             } else if kernel::suits(rules) && fanout.allows(MethodId::Kernel) {
                 let grids = run.iter().take_while(|_| !fanout.is_stopped());
                 for (index, (grid, _)) in grids.enumerate() {
-                    self.try_kernel(grid, limit, |outcome| sink(index, outcome));
+                    if let Some(found) = kernel::search(self.cpu, grid, want) {
+                        let (work, answer) = (found.work(), (found.count, found.solution.as_ref()));
+                        sink(
+                            index,
+                            Outcome::proved_by(MethodId::Kernel, work, found.nodes, answer),
+                        );
+                    }
                 }
             } else if is_long
                 && fanout.allows(MethodId::Bitsliced)
                 && let Some(compiled) = self.compile(rules)
             {
-                compiled.answer(run.len(), limit, &mut GridQueries::new(fanout, run, sink));
+                compiled.answer(run.len(), want, &mut GridQueries::new(fanout, run, sink));
             }
             start += run.len();
-        }
-    }
-
-    fn try_kernel(
-        &self,
-        grid: &Grid,
-        limit: u64,
-        sink: impl FnOnce(Outcome<(u64, Option<&Grid>)>),
-    ) {
-        if let Some(found) = kernel::search(self.cpu, grid, limit) {
-            let answer = (found.count, found.solution.as_ref().filter(|_| limit == 1));
-            sink(Outcome::proved_by(MethodId::Kernel, found.work(), found.nodes, answer));
         }
     }
 

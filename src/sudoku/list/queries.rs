@@ -7,7 +7,7 @@ use crate::search::MethodId;
 use crate::sudoku::Grid;
 use crate::sudoku::units::Digits;
 
-/// Takes a grid's place in its list, and its solutions: their number, and with a limit of one, that one.
+/// Takes a grid's place in its list, and its solutions: their number, and one if that was wanted.
 pub(super) type Sink<'a> = dyn FnMut(usize, Outcome<(u64, Option<&Grid>)>) + 'a;
 
 pub(super) struct GridQueries<'a, 's> {
@@ -31,16 +31,25 @@ impl<'a, 's> GridQueries<'a, 's> {
         (0..first.shape().side()).for_each(|bit| allowed_by[bit + 1] = 1 << bit);
         Self { fanout, grids, sink, allowed_by, solution: first.filled(first.digits.clone()) }
     }
+
+    /// It is inlined, so that side 9 has its own copy.
+    #[inline(always)]
+    fn pack_grid(&self, side: usize, grid: &Grid, options: &mut [u64]) {
+        let digits = &grid.digits[..side * side];
+        let of_clue = |cell: usize| self.allowed_by[usize::from(digits[cell])];
+        match grid.marks.as_ref().map(|marks| &marks.sets()[..side * side]) {
+            Some(marks) => pack(side, |cell| of_clue(cell) & marks[cell], options),
+            None => pack(side, of_clue, options),
+        }
+    }
 }
 
 impl Questions for GridQueries<'_, '_> {
     fn allow(&mut self, query: usize, options: &mut [u64]) {
         let grid = self.grids[query].0;
-        let allowed_by = |digit: u8| self.allowed_by[usize::from(digit)];
-        match (grid.shape().side(), &grid.marks) {
-            (9, None) => pack(9, &grid.digits, allowed_by, options),
-            (side, None) => pack(side, &grid.digits, allowed_by, options),
-            (side, Some(_)) => pack(side, &grid.allowed(), |digits| digits, options),
+        match grid.shape().side() {
+            9 => self.pack_grid(9, grid, options),
+            side => self.pack_grid(side, grid, options),
         }
     }
 
@@ -63,7 +72,7 @@ impl Questions for GridQueries<'_, '_> {
     }
 }
 
-/// The cells of a row that are handled as one word. It is inlined, so that side 9 has its own copy.
+/// The cells of a row that are handled as one word.
 #[inline(always)]
 fn cells_in_word(side: usize) -> usize {
     u64::BITS as usize / side
@@ -71,20 +80,19 @@ fn cells_in_word(side: usize) -> usize {
 
 /// Writes the cells' digits end to end, `side` bits each, into words that are empty.
 #[inline(always)]
-fn pack<T: Copy>(side: usize, cells: &[T], digits: impl Fn(T) -> Digits, words: &mut [u64]) {
-    let mut put = |start: usize, cells: &[T]| {
-        let field = cells.iter().rfold(0, |field, &cell| field << side | digits(cell));
+fn pack(side: usize, digits_of: impl Fn(usize) -> Digits, words: &mut [u64]) {
+    let mut put = |start: usize, length: usize| {
+        let field = (0..length).rfold(0, |field, index| field << side | digits_of(start + index));
         let (word, shifted) = (start * side / 64, u128::from(field) << (start * side % 64));
         words[word] |= shifted as u64;
         if let Some(next) = words.get_mut(word + 1) {
             *next |= (shifted >> 64) as u64;
         }
     };
-    let step = cells_in_word(side);
-    let (whole, rest) = cells[..side * side].split_at(side * side / step * step);
-    whole.chunks_exact(step).enumerate().for_each(|(index, cells)| put(index * step, cells));
-    if !rest.is_empty() {
-        put(whole.len(), rest);
+    let (cells, step) = (side * side, cells_in_word(side));
+    (0..cells / step).for_each(|index| put(index * step, step));
+    if cells % step > 0 {
+        put(cells - cells % step, cells % step);
     }
 }
 

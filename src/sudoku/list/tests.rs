@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::Engine;
-use crate::sudoku::{Rule, Shape};
+use crate::sudoku::{Generator, Rule, Shape};
 
 fn solver_on(cpu: Cpu, settings: impl FnOnce(Search) -> Search) -> Solver {
     Solver { cpu, ..Solver::with(settings) }
@@ -78,6 +78,29 @@ fn lanes_agree_with_links_on_9x9() {
     check_against_links(&puzzles(&empty(9), 26..48, 500), 100, MethodId::Bitsliced);
 }
 
+/// Minimal puzzles need deeper searches than random clues do, and so more help from idle lanes.
+#[test]
+fn lanes_agree_with_links_near_minimal_puzzles() {
+    let made = Generator::new(&empty(9)).search(|search| search.seed(1)).puzzles(3000).unwrap();
+    let mut grids: Vec<Grid> = made.map(Result::unwrap).collect();
+    for (number, grid) in grids.iter_mut().enumerate() {
+        let clue = grid.digits.iter_mut().find(|digit| **digit != 0).unwrap();
+        *clue = [*clue, 0, *clue % 9 + 1][number % 3];
+    }
+    check_against_links(&grids, 2, MethodId::Bitsliced);
+}
+
+#[test]
+fn the_lanes_leave_a_long_count() {
+    let mut grids = vec![empty(9).solve().unwrap(); MANY_QUERIES];
+    grids[7] = empty(9);
+    let counts = Solver::with(|search| search.limit(50_000)).count_each(&grids);
+    let counts = proved(counts, Some(MethodId::Bitsliced));
+    assert!(
+        counts.iter().enumerate().all(|(at, count)| *count == [1, 50_000][usize::from(at == 7)])
+    );
+}
+
 #[test]
 fn lanes_agree_with_links_on_other_shapes_and_rules() {
     let with = |rule| empty(9).with_rule(rule).unwrap();
@@ -107,7 +130,7 @@ fn the_kernel_agrees_with_links() {
 /// The threads cut a list in other places, and so give other searches idle lanes for help.
 #[test]
 fn a_solution_depends_on_neither_the_threads_nor_the_other_grids() {
-    let mut grids = puzzles(&empty(9).with_rule(Rule::AntiKnight).unwrap(), 6..11, 700);
+    let mut grids = puzzles(&empty(9), 17..28, 700);
     let solve = |grids: &[Grid], threads| {
         proved(Solver::with(|search| search.threads(threads)).solve_each(grids), None)
     };

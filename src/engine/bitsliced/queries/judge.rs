@@ -1,6 +1,6 @@
 //! One round on the planes of 512 queries' nodes: forced moves, then a verdict on each.
 
-use super::Compiled;
+use super::{Compiled, PASSES_A_STAGE};
 use crate::engine::bitsliced::columns::Tightest;
 use crate::engine::bitsliced::plane::{Slab, none, transpose};
 use crate::engine::bitsliced::propagate::{LIFETIME_BITS, Vitals, steps_survived};
@@ -38,7 +38,7 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(problem: &'a Compiled) -> Self {
         let words = problem.table.column_words;
-        let mut planes = vec![Line::default(); problem.propagator.plane_count];
+        let mut planes = vec![Line::default(); problem.last_stage().plane_count];
         planes[64 * words + 1] = Line([!0; 8]);
         let (nodes, paired) = (vec![Slab::EMPTY; words], vec![Slab::EMPTY; words]);
         Self { problem, nodes, paired, verdicts: Box::new(Slab::EMPTY), planes }
@@ -81,9 +81,9 @@ impl<'a> Batch<'a> {
         let (problem, simd) = (self.problem, busy.simd);
         let lifetime = verdicts.first_chunk_mut().expect("a verdict begins with the lifetime");
         let mut vitals = Vitals::new(busy, lifetime);
-        self.planes[problem.propagator.singles.clone()].fill(Line::default());
-        for _ in 0..problem.passes {
-            problem.propagator.pass::<S, true>(&mut self.planes, &mut vitals);
+        self.planes[problem.last_stage().singles.clone()].fill(Line::default());
+        for pass in 0..PASSES_A_STAGE * problem.stages.len() {
+            problem.stages[pass / PASSES_A_STAGE].pass::<S, true>(&mut self.planes, &mut vitals);
         }
         let (open, has_pair) = self.measure(&mut vitals);
         // With no item open, all that can still be wrong is an item that is covered twice.
@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     fn measure<S: Simd>(&mut self, vitals: &mut Vitals<S>) -> (Vector<S>, Vector<S>) {
         let (problem, simd) = (self.problem, vitals.alive.simd);
-        let (planes, pairs) = self.planes.split_at_mut(problem.propagator.singles.start);
+        let (planes, pairs) = self.planes.split_at_mut(problem.last_stage().singles.start);
         let [mut open, mut has_pair] = [none(simd); 2];
         for (item, pair) in pairs[..problem.table.needy].iter_mut().enumerate() {
             let [one, two, three] = at_least(simd, planes, problem.columns.options(item));
@@ -132,7 +132,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     fn find_paired_options<S: Simd>(&mut self, simd: S) {
         let (table, cpu) = (&self.problem.table, self.problem.cpu);
-        let pairs = &self.planes[self.problem.propagator.singles.clone()];
+        let pairs = &self.planes[self.problem.last_stage().singles.clone()];
         let mut block = [Line::default(); 64];
         let words = self.planes[..table.options.len()].chunks(64).zip(&mut self.paired);
         for (word, (options, slab)) in words.enumerate() {

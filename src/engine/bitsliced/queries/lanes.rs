@@ -1,18 +1,16 @@
 //! Gives the lanes their nodes: each query is a depth-first search, with and then without an option.
 //!
 //! A lane that falls idle takes the next query. When there is none, it helps with an open branch
-//! of a hard one. Help changes which solution comes first, so a helped query that is to give a
+//! of another. Help changes which solution comes first, so a helped query that is to give a
 //! solution must find it to be the only one, or begin again alone.
 
 use super::judge::{Batch, Verdict};
 use super::weights::Weights;
-use super::{Compiled, Questions, Reply};
+use super::{Compiled, Questions, Reply, Want};
 use crate::engine::bitsliced::plane::{GROUPS, LANES, Slab};
 use crate::engine::table::clear;
 use crate::simd::{Line, Simd};
 
-/// A query that has failed less often is likely to end before help could count.
-const FAILURES_FOR_HELP: u32 = 4;
 /// A search for one solution may have to run alone, which makes each node cost a whole round.
 const MAX_NODES_FOR_ONE: u64 = 2_000;
 const MAX_NODES: u64 = 20_000;
@@ -28,14 +26,13 @@ struct Search {
     /// It ends at so many solutions.
     wanted: u64,
     nodes: u64,
-    failures: u32,
     lanes: u32,
     may_be_helped: bool,
 }
 
 pub(super) struct Lanes<'a> {
     problem: &'a Compiled,
-    limit: u64,
+    want: Want,
     max_nodes: u64,
     unasked: std::ops::Range<usize>,
     batch: Batch<'a>,
@@ -50,12 +47,12 @@ pub(super) struct Lanes<'a> {
 }
 
 impl<'a> Lanes<'a> {
-    pub(super) fn new(problem: &'a Compiled, queries: usize, limit: u64) -> Self {
+    pub(super) fn new(problem: &'a Compiled, queries: usize, want: Want) -> Self {
         let (searches, words) = (queries.min(LANES), problem.table.column_words);
         Self {
             problem,
-            limit,
-            max_nodes: if limit == 1 { MAX_NODES_FOR_ONE } else { MAX_NODES },
+            want,
+            max_nodes: if want == Want::Solution { MAX_NODES_FOR_ONE } else { MAX_NODES },
             unasked: 0..queries,
             batch: Batch::new(problem),
             searches: (0..searches).map(|_| Search::default()).collect(),
@@ -83,9 +80,11 @@ impl<'a> Lanes<'a> {
             let Some(&lane) = self.idle.last() else { break };
             let number = self.busy[index].1;
             let search = &mut self.searches[number];
-            let is_hard = search.failures >= FAILURES_FOR_HELP || self.limit > 2;
-            if search.may_be_helped && is_hard && search.pop(&mut self.batch.nodes, lane) {
-                (search.lanes, search.wanted) = (search.lanes + 1, self.limit.max(2));
+            if search.may_be_helped && search.pop(&mut self.batch.nodes, lane) {
+                search.lanes += 1;
+                if self.want == Want::Solution {
+                    search.wanted = 2;
+                }
                 self.idle.pop();
                 self.busy.push((lane, number));
             }
@@ -101,8 +100,8 @@ impl<'a> Lanes<'a> {
         let search = &mut self.searches[search];
         search.weights.clear();
         search.solution.clear();
-        (search.query, search.wanted, search.lanes) = (query, self.limit, 1);
-        (search.found, search.nodes, search.failures) = (0, 0, 0);
+        (search.query, search.wanted, search.lanes) = (query, self.want.limit(), 1);
+        (search.found, search.nodes) = (0, 0);
     }
 
     pub(super) fn judge(&mut self) {
@@ -139,7 +138,6 @@ impl<'a> Lanes<'a> {
         match self.batch.verdict(lane) {
             Verdict::Moving => return true,
             Verdict::Dead(culprit) => {
-                search.failures += 1;
                 if let Some(item) = culprit.filter(|_| !search.stack.is_empty()) {
                     write_lines(lines, table.column(item).iter().copied());
                     search.weights.raise(simd, lines);
@@ -148,7 +146,7 @@ impl<'a> Lanes<'a> {
             }
             Verdict::Solved => {
                 search.found += 1;
-                if self.limit == 1 && search.found == 1 {
+                if self.want == Want::Solution && search.found == 1 {
                     search.solution.extend(read_node(nodes, lane));
                 }
                 return search.found < search.wanted && search.pop(&mut self.batch.nodes, lane);
@@ -180,7 +178,7 @@ impl<'a> Lanes<'a> {
         }
         search.stack.clear();
         let is_proved = search.found == search.wanted || search.nodes < self.max_nodes;
-        let (query, was_helped) = (search.query, search.wanted > self.limit);
+        let (query, was_helped) = (search.query, search.wanted > self.want.limit());
         if was_helped && (search.found > 1 || !is_proved) {
             search.may_be_helped = false;
             self.begin(lane, number, query, questions);

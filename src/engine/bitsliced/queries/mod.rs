@@ -24,6 +24,26 @@ const MAX_ENTRIES: usize = 40_000;
 /// With larger items or longer options than these on average, forced moves are few and overlaps many.
 const SPARSE_ITEM_SIZE: usize = 16;
 const SHORT_OPTION: usize = 8;
+/// Singles are not kept between rounds, so only a stage's second pass can tell which are new.
+const PASSES_A_STAGE: usize = 2;
+
+/// What is asked of each query.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Want {
+    /// It depends on nothing but the query.
+    Solution,
+    /// Up to a limit, which is not zero.
+    Count(u64),
+}
+
+impl Want {
+    pub(crate) fn limit(self) -> u64 {
+        match self {
+            Self::Solution => 1,
+            Self::Count(limit) => limit,
+        }
+    }
+}
 
 /// The queries of one call, and where their replies go. Sets of options are words of bits.
 pub(crate) trait Questions {
@@ -40,7 +60,7 @@ pub(crate) trait Questions {
 pub(crate) struct Reply<'a> {
     /// Up to the limit.
     pub count: u64,
-    /// With a limit of one, the options of the solution. It depends on nothing but the query.
+    /// The options of the solution, if one was wanted.
     pub solution: &'a [u64],
     pub nodes: u64,
     pub work: u64,
@@ -60,9 +80,9 @@ pub(crate) struct Compiled {
     /// For each usable option, one of its needy items.
     homes: Vec<u16>,
     columns: Columns,
-    propagator: Propagator,
-    /// The passes of a round. Were it to depend on the other lanes, so would a lane's search.
-    passes: usize,
+    /// The programs of a round, the largest last. Were a round to depend on the other lanes, so
+    /// would a lane's search.
+    stages: Vec<Propagator>,
     /// The item of each step of a round.
     culprits: Vec<u16>,
 }
@@ -100,14 +120,21 @@ impl Compiled {
         let overlaps = (is_sparse.then(|| Overlaps::new(&table, &columns)))
             .filter(|overlaps| overlaps.cut_count().max(overlaps.most_groups()) <= 4 * table.needy)
             .unwrap_or_else(|| Overlaps::ignored(columns.len()));
-        let propagator = Propagator::new(&columns, &overlaps, &wiring);
-        assert!(propagator.plane_count <= 1 << u16::BITS, "the limits keep planes few");
+        // Locked candidates nearly double the cost of a pass, and find little before the singles.
+        let singles_first = is_sparse.then(|| overlaps.without_groups());
+        let stages = singles_first.iter().chain([&overlaps]);
+        let stages = Vec::from_iter(stages.map(|stage| Propagator::new(&columns, stage, &wiring)));
 
-        let passes = if is_sparse { 4 } else { 2 };
-        let mut culprits = propagator.visits.repeat(passes);
+        let mut culprits = Vec::new();
+        stages.iter().for_each(|stage| culprits.extend(stage.visits.repeat(PASSES_A_STAGE)));
         culprits.extend(0..table.needy as u16);
         culprits.truncate(1 << LIFETIME_BITS);
-        Self { cpu, table, usable, homes, columns, propagator, passes, culprits }
+        Self { cpu, table, usable, homes, columns, stages, culprits }
+    }
+
+    /// Its planes hold those of the other stages.
+    fn last_stage(&self) -> &Propagator {
+        self.stages.last().expect("a round has a stage")
     }
 
     /// Writes the options that a scope allows.
@@ -128,12 +155,12 @@ impl Compiled {
 
     /// A lane's share of the work of a round.
     fn node_work(&self) -> u64 {
-        20 + (self.passes as u64 + 1) * self.columns.work() / 128
+        20 + (PASSES_A_STAGE * self.stages.len() + 1) as u64 * self.columns.work() / 128
     }
 
-    /// Counts the solutions of so many queries, each up to `limit`, which is not zero.
-    pub(crate) fn answer(&self, count: usize, limit: u64, questions: &mut dyn Questions) {
-        let mut lanes = Lanes::new(self, count, limit);
+    /// Answers so many queries.
+    pub(crate) fn answer(&self, count: usize, want: Want, questions: &mut dyn Questions) {
+        let mut lanes = Lanes::new(self, count, want);
         while !questions.is_stopped() && lanes.fill(questions) {
             lanes.judge();
             with_simd!(self.cpu, simd => lanes.advance(simd, questions));
