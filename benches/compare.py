@@ -1,11 +1,11 @@
 """Checks gavotte's answers and prints its time beside each peer's, as Markdown tables.
 
-    python3 benches/compare.py [WORD ...]
-
-With words, only the rows that have one of them in their name are run. Peers from PyPI and crates.io
-are installed under target/. Knuth's programs are used if they are on PATH.
+Peers from PyPI and crates.io are installed under target/. Knuth's programs and tdoku are used if
+they are on PATH. `tdoku LIMIT` must read a puzzle a line, and print a line for each: with 1 its
+solution, and with 2 `unique`, `multiple` or `none`.
 """
 
+import argparse
 import json
 import math
 import os
@@ -13,7 +13,6 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -31,14 +30,15 @@ from measure import (
     expect,
     least,
     peer_python,
+    problems,
     queens,
     run,
 )
 from planning import planning_rows
 
 # A peer is charged its cap, in seconds, when it reaches it.
-PUZZLE_CAP = 5
-PROBLEM_CAP = 40
+PUZZLE_CAP = 3
+PROBLEM_CAP = 10
 SAT_SOLVERS = ["minisat22", "glucose4", "cadical195"]
 COVER_FLAGS = {
     "visit": ["--count", "--memo-size", "0"],
@@ -69,13 +69,13 @@ def python_peer(path: Path, wanted: list[str], name: str, *limit: int) -> Timing
     return Timing(sum(float(row[1]) for row in rows), any(row[0] == "?" for row in rows))
 
 
-def program_peer(name: str, path: Path, pattern: str, wanted: list[str]) -> Timing:
+def program_peer(name: str, problem: str, pattern: str, wanted: list[str]) -> Timing:
     """The last matches of `pattern` in what the program prints are its answers."""
     program = shutil.which(name) or rust_peers() / name
     timing = Timing(0)
 
     def once() -> float:
-        result = run(program, stdin=path.read_text(), cap=PROBLEM_CAP)
+        result = run(program, stdin=problem, cap=PROBLEM_CAP)
         timing.capped = result.capped
         if not result.capped:
             expect(re.findall(pattern, result.out + result.err)[-len(wanted) :], wanted, name)
@@ -106,7 +106,8 @@ def target_rows() -> Iterator[Row]:
         peers: dict[str, Callable[[], Timing]] = {}
         peers["CP-SAT"] = partial(python_peer, path, wanted, "cpsat")
         if path.stem in ("9x9-contest", "16x16-110"):
-            peers["textbook"] = partial(program_peer, "textbook", path, r"-?\d+", wanted)
+            puzzles = path.read_text()
+            peers["textbook"] = partial(program_peer, "textbook", puzzles, r"-?\d+", wanted)
         yield Row(path.stem, partial(our_target, path, wanted), peers)
 
 
@@ -137,6 +138,44 @@ def sudoku_rows() -> Iterator[Row]:
             peers = {name: partial(python_peer, path, wanted, name, limit) for name in SAT_SOLVERS}
             name = path.stem + " --unique" * (limit - 1)
             yield Row(name, partial(our_sudoku, path, solutions, limit), dict(peers))
+
+
+@cache
+def listed(number: int, clues: int) -> tuple[Path, list[str]]:
+    """A file of new 9x9 puzzles, and their solutions by the plainest engine."""
+    path = TARGET / f"9x9-{clues}.txt"
+    flags = ["--seed", 1, "--number", number, "--clues", clues, "--format", "line"]
+    path.write_text(run(GAVOTTE, "generate", *flags).out)
+    solutions = run(GAVOTTE, "sudoku", "--engine", "links", path).out.split()
+    expect(len(solutions), number, "the generator")
+    return path, solutions
+
+
+def our_list(number: int, clues: int, limit: int) -> float:
+    path, solutions = listed(number, clues)
+    result = run(GAVOTTE, "sudoku", "--threads", 1, *["--unique"] * (limit - 1), path)
+    expect(result.out.split(), solutions if limit == 1 else ["unique"] * number, "gavotte")
+    return result.seconds
+
+
+def tdoku(number: int, clues: int, limit: int) -> Timing:
+    path, solutions = listed(number, clues)
+
+    def once() -> float:
+        result = run("tdoku", limit, stdin=path.read_text())
+        expect(result.out.split(), solutions if limit == 1 else ["unique"] * number, "tdoku")
+        return result.seconds
+
+    return Timing(least(once))
+
+
+def list_rows() -> Iterator[Row]:
+    for kind, number, clues in [("with 36 clues", 100_000, 36), ("minimal", 50_000, 0)]:
+        for limit in (1, 2):
+            task = (number, clues, limit)
+            peers = {"tdoku": partial(tdoku, *task)} if shutil.which("tdoku") else {}
+            name = f"{number:,} {kind}" + " --unique" * (limit - 1)
+            yield Row(name, partial(our_list, *task), dict(peers))
 
 
 def expect_proper(puzzles: str, number: int, who: str) -> None:
@@ -172,24 +211,31 @@ def generation_rows() -> Iterator[Row]:
     yield row(40, 16, {"incremental minisat22": partial(minisat_reduces, 40, 16)})
 
 
-def our_cover(path: Path, job: str, wanted: str) -> float:
-    result = run(GAVOTTE, "cover", "--threads", 1, "--format", "json", *COVER_FLAGS[job], path)
-    expect(str(json.loads(result.out)["cost" if job == "cost" else "count"]), wanted, path.name)
+def our_cover(problem: str, job: str, wanted: str) -> float:
+    flags = ["--threads", 1, "--format", "json", *COVER_FLAGS[job]]
+    result = run(GAVOTTE, "cover", *flags, stdin=problem)
+    expect(str(json.loads(result.out)["cost" if job == "cost" else "count"]), wanted, "gavotte")
     return result.seconds
 
 
-def cover_rows(job: str) -> Iterator[Row]:
-    for line in (DATA / "cover/answers.tsv").read_text().splitlines()[1:]:
-        name, its_job, wanted = line.split("\t")
-        if its_job != job:
-            continue
-        path = DATA / f"cover/{name}.dlx"
-        sparse_sets = "ssmcc" if name.startswith("mcc") else "ssxcc"
-        knuth = {"count": ["dlx6"], "cost": ["dlx5"]}.get(job, [sparse_sets, f"{sparse_sets}-frb"])
-        programs = [*filter(shutil.which, knuth), *["dlx-crate"] * (job == "visit")]
-        pattern = r"optimum cost is \$(\d+)" if job == "cost" else r"Altogether (\d+) solution"
-        peers = {peer: partial(program_peer, peer, path, pattern, [wanted]) for peer in programs}
-        yield Row(name, partial(our_cover, path, job, wanted), dict(peers))
+def cover_programs(problem: str, job: str) -> list[str]:
+    has_multiplicities = re.search(r"\d\|", problem) is not None
+    if job == "visit":
+        sparse_sets = "ssmcc" if has_multiplicities else "ssxcc"
+        return [*filter(shutil.which, [sparse_sets, f"{sparse_sets}-frb"]), "dlx-crate"]
+    knuth = "dlx5" if job == "cost" else "dlx6"
+    return [knuth] if shutil.which(knuth) and not has_multiplicities else []
+
+
+def cover_rows(folder: str, job: str) -> Iterator[Row]:
+    pattern = r"optimum cost is \$(\d+)" if job == "cost" else r"Altogether (\d+) solution"
+    for name, its_job, wanted, problem in problems(folder):
+        if its_job == job:
+            # The peers count in 64 bits.
+            theirs = (problem, pattern, [str(int(wanted) % 2**64)])
+            programs = cover_programs(problem, job)
+            peers = {program: partial(program_peer, program, *theirs) for program in programs}
+            yield Row(name, partial(our_cover, problem, job, wanted), dict(peers))
 
 
 def wall_time(threads: int, tasks: list[Task]) -> float:
@@ -205,6 +251,12 @@ def alone(tasks: list[Task]) -> Timing:
     return Timing(wall_time(1, tasks))
 
 
+def list_wall_time(threads: int) -> float:
+    path, solutions = listed(50_000, 0)
+    wanted = "\n".join(["unique"] * 10 * len(solutions))
+    return wall_time(threads, [(["sudoku", "--unique", *[path] * 10], "", wanted)])
+
+
 def thread_rows() -> Iterator[Row]:
     """The nodes of an optimisation vary much with chance, so it is run with several seeds."""
     weights = TARGET / "weights.txt"
@@ -215,11 +267,13 @@ def thread_rows() -> Iterator[Row]:
         "16x16 target, scattered weights": [
             (["target", "--weights", weights, "--seed", seed], grids[index], score)
             for index, score in [(0, "26363"), (2, "25700"), (3, "26180")]
-            for seed in range(3)
+            for seed in range(2)
         ],
     }
     for name, tasks in searches.items():
         yield Row(name, partial(wall_time, 2, tasks), {"one thread": partial(alone, tasks)})
+    one_thread = {"one thread": lambda: Timing(least(partial(list_wall_time, 1)))}
+    yield Row("500,000 minimal 9x9", partial(list_wall_time, 2), one_thread)
 
 
 def print_table(title: str, rows: list[Row]) -> None:
@@ -228,33 +282,44 @@ def print_table(title: str, rows: list[Row]) -> None:
     for row in rows:
         ours = least(row.ours)
         peers = {name: measure() for name, measure in row.peers.items()}
-        listed = ", ".join(f"{name} {timing}" for name, timing in peers.items())
+        times = ", ".join(f"{name} {timing}" for name, timing in peers.items())
         lead = ""
         if peers:
             fastest = min(peers.values(), key=lambda timing: timing.seconds)
             leads.append(fastest.seconds / ours)
             lead = f"{'>' * fastest.capped}{leads[-1]:.1f}x"
-        print(f"| {row.name} | {ours:.3g} | {listed or 'none on PATH'} | {lead} |", flush=True)
+        print(f"| {row.name} | {ours:.3g} | {times or 'none'} | {lead} |", flush=True)
     if len(leads) > 1:
         print(f"| geometric mean | | | {statistics.geometric_mean(leads):.1f}x |")
 
 
+FAMILIES = {
+    "target": ("Target sudoku", target_rows()),
+    "lists": ("Lists of 9x9 sudoku", list_rows()),
+    "sudoku": ("Large sudoku", sudoku_rows()),
+    "generate": ("Making minimal puzzles", generation_rows()),
+    "visit": ("Visiting every solution", cover_rows("cover", "visit")),
+    "count": ("Counting", cover_rows("cover", "count")),
+    "narrow": ("Counting narrow problems", cover_rows("counting", "count")),
+    "cost": ("Least cost", cover_rows("cover", "cost")),
+    "plan-some": ("Planning: one solution", planning_rows("some")),
+    "plan-none": ("Planning: no solution", planning_rows("none")),
+    "plan-cost": ("Planning: least cost", planning_rows("cost")),
+    "threads": ("Two threads, by the wall clock", thread_rows()),
+}
+
+
 def main() -> None:
-    words = sys.argv[1:] or [""]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", metavar="FAMILY", help=", ".join(FAMILIES))
+    parser.add_argument("--only", default="", metavar="TEXT", help="the rows whose name has this")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.families) - set(FAMILIES):
+        parser.error(f"no family is named {unknown.pop()}")
     build_gavotte()
-    for title, rows in [
-        ("Target sudoku", target_rows()),
-        ("Sudoku", sudoku_rows()),
-        ("Making minimal puzzles", generation_rows()),
-        ("Visiting every solution", cover_rows("visit")),
-        ("Counting with the memo", cover_rows("count")),
-        ("Least cost", cover_rows("cost")),
-        ("Planning: one solution", planning_rows("some")),
-        ("Planning: no solution", planning_rows("none")),
-        ("Planning: least cost", planning_rows("cost")),
-        ("Two threads, by the wall clock", thread_rows()),
-    ]:
-        if chosen := [row for row in rows if any(word in f"{title} {row.name}" for word in words)]:
+    for family in arguments.families or FAMILIES:
+        title, rows = FAMILIES[family]
+        if chosen := [row for row in rows if arguments.only in row.name]:
             print_table(title, chosen)
 
 

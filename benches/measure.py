@@ -1,13 +1,15 @@
 """What the other scripts here share: building, timing, and a problem of any size."""
 
+import gzip
 import os
 import resource
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "benches/data"
@@ -50,23 +52,31 @@ def peer_python() -> Path:
 
 
 def run(*command: object, stdin: str = "", cap: float | None = None) -> Run:
+    """Input and output are files, since a pipe would make a quick program wait for this one."""
+
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
-    before = used()
     words = [str(word) for word in command]
-    try:
-        done = subprocess.run(words, input=stdin, capture_output=True, text=True, timeout=cap)
-    except subprocess.TimeoutExpired:
-        return Run("", "", used() - before, capped=True)
-    return Run(done.stdout, done.stderr, used() - before)
+    with TemporaryFile("w+") as source, TemporaryFile("w+") as out:
+        source.write(stdin)
+        source.seek(0)
+        before = used()
+        try:
+            done = subprocess.run(
+                words, stdin=source, stdout=out, stderr=subprocess.PIPE, text=True, timeout=cap
+            )
+        except subprocess.TimeoutExpired:
+            return Run("", "", used() - before, capped=True)
+        out.seek(0)
+        return Run(out.read(), done.stderr, used() - before)
 
 
 def least(measure: Callable[[], float]) -> float:
-    """The least of five measurements, or of as many as begin within two seconds."""
+    """The least of five measurements, or of as many as begin within a second."""
     times = [measure()]
-    while len(times) < 5 and sum(times) < 2:
+    while len(times) < 5 and sum(times) < 1:
         times.append(measure())
     return min(times)
 
@@ -78,6 +88,15 @@ def expect(found: object, wanted: object, who: object) -> None:
 
 def build_gavotte() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+
+
+def problems(folder: str) -> Iterator[tuple[str, str, str, str]]:
+    """The name, the job, the answer and the text of each problem in a folder of data."""
+    for line in (DATA / folder / "answers.tsv").read_text().splitlines()[1:]:
+        name, job, answer = line.split("\t")
+        (path,) = (DATA / folder).glob(f"{name}.dlx*")
+        data = path.read_bytes()
+        yield name, job, answer, (gzip.decompress(data) if path.suffix == ".gz" else data).decode()
 
 
 def queens(n: int) -> str:

@@ -1,14 +1,13 @@
 """The rows of compare.py that set rosters, timetables and the like beside HiGHS and CP-SAT."""
 
-import gzip
 import json
 from collections.abc import Iterator
 from functools import partial
 
-from measure import DATA, GAVOTTE, ROOT, Row, Timing, expect, peer_python, run
+from measure import GAVOTTE, ROOT, Row, Timing, expect, peer_python, problems, run
 
 # Each solver, gavotte too, is charged this many seconds if it has not finished by then.
-CAP = 5
+CAP = 3
 
 
 def ours(problem: str, job: str, wanted: str) -> float:
@@ -30,10 +29,8 @@ def peer(name: str, problem: str, job: str, wanted: str) -> Timing:
 
 def planning_rows(kind: str) -> Iterator[Row]:
     """The kinds are `some`, `none` and `cost`."""
-    for line in (DATA / "planning/answers.tsv").read_text().splitlines()[1:]:
-        name, job, wanted = line.split("\t")
+    for name, job, wanted, problem in problems("planning"):
         if kind == (wanted if wanted in ("some", "none") else "cost"):
-            problem = gzip.decompress((DATA / f"planning/{name}.dlx.gz").read_bytes()).decode()
             task = (problem, job, wanted)
             peers = {solver: partial(peer, solver, *task) for solver in ("HiGHS", "CP-SAT")}
             yield Row(name, partial(ours, *task), dict(peers))
