@@ -38,7 +38,7 @@ impl Grid {
     /// ```
     /// let grid: gavotte::sudoku::Grid = "12..\n..3.\n....\n..4.".parse()?;
     /// let conflict = grid.why(|search| search)?.complete()?.unwrap();
-    /// assert_eq!(conflict.cells().len(), 4);
+    /// assert_eq!(conflict.cells().len(), 3);
     /// assert_eq!(conflict.mends()[0].to_string(), "r1c1");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

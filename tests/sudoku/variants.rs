@@ -181,7 +181,8 @@ fn assert_minimal(puzzle: &Grid, image: impl Fn(usize) -> usize) {
 
 #[test]
 fn new_puzzles_have_one_solution_and_no_orbit_to_spare() {
-    let images: [(_, fn(usize, usize, usize) -> (usize, usize)); 5] = [
+    type Image = fn(usize, usize, usize) -> (usize, usize);
+    let images: [(_, Image); 5] = [
         (Symmetry::None, |r, c, _| (r, c)),
         (Symmetry::HalfTurn, |r, c, last| (last - r, last - c)),
         (Symmetry::QuarterTurn, |r, c, last| (last - c, r)),
