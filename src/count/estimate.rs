@@ -186,11 +186,13 @@ fn by_sweep(
         _ => return None,
     }
     let seconds = start.elapsed().as_secs_f64() * (1.0 + sweep.work_left()? / sweep.work() as f64);
-    let fits = sweep.forecast_bytes() <= settings.memo_size as f64;
+    if sweep.forecast_bytes() > settings.memo_size as f64 || seconds >= to_beat {
+        return None;
+    }
 
     let mut random = Rng::with_seed(settings.seed.unwrap_or(0));
     let (mut solutions, states) = (Mean::default(), (SAMPLE_STATES / sweep.steps().max(1)).max(64));
-    while fits && seconds < to_beat {
+    loop {
         sweep.restart(Keeps::Sample { states, random: random.fork() });
         let Next::Found(Swept::Count(count)) = run(&mut sweep, end) else {
             let seconds = (seconds, SWEEP_ERROR * seconds);
@@ -198,7 +200,6 @@ fn by_sweep(
         };
         solutions.add_ln(count.ln());
     }
-    None
 }
 
 /// Samples the tree of a depth-first count.

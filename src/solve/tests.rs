@@ -138,8 +138,10 @@ fn guests_in_rooms(guests: usize, rooms: usize, beds: u32) -> Problem {
     builder.build().unwrap()
 }
 
+type Piece = &'static [(i32, i32)];
+
 /// Tilings of a square by a piece in all its orientations, `copies` times if that is given.
-fn tilings(side: i32, pieces: &[(&[(i32, i32)], Option<u32>)]) -> Problem {
+fn tilings(side: i32, pieces: &[(Piece, Option<u32>)]) -> Problem {
     let mut builder = LabeledBuilder::new();
     for (name, &(piece, copies)) in (1..).zip(pieces) {
         builder.primary_between((-name, 0), copies.map_or(0..=999, |n| n..=n)).unwrap();
@@ -159,9 +161,9 @@ fn tilings(side: i32, pieces: &[(&[(i32, i32)], Option<u32>)]) -> Problem {
     builder.build().unwrap()
 }
 
-const ELL: &[(i32, i32)] = &[(0, 0), (0, 1), (0, 2), (1, 0)];
-const TEE: &[(i32, i32)] = &[(0, 0), (0, 1), (0, 2), (1, 1)];
-const ESS: &[(i32, i32)] = &[(0, 0), (0, 1), (1, 1), (1, 2)];
+const ELL: Piece = &[(0, 0), (0, 1), (0, 2), (1, 0)];
+const TEE: Piece = &[(0, 0), (0, 1), (0, 2), (1, 1)];
+const ESS: Piece = &[(0, 0), (0, 1), (1, 1), (1, 2)];
 
 #[test]
 fn a_refutation_ends_every_verb() {
