@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::mean::Mean;
-use super::plan::may_sweep;
 use super::sweep::{Keeps, Sweep, Swept};
 use super::visitor::{Counter, Total, tree};
 use super::{Count, CountState, count};
@@ -21,8 +20,10 @@ use crate::problem::Model;
 use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, Task, Walk, probe};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// The shares of the time at which the trial of a count, the probes, and the trial of a sweep end.
-const PHASES: [f64; 3] = [0.2, 0.4, 0.7];
+/// The shares of the time at which the trial of a count, the trial of a sweep and the samples end.
+const PHASES: [f64; 3] = [0.2, 0.6, 1.0];
+/// A sweep gets this much work even when the time is up, since less would tell nothing.
+const LEAST_TRIAL: u64 = 40_000_000;
 /// The most work spent on the subtree of one sample.
 const SAMPLE_WORK: u64 = 1_000_000;
 /// The states that a thinned sweep keeps, in all its steps together.
@@ -132,74 +133,66 @@ pub(crate) fn estimate(task: &Task) -> Estimate {
         deadline: Some(start + time.mul_f64(share)),
         ..settings.limits.clone()
     };
-    let [counting, probing, sweeping] = PHASES.map(until);
+    let [counting, sweeping, end] = PHASES.map(until);
 
     let trial = Settings { limits: counting, ..settings.clone() };
     let (origin, mut state) = (CountState::fresh(scope), CountState::fresh(scope));
     let (_, stats) =
         count(model, &trial, None, &origin, &mut state, &mut |_, _| ControlFlow::Continue(()));
     if state.left.is_empty() {
-        return Estimate::counted(
-            state.found,
-            start.elapsed(),
-            stats.finisher() == Some(MethodId::Dfs),
-        );
+        let visits = stats.finisher() == Some(MethodId::Dfs);
+        return Estimate::counted(state.found, start.elapsed(), visits);
     }
 
-    let mut prober = Prober::new(model, settings, scope);
-    prober.sample(&probing);
-    // A sweep that the trial's plan hardly ran would not run in the count either.
-    if may_sweep(task) && stats.work_of(MethodId::Sweep) > stats.work_of(MethodId::Dfs) / 4 {
-        let to_beat = prober.estimate().seconds();
-        if let Some(estimate) = by_sweep(task, to_beat, [&sweeping, &until(1.0)]) {
-            return match estimate.exact.is_some()
-                || estimate.samples() >= 2 && estimate.solutions() > 0.0
-            {
-                true => estimate,
-                false => Estimate { solutions: prober.solutions, ..estimate },
-            };
+    // A sweep that the trial's plan held back would not lead in the count either.
+    let searched = stats.work_of(MethodId::Dfs) + stats.work_of(MethodId::Bitsliced);
+    let is_favored = stats.work_of(MethodId::Sweep) > searched / 2;
+    let swept = is_favored.then(|| by_sweep(task, [&sweeping, &end])).flatten();
+    match swept {
+        Some(swept) if swept.exact.is_some() || swept.solutions() > 0.0 => swept,
+        _ => {
+            let mut prober = Prober::new(model, settings, scope);
+            prober.sample(&end);
+            let probed = prober.estimate();
+            swept.map_or(probed, |swept| Estimate { solutions: prober.solutions, ..swept })
         }
     }
-    prober.sample(&until(1.0));
-    prober.estimate()
 }
 
-/// There is none if a sweep would not fit the memory, or take more seconds than `to_beat`.
-fn by_sweep(
-    Task { model, settings, scope }: &Task,
-    to_beat: f64,
-    [trial, end]: [&Limits; 2],
-) -> Option<Estimate> {
-    let start = Instant::now();
+/// There is none if a sweep would not fit the memory.
+fn by_sweep(task: &Task, [trial, end]: [&Limits; 2]) -> Option<Estimate> {
+    let (Task { model, settings, scope }, start) = (task, Instant::now());
     let mut sweep = Sweep::new(model, scope, Keeps::Counts, settings.memo_size);
-    let run = |sweep: &mut Sweep, limits: &Limits| loop {
-        match sweep.run(settings.slice) {
-            Next::NotYet if limits.reached().is_none() => {}
-            next => break next,
+    let run = |sweep: &mut Sweep, limits: &Limits, least_work: u64| {
+        let enough = sweep.work() + least_work;
+        loop {
+            match sweep.run(settings.slice) {
+                Next::NotYet if sweep.work() < enough || limits.reached().is_none() => {}
+                next => break next,
+            }
         }
     };
-    match run(&mut sweep, trial) {
+    match run(&mut sweep, trial, LEAST_TRIAL) {
         Next::Found(Swept::Count(count)) => {
             return Some(Estimate::counted(count, start.elapsed(), false));
         }
-        Next::NotYet => {}
+        Next::NotYet if sweep.forecast_bytes() <= settings.memo_size as f64 => {}
         _ => return None,
     }
     let seconds = start.elapsed().as_secs_f64() * (1.0 + sweep.work_left()? / sweep.work() as f64);
-    if sweep.forecast_bytes() > settings.memo_size as f64 || seconds >= to_beat {
-        return None;
-    }
 
     let mut random = Rng::with_seed(settings.seed.unwrap_or(0));
     let (mut solutions, states) = (Mean::default(), (SAMPLE_STATES / sweep.steps().max(1)).max(64));
     loop {
         sweep.restart(Keeps::Sample { states, random: random.fork() });
-        let Next::Found(Swept::Count(count)) = run(&mut sweep, end) else {
-            let seconds = (seconds, SWEEP_ERROR * seconds);
-            return Some(Estimate { exact: None, solutions, seconds, visits: false });
-        };
+        let least_work = if solutions.samples() < 2 { LEAST_TRIAL } else { 0 };
+        let Next::Found(Swept::Count(count)) = run(&mut sweep, end, least_work) else { break };
         solutions.add_ln(count.ln());
     }
+    // One sample would claim to have no error.
+    let solutions = if solutions.samples() < 2 { Mean::default() } else { solutions };
+    let seconds = (seconds, SWEEP_ERROR * seconds);
+    Some(Estimate { exact: None, solutions, seconds, visits: false })
 }
 
 /// Samples the tree of a depth-first count.

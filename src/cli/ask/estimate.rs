@@ -26,7 +26,10 @@ pub(crate) fn estimate(
         None => format!(
             "estimate: about {} solutions{}; about {}{} to {}",
             number(solutions),
-            margin(10_f64.powf(error - solutions)),
+            match solutions == f64::NEG_INFINITY {
+                true => " (no sample reached one)".into(),
+                false => margin(10_f64.powf(error - solutions)),
+            },
             time(seconds),
             margin(seconds_error / seconds),
             if estimate.visits_all() { "visit them all" } else { "count them" },
@@ -40,8 +43,8 @@ pub(crate) fn estimate(
     let json = Json::status(status)
         .with_raw("estimate", &json_number(solutions, exact.as_ref()))
         .with_raw("estimate_error", &json_number(error, None))
-        .with("seconds", seconds)
-        .with("seconds_error", seconds_error)
+        .with("seconds", seconds.min(f64::MAX))
+        .with("seconds_error", seconds_error.min(f64::MAX))
         .with("exact", exact.is_some())
         .with_some("count", exact.map(|count| count.to_string()));
     run.answer(Answer::words(run.format(), words, json));
