@@ -1,5 +1,6 @@
 //! Times the library's three jobs, each beside its baseline. Every run checks its answer.
 
+#[allow(dead_code, reason = "the tests use more of them")]
 #[path = "../tests/published/problems.rs"]
 mod problems;
 mod textbook;
@@ -95,7 +96,7 @@ fn cover(criterion: &mut Criterion) {
             criterion,
             name,
             count,
-            &[("links", links), ("auto", visit), ("auto with the memo", problem.search())],
+            &[("links", links), ("visiting", visit), ("auto", problem.search())],
         );
     }
 }
