@@ -32,7 +32,7 @@ impl Feasibility {
         let mut matrix = Matrix::new(model, settings.seed);
         let root = Root::new(&mut matrix, (**scope).clone(), |_| 0, settings.seed);
         let stage = root.map_or(Stage::Refuted, |root| {
-            let sifting = Sifting::new(&matrix, &root.gains, root.grain, &root.reduced_costs);
+            let sifting = root.sifting(&matrix);
             Stage::Root(Box::new((matrix, root, sifting)))
         });
         Self { task: task.clone(), stage, work: 30 * model.entry_count() as u64, nodes: 0 }

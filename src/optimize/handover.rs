@@ -11,7 +11,7 @@ use crate::search::{Method, Next, Settings};
 /// Gives the root the prices of its linear program, unless that is stopped or cannot be solved.
 /// Returns the work.
 pub(super) fn solve_program(root: &mut Root, matrix: &Matrix, settings: &Settings) -> u64 {
-    let mut sifting = Sifting::new(matrix, &root.gains, root.grain, &root.reduced_costs);
+    let mut sifting = root.sifting(matrix);
     let mut next = Next::NotYet;
     while matches!(next, Next::NotYet) && settings.limits.reached().is_none() {
         next = sifting.run(matrix, &root.gains, settings.slice);
@@ -36,12 +36,7 @@ impl<'a> Challenger<'a> {
         solved: &'a OnceLock<RootProgram>,
     ) -> Self {
         let matrix = context.matrix_at(root);
-        Self {
-            root,
-            sifting: Sifting::new(&matrix, &root.gains, root.grain, &root.reduced_costs),
-            matrix,
-            solved,
-        }
+        Self { root, sifting: root.sifting(&matrix), matrix, solved }
     }
 }
 

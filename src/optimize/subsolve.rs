@@ -23,6 +23,8 @@ pub(super) struct SubsolvePolicy {
     /// share of the work of a priced walk.
     pub many_items: usize,
     pub share_with_many: f32,
+    /// With more still, pricing is the quicker way.
+    pub max_items: usize,
 }
 
 pub(super) struct Subsolver {
@@ -65,13 +67,17 @@ impl Subsolver {
         allowance: i64,
         found: impl FnMut(&[u32]) -> i64,
     ) -> bool {
+        let SubsolvePolicy { max_work, least_starts, many_items, share_with_many, max_items } =
+            self.policy;
+        if matrix.open_count() > max_items {
+            return false;
+        }
         let Some(start_work) = engine::Subsolver::start_work(matrix) else { return false };
         let pause = &mut self.pauses[Forecast::class(matrix.bulk())];
         if pause.left > 0 {
             pause.left -= 1;
             return false;
         }
-        let SubsolvePolicy { max_work, least_starts, many_items, share_with_many } = self.policy;
         let share = if matrix.open_count() > many_items { share_with_many } else { 1.0 };
         let usual = self.walks.cost(matrix.bulk()) * share;
         let max_work = (usual as u64).max(least_starts * start_work).min(max_work);

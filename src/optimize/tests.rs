@@ -226,6 +226,20 @@ fn guests(count: usize, hotel: Option<i64>) -> Spec {
 }
 
 #[test]
+fn the_program_s_bound_does_not_depend_on_the_prices_that_it_starts_from() {
+    let problem = guests(23, Some(1000)).build();
+    for cools in [false, true] {
+        let mut matrix = Matrix::new(problem.model(), None);
+        let mut root = Root::new(&mut matrix, Scope::default(), |cost| -cost, None).unwrap();
+        if cools {
+            root.cool(&matrix, &Limits::default());
+        }
+        solve_program(&mut root, &matrix, &Settings::default());
+        assert_eq!(root.ceiling(), -3000);
+    }
+}
+
+#[test]
 fn a_penalty_of_any_size_is_proved_at_the_root() {
     for hotel in [10, 1000, 1_000_000, 1_000_000_000_000] {
         let search = guests(21, Some(hotel)).build().search();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::constraints::Constraints;
 use super::gains::Gains;
 use super::lagrangian::Lagrangian;
-use super::simplex::{RootProgram, Simplex};
+use super::simplex::{RootProgram, Sifting, Simplex};
 use super::sinkhorn::Prices;
 use crate::engine::{Matrix, Scope};
 use crate::search::Limits;
@@ -98,6 +98,11 @@ impl Root {
         let priced = lagrangian.priced(prices.sliced());
         self.reduced_costs =
             in_grains(matrix, self.grain, priced.map(|p| (p.option, p.reduced_cost)));
+    }
+
+    /// The linear program, yet to be solved.
+    pub(crate) fn sifting(&self, matrix: &Matrix) -> Sifting {
+        Sifting::new(matrix, &self.gains, self.grain, &self.prices, &self.reduced_costs)
     }
 
     /// Goes over to the prices of the linear program.

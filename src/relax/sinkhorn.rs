@@ -42,6 +42,16 @@ impl Prices {
         &self.sliced
     }
 
+    /// The price of each of so many items.
+    pub(super) fn of_items(&self, count: usize) -> Vec<i64> {
+        let mut prices = vec![0; count];
+        let rows = self.sliced.items().as_flattened().iter().zip(self.of_rows.as_flattened());
+        for (item, &price) in rows {
+            item.iter().for_each(|&item| prices[item as usize] = price);
+        }
+        prices
+    }
+
     #[inline(always)]
     pub(super) fn of_block(&self, block: usize) -> Lanes<i64> {
         self.of_rows[block]

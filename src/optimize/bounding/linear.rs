@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::bounder::{Bounder, Certified};
 use crate::engine::Matrix;
 use crate::optimize::branching::{Decision, Pseudocosts};
-use crate::relax::{Ending, PricedOption, Root, Sifting, Simplex, hide_blockers};
-use crate::search::Next;
+use crate::relax::{Ending, PricedOption, Root, Simplex, hide_blockers};
 
 /// A node cannot pause. After this much work it makes do with the prices that it has.
 const NODE_WORK: u64 = 100_000_000;
@@ -25,9 +24,7 @@ pub(super) struct Linear<'a> {
     pseudocosts: Arc<Pseudocosts>,
     /// Shared with the nodes above until it changes.
     here: Arc<Simplex>,
-    /// The options that were live when its rows were chosen.
-    live_at_first: usize,
-    stack: Vec<(Arc<Simplex>, usize)>,
+    stack: Vec<Arc<Simplex>>,
     /// Of each column.
     reduced_gains: Vec<i64>,
     solution: Option<Vec<u32>>,
@@ -45,7 +42,6 @@ impl<'a> Linear<'a> {
             at_root,
             pseudocosts,
             here: Arc::clone(at_root),
-            live_at_first: 0,
             stack: Vec::new(),
             reduced_gains: Vec::new(),
             solution: None,
@@ -78,23 +74,6 @@ impl<'a> Linear<'a> {
         }
         matrix.propagate().ok()?;
         Some(Certified { lowest: bound, bound, chosen, size })
-    }
-
-    /// Solves a new program, with cuts of its own, where most rows of the old one are idle.
-    fn start_afresh(&mut self, matrix: &Matrix, target: i128) -> Option<()> {
-        let Root { gains, grain, reduced_costs, .. } = self.root;
-        let mut sifting = Sifting::new(matrix, gains, *grain, reduced_costs);
-        let mut next = Next::NotYet;
-        while matches!(next, Next::NotYet) && sifting.work() < NODE_WORK {
-            next = sifting.run(matrix, gains, NODE_WORK / 4);
-        }
-        self.work += sifting.work() + matrix.model().option_count() as u64;
-        self.live_at_first = matrix.live_count();
-        if let Next::Found(program) = next {
-            (program.bound >= target).then_some(())?;
-            self.here = Arc::new(program.simplex);
-        }
-        Some(())
     }
 
     /// How far the value falls in one branch within a few pivots, in steps.
@@ -170,7 +149,6 @@ impl<'a> Linear<'a> {
 impl Bounder for Linear<'_> {
     fn start(&mut self, _depth: usize) {
         self.here = Arc::clone(self.at_root);
-        self.live_at_first = self.at_root.program().options().len();
         self.stack.clear();
     }
 
@@ -183,10 +161,6 @@ impl Bounder for Linear<'_> {
         let budget = (BLOCKER_LOOKS * self.here.program().size() as u64).min(NODE_WORK);
         hide_blockers(matrix, budget, &mut self.work).ok()?;
 
-        let live = matrix.live_count();
-        if 4 * live < self.live_at_first && 2 * live < self.here.program().row_count() {
-            self.start_afresh(matrix, target)?;
-        }
         let cutoff = self.cutoff(matrix, target);
         let simplex = Arc::make_mut(&mut self.here);
         match 4 * (matrix.live_count() + simplex.program().row_count() / 2)
@@ -228,11 +202,11 @@ impl Bounder for Linear<'_> {
     }
 
     fn push(&mut self) {
-        self.stack.push((Arc::clone(&self.here), self.live_at_first));
+        self.stack.push(Arc::clone(&self.here));
     }
 
     fn pop(&mut self) {
-        (self.here, self.live_at_first) = self.stack.pop().expect("prices were pushed");
+        self.here = self.stack.pop().expect("prices were pushed");
     }
 
     fn work(&self) -> u64 {

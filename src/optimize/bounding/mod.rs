@@ -9,12 +9,17 @@ use std::sync::Arc;
 pub(super) use bounder::{Bounder, Certified};
 
 use super::branching::Pseudocosts;
+use crate::problem::Model;
 use crate::relax::Root;
 
 /// The nodes are bounded as the root was.
-pub(super) fn like<'a>(root: &'a Root, pseudocosts: Arc<Pseudocosts>) -> Box<dyn Bounder + 'a> {
+pub(super) fn like<'a>(
+    model: &Model,
+    root: &'a Root,
+    pseudocosts: Arc<Pseudocosts>,
+) -> Box<dyn Bounder + 'a> {
     match &root.simplex {
         Some(simplex) => Box::new(linear::Linear::new(root, simplex, pseudocosts)),
-        None => Box::new(scaling::Scaling::new(root, pseudocosts)),
+        None => Box::new(scaling::Scaling::new(model, root, pseudocosts)),
     }
 }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use super::bounder::{Bounder, Certified};
 use crate::engine::Matrix;
 use crate::optimize::branching::{Decision, Pseudocosts};
+use crate::problem::Model;
 use crate::relax::{Lagrangian, Prices, Root, clamp};
 
-/// Each node takes so many turns of so many sweeps. More would prune more, but not repay it.
+/// Each node takes so many turns of so many sweeps. It takes more while each rules out a tenth of
+/// the options, and the most if some item has room for several, since those prices settle slowly.
 const TURNS: usize = 2;
+const MOST_TURNS: usize = 6;
 const SWEEPS: u32 = 12;
 const MAX_TURNS_OWED: usize = 10;
 /// Momentum: prices are pushed on by so much of their last move. That speeds the next turn but
@@ -25,6 +28,7 @@ pub(super) struct Scaling<'a> {
     pseudocosts: Arc<Pseudocosts>,
     here: Position,
     stack: Vec<Position>,
+    least_turns: usize,
     /// Extra turns for the root of a scope, whose prices have not followed it down the tree.
     turns_owed: usize,
     work: u64,
@@ -46,13 +50,15 @@ impl Position {
 }
 
 impl<'a> Scaling<'a> {
-    pub(super) fn new(root: &'a Root, pseudocosts: Arc<Pseudocosts>) -> Self {
+    pub(super) fn new(model: &Model, root: &'a Root, pseudocosts: Arc<Pseudocosts>) -> Self {
+        let has_roomy_item = model.items().any(|item| model.demand(item).high > 1);
         Self {
             root,
             lagrangian: Lagrangian::new(&root.gains),
             pseudocosts,
             here: Position::at(root),
             stack: Vec::new(),
+            least_turns: if has_roomy_item { MOST_TURNS } else { TURNS },
             turns_owed: 0,
             work: 0,
         }
@@ -107,7 +113,9 @@ impl Bounder for Scaling<'_> {
 
     fn price(&mut self, matrix: &mut Matrix, target: i128) -> Option<Certified> {
         let (mut lowest, mut bound) = (i128::MAX, i128::MAX);
-        for turn in 0..TURNS + std::mem::take(&mut self.turns_owed) {
+        let turns = self.least_turns.max(TURNS + std::mem::take(&mut self.turns_owed));
+        for turn in 0..turns.max(MOST_TURNS) {
+            let live = matrix.live_count();
             bound = self.take_turn(matrix, turn == 0);
             lowest = lowest.min(bound);
             if bound < target {
@@ -115,7 +123,8 @@ impl Bounder for Scaling<'_> {
             }
             self.fix_by_reduced_cost(matrix, bound - target);
             matrix.propagate().ok()?;
-            if matrix.live_count() == 0 {
+            let has_slowed = 10 * matrix.live_count() > 9 * live;
+            if matrix.live_count() == 0 || (turn + 1 >= turns && has_slowed) {
                 break;
             }
         }

@@ -4,6 +4,9 @@
 //! count. The slacks are the first variables, and the columns follow. Every variable has two
 //! bounds, so any basis is dual feasible once the others rest at the right one. There is therefore
 //! no first phase, and any change of bounds can be followed from the basis in hand.
+//!
+//! A row with a fixed quota may keep any price while its slack is basic, so even the basis of all
+//! slacks can start from good prices.
 
 use std::sync::Arc;
 
@@ -56,13 +59,18 @@ pub(crate) struct Simplex {
 }
 
 impl Simplex {
-    /// On the basis of all slacks.
-    pub(super) fn new(program: Arc<Program>, matrix: &Matrix, gains: &Gains) -> Self {
+    /// On the basis of all slacks, with a guess at the price of each row.
+    pub(super) fn new(
+        program: Arc<Program>,
+        prices: Vec<f64>,
+        matrix: &Matrix,
+        gains: &Gains,
+    ) -> Self {
         let model = matrix.model();
         let primary = model.items().filter(|&item| model.demand(item).primary);
         let longest: usize = primary.map(|i| matrix.room(i).min(matrix.size(i)) as usize).sum();
         let jitter = PERTURBATION / longest.min(matrix.live_count()).max(1) as f64;
-        let mut empty = Self {
+        let mut simplex = Self {
             program: Arc::new(program.select(|_| false)),
             costs: Arc::default(),
             jitter,
@@ -82,8 +90,11 @@ impl Simplex {
             work: 0,
             pivots: 0,
         };
-        empty.move_to(program, |_| true, matrix, gains);
-        empty
+        simplex.move_to(program, |_| true, matrix, gains);
+        simplex.reduced_costs = prices;
+        simplex.compute_prices();
+        simplex.compute_values();
+        simplex
     }
 
     pub(crate) fn program(&self) -> &Arc<Program> {
@@ -113,8 +124,9 @@ impl Simplex {
         let count = rows + program.options().len();
         let (mut sides, mut is_basic) = (vec![0.0; count], vec![false; count]);
         let (mut places, mut kept) = (vec![GONE; old_rows], 0);
+        let mut prices = vec![0.0; rows];
         for row in (0..old_rows).filter(|&row| is_kept(row)) {
-            places[row] = kept;
+            (places[row], prices[kept as usize]) = (kept, self.reduced_costs[row]);
             kept += 1;
         }
         let mut column = 0;
@@ -141,11 +153,13 @@ impl Simplex {
         self.costs = program.options().iter().map(cost).collect();
         self.work += 2 * program.size() as u64;
         (self.program, self.sides, self.is_basic) = (program, sides, is_basic);
+        self.reduced_costs = prices;
         if (rows, old_rows) != (kept as usize, kept as usize) && !self.refactor() {
             self.forget_basis();
         }
+        self.read_bounds(matrix);
         self.compute_prices();
-        self.follow(matrix);
+        self.compute_values();
     }
 
     /// Drops the columns that are neither live nor basic.
@@ -157,26 +171,32 @@ impl Simplex {
 
     /// Takes its bounds from the matrix. An option that was chosen has left its rows' quotas.
     pub(crate) fn follow(&mut self, matrix: &Matrix) {
+        self.read_bounds(matrix);
+        self.compute_values();
+    }
+
+    fn read_bounds(&mut self, matrix: &Matrix) {
         let quotas = self.program.kinds().iter().map(|row| row.quota(matrix));
         self.bounds.clear();
         (self.bounds).extend(quotas.map(|(need, room)| [-(room as f32), -(need as f32)]));
         let options = self.program.options().iter();
         (self.bounds).extend(options.map(|&option| [0.0, f32::from(matrix.is_live(option))]));
-        self.compute_values();
     }
 
     pub(super) fn compute_prices(&mut self) {
-        let (rows, prices) = (self.rows(), &mut self.reduced_costs);
-        let cost = |&basic: &u32| (basic as usize).checked_sub(rows).map_or(0.0, |c| self.costs[c]);
-        prices.clear();
-        prices.extend(self.basis.iter().map(|basic| -cost(basic)));
+        let goal = |&basic: &u32| match (basic as usize).checked_sub(self.rows()) {
+            Some(column) => -self.costs[column],
+            None if self.range(basic as usize) == 0.0 => self.reduced_costs[basic as usize],
+            None => 0.0,
+        };
+        self.reduced_costs = self.basis.iter().map(goal).collect();
+        let prices = &mut self.reduced_costs;
         self.inverse.btran(prices);
         let largest = prices.iter().fold(0.0, |most, price| price.abs().max(most));
         self.tolerance = (self.jitter / 256.0).max(largest * 16.0 * f64::EPSILON);
         for (column, cost) in self.costs.iter().enumerate() {
             prices.push(cost + self.program.dot(column, prices));
         }
-        self.basis.iter().for_each(|&basic| prices[basic as usize] = 0.0);
         self.work += (self.program.size() + self.inverse.size()) as u64;
     }
 
@@ -195,8 +215,8 @@ impl Simplex {
                 *side = reduced_cost.signum();
             }
             let resting = self.resting(variable);
+            self.objective += reduced_cost * resting;
             if resting != 0.0 && !self.is_basic[variable] {
-                self.objective += reduced_cost * resting;
                 self.add_column(variable, -resting, &mut values);
             }
         }

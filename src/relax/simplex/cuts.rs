@@ -123,3 +123,42 @@ fn holders_of_two(matrix: &Matrix, items: &[u32], work: &mut u64) -> Vec<u32> {
     }
     counts.into_iter().filter(|&(_, count)| count > 1).map(|(option, _)| option).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Scope;
+    use crate::testing::{Features, Spec};
+
+    #[test]
+    fn every_solution_obeys_every_cut_whatever_the_shares() {
+        let mut tight = [0; 2];
+        for seed in 0..600 {
+            let spec = Spec::random(seed, Features::of_seed(seed), 5, 14, 3);
+            let mut matrix = Matrix::new(spec.build().model(), None);
+            if !matrix.start(&Scope::default()) || matrix.propagate().is_err() {
+                continue;
+            }
+            let mut random = fastrand::Rng::with_seed(seed);
+            let live = matrix.model().options().filter(|&option| matrix.is_live(option));
+            let share = |option| PricedOption { option, weight: random.f32(), reduced_cost: 0 };
+            let (support, solutions) = (Vec::from_iter(live.map(share)), spec.brute_force());
+            let cuts =
+                [cliques(&matrix, &support, u64::MAX, &mut 0), odd_sets(&matrix, &support, &mut 0)];
+            for (cuts, tight) in cuts.iter().zip(&mut tight) {
+                for Cut { row, options } in cuts {
+                    let held = |solution: &Vec<usize>| {
+                        solution
+                            .iter()
+                            .filter(|&&option| options.contains(&(option as u32)))
+                            .count()
+                    };
+                    let (most, room) = (solutions.iter().map(held).max(), row.quota(&matrix).1);
+                    assert!(most <= Some(room as usize), "seed {seed}");
+                    *tight += usize::from(most == Some(room as usize));
+                }
+            }
+        }
+        assert!(tight.iter().all(|&count| count > 50), "{tight:?}");
+    }
+}

@@ -111,7 +111,7 @@ impl Simplex {
         subtract(change, column, &mut self.values);
         self.values[row] = self.resting(entering) + change;
         subtract(ratio, pulls, &mut self.reduced_costs);
-        (self.reduced_costs[entering], self.reduced_costs[leaving]) = (0.0, side * ratio);
+        self.reduced_costs[entering] = 0.0;
         (self.sides[entering], self.sides[leaving]) = (0.0, if low < high { side } else { 0.0 });
         (self.is_basic[entering], self.is_basic[leaving]) = (true, false);
         self.basis[row] = entering as u32;

@@ -8,6 +8,7 @@ use super::dual::Ending;
 use super::program::{Cut, Program, Row};
 use crate::engine::Matrix;
 use crate::relax::gains::Gains;
+use crate::relax::sinkhorn::Prices;
 use crate::search::Next;
 
 /// Each pass admits the best column of each row, and so many more for each row.
@@ -45,14 +46,27 @@ pub(crate) struct Sifting {
 }
 
 impl Sifting {
-    /// The first working set goes by `reduced_costs`, which has a guess for each option.
-    pub(crate) fn new(matrix: &Matrix, gains: &Gains, grain: f32, reduced_costs: &[f32]) -> Self {
+    /// Starts from the prices that scaling has reached, and from the options that they favour.
+    pub(in crate::relax) fn new(
+        matrix: &Matrix,
+        gains: &Gains,
+        grain: f32,
+        prices: &Prices,
+        reduced_costs: &[f32],
+    ) -> Self {
         let whole = Arc::new(Program::of(matrix));
         let is_narrow = whole.options().len() <= NARROW * whole.row_count();
         let mut is_admitted = vec![is_narrow; whole.options().len()];
         let guesses = whole.options().iter().map(|&option| reduced_costs[option as usize].into());
         admit(&whole, guesses.enumerate().collect(), &mut is_admitted);
-        let mut simplex = Simplex::new(Arc::new(whole.select(|at| is_admitted[at])), matrix, gains);
+        let of_items = prices.of_items(matrix.model().item_count());
+        let price = |row: &Row| match *row {
+            Row::Item(item) => of_items[item as usize] as f64 / f64::from(gains.one()),
+            _ => 0.0,
+        };
+        let (working_set, prices) =
+            (whole.select(|at| is_admitted[at]), whole.kinds().iter().map(price));
+        let mut simplex = Simplex::new(Arc::new(working_set), prices.collect(), matrix, gains);
         simplex.work += 4 * whole.size() as u64;
         Self {
             whole,
