@@ -27,7 +27,7 @@ self_cell::self_cell!(
 enum Source {
     Empty,
     Tree(RootedWalk, MethodId),
-    List(Enumerator),
+    List(Box<Enumerator>),
 }
 
 pub(crate) struct Ties {
@@ -50,7 +50,7 @@ impl Ties {
             Catcher { model: Arc::clone(model), objective, score, caught: Vec::new() };
         let source = match prover {
             Some(MethodId::Enumeration | MethodId::Dfs) => {
-                Source::List(Enumerator::new(model, settings, scope, None))
+                Source::List(Box::new(Enumerator::new(model, settings, scope, None)))
             }
             _ => tree(settings, scope, prover, &mut catcher).unwrap_or(Source::Empty),
         };
