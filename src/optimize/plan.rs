@@ -63,7 +63,7 @@ pub(super) fn helpers<'a>(
         let (slices, share) =
             match model.has_multiplicities() || model.shade_count() > 0 || has_penalties {
                 true => (0, 3.0),
-                false => ((primary.pow(2) as u64 / 500).clamp(10, 2000), 2.0),
+                false => ((primary.pow(2) as u64 / 1000).clamp(10, 500), 2.0),
             };
         let challenger = || Challenger::new(context, root, solved);
         helpers.add(MethodId::Simplex, slices * slice, Share::Fixed(share), challenger);
