@@ -247,7 +247,7 @@ impl<'a> Prober<'a> {
     fn count_small(&mut self, subtree: &Frontier) -> Option<(u64, Duration)> {
         let total = Mutex::new(Total::new(Count::default(), 0));
         let mut counter = Counter::new(&total, None);
-        self.walk.start(subtree.clone(), &mut counter);
+        self.walk.start(subtree.clone());
         let start = Instant::now();
         let pause = self.walk.run(&mut counter, SAMPLE_WORK);
         (pause == Pause::Finished).then(|| (counter.found(), start.elapsed()))

@@ -35,8 +35,8 @@ pub(super) struct TreeSampler {
 impl TreeSampler {
     pub(super) fn new(Task { model, settings, scope }: &Task, wanted: u64, random: Rng) -> Self {
         let mut walk = Walk::new(tree(model, settings));
-        let mut census = Census::default();
-        walk.start(Frontier::whole(scope), &mut census);
+        let census = Census::default();
+        walk.start(Frontier::whole(scope));
         let picker = Picker {
             model: Arc::clone(model),
             ranks: Vec::new(),
@@ -82,7 +82,7 @@ impl TreeSampler {
             scope.required.clone_from(&subtree.chosen);
             scope.forbidden.extend(passed_over);
         }
-        self.walk.start(Frontier::whole(&scope), &mut self.picker);
+        self.walk.start(Frontier::whole(&scope));
         true
     }
 }

@@ -53,7 +53,7 @@ impl Feasibility {
             let mut tree = Bounded::new(root, matrix, Pseudocosts::new(&self.task.model), None);
             tree.aim_at(0);
             let mut walk = Walk::new(tree);
-            walk.start(Frontier::whole(&root.scope), &mut Catcher(None));
+            walk.start(Frontier::whole(&root.scope));
             walk
         }))
     }

@@ -101,7 +101,7 @@ impl Cutter<'_> {
     /// Opens the node at the tip of a frontier.
     fn add(&mut self, whole: Frontier) {
         self.walk.tree.aim_at(self.gauge.context.incumbents.bar());
-        let rest = self.walk.start(whole.clone(), &mut self.gauge);
+        let rest = self.walk.start(whole.clone());
         self.walk.run(&mut self.gauge, 0);
         // Forks hide scopes whose bounds are not known.
         let bound = (self.gauge.bound.take()).max(rest.as_ref().map(|_| i128::MAX));

@@ -79,7 +79,7 @@ fn the_bound_loses_no_solution_that_reaches_the_aim() {
             ));
             let mut collector = Collector { aim, found: Vec::new() };
             walk.tree.aim_at(aim);
-            walk.start(Frontier::whole(&root.scope), &mut collector);
+            walk.start(Frontier::whole(&root.scope));
             walk.run(&mut collector, u64::MAX);
 
             let found = collector.found;

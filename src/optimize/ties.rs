@@ -126,7 +126,7 @@ fn tree(
         let mut walk =
             Walk::new(Bounded::new(root, matrix, pseudocosts, plan::subsolves(settings)));
         walk.tree.aim_at(score);
-        walk.start(Frontier::whole(scope), catcher);
+        walk.start(Frontier::whole(scope));
         walk
     });
     Some(Source::Tree(walk, method))

@@ -182,7 +182,7 @@ impl Pool<'_> {
         drop(board);
 
         if let Some(frontier) = fresh {
-            walk.start(frontier, visitor);
+            walk.start(frontier);
         }
         let (nodes_before, work_before) = (walk.nodes(), walk.tree.work());
         let fuel = self.settings.slice * (1 + walk.frontier_work() / 50_000);

@@ -84,11 +84,7 @@ impl<T: Tree> Walk<T> {
     }
 
     /// Sets out on the scope at the tip of a frontier, and returns the rest of it.
-    pub(crate) fn start(
-        &mut self,
-        mut frontier: Frontier,
-        _visitor: &mut impl Visitor<T>,
-    ) -> Option<Frontier> {
+    pub(crate) fn start(&mut self, mut frontier: Frontier) -> Option<Frontier> {
         let rest = frontier.keep_tip();
         self.tree.start(&frontier.scope());
         self.root = frontier;

@@ -21,8 +21,8 @@ pub(super) struct Dfs {
 impl Dfs {
     pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
         let mut walk = Walk::new(settings.tree(model));
-        let mut catcher = Catcher { model: Arc::clone(model), caught: None };
-        walk.start(Frontier::whole(scope), &mut catcher);
+        let catcher = Catcher { model: Arc::clone(model), caught: None };
+        walk.start(Frontier::whole(scope));
         Self { settings: settings.clone(), walk, catcher, parallel: None, parallel_work: 0 }
     }
 

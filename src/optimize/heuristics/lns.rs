@@ -69,7 +69,7 @@ impl Method<()> for Lns<'_> {
         }
         let scope = self.neighborhoods.around(&hand.options, *size as usize, &mut self.random);
         walk.tree.aim_at(hand.score.saturating_add(1));
-        walk.start(Frontier::whole(&scope), hand);
+        walk.start(Frontier::whole(&scope));
         let change = if walk.run(hand, fuel) == Pause::Finished { WIDER } else { NARROWER };
         *size = (*size * change).min(hand.options.len() as f32).max(2.0);
         self.work += hand.options.len() as u64 * 100;
