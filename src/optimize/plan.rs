@@ -59,12 +59,13 @@ pub(super) fn helpers<'a>(
     if root.simplex.is_none() && model.item_count() <= SIMPLEX_ITEMS {
         // Scaling is slow to settle under multiplicities and penalties, and cannot see colours.
         let has_penalties = root.spread > 16.0 * root.grain;
-        let primary = model.items().filter(|&item| model.demand(item).primary).count();
-        let (slices, share) =
-            match model.has_multiplicities() || model.shade_count() > 0 || has_penalties {
-                true => (0, 3.0),
-                false => ((primary.pow(2) as u64 / 1000).clamp(10, 500), 2.0),
-            };
+        // The program's own work grows at least with the square of its rows.
+        let square = model.items().filter(|&item| model.demand(item).primary).count().pow(2) as u64;
+        let (slices, share) = match model.has_multiplicities() || model.shade_count() > 0 {
+            true => (0, 3.0),
+            false if has_penalties => ((square / 5000).min(150), 3.0),
+            false => ((square / 1000).clamp(10, 500), 2.0),
+        };
         let challenger = || Challenger::new(context, root, solved);
         helpers.add(MethodId::Simplex, slices * slice, Share::Fixed(share), challenger);
     }
