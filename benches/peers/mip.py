@@ -1,4 +1,4 @@
-"""Gives a problem in Knuth's format, without colours, to HiGHS or CP-SAT on one thread.
+"""Gives a problem in Knuth's format to HiGHS or CP-SAT on one thread.
 
     mip.py {HiGHS,CP-SAT} {first,cost} CAP < problem
 
@@ -28,14 +28,22 @@ def read(text: str) -> tuple[list[Item], list[int]]:
             continue
         numbers = (bounds or f"{low}:1").split(":")
         items[name] = Item(int(numbers[0]), int(numbers[-1]))
-    costs = [0] * len(options)
+    costs, refusals, rows = [0] * len(options), {}, []
     for option, words in enumerate(options):
         for word in words:
             if word.startswith("|"):
                 costs[option] += int(word[1:])
-            else:
+            elif word in items:
                 items[word].options.append(option)
-    return list(items.values()), costs
+            else:
+                # A colour either takes its item or is refused, which rules its options out.
+                if word not in refusals:
+                    taking, refusals[word] = len(costs), len(costs) + 1
+                    costs += [0, 0]
+                    items[word.partition(":")[0]].options.append(taking)
+                    rows.append(Item(1, 1, [taking, refusals[word]]))
+                rows.append(Item(0, 1, [option, refusals[word]]))
+    return [*items.values(), *rows], costs
 
 
 def highs(items: list[Item], costs: list[int], cap: float) -> tuple[str, float]:
