@@ -1,6 +1,6 @@
 //! One round on the planes of 512 queries' nodes: forced moves, then a verdict on each.
 
-use super::{Compiled, PASSES_A_STAGE};
+use super::compiled::{Compiled, PASSES_A_STAGE};
 use crate::engine::bitsliced::columns::Tightest;
 use crate::engine::bitsliced::plane::{Slab, none, transpose};
 use crate::engine::bitsliced::propagate::{LIFETIME_BITS, Vitals, steps_survived};

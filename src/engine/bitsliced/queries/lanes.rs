@@ -4,9 +4,10 @@
 //! of another. Help changes which solution comes first, so a helped query that is to give a
 //! solution must find it to be the only one, or begin again alone.
 
+use super::compiled::Compiled;
 use super::judge::{Batch, Verdict};
+use super::questions::{Questions, Reply, Want};
 use super::weights::Weights;
-use super::{Compiled, Questions, Reply, Want};
 use crate::engine::bitsliced::plane::{GROUPS, LANES, Slab};
 use crate::engine::table::clear;
 use crate::simd::{Line, Simd};

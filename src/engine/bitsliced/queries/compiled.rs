@@ -1,0 +1,107 @@
+//! A problem, made ready for any number of queries.
+
+use crate::engine::Scope;
+use crate::engine::bitsliced::columns::Columns;
+use crate::engine::bitsliced::overlaps::Overlaps;
+use crate::engine::bitsliced::propagate::{LIFETIME_BITS, Propagator, Wiring};
+use crate::engine::subproblem::Subproblem;
+use crate::engine::table::{Numbering, Table, clear, contains, set};
+use crate::problem::Model;
+use crate::simd::Cpu;
+
+/// Each node costs a lane as much as the whole problem, which larger ones do not repay.
+const MAX_OPTIONS: usize = 4096;
+const MAX_ITEMS: usize = 8192;
+const MAX_ENTRIES: usize = 40_000;
+/// With larger items or longer options than these on average, forced moves are few and overlaps many.
+const SPARSE_ITEM_SIZE: usize = 16;
+const SHORT_OPTION: usize = 8;
+/// Singles are not kept between rounds, so only a stage's second pass can tell which are new.
+pub(super) const PASSES_A_STAGE: usize = 2;
+
+/// A problem as a program on planes. Its options keep their numbers.
+pub(crate) struct Compiled {
+    pub(super) cpu: Cpu,
+    pub(super) table: Table,
+    pub(super) usable: Vec<u64>,
+    /// For each usable option, one of its needy items.
+    pub(super) homes: Vec<u16>,
+    pub(super) columns: Columns,
+    /// The programs of a round, the largest last. Were a round to depend on the other lanes, so
+    /// would a lane's search.
+    pub(super) stages: Vec<Propagator>,
+    /// The item of each step of a round.
+    pub(super) culprits: Vec<u16>,
+}
+
+impl Compiled {
+    /// Whether a problem is small enough, has neither colours nor multiplicities, and needs an option.
+    pub(crate) fn can_hold(model: &Model) -> bool {
+        (1..=MAX_OPTIONS).contains(&model.option_count())
+            && model.item_count() <= MAX_ITEMS
+            && model.entry_count() <= MAX_ENTRIES
+            && model.shade_count() == 0
+            && !model.has_multiplicities()
+            && model.items().any(|item| model.demand(item).primary)
+    }
+
+    pub(crate) fn new(cpu: Cpu, model: &Model) -> Self {
+        debug_assert!(Self::can_hold(model));
+        let Subproblem { options, quotas } = Subproblem::whole(model, None);
+        let whole = Subproblem { options: model.options().collect(), quotas };
+        let table = Table::new(model, whole, &mut Numbering::default());
+        let mut usable = vec![0; table.column_words];
+        options.iter().for_each(|&option| set(&mut usable, option as usize));
+        let home = |option| table.cells(option).iter().map(|cell| cell.item as u16).min();
+        let homes = (0..table.options.len()).map(|option| home(option).unwrap_or(0)).collect();
+
+        // After the options come an empty plane and a full one.
+        let empty = 64 * table.column_words;
+        let open = |item| empty + usize::from(item < table.needy);
+        let wiring =
+            Wiring { option_count: table.options.len(), open, empty, first_free: empty + 2 };
+        let columns = Columns::new(&table, empty, |_| true);
+        let cells = table.needy_cell_count();
+        let is_sparse =
+            cells <= (SPARSE_ITEM_SIZE * table.needy).min(SHORT_OPTION * table.options.len());
+        let overlaps = (is_sparse.then(|| Overlaps::new(&table, &columns)))
+            .filter(|overlaps| overlaps.cut_count().max(overlaps.most_groups()) <= 4 * table.needy)
+            .unwrap_or_else(|| Overlaps::ignored(columns.len()));
+        // Locked candidates nearly double the cost of a pass, and find little before the singles.
+        let singles_first = is_sparse.then(|| overlaps.without_groups());
+        let stages = singles_first.iter().chain([&overlaps]);
+        let stages = Vec::from_iter(stages.map(|stage| Propagator::new(&columns, stage, &wiring)));
+
+        let mut culprits = Vec::new();
+        stages.iter().for_each(|stage| culprits.extend(stage.visits.repeat(PASSES_A_STAGE)));
+        culprits.extend(0..table.needy as u16);
+        culprits.truncate(1 << LIFETIME_BITS);
+        Self { cpu, table, usable, homes, columns, stages, culprits }
+    }
+
+    /// Its planes hold those of the other stages.
+    pub(super) fn last_stage(&self) -> &Propagator {
+        self.stages.last().expect("a round has a stage")
+    }
+
+    /// Writes the options that a scope allows.
+    pub(crate) fn allow(&self, scope: &Scope, options: &mut [u64]) {
+        options.copy_from_slice(&self.usable);
+        scope.forbidden.iter().for_each(|&option| clear(options, option as usize));
+        for option in scope.required.iter().map(|&option| option as usize) {
+            if !contains(options, option) {
+                return options.fill(0);
+            }
+            for cell in self.table.cells(option) {
+                let rivals = self.table.column(cell.item as usize);
+                options.iter_mut().zip(rivals).for_each(|(word, rivals)| *word &= !rivals);
+            }
+            set(options, option);
+        }
+    }
+
+    /// A lane's share of the work of a round.
+    pub(super) fn node_work(&self) -> u64 {
+        20 + (PASSES_A_STAGE * self.stages.len() + 1) as u64 * self.columns.work() / 128
+    }
+}
