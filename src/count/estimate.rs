@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::mean::Mean;
+use super::plan::may_sweep;
 use super::sweep::{Keeps, Sweep, Swept};
 use super::visitor::{Counter, Total, tree};
 use super::{Count, CountState, count};
@@ -22,6 +23,8 @@ use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, T
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// The shares of the time at which the trial of a count, the trial of a sweep and the samples end.
 const PHASES: [f64; 3] = [0.2, 0.6, 1.0];
+/// A search is a long one if the trial covers less than this share of its tree.
+const BARELY_BEGUN: f64 = 1e-4;
 /// A sweep gets this much work even when the time is up, since less would tell nothing.
 const LEAST_TRIAL: u64 = 40_000_000;
 /// The most work spent on the subtree of one sample.
@@ -144,10 +147,13 @@ pub(crate) fn estimate(task: &Task) -> Estimate {
         return Estimate::counted(state.found, start.elapsed(), visits);
     }
 
-    // A sweep that the trial's plan held back would not lead in the count either.
+    // A sweep that the trial's plan held back would not lead in the count either. But the clock may
+    // have ended the trial before the sweep's turn, which matters if the search is a long one.
     let searched = stats.work_of(MethodId::Dfs) + stats.work_of(MethodId::Bitsliced);
     let is_favored = stats.work_of(MethodId::Sweep) > searched / 2;
-    let swept = is_favored.then(|| by_sweep(task, [&sweeping, &end])).flatten();
+    let is_long = state.left.iter().map(Frontier::share).sum::<f64>() > 1.0 - BARELY_BEGUN;
+    let may_lead = is_favored || (is_long && may_sweep(task));
+    let swept = may_lead.then(|| by_sweep(task, [&sweeping, &end])).flatten();
     match swept {
         Some(swept) if swept.exact.is_some() || swept.solutions() > 0.0 => swept,
         _ => {
@@ -276,6 +282,15 @@ mod tests {
     fn assert_near(mean: &Mean, tolerance: f64) {
         let (miss, error) = (mean.ln_mean().exp() - TILINGS, mean.ln_standard_error().exp());
         assert!(miss.abs() < 3.0 * error && error < tolerance * TILINGS, "{miss:e}, {error:e}");
+    }
+
+    #[test]
+    fn a_trial_that_is_cut_short_does_not_rule_out_the_sweep() {
+        let problem = dominoes();
+        for slices in 0..12 {
+            let estimate = problem.search().threads(1).stop_after(slices).estimate().unwrap();
+            assert_eq!(estimate.exact().map(Count::to_f64), Some(TILINGS), "{slices} slices");
+        }
     }
 
     #[test]

@@ -81,7 +81,7 @@ fn add_sweep<T, M: Method<T> + 'static>(
     }
 }
 
-fn may_sweep(Task { model, settings, .. }: &Task) -> bool {
+pub(super) fn may_sweep(Task { model, settings, .. }: &Task) -> bool {
     settings.memo_size > 0
         && settings.engine != Engine::Learn
         && model.entry_count() + model.item_count() <= MAX_SIZE
