@@ -15,6 +15,7 @@ use super::console::output;
 
 const MAX_THREADS: usize = 1024;
 
+/// The heading in `--help` of the flags that choose a question.
 pub(super) const QUESTION: &str = "Question";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
@@ -29,10 +30,7 @@ pub(super) enum Format {
 
 impl Format {
     pub(super) fn or_default(chosen: Option<Self>) -> Self {
-        chosen.unwrap_or_else(|| match output::is_terminal() {
-            true => Self::Pretty,
-            false => Self::Text,
-        })
+        chosen.unwrap_or_else(|| if output::is_terminal() { Self::Pretty } else { Self::Text })
     }
 
     pub(super) fn is_drawn(self) -> bool {
@@ -68,12 +66,13 @@ pub(super) struct Common {
 }
 
 impl Common {
+    /// The files to read. If none was named, that is `-`, for standard input.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> + Send {
         let stdin = self.files.is_empty().then_some(Path::new("-"));
         self.files.iter().map(PathBuf::as_path).chain(stdin)
     }
 
-    /// The name to give with an answer from this file, which is none if it is the only one.
+    /// Returns `name` if there are several files, so that an answer has to say which it is for.
     pub(super) fn name_among_files(&self, name: &Arc<str>) -> Option<Arc<str>> {
         (self.files.len() > 1).then(|| name.clone())
     }
@@ -118,9 +117,11 @@ impl Effort {
     ///
     /// Each puzzle has a seed of its own, from its `number`, so that equal ones get other answers.
     pub(super) fn apply(&self, mut search: Search, number: usize) -> Search {
+        /// 2^64 over the golden ratio, whose multiples lie far apart.
         const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
         if let Some(seed) = self.seed {
-            search = search.seed(seed ^ STRIDE.wrapping_mul(number as u64 - 1));
+            let puzzles_before = number as u64 - 1;
+            search = search.seed(seed ^ STRIDE.wrapping_mul(puzzles_before));
         }
         search.engine(self.engine)
     }
@@ -202,21 +203,21 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Reads `4096`, `512M` or `1.5GiB`. The units are powers of 1024.
 fn size(text: &str) -> Result<usize, &'static str> {
-    let upper = text.to_ascii_uppercase();
-    let number = upper.trim_end_matches(char::is_alphabetic);
-    let shift = match &upper[number.len()..] {
-        "" | "B" => Some(0),
-        "K" | "KB" | "KIB" => Some(10),
-        "M" | "MB" | "MIB" => Some(20),
-        "G" | "GB" | "GIB" => Some(30),
-        "T" | "TB" | "TIB" => Some(40),
-        _ => None,
+    const EXPECTED: &str = "expected a size, such as 512M or 4G";
+    let text = text.to_ascii_uppercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = &text[number.len()..];
+    let unit_bytes: u64 = match unit {
+        "" | "B" => 1,
+        "K" | "KB" | "KIB" => 1 << 10,
+        "M" | "MB" | "MIB" => 1 << 20,
+        "G" | "GB" | "GIB" => 1 << 30,
+        "T" | "TB" | "TIB" => 1 << 40,
+        _ => return Err(EXPECTED),
     };
-    match (number.trim().parse::<f64>(), shift) {
-        (Ok(number), Some(shift)) if number >= 0.0 => {
-            Ok((number * (1u64 << shift) as f64) as usize)
-        }
-        _ => Err("expected a size, such as 512M or 4G"),
+    match number.trim().parse::<f64>() {
+        Ok(number) if number >= 0.0 => Ok((number * unit_bytes as f64) as usize),
+        _ => Err(EXPECTED),
     }
 }
 

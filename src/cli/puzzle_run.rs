@@ -15,6 +15,10 @@ use super::flags::{Effort, Format};
 
 /// A count or an optimisation that takes longer than this is worth all the threads.
 const SLOW: Duration = Duration::from_millis(500);
+/// Under a shorter time limit, a try beside others would waste too much of it.
+const SHORTEST_LIMIT_FOR_TRIAL: Duration = SLOW.saturating_mul(4);
+/// The progress bar counts puzzles, until one that is not the first has taken this long.
+const OWN_BAR_DELAY: Duration = SLOW.saturating_mul(2);
 /// The most answers that a puzzle may hold back until its place in the output comes.
 const MAX_HELD: usize = 64;
 
@@ -48,7 +52,8 @@ impl<'a> Plan<'a> {
 
     /// A run on one thread beside others, which holds back what it has to say.
     pub(super) fn beside_others(self, number: usize) -> PuzzleRun<'a> {
-        PuzzleRun { held: Some(Held::default()), ..Plan { threads: 1, ..self }.alone(number) }
+        let on_one_thread = Plan { threads: 1, ..self };
+        PuzzleRun { held: Some(Held::default()), ..on_one_thread.alone(number) }
     }
 }
 
@@ -66,14 +71,15 @@ impl<T: Into<Failure>> From<T> for Halt {
     }
 }
 
-enum Entry {
+/// Something that a run has to say.
+enum Output {
     Answer(Answer),
     Gap,
     Message(Message),
     Status(Status),
 }
 
-impl Entry {
+impl Output {
     fn print(self) {
         match self {
             Self::Answer(answer) => answer.print(),
@@ -84,24 +90,24 @@ impl Entry {
     }
 }
 
-/// What a run had to say.
+/// The output of a run, held back until that of the puzzles before it is printed.
 #[derive(Default)]
 pub(super) struct Held {
     /// Most runs say one thing, which needs no allocation.
-    first: Option<Entry>,
-    rest: Vec<Entry>,
+    first: Option<Output>,
+    rest: Vec<Output>,
 }
 
 impl Held {
-    fn push(&mut self, entry: Entry) {
+    fn push(&mut self, output: Output) {
         match self.first {
-            None => self.first = Some(entry),
-            Some(_) => self.rest.push(entry),
+            None => self.first = Some(output),
+            Some(_) => self.rest.push(output),
         }
     }
 
     pub(super) fn print(self) {
-        self.first.into_iter().chain(self.rest).for_each(Entry::print);
+        self.first.into_iter().chain(self.rest).for_each(Output::print);
     }
 }
 
@@ -117,6 +123,7 @@ pub(super) struct PuzzleRun<'a> {
     /// The puzzle's file, if each answer is to name it.
     pub(super) file: Option<Arc<str>>,
     shows_stats: bool,
+    /// `None` if the run is alone, and prints as it goes.
     held: Option<Held>,
 }
 
@@ -149,17 +156,19 @@ impl PuzzleRun<'_> {
         self.held.unwrap_or_default()
     }
 
-    /// Gives a search this run's settings. Its count stands for `divisor` times fewer solutions.
+    /// Gives a search this run's settings. The progress bar divides its count by `divisor`.
     pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
-        let (started, is_alone) = (self.started, self.held.is_none());
-        let (is_first, scale) = (self.number == 1, self.cost_scale);
         let mut search = self.plan.effort.apply(search, self.number).threads(self.plan.threads);
         if let Some(limit) = self.time_limit {
             search = search.time_limit(limit.saturating_sub(self.elapsed()));
         }
+        let started = self.started;
+        let scale = self.cost_scale;
+        let is_alone = self.held.is_none();
+        let is_first = self.number == 1;
         search.cancel_token(signals::token()).on_progress(move |progress| {
             output::flush();
-            if is_alone && (is_first || started.elapsed() > 2 * SLOW) {
+            if is_alone && (is_first || started.elapsed() > OWN_BAR_DELAY) {
                 progress::show(|| reading(progress, divisor, scale));
             }
         })
@@ -168,12 +177,15 @@ impl PuzzleRun<'_> {
     /// Runs a verb that gains from threads. Beside others, it is given up if it proves slow.
     pub(super) fn run_or_give_up<T>(
         &mut self,
-        search: Search,
+        mut search: Search,
         verb: impl FnOnce(&Search) -> Result<Outcome<T>, gavotte::Error>,
     ) -> Result<Outcome<T>, Halt> {
-        let has_time_for_two = self.time_limit.is_none_or(|limit| limit > 4 * SLOW);
-        let is_trial = self.held.is_some() && has_time_for_two;
-        let outcome = verb(&if is_trial { search.time_limit(SLOW) } else { search })?;
+        let can_try_twice = self.time_limit.is_none_or(|limit| limit > SHORTEST_LIMIT_FOR_TRIAL);
+        let is_trial = self.held.is_some() && can_try_twice;
+        if is_trial {
+            search = search.time_limit(SLOW);
+        }
+        let outcome = verb(&search)?;
         if is_trial && outcome.stop() == Some(Stop::TimeLimit) {
             return Err(Halt::TooLong);
         }
@@ -197,22 +209,22 @@ impl PuzzleRun<'_> {
         if let Some(file) = &self.file {
             answer = answer.in_file(file, self.format());
         }
-        self.say(Entry::Answer(answer));
+        self.say(Output::Answer(answer));
     }
 
     pub(super) fn leave_gap(&mut self) {
-        self.say(Entry::Gap);
+        self.say(Output::Gap);
     }
 
     pub(super) fn tell(&mut self, message: Message) {
-        self.say(Entry::Message(message));
+        self.say(Output::Message(message));
     }
 
     pub(super) fn end_as(&mut self, status: Status) {
-        self.say(Entry::Status(status));
+        self.say(Output::Status(status));
     }
 
-    /// For a run that has shown the statistics of its real search.
+    /// Turns `--stats` off for the rest of the run, whose main search has shown its own.
     pub(super) fn without_stats(&mut self) -> &mut Self {
         self.shows_stats = false;
         self
@@ -220,22 +232,24 @@ impl PuzzleRun<'_> {
 
     pub(super) fn stats(&mut self, stats: Stats) {
         if self.shows_stats {
-            let (nodes, time) = (stats.nodes(), self.elapsed());
-            self.tell(Message::note(format!("{nodes} nodes in {time:.2?}\n{stats}")));
+            let totals = format!("{} nodes in {:.2?}", stats.nodes(), self.elapsed());
+            self.tell(Message::note(format!("{totals}\n{stats}")));
         }
     }
 
-    fn say(&mut self, entry: Entry) {
+    fn say(&mut self, output: Output) {
         match &mut self.held {
-            Some(held) => held.push(entry),
-            None => entry.print(),
+            Some(held) => held.push(output),
+            None => output.print(),
         }
     }
 }
 
+/// What the progress bar says of a search.
 fn reading(progress: &Progress, divisor: u64, scale: CostScale) -> Reading {
     let count = progress.count().and_then(|count| count.checked_div(divisor));
-    let [best, bound] = [progress.best(), progress.bound()].map(|cost| Some(scale.format(cost?)));
+    let best = progress.best().map(|cost| scale.format(cost));
+    let bound = progress.bound().map(|cost| scale.format(cost));
     let found = match (count, best, bound) {
         (Some(count), ..) => format!("{count} found"),
         (_, Some(best), Some(bound)) => format!("best {best}, bound {bound}"),

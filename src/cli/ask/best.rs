@@ -48,7 +48,9 @@ pub(crate) fn all_best<S: Scored>(
     goal: Goal,
     limit: Option<u64>,
 ) -> Result<(), Halt> {
-    let (format, scale, puzzle) = (run.format(), run.cost_scale, run.number());
+    let format = run.format();
+    let scale = run.cost_scale;
+    let puzzle = run.number();
     let outcome = optimize(run, search.clone(), goal)?;
     if format != Format::Json {
         run.leave_gap();
@@ -68,17 +70,17 @@ pub(crate) fn all_best<S: Scored>(
             Format::Json => {
                 as_json(&outcome, subject, Some(&solution), scale).with("puzzle", puzzle).into()
             }
-            _ => subject
-                .show(&solution, format)
-                .headed(&S::heading(&scale.format(solution.cost()), format)),
+            _ => proved(subject, &solution, format, scale),
         });
     }
     run.stats(ties.stats());
     Ok(())
 }
 
+/// Prints the solutions of an optimisation, proved or not, or says that there are none.
 pub(crate) fn report_best<S: Scored>(run: &mut PuzzleRun, outcome: &Outcome<Best>, subject: &S) {
-    let (best, is_stopped) = (outcome.so_far(), outcome.stop().is_some());
+    let best = outcome.so_far();
+    let is_stopped = outcome.stop().is_some();
     if is_stopped {
         run.end_as(Status::Stopped);
     }
@@ -88,17 +90,12 @@ pub(crate) fn report_best<S: Scored>(run: &mut PuzzleRun, outcome: &Outcome<Best
             Format::Json => as_json(outcome, subject, Some(solution), scale).into(),
             format if is_stopped => {
                 let place = if rank == 0 { "best" } else { "next" };
-                let words = stopped(
-                    &format!("{place} so far {}", scale.format(solution.cost())),
-                    best,
-                    scale,
-                );
+                let cost = scale.format(solution.cost());
+                let words = stopped(&format!("{place} so far {cost}"), best, scale);
                 let colon = if format == Format::Line { ":" } else { "" };
                 subject.show(solution, format).headed(&(words + colon))
             }
-            format => subject
-                .show(solution, format)
-                .headed(&S::heading(&scale.format(solution.cost()), format)),
+            format => proved(subject, solution, format, scale),
         });
     }
     if best.solutions().is_empty() {
@@ -107,13 +104,21 @@ pub(crate) fn report_best<S: Scored>(run: &mut PuzzleRun, outcome: &Outcome<Best
             let words = stopped("no solution found so far", best, scale);
             run.answer(Answer::words(run.format(), words, json));
         } else {
-            subject.answer_none(run, S::NONE.0, json);
-            run.end_as(S::NONE.1);
+            let (words, status) = S::NONE;
+            subject.answer_none(run, words, json);
+            run.end_as(status);
             explain_none(run, subject);
         }
     }
 }
 
+/// A solution under the heading of its proved value, in any format but JSON.
+fn proved<S: Scored>(subject: &S, solution: &Solution, format: Format, scale: CostScale) -> Answer {
+    let heading = S::heading(&scale.format(solution.cost()), format);
+    subject.show(solution, format).headed(&heading)
+}
+
+/// The words for a stopped optimisation: what is `known`, and the bound if there is one.
 fn stopped(known: &str, best: &Best, scale: CostScale) -> String {
     match best.bound() {
         Some(bound) => format!("stopped: {known}, bound {}", scale.format(bound)),
@@ -127,7 +132,8 @@ fn as_json<S: Scored>(
     solution: Option<&Solution>,
     scale: CostScale,
 ) -> Json {
-    let (best, value) = (outcome.so_far(), solution.map(Solution::cost));
+    let best = outcome.so_far();
+    let value = solution.map(Solution::cost);
     // Once the ranking is proved, each solution bounds all that come after it.
     let (status, bound) = match (outcome.stop(), solution) {
         (Some(_), _) => ("stopped", best.bound()),

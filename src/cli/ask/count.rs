@@ -20,7 +20,7 @@ pub(crate) fn count(
     Ok(())
 }
 
-/// Limits a count to so many of the subject's solutions.
+/// Ends a count at `limit` of the subject's solutions, each of which may be several of the problem's.
 pub(crate) fn with_count_limit(
     search: Search,
     subject: &impl Subject,
@@ -48,12 +48,14 @@ pub(crate) fn report_count(
     }
 }
 
+/// Prints the `count` at which a search was stopped. `puzzle` is the number to give in JSON.
 pub(super) fn stopped_count(run: &mut PuzzleRun, count: &Count, puzzle: Option<usize>) {
     let json = counted("stopped", count, false).with_some("puzzle", puzzle);
     run.end_as(Status::Stopped);
     run.answer(Answer::words(run.format(), format!("stopped: at least {count}"), json));
 }
 
+/// Prints whether there is no solution, one, or several.
 pub(crate) fn unique(
     run: &mut PuzzleRun,
     search: Search,

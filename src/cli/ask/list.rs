@@ -39,7 +39,8 @@ pub(crate) fn first_with_verdict(
     subject: &impl Subject,
 ) -> Result<(), Halt> {
     let mut solutions = run.equip(search, 1).limit(2).solutions()?;
-    let (first, second) = (solutions.next(), solutions.next());
+    let first = solutions.next();
+    let second = solutions.next();
     run.stats(solutions.stats());
     let verdict = match second {
         None => "the only solution",
@@ -65,19 +66,23 @@ pub(crate) fn all(
 ) -> Result<(), Halt> {
     let mut search = run.equip(search, 1);
     // The search cannot know which of its solutions are repeats.
-    if let Some(limit) = limit.filter(|_| subject.divisor() == 1) {
+    if let Some(limit) = limit
+        && subject.divisor() == 1
+    {
         search = search.limit(limit);
     }
     let mut solutions = search.solutions()?;
-    if let Some(found) = print_each(run, &mut solutions, subject, limit)? {
-        stopped_count(run, &found.into(), Some(run.number()));
+    if let ListEnd::Stopped { printed } = print_each(run, &mut solutions, subject, limit)? {
+        stopped_count(run, &printed.into(), Some(run.number()));
     }
     run.stats(solutions.stats());
     Ok(())
 }
 
-/// Solutions drawn uniformly. Each of the subject's has exactly one that is no repeat, so drawing
-/// again after a repeat keeps them uniform.
+/// Prints `wanted` solutions, drawn uniformly.
+///
+/// Exactly one of the problem's solutions stands for each of the subject's, and the others are
+/// repeats. So drawing again after a repeat keeps the sample uniform.
 pub(crate) fn sample(
     run: &mut PuzzleRun,
     search: Search,
@@ -86,7 +91,9 @@ pub(crate) fn sample(
 ) -> Result<(), Halt> {
     let draws = if subject.divisor() == 1 { wanted } else { u64::MAX };
     let mut samples = run.equip(search, 1).sample(draws)?;
-    if let Some(drawn) = print_each(run, &mut samples, subject, Some(wanted))? {
+    if let ListEnd::Stopped { printed: drawn } =
+        print_each(run, &mut samples, subject, Some(wanted))?
+    {
         let json = Json::status("stopped").with("samples", drawn).with("puzzle", run.number());
         let words = format!("stopped: {drawn} of {wanted} samples drawn");
         run.end_as(Status::Stopped);
@@ -96,19 +103,25 @@ pub(crate) fn sample(
     Ok(())
 }
 
-/// Prints solutions up to a limit, or `none`. After a stop, it says how many it has printed.
+enum ListEnd {
+    Complete,
+    Stopped { printed: u64 },
+}
+
+/// Prints up to `limit` solutions, or `none` if there are none.
 fn print_each(
     run: &mut PuzzleRun,
     solutions: &mut Solutions,
     subject: &impl Subject,
     limit: Option<u64>,
-) -> Result<Option<u64>, Halt> {
-    let (format, puzzle) = (run.format(), Some(run.number()));
+) -> Result<ListEnd, Halt> {
+    let format = run.format();
+    let puzzle = Some(run.number());
     if format != Format::Json {
         run.leave_gap();
     }
     let mut found = 0;
-    while Some(found) != limit
+    while limit.is_none_or(|limit| found < limit)
         && let Some(next) = solutions.next()
     {
         match next {
@@ -118,13 +131,13 @@ fn print_each(
                 run.answer(solved(subject, &solution, format, puzzle));
                 found += 1;
             }
-            Err(_) => return Ok(Some(found)),
+            Err(_) => return Ok(ListEnd::Stopped { printed: found }),
         }
     }
     if found == 0 {
         none(run, subject, puzzle);
     }
-    Ok(None)
+    Ok(ListEnd::Complete)
 }
 
 fn solved(

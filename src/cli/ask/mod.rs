@@ -30,7 +30,8 @@ pub(super) trait Subject {
     /// Adds a solution to a JSON answer.
     fn describe(&self, solution: &Solution, json: Json) -> Json;
 
-    /// Answers that there is no solution, in these words or this JSON and whatever it can add.
+    /// Answers that there is no solution, with `words` or `json` as the format asks. A subject may
+    /// add what it knows of the cause.
     fn answer_none(&self, run: &mut PuzzleRun, words: &str, json: Json) {
         run.answer(Answer::words(run.format(), words, json));
     }

@@ -5,7 +5,7 @@ use gavotte::Count;
 use crate::cli::answer::{Answer, Json};
 use crate::cli::flags::Format;
 
-/// A count that has ended, at its limit or below.
+/// The answer for a count that was not stopped: exact, or "at least" if it reached `limit`.
 pub(crate) fn tally(format: Format, count: &Count, limit: Option<u64>) -> Answer {
     let (words, json) = match limit.map(Count::from).filter(|limit| count >= limit) {
         Some(limit) => (format!("at least {limit}"), counted("solved", &limit, false)),

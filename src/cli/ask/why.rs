@@ -1,5 +1,7 @@
 //! One solution, or a conflict that shows why there is none.
 
+use std::collections::BTreeMap;
+
 use gavotte::{Conflict, Item, OptionId, Search};
 use serde::Serialize;
 
@@ -13,7 +15,7 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// A conflict in the puzzle's own words. Options are numbered from 1.
 #[derive(Serialize)]
-struct Named {
+struct NamedConflict {
     items: Vec<String>,
     required: Vec<usize>,
     forbidden: Vec<usize>,
@@ -40,7 +42,7 @@ pub(crate) fn first_or_why(
         return Ok(());
     };
     let numbers = |options: &[OptionId]| options.iter().map(|id| id.index() + 1).collect();
-    let named = Named {
+    let named = NamedConflict {
         items: conflict.items().iter().copied().map(name).collect(),
         required: numbers(conflict.required()),
         forbidden: numbers(conflict.forbidden()),
@@ -57,7 +59,7 @@ pub(crate) fn first_or_why(
     Ok(())
 }
 
-impl Named {
+impl NamedConflict {
     fn lines(&self, conflict: &Conflict) -> Vec<String> {
         let words = |numbers: &[usize]| Vec::from_iter(numbers.iter().map(usize::to_string));
         let members = [
@@ -69,8 +71,8 @@ impl Named {
         let mut lines = vec!["none".to_owned()];
         lines.extend(listed.map(|(title, words)| format!("{title}: {}", words.join(" "))));
         if let (Some((needed, allowed)), Some(weights)) = (conflict.sums(), conflict.weights()) {
-            let (needing, allowing) =
-                (self.side(weights, 1, "need"), self.side(weights, -1, "allow"));
+            let needing = self.side(weights, 1, "need");
+            let allowing = self.side(weights, -1, "allow");
             lines.push(format!("{needing} {needed}; {allowing} {allowed}"));
         }
         if !self.minimal {
@@ -79,23 +81,28 @@ impl Named {
         lines
     }
 
-    /// The items whose weights have this sign, in groups of one weight, and what they do.
+    /// One side of a counting argument, such as "a b and c (counting 2 each) need". It names the
+    /// items whose weights have this `sign`, grouped by weight, and ends with the `verb`.
     fn side(&self, weights: &[i64], sign: i64, verb: &str) -> String {
-        let mut members: Vec<_> =
-            weights.iter().map(|weight| weight * sign).zip(&self.items).collect();
-        members.retain(|&(weight, _)| weight > 0);
-        members.sort_by_key(|&(weight, _)| weight);
-        let groups = members.chunk_by(|a, b| a.0 == b.0).map(|group| {
-            let names = match group {
-                [first, _, _, _, _, .., last] => format!("{} … {}", first.1, last.1),
-                _ => Vec::from_iter(group.iter().map(|member| member.1.as_str())).join(" "),
-            };
-            match group[0].0 {
-                1 => names,
-                weight => format!("{names} (counting {weight} each)"),
+        let mut by_weight: BTreeMap<i64, Vec<&str>> = BTreeMap::new();
+        for (item, weight) in self.items.iter().zip(weights) {
+            if weight * sign > 0 {
+                by_weight.entry(weight * sign).or_default().push(item);
             }
-        });
-        let ending = if members.len() == 1 { "s" } else { "" };
-        format!("{} {verb}{ending}", Vec::from_iter(groups).join(" and "))
+        }
+        let groups = Vec::from_iter(by_weight.iter().map(|(&weight, items)| group(items, weight)));
+        let item_count: usize = by_weight.values().map(Vec::len).sum();
+        let ending = if item_count == 1 { "s" } else { "" };
+        format!("{} {verb}{ending}", groups.join(" and "))
     }
+}
+
+/// Names items that have the same weight. A long list is given by its ends.
+fn group(items: &[&str], weight: i64) -> String {
+    const MAX_LISTED: usize = 5;
+    let names = match items {
+        [first, .., last] if items.len() > MAX_LISTED => format!("{first} … {last}"),
+        _ => items.join(" "),
+    };
+    if weight == 1 { names } else { format!("{names} (counting {weight} each)") }
 }
