@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use foldhash::HashMap;
 
-use super::{Color, Demand, Entry, Item, Model, OptionId, Problem, costs};
+use super::{Color, Demand, Entry, FlatLists, Item, Model, OptionId, Problem, costs};
 use crate::error::{Error, ErrorKind};
 
 /// Items, options and entries share one range of `u32` node numbers in the engines.
@@ -49,9 +49,7 @@ impl Builder {
         let mut model = Model::default();
         model.demands.reserve(items);
         model.costs.reserve(options);
-        model.starts.reserve(options + 1);
-        model.starts.push(0);
-        model.entries.reserve(entries);
+        model.entries = FlatLists::with_capacity(options, entries);
         Self {
             model,
             tag: NEXT_TAG.fetch_add(1, Ordering::Relaxed),
@@ -93,15 +91,9 @@ impl Builder {
     /// Starts an option. One without a primary item keeps its id, but is never chosen.
     #[inline]
     pub fn option(&mut self) -> OptionBuilder<'_> {
-        self.drop_unfinished_option();
+        self.model.entries.discard_open_list();
         self.attempts += 1;
         OptionBuilder { builder: self, cost: 0, fault: None }
-    }
-
-    #[inline]
-    fn drop_unfinished_option(&mut self) {
-        let end = self.model.starts[self.model.option_count()];
-        self.model.entries.truncate(end as usize);
     }
 
     /// The costs of the options so far, for a reader that learns their scale as it goes.
@@ -116,7 +108,7 @@ impl Builder {
     /// If an item has bad bounds, a total of costs could overflow, or items, options and the items
     /// of all options together number more than 2^30.
     pub fn build(mut self) -> Result<Problem, Error> {
-        self.drop_unfinished_option();
+        self.model.entries.discard_open_list();
         let mut model = self.model;
         if model.item_count() + model.option_count() + model.entry_count() > MAX_SIZE {
             return Err(too_large());
@@ -197,7 +189,7 @@ impl OptionBuilder<'_> {
         let index = model.option_count();
         match (self.fault, i64::try_from(self.cost)) {
             (None, Ok(cost)) if model.entry_count() + index <= MAX_SIZE => {
-                model.starts.push(model.entry_count() as u32);
+                model.entries.close_list();
                 model.costs.push(cost);
                 Ok(OptionId::new(index))
             }
@@ -219,7 +211,7 @@ impl OptionBuilder<'_> {
             }
             Some(last) => {
                 *last = attempt;
-                return builder.model.entries.push(Entry { item: item.index, shade });
+                return builder.model.entries.push_value(Entry { item: item.index, shade });
             }
         };
         self.fault = self.fault.or(Some((kind, item.index)));

@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod costs;
+mod flat_lists;
 mod ids;
 mod labeled;
 mod model;
@@ -12,6 +13,7 @@ mod solution;
 use std::sync::Arc;
 
 pub use builder::{Builder, OptionBuilder};
+pub(crate) use flat_lists::FlatLists;
 pub use ids::{Color, Item, OptionId};
 pub use labeled::{LabeledBuilder, LabeledOptionBuilder};
 pub(crate) use model::{Demand, Entry, Model};

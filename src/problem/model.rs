@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::OptionId;
+use super::{FlatLists, OptionId};
 use crate::error::{Error, ErrorKind};
 
 /// How often an item is to be covered.
@@ -40,24 +40,16 @@ impl Entry {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     pub(super) demands: Vec<Demand>,
-    /// Option `o` owns `entries[starts[o]..starts[o + 1]]`.
-    pub(super) starts: Vec<u32>,
-    pub(super) entries: Vec<Entry>,
+    /// The entries of each option.
+    pub(super) entries: FlatLists<Entry>,
     pub(super) costs: Vec<i64>,
     pub(super) shade_count: usize,
     /// The number of each shade's colour, as the builder got it.
     pub(super) colors: Vec<u32>,
     pub(super) has_secondary_items: bool,
     pub(super) has_multiplicities: bool,
-    /// Built on first use, since a small search is over before it would pay.
-    columns: OnceLock<Columns>,
-}
-
-/// The options of each item.
-#[derive(Clone, Debug)]
-struct Columns {
-    starts: Vec<u32>,
-    options: Vec<u32>,
+    /// The options of each item. Built on first use, since a small search is over before it pays.
+    columns: OnceLock<FlatLists<u32>>,
 }
 
 impl Model {
@@ -70,7 +62,7 @@ impl Model {
     }
 
     pub(crate) fn entry_count(&self) -> usize {
-        self.entries.len()
+        self.entries.total()
     }
 
     /// The highest [`Entry::shade`].
@@ -109,50 +101,33 @@ impl Model {
     /// Where an option's entries stand among all entries.
     #[inline]
     pub(crate) fn span(&self, option: u32) -> Range<usize> {
-        self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize
+        self.entries.span(option as usize)
     }
 
     #[inline]
     pub(crate) fn entries(&self, option: u32) -> &[Entry] {
-        &self.entries[self.span(option)]
+        &self.entries[option]
     }
 
     /// An option without a primary item keeps its number, but is never chosen.
     #[inline]
     pub(crate) fn is_usable(&self, option: u32) -> bool {
         let is_primary = |entry: &Entry| self.demand(entry.item).primary;
-        match self.has_secondary_items {
-            true => self.entries(option).iter().any(is_primary),
-            false => !self.span(option).is_empty(),
+        if self.has_secondary_items {
+            self.entries(option).iter().any(is_primary)
+        } else {
+            !self.span(option).is_empty()
         }
     }
 
     /// The usable options that hold an item, ascending.
     pub(crate) fn options_of(&self, item: u32) -> &[u32] {
-        let Columns { starts, options } = self.columns.get_or_init(|| self.transpose());
-        &options[starts[item as usize] as usize..starts[item as usize + 1] as usize]
+        &self.columns.get_or_init(|| self.transpose())[item]
     }
 
-    fn transpose(&self) -> Columns {
-        let usable = || self.options().filter(|&option| self.is_usable(option));
-        let mut starts = vec![0; self.item_count() + 1];
-        for entry in usable().flat_map(|option| self.entries(option)) {
-            starts[entry.item as usize] += 1;
-        }
-        let mut total = 0;
-        for end in &mut starts {
-            total += *end;
-            *end = total;
-        }
-        // Filling each column from its end leaves `starts` at the beginnings.
-        let mut options = vec![0; total as usize];
-        for option in usable().rev() {
-            for entry in self.entries(option) {
-                starts[entry.item as usize] -= 1;
-                options[starts[entry.item as usize] as usize] = option;
-            }
-        }
-        Columns { starts, options }
+    fn transpose(&self) -> FlatLists<u32> {
+        let usable = self.options().filter(|&option| self.is_usable(option));
+        self.entries.transpose_of(usable, self.item_count(), |entry| entry.item)
     }
 
     /// The number of an option that a caller names.

@@ -20,7 +20,6 @@ impl Model {
             smaller.has_multiplicities |= demand.primary && demand != Demand::ONCE;
         }
         let mut shades = vec![0; self.shade_count() + 1];
-        smaller.starts.push(0);
         for option in self.options() {
             for entry in self.entries(option).iter().filter(|_| is_kept[option as usize]) {
                 let Some(item) = numbers[entry.item as usize] else { continue };
@@ -29,9 +28,9 @@ impl Model {
                     smaller.colors.push(self.color(entry.shade));
                     *shade = smaller.colors.len() as u32;
                 }
-                smaller.entries.push(Entry { item, shade: *shade });
+                smaller.entries.push_value(Entry { item, shade: *shade });
             }
-            smaller.starts.push(smaller.entry_count() as u32);
+            smaller.entries.close_list();
         }
         smaller.shade_count = smaller.colors.len();
         smaller.costs.clone_from(&self.costs);
