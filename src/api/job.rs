@@ -256,8 +256,8 @@ impl State {
 
     pub(super) fn share_left(&self) -> f64 {
         match self {
-            Self::Count { tally, .. } => tally.left.iter().map(|left| left.share()).sum(),
-            Self::Optimize { standing, .. } => standing.share_left(),
+            Self::Count { tally, .. } => tally.left.iter().map(|left| left.fraction()).sum(),
+            Self::Optimize { standing, .. } => standing.fraction_left(),
         }
     }
 }

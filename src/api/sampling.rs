@@ -85,9 +85,9 @@ impl Search {
         self.refuse_checkpoint()?;
         let task = self.task()?;
         let reporter = Reporter::new(self, 1.0);
-        let watcher = &mut |state: CountState, share_left| {
+        let watcher = &mut |state: CountState, fraction_left| {
             if let Some(reporter) = &reporter {
-                reporter.counted(share_left, state.found);
+                reporter.counted(fraction_left, state.found);
             }
             ControlFlow::Continue(())
         };
@@ -115,9 +115,9 @@ impl Search {
         self.refuse_checkpoint()?;
         let task = self.task()?;
         let reporter = Reporter::new(self, 1.0);
-        let watcher = &mut |share_left, found: u64| {
+        let watcher = &mut |fraction_left, found: u64| {
             if let Some(reporter) = &reporter {
-                reporter.counted(share_left, found.into());
+                reporter.counted(fraction_left, found.into());
             }
         };
         let (found, stop, stats) = count::possible(task, watcher);

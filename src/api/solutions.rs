@@ -88,12 +88,12 @@ impl Solutions {
         if let Some((reporter, ticker)) = &mut self.reporter
             && ticker.is_due()
         {
-            let share_left = match &self.source {
-                Source::Listing(enumerator) => enumerator.share_left(),
-                Source::Sampling(sampler) => sampler.share_left(),
-                Source::Ties(ties) => ties.share_left(),
+            let fraction_left = match &self.source {
+                Source::Listing(enumerator) => enumerator.fraction_left(),
+                Source::Sampling(sampler) => sampler.fraction_left(),
+                Source::Ties(ties) => ties.fraction_left(),
             };
-            reporter.counted(share_left, self.found.into());
+            reporter.counted(fraction_left, self.found.into());
         }
         self.limits.reached()
     }
@@ -120,8 +120,8 @@ impl Iterator for Solutions {
                     self.found += 1;
                     return Some(Ok(solution));
                 }
-                Next::NotYet | Next::GaveUp => {}
-                Next::Finished => self.wanted = self.found,
+                Next::NotYet | Next::Retire => {}
+                Next::Exhausted => self.wanted = self.found,
             }
         }
         None

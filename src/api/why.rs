@@ -96,9 +96,9 @@ impl Search {
         self.refuse_checkpoint()?;
         let (settings, scope) = (self.begin()?, self.scope()?);
         let (reporter, mut ticker) = (Reporter::new(self, 1.0), Ticker::every(WATCH_INTERVAL));
-        let mut watcher = |share_left| {
+        let mut watcher = |fraction_left| {
             if let Some(reporter) = reporter.as_ref().filter(|_| ticker.is_due()) {
-                reporter.scored(share_left, None, None);
+                reporter.scored(fraction_left, None, None);
             }
         };
         let mut shrinker =

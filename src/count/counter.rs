@@ -7,10 +7,12 @@ use std::sync::{Arc, Mutex};
 use super::Count;
 use super::number::Tally;
 use super::plan;
-use super::visitor::{Counter, Helpers, News, Total, lock, tree};
+use super::visitor::{Counter, Helpers, News, Total, tree};
 use crate::engine::{Engine, Scope};
 use crate::problem::Model;
-use crate::search::{Frontier, MethodId, Settings, Stats, Stop, Task, Watcher, Worker, explore};
+use crate::search::{
+    Frontier, MethodId, Settings, Stats, Stop, Task, Watcher, Worker, explore, lock,
+};
 use crate::solve::Reducing;
 
 /// How far a count has come.
@@ -125,8 +127,8 @@ impl Race<'_> {
         lead.visitor.helpers = Some(helpers);
         let snapshot = &mut |left| CountState::new(lock(total).tally.count.clone(), left, limit);
         let show = &mut |state: CountState| {
-            let own: f64 = state.left.iter().map(Frontier::share).sum();
-            let helpers_left = lock(helpers).methods.portfolio.share_left();
+            let own: f64 = state.left.iter().map(Frontier::fraction).sum();
+            let helpers_left = lock(helpers).methods.portfolio.fraction_left();
             watcher(state, helpers_left.map_or(own, |theirs| theirs.min(own)))
         };
         let left = std::mem::take(&mut state.left);

@@ -151,7 +151,7 @@ pub(crate) fn estimate(task: &Task) -> Estimate {
     // have ended the trial before the sweep's turn, which matters if the search is a long one.
     let searched = stats.work_of(MethodId::Dfs) + stats.work_of(MethodId::Bitsliced);
     let is_favored = stats.work_of(MethodId::Sweep) > searched / 2;
-    let is_long = state.left.iter().map(Frontier::share).sum::<f64>() > 1.0 - BARELY_BEGUN;
+    let is_long = state.left.iter().map(Frontier::fraction).sum::<f64>() > 1.0 - BARELY_BEGUN;
     let may_lead = is_favored || (is_long && may_sweep(task));
     let swept = may_lead.then(|| by_sweep(task, [&sweeping, &end])).flatten();
     match swept {

@@ -59,7 +59,7 @@ pub(super) fn backbone_finders(task: &Task, witnesses: &Witnesses) -> Portfolio<
     let (listed, probed) = (witnesses.clone(), witnesses.clone());
     let listing = task.later(|task| Listing::new(task, listed));
     plan.add(MethodId::Enumeration, 0, Share::Fixed(1.0), listing);
-    plan.add(MethodId::Probing, 1, Share::Fixed(1.0), task.later(|it| Probing::new(it, probed)));
+    plan.add(MethodId::Backbone, 1, Share::Fixed(1.0), task.later(|it| Probing::new(it, probed)));
     add_sweep(&mut plan, task, BESIDE_PROBING, FromDiagram::<FrequencyCounter>::of);
     plan
 }

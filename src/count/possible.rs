@@ -16,11 +16,11 @@ pub(crate) fn possible(
     let (backbone, stop) = loop {
         match methods.portfolio.step().1 {
             Next::Found(backbone) => break (backbone, None),
-            Next::Finished => break (witnesses.backbone(), None),
-            Next::NotYet | Next::GaveUp => methods.restart_if_reduced(),
+            Next::Exhausted => break (witnesses.backbone(), None),
+            Next::NotYet | Next::Retire => methods.restart_if_reduced(),
         };
         if ticker.is_due() {
-            watcher(methods.share_left(), witnesses.distinct());
+            watcher(methods.fraction_left(), witnesses.distinct());
         }
         if let Some(stop) = methods.task.settings.limits.reached() {
             break (Backbone { forced: Vec::new(), ..witnesses.backbone() }, Some(stop));

@@ -31,8 +31,8 @@ impl Sampler {
         next
     }
 
-    pub(crate) fn share_left(&self) -> f64 {
-        self.methods.share_left()
+    pub(crate) fn fraction_left(&self) -> f64 {
+        self.methods.fraction_left()
     }
 
     pub(crate) fn stats(&self) -> Stats {

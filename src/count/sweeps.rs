@@ -39,7 +39,7 @@ impl Method<Tally> for Sweeps {
         match sweep.run(fuel) {
             Next::Found(Swept::Count(count)) => self.tally.count += &count,
             Next::NotYet => return Next::NotYet,
-            _ => return Next::GaveUp,
+            _ => return Next::Retire,
         }
         (self.work, self.nodes) = (self.work(), self.nodes());
         self.running = None;

@@ -67,7 +67,7 @@ fn possible_and_forced_options_agree_with_brute_force() {
             let options = (0..frequencies.len()).filter(|&option| frequencies[option] >= least);
             Vec::from_iter(options.map(OptionId::new))
         };
-        for search in case.searches([MethodId::Enumeration, MethodId::Probing, MethodId::Sweep]) {
+        for search in case.searches([MethodId::Enumeration, MethodId::Backbone, MethodId::Sweep]) {
             let found = search.possible().unwrap().complete().unwrap();
             assert_eq!(found.has_solution(), total > 0, "seed {}", case.seed);
             assert_eq!(found.options(), held(1), "seed {}", case.seed);

@@ -92,7 +92,7 @@ impl Method<Solution> for TreeSampler {
         if !self.is_counted {
             self.is_counted = self.walk.run(&mut self.census, fuel) == Pause::Finished;
             let is_none = self.is_counted && self.census.total == 0;
-            return if is_none { Next::Finished } else { Next::NotYet };
+            return if is_none { Next::Exhausted } else { Next::NotYet };
         }
         let Some(&rank) = self.picker.ranks.last() else {
             let picked = &mut self.picker.picked;
@@ -119,9 +119,9 @@ impl Method<Solution> for TreeSampler {
         self.walk.nodes()
     }
 
-    fn share_left(&self) -> Option<f64> {
+    fn fraction_left(&self) -> Option<f64> {
         let left = self.walk.frontier().filter(|_| !self.is_counted);
-        Some(left.map_or(0.0, |left| left.share()))
+        Some(left.map_or(0.0, |left| left.fraction()))
     }
 
     fn engine(&self) -> Engine {

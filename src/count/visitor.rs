@@ -1,18 +1,14 @@
 //! What the threads of a depth-first count do at each node, and between slices.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Count;
 use super::number::Tally;
 use crate::engine::{Auto, Tree};
 use crate::problem::Model;
-use crate::search::{Limits, MethodId, Next, Pace, Settings, Visitor};
+use crate::search::{Limits, MethodId, Next, Pace, Settings, Visitor, lock};
 use crate::solve::{Reducing, retire_refuters};
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A tree that obeys the switch for bitslicing.
 pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
@@ -72,7 +68,7 @@ impl Helpers {
     pub(super) fn go_alone(&mut self, limits: &Limits) -> bool {
         while self.news.is_none() && limits.reached().is_none() {
             match self.methods.portfolio.step().1 {
-                Next::GaveUp => break,
+                Next::Retire => break,
                 next => self.hear(next),
             }
         }
@@ -82,23 +78,23 @@ impl Helpers {
     fn hear(&mut self, next: Next<Tally>) {
         self.news = match next {
             Next::Found(tally) => Some(News::Answer(tally)),
-            Next::Finished => Some(News::Answer(Tally::default())),
+            Next::Exhausted => Some(News::Answer(Tally::default())),
             _ if self.methods.restart_if_reduced() => {
                 (self.pace, self.lead_work) = Default::default();
                 Some(News::Smaller)
             }
-            Next::NotYet | Next::GaveUp => None,
+            Next::NotYet | Next::Retire => None,
         };
     }
 
-    fn catch_up(&mut self, work: u64, share_left: f64, found: u64) -> ControlFlow<()> {
+    fn catch_up(&mut self, work: u64, fraction_left: f64, found: u64) -> ControlFlow<()> {
         let portfolio = &mut self.methods.portfolio;
         if found > 0 {
             retire_refuters(portfolio);
         }
         let to_limit =
             self.limit.map_or(f64::INFINITY, |limit| limit as f64 * work as f64 / found as f64);
-        portfolio.set_work_left_of_lead(self.pace.work_left(work, share_left).min(to_limit));
+        portfolio.set_work_left_of_lead(self.pace.work_left(work, fraction_left).min(to_limit));
         let before = portfolio.work();
         let next = portfolio.catch_up(work);
         self.are_favored = portfolio.work() - before > 2 * (work - self.lead_work);
@@ -118,7 +114,7 @@ pub(super) struct Counter<'a> {
     /// These go into the total at the end. There are no frequencies unless it wants them.
     by_option: Vec<u64>,
     bitsliced: (u64, u64),
-    share_left: f64,
+    fraction_left: f64,
 }
 
 impl<'a> Counter<'a> {
@@ -132,7 +128,7 @@ impl<'a> Counter<'a> {
             reported: 0,
             by_option,
             bitsliced: (0, 0),
-            share_left: 1.0,
+            fraction_left: 1.0,
         }
     }
 
@@ -172,19 +168,19 @@ impl Visitor<Auto> for Counter<'_> {
         }
     }
 
-    fn survey(&mut self, share_left: impl FnOnce() -> f64) {
+    fn survey(&mut self, fraction_left: impl FnOnce() -> f64) {
         if self.helpers.is_some() {
-            self.share_left = share_left();
+            self.fraction_left = fraction_left();
         }
     }
 
     fn between_slices(&mut self, tree: &mut Auto) -> ControlFlow<()> {
         self.bitsliced = (tree.bulk_work(), tree.bulk_nodes());
-        let is_over = self.share_left == 0.0 && self.found > 0
+        let is_over = self.fraction_left == 0.0 && self.found > 0
             || self.limit.is_some_and(|limit| self.found >= limit);
         match self.helpers {
             Some(helpers) if !is_over => {
-                lock(helpers).catch_up(tree.work(), self.share_left, self.found)
+                lock(helpers).catch_up(tree.work(), self.fraction_left, self.found)
             }
             _ => ControlFlow::Continue(()),
         }

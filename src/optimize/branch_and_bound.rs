@@ -289,7 +289,7 @@ impl<'a> Visitor<Bounded<'a>> for RoundVisitor<'a> {
         self.proof.round_work.fetch_add(tree.work() - self.work, Relaxed);
         (self.work, self.subsolve_work) = (tree.work(), tree.subsolve_work());
         self.goes_on()?;
-        if self.helpers.catch_up(tree.work()) == Next::Finished {
+        if self.helpers.catch_up(tree.work()) == Next::Exhausted {
             let stats = self.helpers.stats();
             self.proof.context.finish(stats.finisher().expect("one finished"), stats.engine());
         }

@@ -23,8 +23,8 @@ pub(super) fn first_try(context: &Context, scope: &Scope, work: u64) {
                 context.incumbents.offer(solution);
                 found += 1;
             }
-            Next::NotYet | Next::GaveUp => {}
-            Next::Finished => context.finish(MethodId::Enumeration, enumerator.stats().engine()),
+            Next::NotYet | Next::Retire => {}
+            Next::Exhausted => context.finish(MethodId::Enumeration, enumerator.stats().engine()),
         }
         let is_over = found == WANTED || enumerator.work() >= (found + 1) * work;
         if is_over || context.finisher.get().is_some() || settings.limits.reached().is_some() {
@@ -53,7 +53,7 @@ impl<'a> Enumeration<'a> {
     pub(super) fn run_alone(mut self) -> Result<(), Stop> {
         let Context { settings, .. } = self.context;
         let mut ending = Ok(());
-        while ending.is_ok() && self.run(settings.slice) != Next::Finished {
+        while ending.is_ok() && self.run(settings.slice) != Next::Exhausted {
             ending = settings.limits.reached().map_or(Ok(()), Err);
         }
         self.context.rows().add(MethodId::Enumeration, self.work(), self.nodes());
@@ -75,8 +75,8 @@ impl Method<()> for Enumeration<'_> {
                         return Next::Found(());
                     }
                 }
-                Next::NotYet | Next::GaveUp => self.work += 1,
-                Next::Finished => return Next::Finished,
+                Next::NotYet | Next::Retire => self.work += 1,
+                Next::Exhausted => return Next::Exhausted,
             }
         }
         Next::NotYet
@@ -90,8 +90,8 @@ impl Method<()> for Enumeration<'_> {
         self.enumerator.stats().nodes()
     }
 
-    fn share_left(&self) -> Option<f64> {
-        Some(self.enumerator.share_left())
+    fn fraction_left(&self) -> Option<f64> {
+        Some(self.enumerator.fraction_left())
     }
 
     fn engine(&self) -> Engine {

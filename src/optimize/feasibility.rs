@@ -46,7 +46,7 @@ impl Feasibility {
         match next {
             Next::NotYet => return Stage::Root(parts),
             Next::Found(program) => root.adopt(program, matrix),
-            Next::Finished | Next::GaveUp => return Stage::Over,
+            Next::Exhausted | Next::Retire => return Stage::Over,
         }
         let (matrix, root, _) = *parts;
         Stage::Tree(RootedWalk::new(root, |root| {
@@ -74,12 +74,12 @@ impl Method<Solution> for Feasibility {
                 });
                 match catcher.0 {
                     Some(chosen) => return Next::Found(Solution::new(&self.task.model, &chosen)),
-                    None if pause == Pause::Finished => return Next::Finished,
+                    None if pause == Pause::Finished => return Next::Exhausted,
                     None => self.stage = Stage::Tree(rooted),
                 }
             }
-            Stage::Refuted => return Next::Finished,
-            Stage::Over => return Next::GaveUp,
+            Stage::Refuted => return Next::Exhausted,
+            Stage::Over => return Next::Retire,
         }
         Next::NotYet
     }

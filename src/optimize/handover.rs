@@ -45,9 +45,9 @@ impl Method<()> for Challenger<'_> {
         match self.sifting.run(&self.matrix, &self.root.gains, fuel) {
             Next::NotYet => return Next::NotYet,
             Next::Found(program) => _ = self.solved.set(program),
-            Next::Finished | Next::GaveUp => {}
+            Next::Exhausted | Next::Retire => {}
         }
-        Next::GaveUp
+        Next::Retire
     }
 
     fn work(&self) -> u64 {

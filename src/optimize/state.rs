@@ -51,9 +51,9 @@ impl OptimizeState {
     }
 
     /// The share that is left of the search, or of its present round, for progress reports.
-    pub(crate) fn share_left(&self) -> f64 {
+    pub(crate) fn fraction_left(&self) -> f64 {
         let left = self.round.as_ref().map_or(&self.left, |round| &round.left);
-        left.iter().map(Frontier::share).sum()
+        left.iter().map(Frontier::fraction).sum()
     }
 
     /// A cost that no solution beats, if one is known and a solution may exist.

@@ -337,7 +337,7 @@ fn every_method_lists_each_tie_once() {
             loop {
                 match ties.step() {
                     Next::Found(solution) => found.push(indices(&solution)),
-                    Next::Finished => break,
+                    Next::Exhausted => break,
                     _ => {}
                 }
             }

@@ -64,10 +64,10 @@ impl Ties {
             return Next::Found(solution);
         }
         match source {
-            Source::Empty => Next::Finished,
+            Source::Empty => Next::Exhausted,
             Source::Tree(tree, _) => {
                 match tree.with_dependent_mut(|_, walk| walk.run(catcher, *slice)) {
-                    Pause::Finished if catcher.caught.is_empty() => Next::Finished,
+                    Pause::Finished if catcher.caught.is_empty() => Next::Exhausted,
                     _ => Next::NotYet,
                 }
             }
@@ -78,13 +78,13 @@ impl Ties {
         }
     }
 
-    pub(crate) fn share_left(&self) -> f64 {
+    pub(crate) fn fraction_left(&self) -> f64 {
         match &self.source {
             Source::Empty => 0.0,
             Source::Tree(tree, _) => {
-                tree.with_dependent(|_, walk| walk.frontier().map_or(0.0, |left| left.share()))
+                tree.with_dependent(|_, walk| walk.frontier().map_or(0.0, |left| left.fraction()))
             }
-            Source::List(list) => list.share_left(),
+            Source::List(list) => list.fraction_left(),
         }
     }
 

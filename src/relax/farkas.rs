@@ -64,7 +64,7 @@ impl Farkas {
         }
         if self.system.is_nearly_feasible() {
             if self.cliques.is_some() {
-                return Next::GaveUp;
+                return Next::Retire;
             }
             (self.cliques, self.is_growing_cliques) = (Some(Cliques::new(&self.model)), true);
             return Next::NotYet;

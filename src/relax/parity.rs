@@ -80,7 +80,7 @@ impl Parity {
     pub(crate) fn step(&mut self) -> Next<Vec<u32>> {
         self.steps += 1;
         let Some(colorings) = &mut self.colorings else {
-            let Some(prime) = self.primes.pop() else { return Next::GaveUp };
+            let Some(prime) = self.primes.pop() else { return Next::Retire };
             self.work += (self.needs.len().pow(2) / 4) as u64 + 1;
             self.colorings = Some(Colorings::all(Modulus::power_of(prime), &self.needs));
             return Next::NotYet;
@@ -112,7 +112,7 @@ impl Parity {
         debug_assert!(holds, "elimination leaves only colourings");
         match holds {
             true => Next::Found(self.model.items().filter(|&item| color(item) != 0).collect()),
-            false => Next::GaveUp,
+            false => Next::Retire,
         }
     }
 

@@ -57,7 +57,7 @@ impl Frontier {
     }
 
     /// The share of the whole tree in all of the scopes.
-    pub(crate) fn share(&self) -> f64 {
+    pub(crate) fn fraction(&self) -> f64 {
         let forks = self.steps.iter().filter_map(Step::fork);
         forks.fold(self.share, |total, (_, share)| total + share)
     }

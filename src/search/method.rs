@@ -14,7 +14,7 @@ pub(crate) trait Method<T>: Send {
     fn nodes(&self) -> u64;
 
     /// The share of its search that is not yet done, if it can tell.
-    fn share_left(&self) -> Option<f64> {
+    fn fraction_left(&self) -> Option<f64> {
         None
     }
 
@@ -35,9 +35,9 @@ pub(crate) enum Next<T> {
     NotYet,
     Found(T),
     /// It has proved that there is nothing to find but what it has given.
-    Finished,
+    Exhausted,
     /// It has proved nothing, and wants no more turns.
-    GaveUp,
+    Retire,
 }
 
 macro_rules! methods {
@@ -71,7 +71,7 @@ methods! {
     Bitsliced "bitsliced",
     Kernel "kernel-16x16",
     Sweep "sweep",
-    Probing "probing",
+    Backbone "backbone",
     BranchAndBound "branch-and-bound",
     Simplex "simplex",
     Subsolve "subsolve",

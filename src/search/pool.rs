@@ -197,7 +197,7 @@ impl Pool<'_> {
             board.waiting.extend(walk.give_away());
         }
         board.held[seat] = walk.frontier();
-        visitor.survey(|| board.frontiers().map(Frontier::share).sum());
+        visitor.survey(|| board.frontiers().map(Frontier::fraction).sum());
         if !board.ended && !board.is_empty() {
             board.stop = self.settings.limits.reached();
             board.ended = board.stop.is_some();

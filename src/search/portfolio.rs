@@ -44,15 +44,15 @@ impl Default for Pace {
 
 impl Pace {
     /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the rest.
-    pub(crate) fn work_left(&mut self, work: u64, share_left: f64) -> f64 {
+    pub(crate) fn work_left(&mut self, work: u64, fraction_left: f64) -> f64 {
         if work >= 2 * self.marks[1].0 {
-            self.marks = [self.marks[1], (work, share_left)];
+            self.marks = [self.marks[1], (work, fraction_left)];
         }
         let (work_then, left_then) = self.marks[0];
-        if work_then == 0 || left_then <= share_left {
+        if work_then == 0 || left_then <= fraction_left {
             return f64::INFINITY;
         }
-        (work - work_then) as f64 * share_left / (left_then - share_left)
+        (work - work_then) as f64 * fraction_left / (left_then - fraction_left)
     }
 }
 
@@ -136,7 +136,7 @@ impl<'a, T> Portfolio<'a, T> {
     pub(crate) fn step(&mut self) -> (MethodId, Next<T>) {
         let waiting = || self.active().min_by_key(|(_, entry)| entry.delay).map(|(at, _)| at);
         let Some(at) = self.most_behind().or_else(waiting) else {
-            return (MethodId::Dfs, Next::GaveUp);
+            return (MethodId::Dfs, Next::Retire);
         };
         (self.entries[at].id, self.turn(at).unwrap_or(Next::NotYet))
     }
@@ -203,7 +203,7 @@ impl<'a, T> Portfolio<'a, T> {
         let spent = method.work() - std::mem::replace(&mut entry.work, method.work());
         self.work += spent;
         entry.finds += u64::from(matches!(next, Next::Found(_)));
-        if matches!(next, Next::Found(_) | Next::Finished) {
+        if matches!(next, Next::Found(_) | Next::Exhausted) {
             self.stats.finish(entry.id, method.engine());
         }
         if has_rivals {
@@ -211,7 +211,7 @@ impl<'a, T> Portfolio<'a, T> {
             entry.pass += spent.max(1) as f64 / entry.last_share;
         }
         entry.state = State::Running(method);
-        if matches!(next, Next::GaveUp) {
+        if matches!(next, Next::Retire) {
             self.retire(at);
             return None;
         }
@@ -248,13 +248,13 @@ impl<'a, T> Portfolio<'a, T> {
 
     /// The share of its search that the method nearest its end has left, if any can tell. A
     /// method's own forecast counts only while the plan believes it.
-    pub(crate) fn share_left(&self) -> Option<f64> {
+    pub(crate) fn fraction_left(&self) -> Option<f64> {
         let forecasts = self.running().filter(|&(id, _)| self.is_favored(id));
         let forecasts = forecasts.filter_map(|(_, method)| {
             let left = method.work_left().filter(|&left| left > 0.0)?;
             Some(1.0 / (1.0 + method.work() as f64 / left))
         });
-        let shares = self.running().filter_map(|(_, method)| method.share_left());
+        let shares = self.running().filter_map(|(_, method)| method.fraction_left());
         shares.chain(forecasts).reduce(f64::min)
     }
 
@@ -288,7 +288,7 @@ impl<'a, T> Portfolio<'a, T> {
 
 impl<T> Entry<'_, T> {
     fn review(&mut self, method: &dyn Method<T>, all_work: u64, work_left_of_rival: f64) {
-        let by_pace = || Some(self.pace.work_left(self.work, method.share_left()?));
+        let by_pace = || Some(self.pace.work_left(self.work, method.fraction_left()?));
         self.work_left = method.work_left().or_else(by_pace).unwrap_or(f64::INFINITY);
         self.last_share = match self.share {
             Share::Fixed(share) => share,

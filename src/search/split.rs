@@ -65,7 +65,7 @@ impl Cutter {
     }
 
     fn size_up(&mut self, frontier: Frontier) -> Piece {
-        let ln_nodes = self.ln_nodes(&frontier).unwrap_or(f64::MAX * frontier.share().min(1.0));
+        let ln_nodes = self.ln_nodes(&frontier).unwrap_or(f64::MAX * frontier.fraction().min(1.0));
         Piece { ln_nodes, frontier }
     }
 

@@ -50,9 +50,9 @@ fn work_goes_by_shares_from_when_each_method_joins() {
 fn helpers_keep_up_with_a_lead_and_the_finisher_is_named() {
     let mut portfolio = Portfolio::new(&Settings::default());
     let ending = |end| move || Plodder { step: 1, work: 0, end };
-    portfolio.add(MethodId::Farkas, 0, Share::Fixed(1.0), ending((5, || Next::GaveUp)));
-    portfolio.add(MethodId::Parity, 100, Share::Fixed(0.25), ending((50, || Next::Finished)));
-    let lead_work = (1..).find(|&work| portfolio.catch_up(work) == Next::Finished).unwrap();
+    portfolio.add(MethodId::Farkas, 0, Share::Fixed(1.0), ending((5, || Next::Retire)));
+    portfolio.add(MethodId::Parity, 100, Share::Fixed(0.25), ending((50, || Next::Exhausted)));
+    let lead_work = (1..).find(|&work| portfolio.catch_up(work) == Next::Exhausted).unwrap();
     assert!(lead_work.abs_diff(300) <= 10, "{lead_work}");
     let stats = portfolio.stats();
     assert_eq!((stats.work_of(MethodId::Farkas), stats.finisher()), (5, Some(MethodId::Parity)));

@@ -23,7 +23,7 @@ pub(crate) trait Visitor<T> {
     }
 
     /// Comes with each report, and offers the share of the tree that all threads have left.
-    fn survey(&mut self, _share_left: impl FnOnce() -> f64) {}
+    fn survey(&mut self, _fraction_left: impl FnOnce() -> f64) {}
 
     /// Comes after each report, while the other threads go on: the place for what may take long.
     /// `Break` ends the whole search.
@@ -171,11 +171,11 @@ impl<T: Tree> Walk<T> {
             let tried = &self.tried[level.first_tried as usize..end];
             let (hidden, taken) = tried.split_at(tried.len() - usize::from(level.takes));
             path.share /= f64::from(level.branches);
-            let share_left = path.share * f64::from(level.left);
+            let fraction_left = path.share * f64::from(level.left);
             path.steps.extend(hidden.iter().copied().map(Step::Hide));
             path.steps.extend(taken.iter().map(|&option| match level.left {
                 0 => Step::Take(option),
-                _ => Step::Fork(option, share_left),
+                _ => Step::Fork(option, fraction_left),
             }));
         }
         path

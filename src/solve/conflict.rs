@@ -47,7 +47,7 @@ pub(crate) struct Shrinker<'a> {
     keeps_items: bool,
     /// Is told the share of the rules that are undecided, between any two slices.
     watcher: &'a mut dyn FnMut(f64),
-    share_left: f64,
+    fraction_left: f64,
     pub stats: Stats,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Shrinker<'a> {
         keeps_items: bool,
         watcher: &'a mut dyn FnMut(f64),
     ) -> Self {
-        Self { model, settings, keeps_items, watcher, share_left: 1.0, stats: Stats::default() }
+        Self { model, settings, keeps_items, watcher, fraction_left: 1.0, stats: Stats::default() }
     }
 
     /// It is `None` if there is a solution. Once there is known to be none, a stop only cuts the
@@ -82,7 +82,7 @@ impl<'a> Shrinker<'a> {
         let (total, mut run) = (rules.len() as f64, rules.len() / 2);
         let mut budget = FIRST_BUDGET * self.settings.slice;
         while !untried.is_empty() {
-            self.share_left = (untried.len() + deferred.len()) as f64 / total;
+            self.fraction_left = (untried.len() + deferred.len()) as f64 / total;
             run = run.clamp(1, untried.len());
             let left_out = &untried[untried.len() - run..];
             let rest = rules.iter().filter(|rule| left_out.binary_search(rule).is_err());
@@ -108,7 +108,7 @@ impl<'a> Shrinker<'a> {
         let (part, meanings) = self.part(&rules);
         let mut enumerator = Enumerator::new(&part, self.settings, &Scope::default(), Some(1));
         let ending = loop {
-            (self.watcher)(self.share_left);
+            (self.watcher)(self.fraction_left);
             match self.settings.limits.reached() {
                 Some(stop) => break Err(stop),
                 None => match enumerator.step() {
@@ -120,9 +120,9 @@ impl<'a> Shrinker<'a> {
         self.stats.merge(&enumerator.stats());
         Ok(match ending? {
             Next::Found(_) => Verdict::Solvable,
-            Next::NotYet | Next::GaveUp => Verdict::Undecided,
-            Next::Finished if enumerator.is_reduced() => Verdict::Refuted(rules),
-            Next::Finished => match self.items_of_proof(&part, enumerator.stats().finisher()) {
+            Next::NotYet | Next::Retire => Verdict::Undecided,
+            Next::Exhausted if enumerator.is_reduced() => Verdict::Refuted(rules),
+            Next::Exhausted => match self.items_of_proof(&part, enumerator.stats().finisher()) {
                 None => Verdict::Refuted(rules),
                 Some(items) => {
                     let used: Vec<Rule> =
@@ -194,7 +194,7 @@ impl<'a> Shrinker<'a> {
                     match parity.step() {
                         Next::NotYet => {}
                         Next::Found(items) => return Some(items),
-                        Next::Finished | Next::GaveUp => break,
+                        Next::Exhausted | Next::Retire => break,
                     }
                 }
                 None
@@ -210,7 +210,7 @@ impl<'a> Shrinker<'a> {
         while farkas.work() <= budget && self.settings.limits.reached().is_none() {
             match farkas.step() {
                 Next::NotYet => {}
-                Next::Finished | Next::GaveUp => break,
+                Next::Exhausted | Next::Retire => break,
                 Next::Found(fine) => {
                     if let Some(simple) = farkas.simple_proof() {
                         return Some((farkas, simple));

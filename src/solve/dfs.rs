@@ -52,7 +52,7 @@ impl Method<Solution> for Dfs {
         }
         match (self.catcher.caught.take(), pause) {
             (Some(solution), _) => Next::Found(solution),
-            (None, Pause::Finished) => Next::Finished,
+            (None, Pause::Finished) => Next::Exhausted,
             (None, _) => Next::NotYet,
         }
     }
@@ -65,10 +65,10 @@ impl Method<Solution> for Dfs {
         self.walk.nodes() + self.parallel.as_ref().map_or(0, ParallelDfs::nodes)
     }
 
-    fn share_left(&self) -> Option<f64> {
+    fn fraction_left(&self) -> Option<f64> {
         Some(match &self.parallel {
-            Some(parallel) => parallel.share_left(),
-            None => self.walk.frontier().map_or(0.0, |left| left.share()),
+            Some(parallel) => parallel.fraction_left(),
+            None => self.walk.frontier().map_or(0.0, |left| left.fraction()),
         })
     }
 

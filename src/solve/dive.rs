@@ -91,7 +91,7 @@ impl Dive {
 
     fn step(&mut self) -> Next<Solution> {
         if self.matrix.propagate().is_err() {
-            let Some((option, before)) = self.guesses.pop() else { return Next::Finished };
+            let Some((option, before)) = self.guesses.pop() else { return Next::Exhausted };
             self.matrix.undo(before);
             self.matrix.hide(option);
             self.patience = self.patience.saturating_sub(1);
@@ -131,7 +131,7 @@ impl Method<Solution> for Dive {
     /// Each solution ends a run, so one that gets to its end proves that there is none.
     fn run(&mut self, fuel: u64) -> Next<Solution> {
         let end = self.work() + fuel;
-        let mut next = if self.scope_fits { Next::NotYet } else { Next::Finished };
+        let mut next = if self.scope_fits { Next::NotYet } else { Next::Exhausted };
         while next == Next::NotYet && self.work() < end {
             next = self.step();
         }

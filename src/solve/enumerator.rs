@@ -60,7 +60,7 @@ impl Enumerator {
         }
         match self.methods.portfolio.step() {
             (finder, Next::Found(solution)) if !self.is_new(&solution, finder) => Next::NotYet,
-            (_, Next::GaveUp) => unreachable!("every plan has a method that finishes"),
+            (_, Next::Retire) => unreachable!("every plan has a method that finishes"),
             (_, next) => next,
         }
     }
@@ -107,8 +107,8 @@ impl Enumerator {
     }
 
     /// The share of the search that is not yet done, as far as any method can tell.
-    pub(crate) fn share_left(&self) -> f64 {
-        self.methods.share_left()
+    pub(crate) fn fraction_left(&self) -> f64 {
+        self.methods.fraction_left()
     }
 
     pub(crate) fn work(&self) -> u64 {

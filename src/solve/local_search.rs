@@ -171,7 +171,7 @@ impl LocalSearch {
 impl Method<Solution> for LocalSearch {
     fn run(&mut self, fuel: u64) -> Next<Solution> {
         if !self.scope_fits {
-            return Next::GaveUp;
+            return Next::Retire;
         }
         let end = self.work + fuel;
         while self.work < end {

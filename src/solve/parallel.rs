@@ -21,18 +21,18 @@ pub(super) struct ParallelDfs {
     /// The receiver comes first: dropping it is what ends the thread.
     link: Option<(Receiver<Message>, JoinHandle<()>)>,
     batch: Vec<Solution>,
-    share_left: f64,
+    fraction_left: f64,
     nodes: u64,
 }
 
 impl ParallelDfs {
     pub(super) fn start(model: &Arc<Model>, settings: &Settings, work: Frontier) -> Option<Self> {
         let (sender, receiver) = sync_channel(2 * settings.threads);
-        let (model, share_left) = (Arc::clone(model), work.share());
+        let (model, fraction_left) = (Arc::clone(model), work.fraction());
         let settings = Settings { limits: Limits::default(), ..settings.clone() };
         let search = move || send_all(&model, &settings, work, &sender);
         let thread = std::thread::Builder::new().spawn(search).ok()?;
-        Some(Self { link: Some((receiver, thread)), batch: Vec::new(), share_left, nodes: 0 })
+        Some(Self { link: Some((receiver, thread)), batch: Vec::new(), fraction_left, nodes: 0 })
     }
 
     pub(super) fn step(&mut self) -> Next<Solution> {
@@ -44,18 +44,18 @@ impl ParallelDfs {
                 self.batch = batch;
                 self.nodes += nodes;
             }
-            Some(Ok(Message::ShareLeft(share))) => self.share_left = share,
+            Some(Ok(Message::ShareLeft(share))) => self.fraction_left = share,
             Some(Err(_)) | None => {
                 // A thread that died must not pass for a finished search.
                 self.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                return Next::Finished;
+                return Next::Exhausted;
             }
         }
         Next::NotYet
     }
 
-    pub(super) fn share_left(&self) -> f64 {
-        self.share_left
+    pub(super) fn fraction_left(&self) -> f64 {
+        self.fraction_left
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -83,7 +83,7 @@ fn send_all(model: &Arc<Model>, settings: &Settings, work: Frontier, to: &SyncSe
         Worker::new(settings.tree(model), batcher)
     };
     let watcher = Watcher {
-        snapshot: &mut |left| left.iter().map(Frontier::share).sum(),
+        snapshot: &mut |left| left.iter().map(Frontier::fraction).sum(),
         show: &mut |share| send(to, Message::ShareLeft(share)),
     };
     explore(settings, vec![work], &mut hire(), &hire, watcher);

@@ -95,8 +95,8 @@ impl<T> Method<T> for Listing {
                     let most = &mut self.witnesses.seen().listed;
                     *most = self.listed.max(*most);
                 }
-                Next::Finished => return Next::Finished,
-                Next::NotYet | Next::GaveUp => break,
+                Next::Exhausted => return Next::Exhausted,
+                Next::NotYet | Next::Retire => break,
             }
         }
         Next::NotYet
@@ -110,8 +110,8 @@ impl<T> Method<T> for Listing {
         self.enumerator.stats().nodes()
     }
 
-    fn share_left(&self) -> Option<f64> {
-        Some(self.enumerator.share_left())
+    fn fraction_left(&self) -> Option<f64> {
+        Some(self.enumerator.fraction_left())
     }
 }
 
@@ -222,14 +222,14 @@ impl<T> Method<T> for Probing {
             let Some((query, enumerator)) = &mut self.running else {
                 match self.queries.pop() {
                     Some(query) => self.begin(query),
-                    None => return Next::Finished,
+                    None => return Next::Exhausted,
                 }
                 continue;
             };
             let (query, before) = (*query, enumerator.work());
             let next = enumerator.step();
             self.work += 1 + enumerator.work() - before;
-            if matches!(next, Next::NotYet | Next::GaveUp) {
+            if matches!(next, Next::NotYet | Next::Retire) {
                 continue;
             }
             self.stats.add_rows(&enumerator.stats());
@@ -250,7 +250,7 @@ impl<T> Method<T> for Probing {
         self.stats.nodes() + self.running.as_ref().map_or(0, |(_, search)| search.stats().nodes())
     }
 
-    fn share_left(&self) -> Option<f64> {
+    fn fraction_left(&self) -> Option<f64> {
         let options = self.matrix.model().option_count();
         Some((self.queries.len() + 1).saturating_sub(options) as f64 / (options + 2) as f64)
     }

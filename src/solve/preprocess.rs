@@ -102,11 +102,11 @@ impl<T> Method<T> for Preprocessor {
                 Some(_) => {}
                 None => {
                     self.finish();
-                    return Next::GaveUp;
+                    return Next::Retire;
                 }
             }
         }
-        if self.is_refuted { Next::Finished } else { Next::NotYet }
+        if self.is_refuted { Next::Exhausted } else { Next::NotYet }
     }
 
     fn work(&self) -> u64 {

@@ -41,8 +41,8 @@ impl<T> Reducing<T> {
         self.earlier.is_some()
     }
 
-    pub(crate) fn share_left(&self) -> f64 {
-        self.portfolio.share_left().unwrap_or(1.0)
+    pub(crate) fn fraction_left(&self) -> f64 {
+        self.portfolio.fraction_left().unwrap_or(1.0)
     }
 
     pub(crate) fn work(&self) -> u64 {

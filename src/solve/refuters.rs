@@ -42,8 +42,8 @@ fn refute<R, Proof, T>(
     while work(refuter) < end {
         match step(refuter) {
             Next::NotYet => {}
-            Next::Found(_) => return Next::Finished,
-            Next::Finished | Next::GaveUp => return Next::GaveUp,
+            Next::Found(_) => return Next::Exhausted,
+            Next::Exhausted | Next::Retire => return Next::Retire,
         }
     }
     Next::NotYet

@@ -125,7 +125,7 @@ impl<T, R: Reader<T>> Method<T> for FromDiagram<R> {
             }
             let bytes = diagram.edges.bytes() + diagram.paths.bytes();
             if bytes + pruner.bytes > diagram.room || diagram.paths.total() > 1 << 31 {
-                return Next::GaveUp;
+                return Next::Retire;
             }
             if pruner.trace.sources.is_empty() {
                 (self.pruner, diagram.room) = (None, diagram.room - bytes);
@@ -137,8 +137,8 @@ impl<T, R: Reader<T>> Method<T> for FromDiagram<R> {
         }
         match self.sweep.run(fuel) {
             Next::Found(Swept::Trace(trace)) => self.pruner = Some(Pruner::new(trace, diagram)),
-            Next::Found(Swept::Count(_)) | Next::Finished => return Next::Finished,
-            Next::GaveUp => return Next::GaveUp,
+            Next::Found(Swept::Count(_)) | Next::Exhausted => return Next::Exhausted,
+            Next::Retire => return Next::Retire,
             Next::NotYet => {}
         }
         Next::NotYet

@@ -44,7 +44,7 @@ impl Reader<Solution> for Lister {
         let mut next = (diagram.root(), 0);
         if std::mem::replace(&mut self.has_begun, true) {
             while self.path.pop_if(|(node, at)| *at + 1 == diagram.edges[*node].len()).is_some() {}
-            let Some((node, at)) = self.path.pop() else { return Next::Finished };
+            let Some((node, at)) = self.path.pop() else { return Next::Exhausted };
             next = (node, at + 1);
         }
         while next.0 != GOAL {
@@ -80,7 +80,7 @@ impl<T: From<Tally>> Reader<T> for FrequencyCounter {
         if self.done_from.is_none() {
             let sum_words = diagram.model.option_count() * total.len();
             if 8 * (start(root + 1) + 2 * sum_words) > diagram.room {
-                return Next::GaveUp;
+                return Next::Retire;
             }
             (self.reaching, self.sums) = (vec![0; start(root + 1)], vec![0; sum_words]);
             self.reaching[start(root)] = 1;

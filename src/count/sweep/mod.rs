@@ -159,7 +159,7 @@ impl Sweep {
             self.weigh_new_order(instance, orderer);
             return Next::NotYet;
         }
-        let Some(pass) = &mut self.pass else { return Next::GaveUp };
+        let Some(pass) = &mut self.pass else { return Next::Retire };
         match pass.advance(fuel) {
             Ok(Some(swept)) => {
                 self.abandon_pass();
@@ -180,7 +180,7 @@ impl Method<Swept> for Sweep {
         let Some(instance) = self.instance.clone() else {
             return Next::Found(Swept::Count(Count::default()));
         };
-        let Some(mut orderer) = self.orderer.take() else { return Next::GaveUp };
+        let Some(mut orderer) = self.orderer.take() else { return Next::Retire };
         let next = self.turn(&instance, &mut orderer, fuel);
         self.orderer = Some(orderer);
         next

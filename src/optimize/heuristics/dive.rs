@@ -24,11 +24,11 @@ impl Method<()> for Dive<'_> {
         match self.learner.run(fuel) {
             Learned::Solution(chosen) => {
                 self.context.incumbents.consider(self.context.model, &chosen);
-                Next::GaveUp
+                Next::Retire
             }
             Learned::OutOfFuel if self.work() < self.max_work => Next::NotYet,
-            Learned::OutOfFuel => Next::GaveUp,
-            Learned::Finished => Next::Finished,
+            Learned::OutOfFuel => Next::Retire,
+            Learned::Finished => Next::Exhausted,
         }
     }
 

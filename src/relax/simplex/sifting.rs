@@ -105,7 +105,7 @@ impl Sifting {
         let bound = match ending {
             Ending::Optimal => self.simplex.certify(matrix, gains, &mut Vec::new()),
             Ending::Infeasible if self.simplex.refutes(matrix, gains) => gains.floor - 1,
-            _ => return Next::GaveUp,
+            _ => return Next::Retire,
         };
         let mut simplex = self.simplex.clone();
         Next::Found(RootProgram { work: simplex.take_work(), simplex, bound })
