@@ -5,6 +5,7 @@
 //! it stands for. Where a sweep would be faster, the time is its forecast, and each sample is a sweep
 //! that keeps only a random few of its states.
 
+use std::f64::consts::LN_10;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -21,30 +22,42 @@ use crate::problem::Model;
 use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, Task, Walk, probe};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// The shares of the time at which the trial of a count, the trial of a sweep and the samples end.
-const PHASES: [f64; 3] = [0.2, 0.6, 1.0];
-/// A search is a long one if the trial covers less than this share of its tree.
+/// The fractions of the time at which the trial of a count and the trial of a sweep end.
+const COUNT_TRIAL_ENDS: f64 = 0.2;
+const SWEEP_TRIAL_ENDS: f64 = 0.6;
+/// How long the least work that tells anything may go on after the caller's time limit.
+const GRACE: Duration = Duration::from_millis(150);
+/// A search is a long one if the trial covers less than this fraction of its tree.
 const BARELY_BEGUN: f64 = 1e-4;
-/// A sweep gets this much work even when the time is up, since less would tell nothing.
+/// A sweep gets this much work even when its phase is over, since less would tell nothing.
 const LEAST_TRIAL: u64 = 40_000_000;
+/// One sample alone would claim to have no error.
+const LEAST_SAMPLES: u64 = 2;
 /// The most work spent on the subtree of one sample.
 const SAMPLE_WORK: u64 = 1_000_000;
-/// The states that a thinned sweep keeps, in all its steps together.
+/// A descent cannot pause, so it passes at most this many branchings between looks at the clock.
+const LONGEST_DESCENT: usize = 1024;
+/// When a sample needed no second descent, the next starts higher with a chance of one in this.
+const RISE_ODDS: u8 = 16;
+/// The states that a thinned sweep keeps in all its steps together, and in each step at least.
 const SAMPLE_STATES: usize = 300_000;
-/// A sweep's forecast is taken to be uncertain by this share.
+const LEAST_STEP_STATES: usize = 64;
+/// A sweep's forecast is taken to be uncertain by this fraction.
 const SWEEP_ERROR: f64 = 0.5;
 
 /// A guess at the size of a count, from [`Search::estimate`](crate::Search::estimate).
 ///
 /// The errors are standard errors of the samples. A tree whose bulk hides in a few rare branches
 /// is likely to be larger than both the estimate and its error suggest. Figures beyond the range of
-/// a double are infinite, and [`log10_solutions`](Self::log10_solutions) then still tells.
+/// a double are infinite, and [`log10_solutions`](Self::log10_solutions) then still tells. A figure
+/// that is [unknown](Self::is_known) is NaN.
 #[derive(Clone, Debug)]
 pub struct Estimate {
     exact: Option<Count>,
     solutions: Mean,
-    seconds: (f64, f64),
-    visits: bool,
+    seconds: f64,
+    seconds_error: f64,
+    visits_all: bool,
 }
 
 impl Estimate {
@@ -53,9 +66,24 @@ impl Estimate {
         self.exact.as_ref()
     }
 
-    /// The estimated number of solutions.
+    /// Whether there is a figure for the number of solutions. If no sample reached a solution, there
+    /// may be none or a great many, so that number, its error and their logarithms are NaN.
+    ///
+    /// ```
+    /// let estimate = gavotte::Problem::from_options([[1, 2], [2, 3]])?.search().estimate()?;
+    /// assert!(estimate.is_known() && estimate.solutions() == 0.0);
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn is_known(&self) -> bool {
+        self.exact.is_some() || (self.samples() >= LEAST_SAMPLES && self.solutions.is_positive())
+    }
+
+    /// The estimated number of solutions. It is 0 only if there is proved to be none.
     pub fn solutions(&self) -> f64 {
-        self.exact.as_ref().map_or_else(|| self.solutions.ln_mean().exp(), Count::to_f64)
+        match &self.exact {
+            Some(count) => count.to_f64(),
+            None => self.ln_solutions().exp(),
+        }
     }
 
     /// The logarithm of [`solutions`](Self::solutions), which is finite however many there are.
@@ -66,13 +94,13 @@ impl Estimate {
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn log10_solutions(&self) -> f64 {
-        self.exact.as_ref().map_or_else(|| self.solutions.ln_mean(), Count::ln)
-            / std::f64::consts::LN_10
+        self.ln_solutions() / LN_10
     }
 
-    /// The uncertainty of [`solutions`](Self::solutions).
+    /// The uncertainty of [`solutions`](Self::solutions). Where it comes near that figure itself,
+    /// the estimate rests on very few samples, and is an order of magnitude at best.
     pub fn solutions_error(&self) -> f64 {
-        self.solutions.ln_standard_error().exp()
+        self.ln_solutions_error().exp()
     }
 
     /// The logarithm of [`solutions_error`](Self::solutions_error).
@@ -83,18 +111,18 @@ impl Estimate {
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn log10_solutions_error(&self) -> f64 {
-        self.solutions.ln_standard_error() / std::f64::consts::LN_10
+        self.ln_solutions_error() / LN_10
     }
 
     /// The estimated seconds that [`count`](crate::Search::count) would take, by the method that it
-    /// would use and on the search's threads.
+    /// would use and on the search's threads. It is NaN if the estimate was stopped too soon to tell.
     pub fn seconds(&self) -> f64 {
-        self.seconds.0
+        self.seconds
     }
 
     /// The uncertainty of [`seconds`](Self::seconds).
     pub fn seconds_error(&self) -> f64 {
-        self.seconds.1
+        self.seconds_error
     }
 
     /// Whether the time is that of visiting every solution, since no sweep would do better.
@@ -105,7 +133,7 @@ impl Estimate {
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn visits_all(&self) -> bool {
-        self.visits
+        self.visits_all
     }
 
     /// The number of random samples, which is 0 for an exact count.
@@ -113,38 +141,79 @@ impl Estimate {
         self.solutions.samples()
     }
 
-    fn counted(count: Count, time: Duration, visits: bool) -> Self {
+    fn ln_solutions(&self) -> f64 {
+        match &self.exact {
+            Some(count) => count.ln(),
+            None if self.is_known() => self.solutions.ln_mean(),
+            None => f64::NAN,
+        }
+    }
+
+    fn ln_solutions_error(&self) -> f64 {
+        if self.is_known() { self.solutions.ln_standard_error() } else { f64::NAN }
+    }
+
+    fn counted(count: Count, time: Duration, visits_all: bool) -> Self {
         Self {
             exact: Some(count),
             solutions: Mean::default(),
-            seconds: (time.as_secs_f64(), 0.0),
-            visits,
+            seconds: time.as_secs_f64(),
+            seconds_error: 0.0,
+            visits_all,
         }
     }
 }
 
-pub(crate) fn estimate(task: &Task) -> Estimate {
-    let Task { model, settings, scope } = task;
-    let start = Instant::now();
-    let latest = start + DEFAULT_TIME;
-    let time = settings
-        .limits
-        .deadline
-        .map_or(latest, |end| end.min(latest))
-        .saturating_duration_since(start);
-    let until = |share: f64| Limits {
-        deadline: Some(start + time.mul_f64(share)),
-        ..settings.limits.clone()
-    };
-    let [counting, sweeping, end] = PHASES.map(until);
+/// When each phase of an estimate ends.
+struct Schedule {
+    count_trial: Limits,
+    sweep_trial: Limits,
+    sampling: Limits,
+    /// The caller's own limits, with some grace. They end even the least work of a phase.
+    cutoff: Limits,
+}
 
-    let trial = Settings { limits: counting, ..settings.clone() };
-    let (origin, mut state) = (CountState::fresh(scope), CountState::fresh(scope));
+impl Schedule {
+    fn new(limits: &Limits, start: Instant) -> Self {
+        let mut time = DEFAULT_TIME;
+        let mut cutoff = Limits::default();
+        cutoff.token.clone_from(&limits.token);
+        if let Some(deadline) = limits.deadline {
+            time = time.min(deadline.saturating_duration_since(start));
+            cutoff.deadline = deadline.max(start).checked_add(GRACE);
+        }
+        let until = |fraction: f64| Limits {
+            deadline: Some(start + time.mul_f64(fraction)),
+            ..limits.clone()
+        };
+        Self {
+            count_trial: until(COUNT_TRIAL_ENDS),
+            sweep_trial: until(SWEEP_TRIAL_ENDS),
+            sampling: until(1.0),
+            cutoff,
+        }
+    }
+
+    /// Whether a phase goes on. Until it `has_enough` to tell anything, only the cutoff ends it.
+    fn allows(&self, phase: &Limits, has_enough: bool) -> bool {
+        let limits = if has_enough { phase } else { &self.cutoff };
+        limits.reached().is_none()
+    }
+}
+
+pub(crate) fn estimate(task: &Task) -> Estimate {
+    let Task { model, settings, scope, .. } = task;
+    let start = Instant::now();
+    let schedule = Schedule::new(&settings.limits, start);
+
+    let trial = Settings { limits: schedule.count_trial.clone(), ..settings.clone() };
+    let origin = CountState::fresh(scope);
+    let mut state = origin.clone();
     let (_, stats) =
         count(model, &trial, None, &origin, &mut state, &mut |_, _| ControlFlow::Continue(()));
     if state.left.is_empty() {
-        let visits = stats.finisher() == Some(MethodId::Dfs);
-        return Estimate::counted(state.found, start.elapsed(), visits);
+        let visits_all = stats.finisher() == Some(MethodId::Dfs);
+        return Estimate::counted(state.found, start.elapsed(), visits_all);
     }
 
     // A sweep that the trial's plan held back would not lead in the count either. But the clock may
@@ -152,101 +221,151 @@ pub(crate) fn estimate(task: &Task) -> Estimate {
     let searched = stats.work_of(MethodId::Dfs) + stats.work_of(MethodId::Bitsliced);
     let is_favored = stats.work_of(MethodId::Sweep) > searched / 2;
     let is_long = state.left.iter().map(Frontier::fraction).sum::<f64>() > 1.0 - BARELY_BEGUN;
-    let may_lead = is_favored || (is_long && may_sweep(task));
-    let swept = may_lead.then(|| by_sweep(task, [&sweeping, &end])).flatten();
+    let sweep_may_lead = is_favored || (is_long && may_sweep(task));
+    let swept = if sweep_may_lead { by_sweep(task, &schedule) } else { None };
     match swept {
-        Some(swept) if swept.exact.is_some() || swept.solutions() > 0.0 => swept,
-        _ => {
-            let mut prober = Prober::new(model, settings, scope);
-            prober.sample(&end);
-            let probed = prober.estimate();
-            swept.map_or(probed, |swept| Estimate { solutions: prober.solutions, ..swept })
-        }
+        Some(swept) if swept.is_known() => swept,
+        Some(swept) => Estimate { solutions: by_search(task, &schedule).solutions, ..swept },
+        None => by_search(task, &schedule),
     }
 }
 
-/// There is none if a sweep would not fit the memory.
-fn by_sweep(task: &Task, [trial, end]: [&Limits; 2]) -> Option<Estimate> {
-    let (Task { model, settings, scope }, start) = (task, Instant::now());
+/// Forecasts a sweep, and samples by thinned ones. Returns `None` if it would not fit the memory.
+fn by_sweep(task: &Task, schedule: &Schedule) -> Option<Estimate> {
+    let Task { model, settings, scope, .. } = task;
+    if schedule.cutoff.reached().is_some() {
+        return None;
+    }
+    let start = Instant::now();
     let mut sweep = Sweep::new(model, scope, Keeps::Counts, settings.memo_size);
-    let run = |sweep: &mut Sweep, limits: &Limits, least_work: u64| {
+    let run = |sweep: &mut Sweep, phase: &Limits, least_work: u64| {
         let enough = sweep.work() + least_work;
         loop {
             match sweep.run(settings.slice) {
-                Next::NotYet if sweep.work() < enough || limits.reached().is_none() => {}
-                next => break next,
+                Next::NotYet if schedule.allows(phase, sweep.work() >= enough) => {}
+                next => return next,
             }
         }
     };
-    match run(&mut sweep, trial, LEAST_TRIAL) {
+    match run(&mut sweep, &schedule.sweep_trial, LEAST_TRIAL) {
         Next::Found(Swept::Count(count)) => {
             return Some(Estimate::counted(count, start.elapsed(), false));
         }
         Next::NotYet if sweep.forecast_bytes() <= settings.memo_size as f64 => {}
         _ => return None,
     }
-    let seconds = start.elapsed().as_secs_f64() * (1.0 + sweep.work_left()? / sweep.work() as f64);
+    // A sweep that has made no step yet forecasts no work.
+    let work_left = sweep.work_left().filter(|&work| work > 0.0)?;
+    let seconds = start.elapsed().as_secs_f64() * (1.0 + work_left / sweep.work() as f64);
 
     let mut random = Rng::with_seed(settings.seed.unwrap_or(0));
-    let (mut solutions, states) = (Mean::default(), (SAMPLE_STATES / sweep.steps().max(1)).max(64));
-    loop {
+    let mut solutions = Mean::default();
+    let states = (SAMPLE_STATES / sweep.steps().max(1)).max(LEAST_STEP_STATES);
+    while schedule.allows(&schedule.sampling, solutions.samples() >= LEAST_SAMPLES) {
         sweep.restart(Keeps::Sample { states, random: random.fork() });
-        let least_work = if solutions.samples() < 2 { LEAST_TRIAL } else { 0 };
-        let Next::Found(Swept::Count(count)) = run(&mut sweep, end, least_work) else { break };
-        solutions.add_ln(count.ln());
+        let least_work = if solutions.samples() < LEAST_SAMPLES { LEAST_TRIAL } else { 0 };
+        match run(&mut sweep, &schedule.sampling, least_work) {
+            Next::Found(Swept::Count(count)) => solutions.add_ln(count.ln()),
+            _ => break,
+        }
     }
-    // One sample would claim to have no error.
-    let solutions = if solutions.samples() < 2 { Mean::default() } else { solutions };
-    let seconds = (seconds, SWEEP_ERROR * seconds);
-    Some(Estimate { exact: None, solutions, seconds, visits: false })
+    let seconds_error = SWEEP_ERROR * seconds;
+    Some(Estimate { exact: None, solutions, seconds, seconds_error, visits_all: false })
 }
 
 /// Samples the tree of a depth-first count.
-struct Prober<'a> {
-    settings: &'a Settings,
+fn by_search(task: &Task, schedule: &Schedule) -> Estimate {
+    let mut solutions = Mean::default();
+    let mut seconds = Mean::default();
+    let mut sampler = None;
+    loop {
+        let has_enough = solutions.samples() >= LEAST_SAMPLES;
+        if !schedule.allows(&schedule.sampling, has_enough) {
+            break;
+        }
+        let sampler = sampler
+            .get_or_insert_with(|| SubtreeSampler::new(&task.model, &task.settings, &task.scope));
+        let Some(sample) = sampler.sample(&schedule.cutoff) else { break };
+        let thread_seconds = sample.time.as_secs_f64() / task.settings.threads as f64;
+        solutions.add_ln((sample.solutions as f64).ln() + sample.ln_weight);
+        seconds.add_ln(thread_seconds.ln() + sample.ln_weight);
+    }
+    let is_timed = seconds.samples() >= LEAST_SAMPLES;
+    Estimate {
+        exact: None,
+        solutions,
+        seconds: if is_timed { seconds.ln_mean().exp() } else { f64::NAN },
+        seconds_error: if is_timed { seconds.ln_standard_error().exp() } else { f64::NAN },
+        visits_all: true,
+    }
+}
+
+/// A small subtree that has been counted.
+struct Sample {
+    solutions: u64,
+    time: Duration,
+    /// The logarithm of the number of subtrees that it stands for.
+    ln_weight: f64,
+}
+
+/// Finds small subtrees at random, and counts them.
+struct SubtreeSampler {
     root: Frontier,
     walk: Walk<Auto>,
     random: Rng,
+    /// The number of branchings below which subtrees have lately been small.
     depth: usize,
-    solutions: Mean,
-    seconds: Mean,
 }
 
-impl<'a> Prober<'a> {
-    fn new(model: &Arc<Model>, settings: &'a Settings, scope: &Scope) -> Self {
+impl SubtreeSampler {
+    fn new(model: &Arc<Model>, settings: &Settings, scope: &Scope) -> Self {
         Self {
-            settings,
             root: Frontier::whole(scope),
             walk: Walk::new(tree(model, settings)),
             random: Rng::with_seed(settings.seed.unwrap_or(0)),
             depth: 1,
-            solutions: Mean::default(),
-            seconds: Mean::default(),
         }
     }
 
-    fn sample(&mut self, limits: &Limits) {
-        while self.solutions.samples() < 2 || limits.reached().is_none() {
-            let mut at = probe(&mut self.walk.tree, &self.root, self.depth, &mut self.random);
-            let mut ln_weight = at.ln_weight;
-            // Going deeper because of what lies below keeps the sample unbiased; dropping it would not.
-            let mut further = 1;
-            let (found, time) = loop {
-                if let Some(counted) = self.count_small(&at.end) {
-                    break counted;
+    /// Descends until the subtree is small. Returns `None` if it reaches the `cutoff` first.
+    fn sample(&mut self, cutoff: &Limits) -> Option<Sample> {
+        let mut subtree = self.root.clone();
+        let mut ln_weight = self.descend(&mut subtree, self.depth, cutoff)?;
+        // Going deeper because of what lies below keeps the sample unbiased; dropping it would not.
+        let mut further = 1;
+        loop {
+            if let Some((solutions, time)) = self.count_small(&subtree) {
+                if further == 1 && self.random.u8(..RISE_ODDS) == 0 {
+                    self.depth = (self.depth - 1 - self.depth / 8).max(1);
                 }
-                at = probe(&mut self.walk.tree, &at.end, further, &mut self.random);
-                ln_weight += at.ln_weight;
-                self.depth += further;
-                further *= 2;
-            };
-            if further == 1 && self.random.u8(..16) == 0 {
-                self.depth = (self.depth - 1 - self.depth / 8).max(1);
+                return Some(Sample { solutions, time, ln_weight });
             }
-            self.solutions.add_ln((found as f64).ln() + ln_weight);
-            self.seconds
-                .add_ln((time.as_secs_f64() / self.settings.threads as f64).ln() + ln_weight);
+            ln_weight += self.descend(&mut subtree, further, cutoff)?;
+            self.depth += further;
+            further *= 2;
         }
+    }
+
+    /// Moves `subtree` down through `depth` random branchings, and returns the logarithm of the
+    /// number of ways to do so. Returns `None` if it reaches the `cutoff` first.
+    fn descend(
+        &mut self,
+        subtree: &mut Frontier,
+        mut depth: usize,
+        cutoff: &Limits,
+    ) -> Option<f64> {
+        let mut ln_weight = 0.0;
+        while depth > 0 {
+            if cutoff.reached().is_some() {
+                return None;
+            }
+            let branchings = depth.min(LONGEST_DESCENT);
+            let descent = probe(&mut self.walk.tree, subtree, branchings, &mut self.random);
+            *subtree = descent.end;
+            ln_weight += descent.ln_weight;
+            depth = if descent.ends_at_leaf { 0 } else { depth - branchings };
+        }
+        Some(ln_weight)
     }
 
     /// Counts and times a subtree, unless it is too large for a sample.
@@ -257,11 +376,6 @@ impl<'a> Prober<'a> {
         let start = Instant::now();
         let pause = self.walk.run(&mut counter, SAMPLE_WORK);
         (pause == Pause::Finished).then(|| (counter.found(), start.elapsed()))
-    }
-
-    fn estimate(&self) -> Estimate {
-        let seconds = (self.seconds.ln_mean().exp(), self.seconds.ln_standard_error().exp());
-        Estimate { exact: None, solutions: self.solutions.clone(), seconds, visits: true }
     }
 }
 
@@ -280,7 +394,8 @@ mod tests {
     }
 
     fn assert_near(mean: &Mean, tolerance: f64) {
-        let (miss, error) = (mean.ln_mean().exp() - TILINGS, mean.ln_standard_error().exp());
+        let miss = mean.ln_mean().exp() - TILINGS;
+        let error = mean.ln_standard_error().exp();
         assert!(miss.abs() < 3.0 * error && error < tolerance * TILINGS, "{miss:e}, {error:e}");
     }
 
@@ -295,16 +410,41 @@ mod tests {
 
     #[test]
     fn random_descents_come_near_the_count() {
-        let (problem, samples) = (dominoes(), 1500);
-        let settings = problem.search().stop_after(samples).settings;
-        let mut prober = Prober::new(problem.model(), &settings, &Scope::default());
-        prober.sample(&settings.limits);
-        assert_near(&prober.solutions, 0.1);
+        let problem = dominoes();
+        let settings = problem.search().settings;
+        let mut sampler = SubtreeSampler::new(problem.model(), &settings, &Scope::default());
+        let mut mean = Mean::default();
+        for _ in 0..1500 {
+            let sample = sampler.sample(&Limits::default()).unwrap();
+            mean.add_ln((sample.solutions as f64).ln() + sample.ln_weight);
+        }
+        assert_near(&mean, 0.1);
+    }
+
+    #[test]
+    fn samples_that_reach_no_solution_leave_the_count_unknown() {
+        // Of the 12! ways to place the pigeons, none has a hole for the last.
+        let pigeons = (0..13).flat_map(|pigeon| (0..12).map(move |hole| [pigeon, 100 + hole]));
+        let search = Problem::from_options(pigeons).unwrap().search().memo_size(0);
+        let estimate = search.only(MethodId::Dfs).stop_after(20).estimate().unwrap();
+        assert!(estimate.samples() >= LEAST_SAMPLES && !estimate.is_known());
+        assert!(estimate.solutions().is_nan() && estimate.solutions_error().is_nan());
+        assert!(estimate.log10_solutions().is_nan() && estimate.seconds() > 0.0);
+    }
+
+    #[test]
+    fn a_cancelled_estimate_takes_no_sample() {
+        let token = crate::CancelToken::new();
+        token.cancel();
+        let estimate = dominoes().search().cancel_token(token).estimate().unwrap();
+        assert_eq!(estimate.samples(), 0);
+        assert!(!estimate.is_known() && estimate.seconds().is_nan());
     }
 
     #[test]
     fn thinned_sweeps_come_near_the_count() {
-        let (problem, mut mean) = (dominoes(), Mean::default());
+        let problem = dominoes();
+        let mut mean = Mean::default();
         let mut sweep = Sweep::new(problem.model(), &Scope::default(), Keeps::Counts, 1 << 30);
         for seed in 0..300 {
             sweep.restart(Keeps::Sample { states: 64, random: Rng::with_seed(seed) });

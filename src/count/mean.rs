@@ -15,7 +15,8 @@ impl Mean {
     pub(super) fn add_ln(&mut self, ln_value: f64) {
         if ln_value > self.ln_unit {
             let factor = (self.ln_unit - ln_value).exp();
-            (self.mean, self.squares) = (self.mean * factor, self.squares * factor * factor);
+            self.mean *= factor;
+            self.squares = self.squares * factor * factor;
             self.ln_unit = ln_value;
         }
         let value = (ln_value - self.ln_unit).exp();
@@ -29,12 +30,18 @@ impl Mean {
         self.samples
     }
 
+    /// Whether some value was above zero.
+    pub(super) fn is_positive(&self) -> bool {
+        self.mean > 0.0
+    }
+
     pub(super) fn ln_mean(&self) -> f64 {
         self.ln_unit + self.mean.ln()
     }
 
     pub(super) fn ln_standard_error(&self) -> f64 {
         let samples = self.samples as f64;
-        self.ln_unit + (self.squares / (samples * (samples - 1.0)).max(1.0)).ln() / 2.0
+        let variance_of_mean = self.squares / (samples * (samples - 1.0)).max(1.0);
+        self.ln_unit + variance_of_mean.ln() / 2.0
     }
 }

@@ -77,7 +77,32 @@ fn one_question_is_asked_at_a_time() {
 #[test]
 fn an_estimate_may_be_beyond_any_double() {
     let ran = run("cover --estimate --memo-size 0 --time-limit 0.2 --format json", &coins(1100));
-    assert!(ran.exits(0).contains("e331,"), "{ran:?}");
+    assert!(ran.exits(0).contains("e331,") && ran.out.contains("\"log10\":331.1"), "{ran:?}");
+}
+
+/// The domino tilings of a square board.
+fn dominoes(side: usize) -> String {
+    let cells = Vec::from_iter((0..side * side).map(|cell| format!("c{cell}")));
+    let mut text = cells.join(" ") + "\n";
+    for cell in 0..cells.len() {
+        if (cell + 1) % side != 0 {
+            text += &format!("c{cell} c{}\n", cell + 1);
+        }
+        if cell + side < cells.len() {
+            text += &format!("c{cell} c{}\n", cell + side);
+        }
+    }
+    text
+}
+
+#[test]
+fn an_estimate_that_no_sample_reached_is_unknown() {
+    // There are some 1e450 tilings, but a random descent all but surely meets a dead end.
+    let ask = "cover --estimate --memo-size 0 --time-limit 0.1";
+    let ran = run(&format!("{ask} --format json"), &dominoes(60));
+    let unknown = r#"{"status":"unknown","estimate":null,"estimate_error":null,"log10":null,"#;
+    assert!(ran.exits(0).starts_with(unknown), "{ran:?}");
+    assert!(run(ask, &dominoes(60)).exits(0).starts_with("estimate: unknown"));
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! A guess at a count, and at the time that it would take.
 
-use gavotte::{Count, Search};
+use gavotte::{Count, Estimate, Search};
 use serde_json::json;
 
 use super::Subject;
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::signals;
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
+
+/// A figure whose standard error is more than this fraction of it rests on very few samples.
+const ROUGH: f64 = 0.5;
 
 pub(crate) fn estimate(
     run: &mut PuzzleRun,
@@ -16,46 +19,71 @@ pub(crate) fn estimate(
     let divisor = subject.divisor();
     let estimate = run.equip(search, divisor).estimate()?;
     let exact = estimate.exact().and_then(|count| count.checked_div(divisor));
-    // Logarithms, since a count may be beyond any double.
-    let [solutions, error] = [estimate.log10_solutions(), estimate.log10_solutions_error()]
-        .map(|log| log - (divisor as f64).log10());
-    let (seconds, seconds_error) = (estimate.seconds(), estimate.seconds_error());
+    // Logarithms, since a count may be beyond any double. They are NaN if it is unknown.
+    let log_solutions = estimate.log10_solutions() - (divisor as f64).log10();
+    let log_error = estimate.log10_solutions_error() - (divisor as f64).log10();
 
-    let words = match &exact {
-        Some(count) => format!("estimate: exactly {count} solutions, counted in {}", time(seconds)),
-        None => format!(
-            "estimate: about {} solutions{}; about {}{} to {}",
-            number(solutions),
-            match solutions == f64::NEG_INFINITY {
-                true => " (no sample reached one)".into(),
-                false => margin(10_f64.powf(error - solutions)),
-            },
-            time(seconds),
-            margin(seconds_error / seconds),
-            if estimate.visits_all() { "visit them all" } else { "count them" },
-        ),
+    let mut words = match &exact {
+        Some(count) => {
+            format!("estimate: exactly {count} solutions, counted in {}", time(estimate.seconds()))
+        }
+        None => {
+            let solutions = solutions_in_words(log_solutions, log_error);
+            format!("estimate: {solutions}{}", time_in_words(&estimate))
+        }
     };
-    let (words, status) = match &exact {
-        Some(count) => (words, if *count == 0 { "none" } else { "solved" }),
-        None if signals::received() => (format!("stopped: {words}"), "stopped"),
-        None => (words, "solved"),
+    let status = match &exact {
+        Some(count) if *count == 0 => "none",
+        Some(_) => "solved",
+        None if signals::received() => "stopped",
+        None if estimate.is_known() => "solved",
+        None => "unknown",
     };
+    if status == "stopped" {
+        words.insert_str(0, "stopped: ");
+    }
+    // JSON has `null` for NaN, but also for infinity, which is no unknown time.
+    let finite = |seconds: f64| seconds.clamp(0.0, f64::MAX);
     let json = Json::status(status)
-        .with_raw("estimate", &json_number(solutions, exact.as_ref()))
-        .with_raw("estimate_error", &json_number(error, None))
-        .with("seconds", seconds.min(f64::MAX))
-        .with("seconds_error", seconds_error.min(f64::MAX))
+        .with_raw("estimate", &json_number(log_solutions, exact.as_ref()))
+        .with_raw("estimate_error", &json_number(log_error, None))
+        .with("log10", log_solutions)
+        .with("seconds", finite(estimate.seconds()))
+        .with("seconds_error", finite(estimate.seconds_error()))
         .with("exact", exact.is_some())
         .with_some("count", exact.map(|count| count.to_string()));
     run.answer(Answer::words(run.format(), words, json));
     Ok(())
 }
 
-/// One standard error, as a share of the figure.
-fn margin(share: f64) -> String {
-    match share.is_finite() {
-        true => format!(" (± {:.0}%)", (100.0 * share).max(1.0)),
-        false => String::new(),
+/// Words for a number of solutions and its standard error, which are given as logarithms.
+fn solutions_in_words(log_solutions: f64, log_error: f64) -> String {
+    if log_solutions.is_nan() {
+        return "unknown, since too few samples reached a solution".into();
+    }
+    let relative_error = 10_f64.powf(log_error - log_solutions);
+    format!("about {} solutions{}", number(log_solutions), margin(relative_error))
+}
+
+/// The clause on the time that a count would take, which is empty if that is unknown.
+fn time_in_words(estimate: &Estimate) -> String {
+    let seconds = estimate.seconds();
+    if seconds.is_nan() {
+        return String::new();
+    }
+    let margin = margin(estimate.seconds_error() / seconds);
+    let task = if estimate.visits_all() { "visit them all" } else { "count them" };
+    format!("; about {}{margin} to {task}", time(seconds))
+}
+
+/// Words for a standard error that is this fraction of its figure.
+fn margin(relative_error: f64) -> String {
+    if !relative_error.is_finite() {
+        String::new()
+    } else if relative_error > ROUGH {
+        " (an order of magnitude)".into()
+    } else {
+        format!(" (± {:.0}%)", (100.0 * relative_error).max(1.0))
     }
 }
 
@@ -69,7 +97,7 @@ fn number(log: f64) -> String {
     }
 }
 
-/// The number with this finite logarithm, with so many decimals before its exponent.
+/// The number with this finite logarithm, with `decimals` digits between its point and its exponent.
 fn scientific(log: f64, decimals: usize) -> String {
     // Rounding may carry into the exponent.
     let rounded = format!("{:.decimals$e}", 10_f64.powf(log - log.floor()));
@@ -77,7 +105,7 @@ fn scientific(log: f64, decimals: usize) -> String {
     format!("{digits}e{}", log.floor() + f64::from(carry != "0"))
 }
 
-/// JSON puts no limit on an exponent.
+/// The number with this logarithm in JSON, which puts no limit on an exponent. NaN is `null`.
 fn json_number(log: f64, exact: Option<&Count>) -> String {
     match exact.map_or(10_f64.powf(log), Count::to_f64) {
         value if value.is_finite() || !log.is_finite() => json!(value).to_string(),
@@ -112,5 +140,13 @@ mod tests {
         assert_eq!(time(f64::INFINITY), "1e308 or more years");
         assert_eq!(margin(0.05), " (± 5%)");
         assert_eq!(margin(f64::NAN), "");
+    }
+
+    #[test]
+    fn a_rough_or_unknown_figure_says_so() {
+        assert_eq!(solutions_in_words(9.0, 8.0), "about 1.0e9 solutions (± 10%)");
+        assert_eq!(solutions_in_words(9.0, 8.9), "about 1.0e9 solutions (an order of magnitude)");
+        assert!(solutions_in_words(f64::NAN, f64::NAN).starts_with("unknown"));
+        assert_eq!(json_number(f64::NAN, None), "null");
     }
 }

@@ -32,13 +32,16 @@ class Conflict(NamedTuple, Generic[Name]):
 
 
 class Estimate(NamedTuple):
-    """The number of solutions and the seconds to visit them all, each with its standard error."""
+    """The number of solutions and the seconds to visit them all, each with its standard error.
 
-    solutions: float
-    solutions_error: float
-    seconds: float
-    seconds_error: float
-    log10_solutions: float
+    A figure is None if it is unknown, as the number of solutions is when no sample reached one.
+    """
+
+    solutions: float | None
+    solutions_error: float | None
+    seconds: float | None
+    seconds_error: float | None
+    log10_solutions: float | None
     """It stays finite where `solutions` is too large for a float."""
     exact: int | None
     """The true count, if the search was short enough to finish instead."""

@@ -16,6 +16,8 @@ use crate::settings::Settings;
 use crate::signals::Signals;
 
 type Indices = Vec<usize>;
+type Figure = Option<f64>;
+type EstimateFields = (Figure, Figure, Figure, Figure, Figure, Option<BigUint>);
 
 #[pyclass(module = "gavotte._native", frozen)]
 pub(crate) struct Search {
@@ -60,11 +62,18 @@ impl Search {
         })
     }
 
-    /// The solutions and the seconds, each with its error, the former's logarithm, and the count.
-    fn estimate(&self, py: Python<'_>) -> PyResult<(f64, f64, f64, f64, f64, Option<BigUint>)> {
-        let it = self.unless_interrupted(py, gavotte::Search::estimate)?;
-        let (log10, exact) = (it.log10_solutions(), it.exact().map(integer));
-        Ok((it.solutions(), it.solutions_error(), it.seconds(), it.seconds_error(), log10, exact))
+    /// The fields of Python's `Estimate`, in their order. An unknown figure is `None`.
+    fn estimate(&self, py: Python<'_>) -> PyResult<EstimateFields> {
+        let estimate = self.unless_interrupted(py, gavotte::Search::estimate)?;
+        let known = |figure: f64| (!figure.is_nan()).then_some(figure);
+        Ok((
+            known(estimate.solutions()),
+            known(estimate.solutions_error()),
+            known(estimate.seconds()),
+            known(estimate.seconds_error()),
+            known(estimate.log10_solutions()),
+            estimate.exact().map(integer),
+        ))
     }
 
     /// A best solution and, if it is proved so, all that are as good.

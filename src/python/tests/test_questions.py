@@ -51,3 +51,10 @@ def test_a_conflict_has_nothing_to_spare():
     conflict = problem.why(require=["other"], forbid=[(who, 3) for who in "abc"])
     assert set(conflict.items) == {"a", "b", "c", 1, 2}
     assert (conflict.required, conflict.forbidden) == ([], [("a", 3), ("b", 3), ("c", 3)])
+
+
+def test_an_estimate_that_no_sample_reached_is_unknown():
+    pairs = [((r, c), (r + d, c + 1 - d)) for r in range(60) for c in range(60) for d in (0, 1)]
+    board = Problem([pair for pair in pairs if max(pair[1]) < 60])
+    estimate = board.estimate(memo_size=0)
+    assert estimate.solutions is estimate.solutions_error is estimate.log10_solutions is None
