@@ -1,13 +1,12 @@
 //! Makes, runs and splits jobs, and keeps their checkpoints.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::Duration;
 
 use super::job::{Part, Record, State};
 use super::progress::Reporter;
 use super::store::checksum;
-use super::{Goal, Job, Outcome, Search};
+use super::{Checkpoint, Goal, Job, Outcome, Search};
 use crate::count::{self, Count, CountState};
 use crate::engine::Scope;
 use crate::error::{Error, ErrorKind};
@@ -77,10 +76,15 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// If the job belongs to another problem, or a [`checkpoint`](Self::checkpoint) fails.
+    /// If the job belongs to another problem, or a [`checkpoint`](Self::checkpoint) fails. The job
+    /// then still holds all that was found, and may be finished.
     pub fn run(&self, job: &mut Job) -> Result<Outcome<()>, Error> {
         self.refuse_foreign(job)?;
-        self.advance(job)
+        let mut outcome = self.advance(job)?;
+        match outcome.save_error.take() {
+            Some(error) => Err(error),
+            None => Ok(outcome),
+        }
     }
 
     /// Cuts the work that a job has left into about `parts` jobs of similar size, largest first.
@@ -123,7 +127,7 @@ impl Search {
     }
 
     /// Whatever a stored job claims is checked before an engine trusts it.
-    fn refuse_foreign(&self, job: &Job) -> Result<(), Error> {
+    pub(super) fn refuse_foreign(&self, job: &Job) -> Result<(), Error> {
         if job.0.problem != self.fingerprint() {
             let message = "the job belongs to another problem";
             return Err(Error::new(ErrorKind::Mismatch, message));
@@ -139,47 +143,41 @@ impl Search {
         };
         let message = "the content is damaged: it does not fit its problem";
         let fits = fits && Frontier::whole(&scope_of(&job.0)).fits(options);
-        fits.then_some(()).ok_or_else(|| Error::new(ErrorKind::Damaged, message))
+        if fits { Ok(()) } else { Err(Error::new(ErrorKind::Damaged, message)) }
     }
 
+    /// Runs a job that is known to fit the problem, from its checkpoint if there is one.
     pub(super) fn advance(&self, job: &mut Job) -> Result<Outcome<()>, Error> {
         self.refuse_learning(match job.goal() {
             Goal::Count => "use a checkpoint or run a job",
             Goal::Minimize | Goal::Maximize => "optimise",
         })?;
         let settings = self.begin()?;
-        if let Some(path) = &self.checkpoint {
-            self.resume(job, path)?;
-        }
+        let checkpoint = self.checkpoint.as_ref().map(|path| self.resume(job, path)).transpose()?;
         if job.is_finished() {
             return Ok(Outcome::new((), None, Stats::default()));
         }
 
         let mut monitor = Monitor {
             reporter: Reporter::new(self, job.0.state.share_left()),
-            checkpoint: self.checkpoint.as_deref().map(|path| (path, job.clone())),
+            checkpoint: checkpoint.map(|checkpoint| (checkpoint, job.clone())),
             save_ticker: Ticker::every(SAVE_INTERVAL),
             failure: None,
         };
         let (stop, stats) = self.search(&settings, &mut job.0, &mut monitor);
-        monitor.failure.map_or(Ok(()), Err)?;
-        if let Some(path) = &self.checkpoint {
-            job.save(path)?;
-        }
-        let stop = (!job.is_finished()).then(|| stop.unwrap_or(Stop::Unfinished));
-        Ok(Outcome::new((), stop, stats))
-    }
-
-    fn resume(&self, job: &mut Job, path: &Path) -> Result<(), Error> {
-        super::drafts::clear_beside(path);
-        // Saving at once finds a bad path before any work is at stake.
-        let Some(mut stored) = job.load_same(path)? else {
-            return job.save(path);
+        let saved = match &mut monitor.checkpoint {
+            Some((checkpoint, _)) => checkpoint.save(job),
+            None => Ok(()),
         };
-        (self.refuse_foreign(&stored)).map_err(|error| error.in_file(path))?;
-        stored.share_best(job)?;
-        job.0.state = stored.0.state;
-        Ok(())
+        if job.is_finished() {
+            let mut outcome = Outcome::new((), None, stats);
+            outcome.save_error = saved.err();
+            return Ok(outcome);
+        }
+        if let Some(error) = monitor.failure.or(saved.err()) {
+            return Err(error);
+        }
+        Ok(Outcome::new((), Some(stop.unwrap_or(Stop::Unfinished)), stats))
     }
 
     fn search(
@@ -230,14 +228,16 @@ fn with_state(job: &Job, state: State) -> Job {
 }
 
 /// Turns glimpses of a running search into progress reports and checkpoints.
-struct Monitor<'a> {
+struct Monitor {
     reporter: Option<Reporter>,
-    checkpoint: Option<(&'a Path, Job)>,
+    /// The file, and the job as it was last saved there.
+    checkpoint: Option<(Checkpoint, Job)>,
     save_ticker: Ticker,
+    /// The failed save that ended the search.
     failure: Option<Error>,
 }
 
-impl Monitor<'_> {
+impl Monitor {
     fn watch(&mut self, state: State, share_left: f64) -> ControlFlow<()> {
         if let Some(reporter) = &self.reporter {
             match &state {
@@ -248,11 +248,11 @@ impl Monitor<'_> {
                 }
             }
         }
-        if let Some((path, job)) = &mut self.checkpoint
+        if let Some((checkpoint, job)) = &mut self.checkpoint
             && self.save_ticker.is_due()
         {
             job.0.state = state;
-            if let Err(failure) = job.save(path) {
+            if let Err(failure) = checkpoint.save(job) {
                 self.failure = Some(failure);
                 return ControlFlow::Break(());
             }

@@ -1,9 +1,11 @@
 //! The front of the library: a [`Search`] with its settings and verbs, and what they return.
 
+mod checkpoint;
 #[cfg(test)]
 mod differential;
 mod drafts;
 mod fanout;
+mod file_lock;
 mod job;
 mod long;
 mod outcome;
@@ -23,6 +25,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use checkpoint::Checkpoint;
 pub(crate) use fanout::{Fanout, MANY_QUERIES};
 pub use job::{Goal, Job};
 pub use outcome::{Best, Outcome};
@@ -176,9 +179,10 @@ impl Search {
     /// Saves a count, an optimisation or a [`run`](Self::run) to this file every two seconds and
     /// when it ends, and resumes from the file if it is there.
     ///
-    /// A file that holds anything but the same job is refused and left as it is. If a save fails,
-    /// the verb ends with the error, and the last good save stays. The other verbs refuse a
-    /// checkpoint.
+    /// A file that holds anything but the same job, or that another run is using, is refused and
+    /// left as it is. If a save fails, the last good one stays, and the verb ends with the error.
+    /// But an answer that is proved is still returned, with an [`Outcome::save_error`]. The other
+    /// verbs refuse a checkpoint.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;

@@ -1,6 +1,7 @@
 //! What the verbs return.
 
 use crate::count::Count;
+use crate::error::Error;
 use crate::optimize::Objective;
 use crate::problem::Solution;
 use crate::search::{MethodId, Stats, Stop};
@@ -25,11 +26,13 @@ pub struct Outcome<T> {
     value: T,
     stop: Option<Stop>,
     stats: Stats,
+    pub(super) save_error: Option<Error>,
 }
 
 impl<T> Outcome<T> {
     pub(super) fn new(value: T, stop: Option<Stop>, stats: Stats) -> Self {
-        Self { value, stop, stats }
+        let stats = if stop.is_some() { stats.stopped() } else { stats };
+        Self { value, stop, stats, save_error: None }
     }
 
     /// The proved answer, or why there is none.
@@ -52,9 +55,15 @@ impl<T> Outcome<T> {
         self.stats
     }
 
+    /// Why a proved answer could not be saved to its [`checkpoint`](crate::Search::checkpoint).
+    pub fn save_error(&self) -> Option<&Error> {
+        self.save_error.as_ref()
+    }
+
     /// Converts the answer, which stays as proved or unproved as it was.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
-        Outcome::new(convert(self.value), self.stop, self.stats)
+        let Self { value, stop, stats, save_error } = self;
+        Outcome { value: convert(value), stop, stats, save_error }
     }
 }
 

@@ -6,11 +6,12 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Job, drafts};
+use super::{Checkpoint, Job};
 use crate::error::{Error, ErrorKind};
 
 const MAGIC: &str = "gavotte-job";
 const VERSION: u32 = 1;
+/// The most bytes that are read for the first line, and after the content.
 const MAX_HEADER: u64 = 256;
 
 impl Job {
@@ -38,21 +39,19 @@ impl Job {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let file = File::open(path).map_err(cannot_read);
-        (file.and_then(|file| read(BufReader::new(file)))).map_err(|error| error.in_file(path))
+        let job = file.and_then(|file| read(BufReader::new(file)));
+        job.map_err(|error| error.in_file(path))
     }
 
-    /// Writes the job to a file, whole or not at all.
+    /// Writes the job to a file, whole or not at all. A file that has the job finished is left as it
+    /// is by one that is not.
     ///
     /// # Errors
     ///
-    /// If the write fails, or the file exists and is not [the same job](Self::is_same): no other
-    /// file is ever overwritten.
+    /// If the write fails, another run is using the file, or the file exists and is not
+    /// [the same job](Self::is_same): no other file is ever overwritten.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        let replaces = self.load_same(path)?.is_some();
-        drafts::write(path, &self.to_bytes(), replaces).map_err(|error| {
-            Error::new(ErrorKind::Io, format!("cannot write: {error}")).in_file(path)
-        })
+        Checkpoint::at(path.as_ref()).save(self)
     }
 
     /// This job as the file has it, or `None` if there is no such file.
@@ -84,7 +83,7 @@ fn cannot_read(error: io::Error) -> Error {
 
 fn read(mut from: impl BufRead) -> Result<Job, Error> {
     let mut header = Vec::new();
-    (from.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header)).map_err(cannot_read)?;
+    from.by_ref().take(MAX_HEADER).read_until(b'\n', &mut header).map_err(cannot_read)?;
     let header = String::from_utf8_lossy(&header);
     // An editor may have put a byte order mark in front.
     let mut words = header.trim_start_matches('\u{feff}').split_whitespace();
@@ -101,16 +100,16 @@ fn read(mut from: impl BufRead) -> Result<Job, Error> {
         return Err(Error::new(ErrorKind::NewerVersion, message));
     }
     let length = number().ok_or_else(bad_header)?;
-    let promised = words.next().ok_or_else(bad_header)?;
+    let stated_checksum = words.next().ok_or_else(bad_header)?;
 
     let mut body = Vec::new();
-    (from.by_ref().take(length).read_to_end(&mut body)).map_err(cannot_read)?;
+    from.by_ref().take(length).read_to_end(&mut body).map_err(cannot_read)?;
     if (body.len() as u64) < length {
         return Err(damaged("the content is cut off"));
     }
     let mut tail = Vec::new();
-    (from.take(MAX_HEADER).read_to_end(&mut tail)).map_err(cannot_read)?;
-    if checksum(&body) != promised || !tail.trim_ascii().is_empty() {
+    from.take(MAX_HEADER).read_to_end(&mut tail).map_err(cannot_read)?;
+    if checksum(&body) != stated_checksum || !tail.trim_ascii().is_empty() {
         return Err(damaged("the content is damaged: its checksum does not match"));
     }
     let record = serde_json::from_slice(&body);

@@ -76,6 +76,8 @@ enum Output {
     Answer(Answer),
     Gap,
     Message(Message),
+    /// An error that does not keep the run from its answer.
+    Failure(Failure),
     Status(Status),
 }
 
@@ -85,6 +87,7 @@ impl Output {
             Self::Answer(answer) => answer.print(),
             Self::Gap => answer::leave_gap(),
             Self::Message(message) => console::tell(&message),
+            Self::Failure(failure) => console::fail(&failure),
             Self::Status(status) => status::raise(status),
         }
     }
@@ -152,6 +155,11 @@ impl PuzzleRun<'_> {
         self.started.elapsed()
     }
 
+    /// Whether the time limit has passed, or a signal has come.
+    pub(super) fn is_stopped(&self) -> bool {
+        signals::received() || self.time_limit.is_some_and(|limit| self.elapsed() >= limit)
+    }
+
     pub(super) fn into_held(self) -> Held {
         self.held.unwrap_or_default()
     }
@@ -190,6 +198,9 @@ impl PuzzleRun<'_> {
             return Err(Halt::TooLong);
         }
         self.stats(outcome.stats());
+        if let Some(error) = outcome.save_error() {
+            self.say(Output::Failure(Failure::new(error)));
+        }
         Ok(outcome)
     }
 

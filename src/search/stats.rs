@@ -63,6 +63,12 @@ impl Stats {
         self.engine = engine;
     }
 
+    /// The same figures for a search that was stopped. A method may have finished a part of it, but
+    /// none gave the answer.
+    pub(crate) fn stopped(self) -> Self {
+        Self { finisher: None, ..self }
+    }
+
     pub(crate) fn finisher(&self) -> Option<MethodId> {
         self.finisher
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gavotte::Job;
+use gavotte::{ErrorKind, Job};
 
 use super::stored::Stored;
 use crate::cli::console::message::Failure;
@@ -53,10 +53,20 @@ impl Run {
         let format = question.format.filter(|format| !format.is_drawn());
         let stored = Stored::restore(question, path)?;
         let mut run = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
-        run.file = (self.jobs.len() > 1).then(|| path.to_string_lossy().into());
+        if self.jobs.len() > 1 {
+            run.file = Some(path.to_string_lossy().into());
+        }
         run.cost_scale = stored.cost_scale();
         let search = self.memo.apply(run.equip(stored.problem().search(), stored.divisor()));
-        let outcome = search.checkpoint(path.with_extension(RESULT)).run(&mut job)?;
+        let outcome = match search.checkpoint(path.with_extension(RESULT)).run(&mut job) {
+            Ok(outcome) => outcome,
+            // No result file has the answer, so this is the only place where it can be seen.
+            Err(error) if job.is_finished() && error.kind() == ErrorKind::Io => {
+                stored.report(&job, &mut run)?;
+                return Err(error.into());
+            }
+            Err(error) => return Err(error.into()),
+        };
         run.stats(outcome.stats());
         match outcome.stop() {
             Some(_) => stored.report(&job, &mut run),

@@ -1,4 +1,6 @@
 //! Running out of memory is an error like any other, and no abort with a backtrace.
+//!
+//! Only memory that a search can do without is refused in the usual way.
 
 #![allow(unsafe_code)]
 
@@ -37,7 +39,7 @@ unsafe impl GlobalAlloc for ExitWhenFull {
 
 #[inline]
 fn or_exit(block: *mut u8) -> *mut u8 {
-    if block.is_null() {
+    if block.is_null() && !gavotte::is_allocation_optional() {
         exit();
     }
     block

@@ -12,8 +12,10 @@ use gavotte::{Goal, Job, Search};
 pub(super) use self::gather::gather;
 use self::note::Part;
 pub(super) use self::note::{JobNote, Question, Reading, StoredRules};
+use super::answer::{Answer, Json};
 use super::console::message::{Failure, Message};
 use super::console::signals;
+use super::console::status::Status;
 use super::puzzle_run::PuzzleRun;
 
 const MAX_JOBS: i64 = 100_000;
@@ -41,18 +43,23 @@ pub(super) struct JobFlags {
 impl JobFlags {
     /// The flag that asks for a long search, if one was given.
     pub(super) fn flag(&self) -> Option<&'static str> {
-        let checkpoint = self.checkpoint.as_ref().map(|_| "--checkpoint");
-        checkpoint.or(self.split.map(|_| "--split"))
+        if self.checkpoint.is_some() {
+            Some("--checkpoint")
+        } else if self.split.is_some() {
+            Some("--split")
+        } else {
+            None
+        }
     }
 
     pub(super) fn splits(&self) -> bool {
         self.split.is_some()
     }
 
-    /// Refuses a long search unless `holds`, which is the case with what is `needed`.
-    pub(super) fn require(&self, holds: bool, needed: &str) -> Result<(), Failure> {
+    /// Refuses a long search unless `is_allowed`. The message says that it needs `needed`.
+    pub(super) fn require(&self, is_allowed: bool, needed: &str) -> Result<(), Failure> {
         match self.flag() {
-            Some(flag) if !holds => Err(Failure::new(format!("{flag} needs {needed}"))),
+            Some(flag) if !is_allowed => Err(Failure::new(format!("{flag} needs {needed}"))),
             _ => Ok(()),
         }
     }
@@ -78,14 +85,21 @@ impl JobFlags {
         refuse_used(folder)?;
         let search = run.equip(search, 1);
         let jobs = search.split(&search.job(goal)?, parts as usize)?;
-        if signals::received() {
-            return Ok(());
+        let is_cut_short = jobs.len() < parts as usize && run.is_stopped();
+        let written = write_jobs(jobs, folder, question)?;
+        if written > 0 {
+            let folder = folder.display();
+            run.tell(Message::note(format!("wrote {folder}/1.{JOB} to {folder}/{written}.{JOB}")));
         }
-        fs::create_dir_all(folder).map_err(|error| cannot("write", folder, &error))?;
-        let count = jobs.len();
-        write_jobs(jobs, folder, question)?;
-        let folder = folder.display();
-        run.tell(Message::note(format!("wrote {folder}/1.{JOB} to {folder}/{count}.{JOB}")));
+        if is_cut_short || written == 0 {
+            let words = format!("stopped: {written} of {parts} jobs written");
+            run.end_as(Status::Stopped);
+            run.answer(Answer::words(
+                run.format(),
+                words,
+                Json::status("stopped").with("jobs", written),
+            ));
+        }
         Ok(())
     }
 }
@@ -104,23 +118,30 @@ fn refuse_used(folder: &Path) -> Result<(), Failure> {
     }
 }
 
-/// Writes all of them or none, since a part of a split is of no use and would block the next try.
-fn write_jobs(jobs: Vec<Job>, folder: &Path, question: Question) -> Result<(), Failure> {
+/// Writes all the jobs and returns their number. After a signal or a failure it leaves none, since
+/// a part of a split is of no use and would block the next try.
+fn write_jobs(jobs: Vec<Job>, folder: &Path, question: Question) -> Result<usize, Failure> {
+    fs::create_dir_all(folder).map_err(|error| cannot("write", folder, &error))?;
     let mut note = JobNote::new(question, Part::first_of(&jobs));
-    let written = jobs.into_iter().try_for_each(|mut job| {
+    let mut written = Vec::new();
+    for mut job in jobs {
         if signals::received() {
-            return Err(Failure::new(format!("{}: stopped; no jobs are kept", folder.display())));
+            remove_all(&written);
+            return Ok(0);
         }
+        let file = note.part.file(folder, JOB);
         note.attach(&mut job);
-        job.save(note.part.file(folder, JOB))?;
+        job.save(&file).inspect_err(|_| remove_all(&written))?;
+        written.push(file);
         note.part.number += 1;
-        Ok(())
-    });
-    while written.is_err() && note.part.number > 1 {
-        note.part.number -= 1;
-        let _ = fs::remove_file(note.part.file(folder, JOB));
     }
-    written
+    Ok(written.len())
+}
+
+fn remove_all(files: &[PathBuf]) {
+    for file in files {
+        let _ = fs::remove_file(file);
+    }
 }
 
 fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Failure {

@@ -6,6 +6,7 @@
 
 use super::key::Key;
 use crate::count::limbs;
+use crate::memory;
 
 /// The memory would not hold it.
 pub(super) struct Full;
@@ -156,9 +157,12 @@ impl<const W: usize> Layer<W> {
         let leap = like.next_power_of_two().clamp(doubled, 16 * doubled);
         let slots = if extra(leap) < room.0 / 16 { leap } else { doubled };
         room.take(if slots <= MAX_SLOTS { extra(slots) } else { usize::MAX })?;
-        self.cells.try_reserve_exact((slots / 2 - self.len) * (W + self.limbs)).or(Err(Full))?;
+        memory::optional(|| {
+            self.cells.try_reserve_exact((slots / 2 - self.len) * (W + self.limbs))
+        })
+        .or(Err(Full))?;
         self.slots = Vec::new();
-        self.slots.try_reserve_exact(slots).or(Err(Full))?;
+        memory::optional(|| self.slots.try_reserve_exact(slots)).or(Err(Full))?;
         self.slots.resize(slots, 0);
         for cell in 0..self.len {
             let hash = hash(self.key(cell));
@@ -176,7 +180,8 @@ impl<const W: usize> Layer<W> {
         room.take(Self::bytes_with(self.slots.len(), limbs) - self.bytes())?;
         let (old, new) = (W + self.limbs, W + limbs);
         let words = self.slots.len() / 2 * new;
-        self.cells.try_reserve_exact(words - self.cells.len()).or(Err(Full))?;
+        memory::optional(|| self.cells.try_reserve_exact(words - self.cells.len()))
+            .or(Err(Full))?;
         self.cells.resize(self.len * new, 0);
         for cell in (0..self.len).rev() {
             self.cells.copy_within(cell * old..(cell + 1) * old, cell * new);
