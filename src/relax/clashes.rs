@@ -5,15 +5,30 @@ use crate::problem::{Entry, Model};
 
 type Mask = u64;
 
+/// The work of adding one entry, and of a test beside its entries.
+const ENTRY_WORK: u64 = 4;
+const TEST_WORK: u64 = 8;
+
 /// A group of live options, with a bit for each.
 pub(super) struct Group {
     members: Vec<u32>,
     /// The members that hold each item with room for one, and that give it each colour.
     of_item: Vec<Mask>,
     of_shade: Vec<Mask>,
-    /// The member with the fewest rivals, and at most how many those are.
-    loneliest: (u64, u32),
+    loneliest: Loneliest,
     pub work: u64,
+}
+
+/// The member with the fewest rivals.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Loneliest {
+    /// A rival that shares several items counts once for each.
+    rivals: u64,
+    option: u32,
+}
+
+impl Loneliest {
+    const NOBODY: Self = Self { rivals: u64::MAX, option: 0 };
 }
 
 impl Group {
@@ -24,7 +39,7 @@ impl Group {
             members: Vec::new(),
             of_item: vec![0; model.item_count()],
             of_shade: vec![0; model.shade_count() + 1],
-            loneliest: (u64::MAX, 0),
+            loneliest: Loneliest::NOBODY,
             work: (model.item_count() + model.shade_count()) as u64,
         }
     }
@@ -35,25 +50,28 @@ impl Group {
 
     /// Adds an option, as if it did not hold `ignored`. The group must not be full.
     pub(super) fn add(&mut self, matrix: &Matrix, option: u32, ignored: Option<u32>) {
-        let (bit, mut rivals) = (1 << self.members.len(), 0);
+        let bit = 1 << self.members.len();
+        let mut rivals = 0;
         for &Entry { item, shade } in matrix.model().entries(option) {
             if matrix.room(item) == 1 && Some(item) != ignored {
                 self.of_item[item as usize] |= bit;
                 self.of_shade[shade as usize] |= bit;
                 rivals += u64::from(matrix.size(item));
             }
-            self.work += 4;
+            self.work += ENTRY_WORK;
         }
+        // Entries without a colour agree with none.
         self.of_shade[0] = 0;
-        self.loneliest = self.loneliest.min((rivals, option));
+        self.loneliest = self.loneliest.min(Loneliest { rivals, option });
         self.members.push(option);
     }
 
     pub(super) fn clear(&mut self, model: &Model) {
         for entry in self.members.drain(..).flat_map(|option| model.entries(option)) {
-            (self.of_item[entry.item as usize], self.of_shade[entry.shade as usize]) = (0, 0);
+            self.of_item[entry.item as usize] = 0;
+            self.of_shade[entry.shade as usize] = 0;
         }
-        self.loneliest = (u64::MAX, 0);
+        self.loneliest = Loneliest::NOBODY;
     }
 
     /// Whether an option is no member, and clashes with all that are.
@@ -62,15 +80,15 @@ impl Group {
         let clashes = |entry: &Entry| {
             self.of_item[entry.item as usize] & !self.of_shade[entry.shade as usize]
         };
-        let all = model.entries(option).iter().fold(0, |all, entry| all | clashes(entry));
-        self.work += 8 + model.entries(option).len() as u64;
-        all.trailing_ones() as usize == self.members.len() && !self.members.contains(&option)
+        let rivals = model.entries(option).iter().fold(0, |rivals, entry| rivals | clashes(entry));
+        self.work += TEST_WORK + model.entries(option).len() as u64;
+        rivals.trailing_ones() as usize == self.members.len() && !self.members.contains(&option)
     }
 
     /// Lists live options, some of them twice, among which are all that clash with every member.
     pub(super) fn list_suspects(&self, matrix: &Matrix, suspects: &mut Vec<u32>) {
         suspects.clear();
-        for entry in matrix.model().entries(self.loneliest.1) {
+        for entry in matrix.model().entries(self.loneliest.option) {
             if self.of_item[entry.item as usize] != 0 {
                 suspects.extend(matrix.options_of(entry.item));
             }

@@ -7,6 +7,9 @@ use crate::problem::Model;
 
 /// An item with more options than this can seldom be extended.
 const MAX_SEED: usize = 4;
+/// The work of sorting or searching for one option, and of marking one.
+const LOOKUP_WORK: u64 = 20;
+const MARK_WORK: u64 = 3;
 
 pub(super) struct Cliques {
     pub found: Vec<Vec<u32>>,
@@ -14,7 +17,7 @@ pub(super) struct Cliques {
     is_exclusive: Vec<bool>,
     /// The items that lie inside a clique already.
     is_inside: Vec<bool>,
-    /// For each option, the last member that was seen to exclude it, by the count of members so far.
+    /// For each option, what `members_tried` was when a member last excluded it.
     excluded_by: Vec<u64>,
     members_tried: u64,
     next_seed: u32,
@@ -26,7 +29,7 @@ pub(super) struct Cliques {
 impl Cliques {
     pub(super) fn new(model: &Model) -> Self {
         let mut is_exclusive: Vec<bool> =
-            model.items().map(|i| model.demand(i).high == 1).collect();
+            model.items().map(|item| model.demand(item).high == 1).collect();
         for entry in model.options().flat_map(|option| model.entries(option)) {
             is_exclusive[entry.item as usize] &= entry.shade == 0;
         }
@@ -48,21 +51,23 @@ impl Cliques {
             let is_free = self.is_exclusive[item as usize] && !self.is_inside[item as usize];
             is_free && (2..=MAX_SEED).contains(&model.options_of(item).len())
         };
-        let seed = (self.next_seed..model.items().end).find(is_seed);
-        let Some(seed) = seed.filter(|_| self.room > 0) else { return false };
+        if self.room == 0 {
+            return false;
+        }
+        let Some(seed) = (self.next_seed..model.items().end).find(is_seed) else { return false };
         self.next_seed = seed + 1;
 
         let mut clique = model.options_of(seed).to_vec();
         let mut candidates: Vec<u32> = rivals(&self.is_exclusive, model, clique[0]).collect();
         candidates.sort_unstable_by_key(|&option| (model.entries(option).len(), option));
         candidates.dedup();
-        self.work += 20 * candidates.len() as u64 + 20;
-        for at in 0.. {
-            if at == clique.len() {
-                let Some(longest) = candidates.pop() else { break };
-                clique.push(longest);
-            }
-            self.keep_rivals_of(model, clique[at], &mut candidates);
+        self.work += LOOKUP_WORK * (candidates.len() as u64 + 1);
+        for &member in &clique {
+            self.keep_rivals_of(model, member, &mut candidates);
+        }
+        while let Some(longest) = candidates.pop() {
+            clique.push(longest);
+            self.keep_rivals_of(model, longest, &mut candidates);
         }
         if clique.len() > model.options_of(seed).len() {
             clique.sort_unstable();
@@ -75,24 +80,28 @@ impl Cliques {
         self.members_tried += 1;
         for rival in rivals(&self.is_exclusive, model, member) {
             self.excluded_by[rival as usize] = self.members_tried;
-            self.work += 3;
+            self.work += MARK_WORK;
         }
         candidates.retain(|&option| self.excluded_by[option as usize] == self.members_tried);
     }
 
     fn add(&mut self, model: &Model, clique: Vec<u32>) {
         for entry in clique.iter().flat_map(|&member| model.entries(member)) {
-            let mut options = model.options_of(entry.item).iter();
-            self.is_inside[entry.item as usize] |= options.all(|o| clique.binary_search(o).is_ok());
-            self.work += 20;
+            let is_member = |option| clique.binary_search(option).is_ok();
+            self.is_inside[entry.item as usize] |=
+                model.options_of(entry.item).iter().all(is_member);
+            self.work += LOOKUP_WORK;
         }
         self.room = self.room.saturating_sub(clique.len());
         self.found.push(clique);
     }
 }
 
-/// The options that cannot be taken with this one, some of them more than once.
+/// The options that cannot be taken with `option`, some of them more than once.
 fn rivals(is_exclusive: &[bool], model: &Model, option: u32) -> impl Iterator<Item = u32> {
     let items = model.entries(option).iter().filter(|entry| is_exclusive[entry.item as usize]);
-    items.flat_map(|entry| model.options_of(entry.item)).copied().filter(move |&o| o != option)
+    items
+        .flat_map(|entry| model.options_of(entry.item))
+        .copied()
+        .filter(move |&rival| rival != option)
 }

@@ -31,27 +31,32 @@ pub(super) struct Constraints {
 impl Constraints {
     /// A row for each item, over the options that hold it without a colour. An option that is then
     /// in no row with room for just one gets a row of its own, a *cap*: it can be chosen only once.
+    /// `seed` shuffles the options.
     pub(super) fn of(matrix: &Matrix, seed: Option<u64>) -> Self {
         let model = matrix.model();
         let mut all = Self::default();
-        (all.options).extend(model.options().filter(|&option| matrix.is_live(option)));
+        all.options.extend(model.options().filter(|&option| matrix.is_live(option)));
         if let Some(seed) = seed {
             fastrand::Rng::with_seed(seed).shuffle(&mut all.options);
         }
-        let mut place = vec![0; model.option_count()];
-        for (at, &option) in all.options.iter().enumerate() {
-            place[option as usize] = at as u32;
+        let mut place_of = vec![0; model.option_count()];
+        for (place, &option) in all.options.iter().enumerate() {
+            place_of[option as usize] = place as u32;
         }
 
-        let mut capped = vec![false; all.options.len()];
+        let mut is_capped = vec![false; all.options.len()];
         for item in model.items() {
-            let plain = matrix.entries_of(item).filter(|&(_, shade)| shade == 0);
-            let members = plain.map(|(option, _)| place[option as usize]);
-            let is_cap = matrix.room(item) == 1;
-            all.add_unpriced(Some(item), members.inspect(|&at| capped[at as usize] |= is_cap));
+            let uncolored = matrix.entries_of(item).filter(|&(_, shade)| shade == 0);
+            let start = all.members.len();
+            all.add_unpriced(Some(item), uncolored.map(|(option, _)| place_of[option as usize]));
+            if matrix.room(item) == 1 {
+                for &place in &all.members[start..] {
+                    is_capped[place as usize] = true;
+                }
+            }
         }
-        for at in (0..capped.len()).filter(|&at| !capped[at]) {
-            all.add_unpriced(None, [at as u32]);
+        for place in (0..is_capped.len()).filter(|&place| !is_capped[place]) {
+            all.add_unpriced(None, [place as u32]);
         }
         all.classify();
         all
@@ -68,7 +73,7 @@ impl Constraints {
         });
     }
 
-    /// An empty row is left out.
+    /// Adds a row, unless it is empty.
     #[inline]
     pub(super) fn add(&mut self, row: Constraint) {
         if !row.members.is_empty() {
@@ -76,19 +81,25 @@ impl Constraints {
         }
     }
 
-    /// Takes the rows out. Among very long ones the order does not matter, so this can count.
+    /// Takes the rows out, sorted by class and then by falling length.
     pub(super) fn by_class_longest_first(&mut self) -> Vec<Constraint> {
+        // Among rows longer than this the order does not matter, so a counting sort will do.
         const LENGTHS: usize = 32;
-        let rank = |row: &Constraint| {
+        let rank_of = |row: &Constraint| {
             (usize::from(row.class) + 1) * LENGTHS - row.members.len().min(LENGTHS)
         };
         let rows = std::mem::take(&mut self.rows);
-        let mut places = vec![0_u32; rows.iter().map(rank).max().unwrap_or(0) + 2];
-        rows.iter().for_each(|row| places[rank(row) + 1] += 1);
-        (1..places.len()).for_each(|rank| places[rank] += places[rank - 1]);
+        let last_rank = rows.iter().map(rank_of).max().unwrap_or(0);
+        let mut next_place = vec![0_u32; last_rank + 2];
+        for row in &rows {
+            next_place[rank_of(row) + 1] += 1;
+        }
+        for rank in 1..next_place.len() {
+            next_place[rank] += next_place[rank - 1];
+        }
         let mut sorted = rows.clone();
         for row in rows {
-            let place = &mut places[rank(&row)];
+            let place = &mut next_place[rank_of(&row)];
             sorted[*place as usize] = row;
             *place += 1;
         }
@@ -101,12 +112,17 @@ impl Constraints {
 
     /// Gives each row the first class that none of its options is in yet.
     fn classify(&mut self) {
+        // For each option, a bit for each class that it is in.
         let mut classes_of = vec![0_u64; self.options.len()];
         for at in 0..self.rows.len() {
-            let members = self.members_of(&self.rows[at]).iter().map(|&m| m as usize);
-            let taken = members.clone().fold(0, |all, m| all | classes_of[m]);
+            let members = self.members_of(&self.rows[at]);
+            let taken =
+                members.iter().fold(0, |taken, &member| taken | classes_of[member as usize]);
+            // With all classes taken no bit is left, which gives `UNCLASSED`.
             let first_free = !taken & taken.wrapping_add(1);
-            members.for_each(|member| classes_of[member] |= first_free);
+            for &member in members {
+                classes_of[member as usize] |= first_free;
+            }
             self.rows[at].class = first_free.trailing_zeros() as u8;
         }
     }

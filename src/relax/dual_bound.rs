@@ -11,9 +11,9 @@
 //! and `need[i] y[i]` for any other. Call the sum of those `B`. If no reduced gain is positive, then no
 //! completion gains more than `B`, and none that holds option `o` gains more than `B + reduced[o]`.
 //!
-//! A repair, here called the *tax*, makes it so. Each row in turn adds to its price the highest reduced gain among its options,
-//! which leaves them all at zero or below. Every option is in a row that does this, and no row
-//! lowers its price by enough to lift an option above zero again.
+//! A *repair* makes it so. Each row in turn adds to its price the highest reduced gain among its
+//! options, which leaves them all at zero or below. Every option is in a row that does this, and no
+//! row lowers its price by enough to lift an option above zero again.
 //!
 //! Nothing here asks where the prices came from, so bad ones cost time and never an answer.
 
@@ -31,75 +31,87 @@ const HIDDEN: i64 = -(1 << 62);
 #[derive(Default)]
 pub(super) struct DualBound {
     reduced_gains: Values<i64>,
-    untaxed: Vec<i64>,
-    taxed_prices: Vec<Lanes<i64>>,
+    /// The reduced gains under the proposed prices, before the repair.
+    unrepaired_gains: Vec<i64>,
+    repaired_prices: Vec<Lanes<i64>>,
 }
 
 impl DualBound {
-    /// Works out the reduced gains of the live options.
+    /// Works out the reduced gains of the live options under `prices`.
     #[inline(always)]
-    pub(super) fn charge(&mut self, prices: &Prices, gains: &Gains, matrix: &Matrix) {
+    pub(super) fn compute_reduced_gains(
+        &mut self,
+        prices: &Prices,
+        gains: &Gains,
+        matrix: &Matrix,
+    ) {
         let sliced = prices.sliced();
         let gain = |&option| select_unpredictable(matrix.is_live(option), gains.of(option), HIDDEN);
-        (self.reduced_gains).set(sliced, HIDDEN, sliced.options().iter().map(gain));
-        let price = |block, _| prices.of_block(block);
-        (self.reduced_gains).pass(
+        self.reduced_gains.set(sliced, HIDDEN, sliced.options().iter().map(gain));
+        // The rows' sums are not needed: each row just takes its price off its options.
+        self.reduced_gains.pass(
             sliced,
             |_, reduced| reduced,
-            price,
+            |block, _| prices.of_block(block),
             |reduced, price| reduced - price,
         );
-        self.untaxed.resize(sliced.options().len(), 0);
-        for (untaxed, reduced) in self.untaxed.iter_mut().zip(self.reduced_gains.iter(sliced)) {
-            *untaxed = reduced;
+        self.unrepaired_gains.resize(sliced.options().len(), 0);
+        for (copy, reduced) in self.unrepaired_gains.iter_mut().zip(self.reduced_gains.iter(sliced))
+        {
+            *copy = reduced;
         }
     }
 
-    /// Levies the tax on what was charged, and returns the most that a completion can gain.
+    /// Repairs the prices that the reduced gains were just computed from, and returns the most that
+    /// a completion can gain.
     #[inline(always)]
     pub(super) fn bound(&mut self, prices: &Prices, gains: &Gains, quotas: &Quotas) -> i128 {
-        self.taxed_prices.clear();
+        self.repaired_prices.clear();
         self.reduced_gains.pass(
             prices.sliced(),
             i64::max,
             #[inline(always)]
             |block, highest| {
-                let (need, room) = (&quotas.need[block], &quotas.room[block]);
+                let need = &quotas.need[block];
+                let room = &quotas.room[block];
                 let prices = prices.of_block(block);
-                let mut taxes = [0; LANES];
+                let mut rises = [0; LANES];
                 for lane in 0..LANES {
                     let highest = highest[lane].max(-gains.reduced_limit);
-                    taxes[lane] = tax(highest, prices[lane], need[lane], room[lane]);
+                    rises[lane] = price_rise(highest, prices[lane], need[lane], room[lane]);
                 }
-                (self.taxed_prices).push(zip(prices, taxes, |price, tax| price + tax));
-                taxes
+                self.repaired_prices.push(zip(prices, rises, |price, rise| price + rise));
+                rises
             },
-            |reduced, tax| reduced - tax,
+            |reduced, rise| reduced - rise,
         );
         let quotas = quotas.need.as_flattened().iter().zip(quotas.room.as_flattened());
-        let rows = self.taxed_prices.as_flattened().iter().zip(quotas);
-        rows.map(|(&price, (&need, &room))| {
-            i128::from(price) * i128::from(select_unpredictable(price > 0, room, need))
-        })
-        .sum()
+        let mut bound = 0;
+        for (&price, (&need, &room)) in self.repaired_prices.as_flattened().iter().zip(quotas) {
+            let best_count = select_unpredictable(price > 0, room, need);
+            bound += i128::from(price) * i128::from(best_count);
+        }
+        bound
     }
 
-    /// The reduced gain of each option of the sliced matrix before the tax.
-    pub(super) fn untaxed(&self) -> &[i64] {
-        &self.untaxed
+    /// The reduced gain of each option of the sliced matrix before the repair.
+    pub(super) fn unrepaired_gains(&self) -> &[i64] {
+        &self.unrepaired_gains
     }
 
-    /// The same after the tax: a completion that holds the option falls so far short of the bound.
+    /// The reduced gain of each option after the repair. A completion that holds the option falls
+    /// short of the bound by at least its size.
     #[inline(always)]
-    pub(super) fn taxed(&self, sliced: &SlicedMatrix) -> impl Iterator<Item = i64> {
+    pub(super) fn repaired_gains(&self, sliced: &SlicedMatrix) -> impl Iterator<Item = i64> {
         self.reduced_gains.iter(sliced)
     }
 }
 
+/// What the repair adds to the price of a row whose highest reduced gain is `highest`.
 #[inline(always)]
-fn tax(highest: i64, price: i64, need: u32, room: u32) -> i64 {
+fn price_rise(highest: i64, price: i64, need: u32, room: u32) -> i64 {
     // A row with room for several would pay a rise several times over, so it leaves that to others.
-    let tax = if room > 1 { highest.min(0) } else { highest };
+    let rise = if room > 1 { highest.min(0) } else { highest };
     // A row that needs nothing gains nothing from a price below zero.
-    if need == 0 { tax.max(-price) } else { tax }
+    if need == 0 { rise.max(-price) } else { rise }
 }

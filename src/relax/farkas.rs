@@ -12,10 +12,11 @@ use crate::engine::Scope;
 use crate::problem::Model;
 use crate::search::Next;
 
-/// The prices are checked after every so many sweeps.
-const SWEEPS: u32 = 4;
-/// The largest price, and the largest of those that a person could check.
+/// The iterations between two checks of the prices.
+const ITERATIONS: u32 = 4;
+/// The largest price.
 const FINE: u32 = 1 << 24;
+/// The largest price in a proof that a person could check.
 const SIMPLE: u32 = 12;
 
 pub(crate) struct Farkas {
@@ -52,9 +53,11 @@ impl Farkas {
         }
     }
 
-    /// Makes a few sweeps and tries the prices that they leave, or grows one clique.
+    /// Makes a few iterations and tries the prices that they leave, or grows one clique.
     pub(crate) fn step(&mut self) -> Next<Proof> {
-        if let Some(cliques) = self.cliques.as_mut().filter(|_| self.is_growing_cliques) {
+        if self.is_growing_cliques
+            && let Some(cliques) = &mut self.cliques
+        {
             self.is_growing_cliques = cliques.grow_one(&self.model);
             if !self.is_growing_cliques && !cliques.found.is_empty() {
                 self.earlier_work = self.system.work();
@@ -66,15 +69,19 @@ impl Farkas {
             if self.cliques.is_some() {
                 return Next::Retire;
             }
-            (self.cliques, self.is_growing_cliques) = (Some(Cliques::new(&self.model)), true);
+            self.cliques = Some(Cliques::new(&self.model));
+            self.is_growing_cliques = true;
             return Next::NotYet;
         }
-        (0..SWEEPS).for_each(|_| self.system.sweep());
+        for _ in 0..ITERATIONS {
+            self.system.iterate();
+        }
         let mut prices = self.system.prices(FINE);
-        self.system.tax(&mut prices);
-        match self.system.balance(&prices).is_short() {
-            true => Next::Found(Proof(prices)),
-            false => Next::NotYet,
+        self.system.repair(&mut prices);
+        if self.system.balance(&prices).is_short() {
+            Next::Found(Proof(prices))
+        } else {
+            Next::NotYet
         }
     }
 
@@ -87,9 +94,14 @@ impl Farkas {
     /// The items that a proof rests on, ascending.
     pub(crate) fn items_of(&self, Proof(prices): &Proof) -> Vec<u32> {
         let model = &self.model;
-        let mut items: Vec<u32> = model.items().filter(|&i| prices[i as usize] != 0).collect();
+        let mut items: Vec<u32> =
+            model.items().filter(|&item| prices[item as usize] != 0).collect();
         let cliques = self.cliques.iter().flat_map(|cliques| &cliques.found);
-        for (clique, _) in cliques.zip(&prices[model.item_count()..]).filter(|pair| *pair.1 != 0) {
+        for (clique, &price) in cliques.zip(&prices[model.item_count()..]) {
+            if price == 0 {
+                continue;
+            }
+            // A clique rests on the items that two of its members share.
             let entries = clique.iter().flat_map(|&member| model.entries(member));
             let mut held: Vec<u32> = entries.map(|entry| entry.item).collect();
             held.sort_unstable();
@@ -105,11 +117,11 @@ impl Farkas {
         weights[self.model.item_count()..].fill(0);
         let (needed, allowed) = self.system.balance(&weights).plain_sums()?;
         weights.truncate(self.model.item_count());
-        (allowed > 0).then_some(Shortage { weights, needed, allowed })
+        if allowed > 0 { Some(Shortage { weights, needed, allowed }) } else { None }
     }
 
     pub(crate) fn sweeps(&self) -> u64 {
-        self.system.sweeps()
+        self.system.iterations()
     }
 
     pub(crate) fn work(&self) -> u64 {

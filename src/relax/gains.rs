@@ -8,6 +8,7 @@ use crate::problem::Model;
 
 /// A price may be this many times the largest gain.
 const PRICE_HEADROOM: i64 = 64;
+/// A step of the score is split into at most two to this power units of gain.
 const FINEST_BITS: u32 = 24;
 
 pub(crate) struct Gains {
@@ -38,11 +39,12 @@ impl Gains {
         let price_limit = ((1 << 60) / terms / terms).max(1);
         let gain_limit = (price_limit / PRICE_HEADROOM).max(1) as u128;
 
-        let sizes = || rests.iter().map(|rest| rest.unsigned_abs());
-        let (divisor, largest) = (sizes().fold(0, gcd).max(1), sizes().max().unwrap_or(0));
-        let steps = (largest / divisor).max(1);
-        let step = (divisor * steps.div_ceil(gain_limit)) as i128;
-        let bits = (gain_limit / steps).max(1).ilog2().min(FINEST_BITS);
+        // A step is the greatest common divisor, or a multiple of it if the gains would not fit.
+        let divisor = common_divisor(&rests);
+        let largest = rests.iter().map(|rest| rest.unsigned_abs()).max().unwrap_or(0);
+        let largest_in_divisors = (largest / divisor).max(1);
+        let step = (divisor * largest_in_divisors.div_ceil(gain_limit)) as i128;
+        let bits = (gain_limit / largest_in_divisors).max(1).ilog2().min(FINEST_BITS);
         let gain = |&rest: &i128| (div_up(rest, step) << bits) as i64;
         let of_option: Vec<i64> = rests.iter().map(gain).collect();
         Self {
@@ -61,7 +63,7 @@ impl Gains {
     }
 
     pub(crate) fn total(&self, options: &[u32]) -> i128 {
-        options.iter().map(|&o| i128::from(self.of(o))).sum()
+        options.iter().map(|&option| i128::from(self.of(option))).sum()
     }
 
     /// The least by which the gains of two solutions can differ.
@@ -74,7 +76,7 @@ impl Gains {
         div_up(i128::from(score) - self.base, self.step) << self.bits
     }
 
-    /// The same, or the floor if that is higher.
+    /// What a search for this score aims at: the gain that it needs, or the floor if that is higher.
     pub(crate) fn target_for(&self, score: i64) -> i128 {
         self.needed_for(score).max(self.floor)
     }
@@ -82,18 +84,18 @@ impl Gains {
     /// The highest score of a solution with this gain or less.
     pub(crate) fn best_score(&self, gain: i128) -> i64 {
         let above_base = (gain >> self.bits).saturating_mul(self.step);
-        (above_base.saturating_add(self.base)).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        above_base.saturating_add(self.base).clamp(i64::MIN.into(), i64::MAX.into()) as i64
     }
 }
 
 /// An item that is covered a fixed number of times puts the same amount into every score. Without
-/// those amounts, costs that are huge but alike become small.
+/// those amounts, costs that are huge but alike become small. Returns the amount in all, and the
+/// rest of each option's score.
 fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> (i128, Vec<i128>) {
     let model = matrix.model();
     let mut base = i128::from(score(0));
-    let rest = |option| match matrix.is_live(option) {
-        true => i128::from(score(model.cost(option))) - base,
-        false => 0,
+    let rest = |option| {
+        if matrix.is_live(option) { i128::from(score(model.cost(option))) - base } else { 0 }
     };
     let mut rests: Vec<i128> = model.options().map(rest).collect();
     for item in model.items() {
@@ -104,38 +106,54 @@ fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> (i128, V
             && best != 0
         {
             base += best * i128::from(demand.low);
-            options().for_each(|option| rests[option] -= best);
+            for option in options() {
+                rests[option] -= best;
+            }
         }
     }
     (base, rests)
 }
 
-/// No solution's values add up to less. It charges each negative one to the option's tightest
-/// primary item, which admits only so many.
+/// A lower bound on the sum of `value` over the options of any solution. Each negative value is
+/// charged to the option's tightest primary item, whose upper bound limits how many of them count.
 pub(crate) fn least_total(model: &Model, value: impl Fn(u32) -> i128) -> i128 {
-    let mut worst_and_sums = vec![(0, 0); model.item_count()];
+    #[derive(Clone, Default)]
+    struct Charges {
+        worst: i128,
+        sum: i128,
+    }
+    let mut charges = vec![Charges::default(); model.item_count()];
     for option in model.options().filter(|&option| value(option) < 0) {
         let items = model.entries(option).iter().map(|entry| entry.item);
         let primary = items.filter(|&item| model.demand(item).primary);
         if let Some(item) = primary.min_by_key(|&item| model.demand(item).high) {
-            let (worst, sum) = &mut worst_and_sums[item as usize];
-            (*worst, *sum) = (value(option).min(*worst), *sum + value(option));
+            let charged = &mut charges[item as usize];
+            charged.worst = charged.worst.min(value(option));
+            charged.sum += value(option);
         }
     }
-    let charged = model.items().zip(worst_and_sums);
-    charged.map(|(item, (worst, sum))| sum.max(worst * i128::from(model.demand(item).high))).sum()
+    let mut total = 0;
+    for (item, Charges { worst, sum }) in model.items().zip(charges) {
+        total += sum.max(worst * i128::from(model.demand(item).high));
+    }
+    total
 }
 
-fn gcd(mut a: u128, mut b: u128) -> u128 {
-    while a > 1 {
-        (a, b) = (b % a, a);
+/// The greatest common divisor of the numbers, or 1 if all are zero.
+fn common_divisor(numbers: &[i128]) -> u128 {
+    let mut divisor = 0;
+    for size in numbers.iter().map(|number| number.unsigned_abs()) {
+        if !size.is_multiple_of(divisor) {
+            divisor = num_integer::gcd(divisor, size);
+        }
+        if divisor == 1 {
+            break;
+        }
     }
-    if a == 1 { 1 } else { b }
+    divisor.max(1)
 }
 
 fn div_up(number: i128, divisor: i128) -> i128 {
-    match divisor {
-        1 => number,
-        _ => -(-number).div_euclid(divisor),
-    }
+    // Dividing 128 bits is slow, and the divisor is nearly always 1.
+    if divisor == 1 { number } else { -(-number).div_euclid(divisor) }
 }

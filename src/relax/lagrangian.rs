@@ -1,4 +1,5 @@
-//! The Lagrangian relaxation of a node: takes turns between the prices and the dual bound, and keeps their working memory.
+//! The Lagrangian relaxation of a node. A *turn* improves the prices by some Sinkhorn iterations,
+//! and then takes the dual bound that they prove.
 
 use super::dual_bound::DualBound;
 use super::gains::Gains;
@@ -7,7 +8,7 @@ use super::sliced::{Quotas, SlicedMatrix};
 use crate::engine::Matrix;
 use crate::simd::{Cpu, compiled};
 
-/// What a turn costs beside its sweeps, in sweeps.
+/// What a turn costs beside its iterations, in iterations.
 const TURN_COST: u32 = 8;
 
 pub(crate) struct Lagrangian<'a> {
@@ -25,7 +26,7 @@ pub(crate) struct Lagrangian<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct PricedOption {
     pub option: u32,
-    /// Its share in the fractional solution.
+    /// Its value in the fractional solution.
     pub weight: f32,
     /// No completion that holds it comes nearer to the bound than this.
     pub reduced_cost: i64,
@@ -44,11 +45,11 @@ impl<'a> Lagrangian<'a> {
         }
     }
 
-    /// Must come before the first turn with these prices.
+    /// Makes ready for `prices`. It must come before the first turn with them.
     pub(crate) fn load(&mut self, prices: &Prices, matrix: &Matrix) {
         self.quotas_read_at = None;
         self.sinkhorn.forget_moves();
-        compiled!(self.cpu, self.dual_bound.charge(prices, self.gains, matrix));
+        compiled!(self.cpu, self.dual_bound.compute_reduced_gains(prices, self.gains, matrix));
         self.work += prices.sliced().slot_count() as u64;
     }
 
@@ -58,19 +59,21 @@ impl<'a> Lagrangian<'a> {
         &mut self,
         prices: &mut Prices,
         matrix: &Matrix,
-        sweeps: u32,
+        iterations: u32,
         push: f32,
     ) -> i128 {
-        self.work += (prices.sliced().slot_count() as u64 * u64::from(sweeps + TURN_COST)) / 2;
-        let chosen = matrix.chosen().len();
-        if self.quotas_read_at.replace(chosen) != Some(chosen) {
+        let slots = prices.sliced().slot_count() as u64;
+        self.work += slots * u64::from(iterations + TURN_COST) / 2;
+        let chosen = Some(matrix.chosen().len());
+        if self.quotas_read_at != chosen {
+            self.quotas_read_at = chosen;
             self.quotas.read(prices.sliced(), matrix);
         }
         let Self { gains, cpu, quotas, sinkhorn, dual_bound, .. } = self;
         // Each stage has the registers to itself.
-        compiled!(cpu, sinkhorn.weigh(prices, dual_bound.untaxed(), matrix));
-        compiled!(cpu, sinkhorn.balance(prices, quotas, sweeps, push, gains.price_limit));
-        compiled!(cpu, dual_bound.charge(prices, gains, matrix));
+        compiled!(cpu, sinkhorn.set_values(prices, dual_bound.unrepaired_gains(), matrix));
+        compiled!(cpu, sinkhorn.balance(prices, quotas, iterations, push, gains.price_limit));
+        compiled!(cpu, dual_bound.compute_reduced_gains(prices, gains, matrix));
         let bound = compiled!(cpu, dual_bound.bound(prices, gains, quotas));
         debug_assert!(
             self.priced(prices.sliced()).all(|priced| priced.reduced_cost >= 0),
@@ -79,20 +82,20 @@ impl<'a> Lagrangian<'a> {
         bound
     }
 
-    /// There is one for each option of the sliced matrix, but only those of live options mean anything.
+    /// What the last turn found for each option of `sliced`. It means nothing for a hidden option.
     #[inline]
     pub(crate) fn priced(&self, sliced: &SlicedMatrix) -> impl Iterator<Item = PricedOption> {
-        let findings = self.sinkhorn.weights(sliced).zip(self.dual_bound.taxed(sliced));
-        (sliced.options().iter().zip(findings)).map(|(&option, (weight, reduced))| PricedOption {
+        let findings = self.sinkhorn.values(sliced).zip(self.dual_bound.repaired_gains(sliced));
+        sliced.options().iter().zip(findings).map(|(&option, (weight, reduced))| PricedOption {
             option,
             weight,
             reduced_cost: -reduced,
         })
     }
 
-    /// Moves the prices on by so much of their recent move. The reduced costs stay as they were.
-    pub(crate) fn push_on(&self, prices: &mut Prices, by: f32) {
-        self.sinkhorn.push_on(prices, by, self.gains.price_limit);
+    /// Moves the prices on by `push` times their recent move. The reduced costs stay as they were.
+    pub(crate) fn push_on(&self, prices: &mut Prices, push: f32) {
+        self.sinkhorn.push_on(prices, push, self.gains.price_limit);
     }
 
     pub(crate) fn work(&self) -> u64 {

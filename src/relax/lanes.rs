@@ -30,17 +30,20 @@ pub(crate) fn exp(x: f32) -> f32 {
     const ROUNDER: f32 = (3 << (MANTISSA_BITS - 1)) as f32;
     let x = clamp(x, -36.0, 24.0);
     let rounded = x * LOG2_E + ROUNDER;
+    // The result is `exp(r)`, by its Taylor series, times two to the power of that whole number.
     let r = x - (rounded - ROUNDER) * LN_2;
     let near_one = 1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r / 120.0))));
-    f32::from_bits((near_one.to_bits()).wrapping_add(rounded.to_bits() << MANTISSA_BITS))
+    f32::from_bits(near_one.to_bits().wrapping_add(rounded.to_bits() << MANTISSA_BITS))
 }
 
 /// Good to five digits, and finite whatever it is given.
 #[inline(always)]
 pub(crate) fn ln(x: f32) -> f32 {
-    let above = (x.to_bits()).wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits());
+    // Split `x` into a power of two and a factor within the square root of two of 1.
+    let above = x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits());
     let exponent = above as i32 >> MANTISSA_BITS;
-    let near_one = f32::from_bits((x.to_bits()).wrapping_sub((exponent << MANTISSA_BITS) as u32));
+    let near_one = f32::from_bits(x.to_bits().wrapping_sub((exponent << MANTISSA_BITS) as u32));
+    // The logarithm of the factor is twice the series of `artanh(z)`.
     let z = (near_one - 1.0) / (near_one + 1.0);
     exponent as f32 * LN_2 + z * (2.0 + z * z * (2.0 / 3.0 + z * z * 0.4))
 }

@@ -22,8 +22,9 @@ const SMALL_PRIMES: u16 = 2 * 3 * 5 * 7;
 
 pub(crate) struct Parity {
     model: Arc<Model>,
-    /// For each exact item, its row in the table and what it needs beside the required options.
+    /// For each item, its row in the table, if its demand is exact.
     rows: Vec<Option<usize>>,
+    /// For each row, what its item needs beside the required options.
     needs: Vec<i64>,
     options: Vec<u32>,
     /// The primes still to be tried, the next one last.
@@ -43,28 +44,30 @@ struct Colorings {
 
 impl Parity {
     pub(crate) fn new(model: &Arc<Model>, scope: &Scope) -> Self {
-        let (mut rows, mut needs) = (Vec::new(), Vec::new());
-        for demand in model.items().map(|item| model.demand(item)) {
-            rows.push((demand.low == demand.high).then_some(needs.len()));
-            needs.extend((demand.low == demand.high).then_some(i64::from(demand.low)));
+        let mut rows = vec![None; model.item_count()];
+        let mut needs = Vec::new();
+        for item in model.items() {
+            let demand = model.demand(item);
+            if demand.low == demand.high {
+                rows[item as usize] = Some(needs.len());
+                needs.push(i64::from(demand.low));
+            }
         }
-        let (mut options, mut lengths) = (Vec::new(), vec![usize::from(SMALL_PRIMES)]);
+        let mut options = Vec::new();
+        let mut lengths = Vec::new();
         for (option, is_required) in open_options(model, scope) {
             let exact = model.entries(option).iter().filter_map(|entry| rows[entry.item as usize]);
             if is_required {
-                exact.for_each(|row| needs[row] -= 1);
+                for row in exact {
+                    needs[row] -= 1;
+                }
             } else {
                 options.push(option);
                 lengths.push(exact.count().max(1));
             }
         }
-        lengths.sort_unstable();
-        lengths.dedup();
-        let is_prime = |&number: &u16| (2..number).all(|factor| number % factor != 0);
-        let divides = |&prime: &u16| lengths.iter().any(|length| length % usize::from(prime) == 0);
-        let primes = (2..MAX_MODULUS).rev().filter(divides).filter(is_prime);
         Self {
-            primes: primes.filter(|_| needs.len() <= MAX_ITEMS).collect(),
+            primes: if needs.len() <= MAX_ITEMS { primes_to_try(lengths) } else { Vec::new() },
             work: 3 * model.entry_count() as u64,
             model: Arc::clone(model),
             rows,
@@ -98,22 +101,25 @@ impl Parity {
         Next::NotYet
     }
 
-    /// The whole of the proof, which takes nothing from the elimination on trust.
+    /// Checks that column `generator` of the table is a colouring which the demands do not balance.
+    /// This is the whole of the proof, and takes nothing from the elimination on trust.
     fn verify(&self, generator: usize) -> Next<Vec<u32>> {
         let Colorings { modulus, table, .. } = self.colorings.as_ref().expect("one was found");
         let color = |item: u32| self.rows[item as usize].map_or(0, |row| table[row][generator]);
         let is_zero = |sum: i64| sum % i64::from(modulus.value) == 0;
         let is_balanced = |&option: &u32| {
-            is_zero(self.model.entries(option).iter().map(|e| i64::from(color(e.item))).sum())
+            is_zero(
+                self.model.entries(option).iter().map(|entry| i64::from(color(entry.item))).sum(),
+            )
         };
         let demands =
             self.needs.iter().zip(table).map(|(need, row)| need * i64::from(row[generator]));
         let holds = self.options.iter().all(is_balanced) && !is_zero(demands.sum());
         debug_assert!(holds, "elimination leaves only colourings");
-        match holds {
-            true => Next::Found(self.model.items().filter(|&item| color(item) != 0).collect()),
-            false => Next::Retire,
+        if !holds {
+            return Next::Retire;
         }
+        Next::Found(self.model.items().filter(|&item| color(item) != 0).collect())
     }
 
     pub(crate) fn steps(&self) -> u64 {
@@ -125,18 +131,34 @@ impl Parity {
     }
 }
 
+/// The small primes and the prime factors of the options' `lengths`, descending.
+fn primes_to_try(mut lengths: Vec<usize>) -> Vec<u16> {
+    lengths.push(SMALL_PRIMES.into());
+    lengths.sort_unstable();
+    lengths.dedup();
+    let is_prime = |&number: &u16| (2..number).all(|factor| number % factor != 0);
+    let divides = |&prime: &u16| lengths.iter().any(|length| length % usize::from(prime) == 0);
+    (2..MAX_MODULUS).rev().filter(divides).filter(is_prime).collect()
+}
+
 impl Colorings {
+    /// A generator for each item, which gives it 1 and all others 0.
     fn all(modulus: Modulus, needs: &[i64]) -> Self {
         let mut table = vec![vec![0; needs.len()]; needs.len()];
-        (0..needs.len()).for_each(|at| table[at][at] = 1);
+        for (at, row) in table.iter_mut().enumerate() {
+            row[at] = 1;
+        }
         table.push(needs.iter().map(|need| need.rem_euclid(modulus.value.into()) as u16).collect());
         Self { modulus, table, options_done: 0 }
     }
 
     /// Keeps the colourings in which these rows add up to zero, and returns the work.
     fn admit(&mut self, rows: impl Iterator<Item = usize>) -> u64 {
-        let (modulus, width) = (self.modulus, self.table[0].len());
-        let (mut sums, mut row_passes) = (vec![0; width], 2);
+        let modulus = self.modulus;
+        let width = self.table[0].len();
+        // What each generator's colours add up to in these rows.
+        let mut sums = vec![0; width];
+        let mut row_passes = 2;
         for row in rows {
             modulus.add_multiple(&mut sums, &self.table[row], 1);
             row_passes += 1;
@@ -145,23 +167,27 @@ impl Colorings {
         let pass_work = 8 + width / 4;
         // The sum with the fewest factors of the prime divides all the others.
         let nonzero = (0..width).filter(|&at| sums[at] != 0);
-        let Some(pivot) = nonzero.min_by_key(|&at| modulus.common_factor(sums[at])) else {
+        let Some(eliminated) = nonzero.min_by_key(|&at| modulus.common_factor(sums[at])) else {
             return (row_passes * pass_work) as u64;
         };
-        let factor = modulus.common_factor(sums[pivot]);
-        let cancels = |by: &u16| modulus.reduce(by * (sums[pivot] / factor) + 1) == 0;
+        let factor = modulus.common_factor(sums[eliminated]);
+        let cancels = |by: &u16| modulus.reduce(by * (sums[eliminated] / factor) + 1) == 0;
         let canceller = (1..modulus.value).find(cancels).expect("a unit has an inverse");
-        sums.iter_mut().for_each(|sum| *sum = modulus.reduce(*sum / factor * canceller));
+        // Each sum becomes the multiple of the eliminated generator that cancels it.
+        for sum in &mut sums {
+            *sum = modulus.reduce(*sum / factor * canceller);
+        }
         for row in &mut self.table {
-            let color = row[pivot];
+            let color = row[eliminated];
             if color != 0 {
                 modulus.add_multiple(row, &sums, color);
                 row_passes += 1;
             }
-            // Of the pivot itself, only the multiples whose sum is zero are left.
-            match factor {
-                1 => drop(row.swap_remove(pivot)),
-                _ => row[pivot] = modulus.reduce(color * (modulus.value / factor)),
+            // Of the eliminated generator itself, only the multiples whose sum is zero are left.
+            if factor == 1 {
+                row.swap_remove(eliminated);
+            } else {
+                row[eliminated] = modulus.reduce(color * (modulus.value / factor));
             }
         }
         (row_passes * pass_work + 4 * (width + self.table.len())) as u64
@@ -176,6 +202,7 @@ struct Modulus {
 }
 
 impl Modulus {
+    /// The highest power of `prime` within [`MAX_MODULUS`].
     fn power_of(prime: u16) -> Self {
         let value = prime.pow(MAX_MODULUS.ilog(prime));
         Self { prime, value, reciprocal: ((1 << 16) / u32::from(value)) as u16 }

@@ -10,12 +10,14 @@ use super::sinkhorn::Prices;
 use crate::engine::{Matrix, Scope};
 use crate::search::Limits;
 
-/// Cooling goes from the spread over this, in steps of this, to the grain over this.
+/// Cooling starts from the spread divided by this.
 const HOTTEST: f32 = 4.0;
+/// Each step of cooling divides the temperature by this.
 const COOLING: f32 = 5.0;
+/// Cooling ends at the grain divided by this.
 const COLDEST: f32 = 128.0;
-/// The sweeps at each temperature.
-const SWEEPS: u32 = 18;
+/// The Sinkhorn iterations at each temperature.
+const ITERATIONS: u32 = 18;
 
 pub(crate) struct Root {
     /// Holds every scope that these prices are used in.
@@ -27,7 +29,7 @@ pub(crate) struct Root {
     /// The reduced cost of a fairly good option, before any scaling. It sets the scale of all
     /// temperatures and steps, so that multiplying the costs changes nothing.
     pub grain: f32,
-    /// The same of the worst option.
+    /// The reduced cost of the worst option, before any scaling.
     pub spread: f32,
     /// The reduced cost of each option, in grains. It is infinite for one that is not live.
     pub reduced_costs: Vec<f32>,
@@ -38,7 +40,8 @@ pub(crate) struct Root {
 
 impl Root {
     /// A rough bound from an untouched matrix, or `None` if forced moves refute the scope.
-    /// The matrix is left at the root.
+    /// `score` turns a cost into a score, and `seed` shuffles the options. The matrix is left at
+    /// the root.
     pub(crate) fn new(
         matrix: &mut Matrix,
         scope: Scope,
@@ -46,26 +49,27 @@ impl Root {
         seed: Option<u64>,
     ) -> Option<Self> {
         let gains = Gains::new(matrix, score);
-        (matrix.start(&scope) && matrix.propagate().is_ok()).then_some(())?;
+        if !matrix.start(&scope) || matrix.propagate().is_err() {
+            return None;
+        }
         let mut prices = Prices::new(Constraints::of(matrix, seed), gains.one());
         let mut lagrangian = Lagrangian::new(&gains);
         lagrangian.load(&prices, matrix);
         let bound = gains.total(matrix.chosen()) + lagrangian.turn(&mut prices, matrix, 0, 0.0);
-
-        let reduced_costs = lagrangian.priced(prices.sliced()).map(|priced| priced.reduced_cost);
-        let mut reduced_costs: Vec<i64> =
-            reduced_costs.filter(|&reduced_cost| reduced_cost > 0).collect();
-        if reduced_costs.is_empty() {
-            let sizes = prices.sliced().options().iter().map(|&o| gains.of(o).abs());
-            reduced_costs.push(sizes.max().unwrap_or(0).max(gains.one() as i64));
-        }
         let work = lagrangian.work();
-        let quartile = reduced_costs.len() / 4;
-        let grain = *reduced_costs.select_nth_unstable(quartile).1 as f32;
-        let spread =
-            reduced_costs.iter().fold(0, |most, &reduced_cost| reduced_cost.max(most)) as f32;
-        let priced = lagrangian.priced(prices.sliced()).map(|p| (p.option, p.reduced_cost));
-        let reduced_costs = in_grains(matrix, grain, priced);
+
+        let mut positive_costs: Vec<i64> = reduced_costs_of(&lagrangian, &prices)
+            .map(|(_, cost)| cost)
+            .filter(|&cost| cost > 0)
+            .collect();
+        if positive_costs.is_empty() {
+            let sizes = prices.sliced().options().iter().map(|&option| gains.of(option).abs());
+            positive_costs.push(sizes.max().unwrap_or(0).max(gains.one() as i64));
+        }
+        let lower_quartile = positive_costs.len() / 4;
+        let grain = nth_smallest(&mut positive_costs, lower_quartile);
+        let spread = positive_costs.iter().copied().fold(0, i64::max) as f32;
+        let reduced_costs = in_grains(matrix, grain, reduced_costs_of(&lagrangian, &prices));
         Some(Self {
             scope,
             gains,
@@ -89,15 +93,14 @@ impl Root {
         prices.temperature = self.spread / HOTTEST;
         loop {
             prices.temperature = coldest.max(prices.temperature / COOLING);
-            self.bound = self.bound.min(earned + lagrangian.turn(prices, matrix, SWEEPS, 0.0));
+            let bound = earned + lagrangian.turn(prices, matrix, ITERATIONS, 0.0);
+            self.bound = self.bound.min(bound);
             if prices.temperature <= coldest || limits.reached().is_some() {
                 break;
             }
         }
         self.work += lagrangian.work();
-        let priced = lagrangian.priced(prices.sliced());
-        self.reduced_costs =
-            in_grains(matrix, self.grain, priced.map(|p| (p.option, p.reduced_cost)));
+        self.reduced_costs = in_grains(matrix, self.grain, reduced_costs_of(&lagrangian, prices));
     }
 
     /// The linear program, yet to be solved.
@@ -106,29 +109,31 @@ impl Root {
     }
 
     /// Goes over to the prices of the linear program.
-    pub(crate) fn adopt(
-        &mut self,
-        RootProgram { simplex, bound, .. }: RootProgram,
-        matrix: &Matrix,
-    ) {
-        let (program, mut reduced) = (simplex.program(), Vec::new());
-        simplex.certify(matrix, &self.gains, &mut reduced);
+    pub(crate) fn adopt(&mut self, solved: RootProgram, matrix: &Matrix) {
+        let RootProgram { simplex, bound, .. } = solved;
+        let program = simplex.program();
         self.bound = self.bound.min(bound);
-        reduced.iter_mut().for_each(|gain| *gain = (-*gain).max(0));
-        let one = self.gains.one();
-        let mut clear: Vec<i64> =
-            reduced.iter().copied().filter(|&cost| cost as f32 > one / 4.0).collect();
-        if !clear.is_empty() {
+
+        let mut reduced_gains = Vec::new();
+        simplex.certify(matrix, &self.gains, &mut reduced_gains);
+        let reduced_costs = || reduced_gains.iter().map(|&gain| (-gain).max(0));
+        // Anything less comes from the perturbation of the costs.
+        let noise = self.gains.one() / 4.0;
+        let mut clear_costs: Vec<i64> =
+            reduced_costs().filter(|&cost| cost as f32 > noise).collect();
+        if !clear_costs.is_empty() {
             // The first round then has a column or two for each row, and repays its setting out.
-            let rank = (program.row_count() + clear.len() / 100).min(clear.len() / 4);
-            self.grain = 4.0 * *clear.select_nth_unstable(rank).1 as f32;
+            let wanted_columns = program.row_count() + clear_costs.len() / 100;
+            let lower_quartile = clear_costs.len() / 4;
+            self.grain = 4.0 * nth_smallest(&mut clear_costs, wanted_columns.min(lower_quartile));
             self.spread = self.spread.max(self.grain);
         }
-        self.reduced_costs =
-            in_grains(matrix, self.grain, program.options().iter().copied().zip(reduced));
+        let of_options = program.options().iter().copied().zip(reduced_costs());
+        self.reduced_costs = in_grains(matrix, self.grain, of_options);
         self.simplex = Some(Arc::new(simplex));
     }
 
+    /// The temperature at which cooling ends.
     pub(crate) fn temperature(&self) -> f32 {
         self.grain / COLDEST
     }
@@ -139,8 +144,21 @@ impl Root {
     }
 }
 
+fn nth_smallest(costs: &mut [i64], rank: usize) -> f32 {
+    let (_, cost, _) = costs.select_nth_unstable(rank);
+    *cost as f32
+}
+
+/// Each option of the sliced matrix with its reduced cost after the last turn.
+fn reduced_costs_of(lagrangian: &Lagrangian, prices: &Prices) -> impl Iterator<Item = (u32, i64)> {
+    lagrangian.priced(prices.sliced()).map(|priced| (priced.option, priced.reduced_cost))
+}
+
+/// Makes [`Root::reduced_costs`] from the `live` options and their reduced costs.
 fn in_grains(matrix: &Matrix, grain: f32, live: impl Iterator<Item = (u32, i64)>) -> Vec<f32> {
     let mut all = vec![f32::INFINITY; matrix.model().option_count()];
-    live.for_each(|(option, reduced_cost)| all[option as usize] = reduced_cost as f32 / grain);
+    for (option, reduced_cost) in live {
+        all[option as usize] = reduced_cost as f32 / grain;
+    }
     all
 }

@@ -26,16 +26,19 @@ use crate::engine::Matrix;
 const BLOCK_COST: usize = 3;
 /// The first line of slots belongs to no option. Empty slots read from it.
 const BLANK: u32 = 0;
+/// The place of an option that is no longer live.
 const GONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(crate) struct SlicedMatrix {
     options: Vec<u32>,
+    /// For each option, its last slot.
     homes: Vec<u32>,
     blocks: Vec<Block>,
     items: Vec<Lanes<Option<u32>>>,
     /// For each slot, its option's place in `options`, or one past the end.
     owners: Vec<Lanes<u32>>,
+    /// For each slot, the slot that it reads from.
     sources: Vec<Lanes<u32>>,
 }
 
@@ -57,13 +60,15 @@ impl SlicedMatrix {
     pub(super) fn new(mut all: Constraints) -> (Self, Vec<Lanes<i64>>) {
         let rows = all.by_class_longest_first();
         let mut sliced = Self { options: std::mem::take(&mut all.options), ..Self::default() };
-        sliced.owners.reserve(all.members.len() / LANES * 3 / 2);
+        // Blocks are seldom full.
+        let lines_for = |count: usize| count / LANES * 3 / 2;
+        sliced.owners.reserve(lines_for(all.members.len()));
         sliced.add_lines(1);
-        let mut prices = Vec::with_capacity(rows.len() / LANES * 3 / 2);
+        let mut prices = Vec::with_capacity(lines_for(rows.len()));
         for mut class in rows.chunk_by(|a, b| a.class == b.class) {
             while !class.is_empty() {
-                let block;
-                (block, class) = class.split_at(rows_for_a_block(class));
+                let (block, rest) = class.split_at(rows_for_a_block(class));
+                class = rest;
                 sliced.add_block(block, &all);
                 prices.push(from_fn(|lane| block.get(lane).map_or(0, |row| row.price)));
             }
@@ -72,8 +77,10 @@ impl SlicedMatrix {
         (sliced, prices)
     }
 
+    /// Adds `count` lines of empty slots, and returns them.
     fn add_lines(&mut self, count: usize) -> &mut [Lanes<u32>] {
-        let (start, nobody) = (self.owners.len(), self.options.len() as u32);
+        let start = self.owners.len();
+        let nobody = self.options.len() as u32;
         self.owners.resize(start + count, [nobody; LANES]);
         &mut self.owners[start..]
     }
@@ -100,8 +107,10 @@ impl SlicedMatrix {
         });
     }
 
+    /// Works out the sources and the homes from the owners.
     fn link(&mut self) {
-        let (owners, nobody) = (self.owners.as_flattened(), self.options.len());
+        let owners = self.owners.as_flattened();
+        let nobody = self.options.len();
         let mut latest = vec![BLANK; nobody + 1];
         for (slot, &owner) in owners.iter().enumerate() {
             latest[owner as usize] = slot as u32;
@@ -138,7 +147,8 @@ impl SlicedMatrix {
             let owners = self.owners[block.lines()].as_flattened();
             let stride = if block.is_spread { 1 } else { LANES };
             for lane in 0..stride {
-                let (start, mut slot) = (end, lane);
+                let start = end;
+                let mut slot = lane;
                 while let Some(&owner) = owners.get(slot) {
                     all.members[end as usize] = places[owner as usize];
                     end += u32::from(places[owner as usize] != GONE);
@@ -175,7 +185,8 @@ fn longest(rows: &[Constraint]) -> usize {
     rows.iter().map(|row| row.members.len()).fold(0, usize::max)
 }
 
-/// Rows go side by side, unless one is so much longer that most slots would be empty.
+/// How many of the first rows of `class` go into the next block. Rows go side by side, unless one
+/// is so long that most slots would be empty.
 fn rows_for_a_block(class: &[Constraint]) -> usize {
     let rows = &class[..class.len().min(LANES)];
     let spread = |row: &Constraint| row.members.len().div_ceil(LANES) + BLOCK_COST;
@@ -194,11 +205,12 @@ pub(super) struct Quotas {
 impl Quotas {
     pub(super) fn read(&mut self, sliced: &SlicedMatrix, matrix: &Matrix) {
         let need = |item: Option<u32>| item.map_or(0, |item| matrix.need(item));
-        let room = |item: Option<u32>| item.map_or(1, |i| matrix.room(i).min(matrix.size(i)));
+        let room =
+            |item: Option<u32>| item.map_or(1, |item| matrix.room(item).min(matrix.size(item)));
         self.need.clear();
         self.room.clear();
-        (self.need).extend(sliced.items().iter().map(|items| from_fn(|lane| need(items[lane]))));
-        (self.room).extend(sliced.items().iter().map(|items| from_fn(|lane| room(items[lane]))));
+        self.need.extend(sliced.items().iter().map(|items| from_fn(|lane| need(items[lane]))));
+        self.room.extend(sliced.items().iter().map(|items| from_fn(|lane| room(items[lane]))));
     }
 }
 
@@ -217,7 +229,9 @@ impl<T: Copy> Values<T> {
         }
         let slots = self.slots.as_flattened_mut();
         slots[BLANK as usize] = blank;
-        (sliced.homes.iter().zip(values)).for_each(|(&home, value)| slots[home as usize] = value);
+        for (&home, value) in sliced.homes.iter().zip(values) {
+            slots[home as usize] = value;
+        }
     }
 
     #[inline(always)]
@@ -249,6 +263,7 @@ impl<T: Copy> Values<T> {
                 sums = zip(sums, values, add);
             }
             let changes = if block.is_spread {
+                // The lanes are parts of one row, and are added in the same order on every CPU.
                 let [a, b, c, d] = from_fn(|lane| add(sums[lane], sums[lane + LANES / 2]));
                 let mut one_row = [blank; LANES];
                 one_row[0] = add(add(a, c), add(b, d));

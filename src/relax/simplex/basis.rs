@@ -8,6 +8,7 @@
 //! A row with a fixed quota may keep any price while its slack is basic, so even the basis of all
 //! slacks can start from good prices.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::etas::Inverse;
@@ -19,18 +20,21 @@ use crate::relax::lagrangian::PricedOption;
 
 /// How far a variable may be out of its bounds.
 pub(super) const SLOP: f64 = 1e-6;
-/// Costs are lowered unevenly, so that ties cannot stall the method. A solution gains up to twice
-/// this many steps by that, which is all that it takes from the bound.
+/// Costs are lowered unevenly, so that ties cannot stall the method. The gain of a whole solution
+/// rises by one to two times this many steps, and the bound is looser by no more than that.
 const PERTURBATION: f64 = 0.05;
-/// The basis is factored anew when that is cheaper than going on, and after so many pivots.
+/// The basis is factored anew when that is cheaper than going on, or else after this many pivots.
 pub(super) const MAX_UPDATES: usize = 200;
+/// The new place of a variable that is dropped.
+const GONE: u32 = u32::MAX;
 
 #[derive(Clone)]
 pub(crate) struct Simplex {
     pub(super) program: Arc<Program>,
-    costs: Arc<[f64]>,
-    /// The least perturbation of a cost, and how far a reduced cost may have the wrong sign.
+    pub(super) costs: Arc<[f64]>,
+    /// The least perturbation of a cost.
     jitter: f64,
+    /// How far a reduced cost may have the wrong sign.
     pub(super) tolerance: f64,
 
     // For each variable.
@@ -47,8 +51,9 @@ pub(crate) struct Simplex {
     pub(super) edge_weights: Vec<f64>,
 
     pub(super) inverse: Inverse,
-    /// The work of the last factoring, and of all solves with it.
+    /// The work of the last factoring.
     factoring_work: u64,
+    /// The work of all solves since.
     pub(super) solving_work: u64,
     pub(super) objective: f64,
     /// The row of the inverse of the last pivot, times a sign. If the pivot failed, a column
@@ -59,7 +64,7 @@ pub(crate) struct Simplex {
 }
 
 impl Simplex {
-    /// On the basis of all slacks, with a guess at the price of each row.
+    /// Starts on the basis of all slacks. `prices` has a guess for each row.
     pub(super) fn new(
         program: Arc<Program>,
         prices: Vec<f64>,
@@ -68,8 +73,9 @@ impl Simplex {
     ) -> Self {
         let model = matrix.model();
         let primary = model.items().filter(|&item| model.demand(item).primary);
-        let longest: usize = primary.map(|i| matrix.room(i).min(matrix.size(i)) as usize).sum();
-        let jitter = PERTURBATION / longest.min(matrix.live_count()).max(1) as f64;
+        let rooms = primary.map(|item| matrix.room(item).min(matrix.size(item)) as usize);
+        let longest_solution = rooms.sum::<usize>().min(matrix.live_count()).max(1);
+        let jitter = PERTURBATION / longest_solution as f64;
         let mut simplex = Self {
             program: Arc::new(program.select(|_| false)),
             costs: Arc::default(),
@@ -110,8 +116,8 @@ impl Simplex {
         self.basis.len()
     }
 
-    /// Keeps the basis, in a program that has its columns. That program starts with the rows that
-    /// are kept, and any others must have been slack.
+    /// Carries the basis over to `program`, which must have the basic columns. That program starts
+    /// with the rows that `is_kept` accepts, and the rows that are dropped must have been slack.
     pub(super) fn move_to(
         &mut self,
         program: Arc<Program>,
@@ -119,52 +125,73 @@ impl Simplex {
         matrix: &Matrix,
         gains: &Gains,
     ) {
-        const GONE: u32 = u32::MAX;
-        let (old_rows, rows) = (self.rows(), program.row_count());
-        let count = rows + program.options().len();
-        let (mut sides, mut is_basic) = (vec![0.0; count], vec![false; count]);
-        let (mut places, mut kept) = (vec![GONE; old_rows], 0);
+        let old_rows = self.rows();
+        let rows = program.row_count();
+        let mut new_places = vec![GONE; old_rows];
         let mut prices = vec![0.0; rows];
+        let mut kept_rows = 0;
         for row in (0..old_rows).filter(|&row| is_kept(row)) {
-            (places[row], prices[kept as usize]) = (kept, self.reduced_costs[row]);
-            kept += 1;
+            new_places[row] = kept_rows as u32;
+            prices[kept_rows] = self.reduced_costs[row];
+            kept_rows += 1;
         }
+        // Both programs have their options in ascending order.
         let mut column = 0;
         for option in self.program.options() {
-            column += program.options()[column..].iter().take_while(|&o| o < option).count();
-            let is_kept = program.options().get(column) == Some(option);
-            places.push(if is_kept { (rows + column) as u32 } else { GONE });
+            column +=
+                program.options()[column..].iter().take_while(|&other| other < option).count();
+            let stays = program.options().get(column) == Some(option);
+            new_places.push(if stays { (rows + column) as u32 } else { GONE });
         }
-        for (&place, &side) in places.iter().zip(&self.sides).filter(|(p, _)| **p != GONE) {
-            sides[place as usize] = side;
-        }
-        let basis =
-            self.basis.iter().map(|&basic| places[basic as usize]).zip(self.edge_weights.clone());
-        let added = (kept..rows as u32).map(|slack| (slack, 1.0));
-        (self.basis, self.edge_weights) =
-            basis.filter(|&(basic, _)| basic != GONE).chain(added).unzip();
-        self.basis.iter().for_each(|&variable| is_basic[variable as usize] = true);
+        self.renumber(&new_places, rows + program.options().len(), kept_rows..rows);
 
-        let step = f64::from(gains.one()).recip();
-        let cost = |&option: &u32| {
-            let noise = f64::from(option.wrapping_mul(0x9e37_79b9)) / f64::from(u32::MAX);
-            -gains.of(option) as f64 * step - self.jitter * (1.0 + noise * noise)
-        };
-        self.costs = program.options().iter().map(cost).collect();
+        self.costs =
+            program.options().iter().map(|&option| self.perturbed_cost(option, gains)).collect();
         self.work += 2 * program.size() as u64;
-        (self.program, self.sides, self.is_basic) = (program, sides, is_basic);
+        self.program = program;
         self.reduced_costs = prices;
-        if (rows, old_rows) != (kept as usize, kept as usize) && !self.refactor() {
+        let has_same_rows = rows == kept_rows && old_rows == kept_rows;
+        if !has_same_rows && !self.refactor() {
             self.forget_basis();
         }
         self.read_bounds(matrix);
         self.compute_prices();
         self.compute_values();
+        self.check_invariants();
+    }
+
+    /// Moves each variable to its place in `new_places`, among `count` variables in all. The slacks
+    /// of `added_rows` join the basis.
+    fn renumber(&mut self, new_places: &[u32], count: usize, added_rows: Range<usize>) {
+        let old_sides = std::mem::replace(&mut self.sides, vec![0.0; count]);
+        for (&place, side) in new_places.iter().zip(old_sides) {
+            if place != GONE {
+                self.sides[place as usize] = side;
+            }
+        }
+        let moved = self.basis.iter().map(|&basic| new_places[basic as usize]);
+        let kept = moved.zip(self.edge_weights.iter().copied()).filter(|&(basic, _)| basic != GONE);
+        let added = added_rows.map(|slack| (slack as u32, 1.0));
+        (self.basis, self.edge_weights) = kept.chain(added).unzip();
+        self.is_basic = vec![false; count];
+        for &variable in &self.basis {
+            self.is_basic[variable as usize] = true;
+        }
+    }
+
+    /// The negated gain of `option` in steps, less one to two times the jitter.
+    fn perturbed_cost(&self, option: u32, gains: &Gains) -> f64 {
+        /// Multiples of the golden ratio are spread evenly, and are the same in every run.
+        const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+        let noise = f64::from(option.wrapping_mul(GOLDEN_RATIO)) / f64::from(u32::MAX);
+        let step = f64::from(gains.one()).recip();
+        -gains.of(option) as f64 * step - self.jitter * (1.0 + noise * noise)
     }
 
     /// Drops the columns that are neither live nor basic.
     pub(crate) fn narrow(&mut self, matrix: &Matrix, gains: &Gains) {
-        let (options, is_basic) = (self.program.options(), &self.is_basic[self.rows()..]);
+        let options = self.program.options();
+        let is_basic = &self.is_basic[self.rows()..];
         let program = self.program.select(|at| is_basic[at] || matrix.is_live(options[at]));
         self.move_to(Arc::new(program), |_| true, matrix, gains);
     }
@@ -173,16 +200,19 @@ impl Simplex {
     pub(crate) fn follow(&mut self, matrix: &Matrix) {
         self.read_bounds(matrix);
         self.compute_values();
+        self.check_invariants();
     }
 
     fn read_bounds(&mut self, matrix: &Matrix) {
         let quotas = self.program.kinds().iter().map(|row| row.quota(matrix));
         self.bounds.clear();
-        (self.bounds).extend(quotas.map(|(need, room)| [-(room as f32), -(need as f32)]));
+        self.bounds.extend(quotas.map(|(need, room)| [-(room as f32), -(need as f32)]));
         let options = self.program.options().iter();
-        (self.bounds).extend(options.map(|&option| [0.0, f32::from(matrix.is_live(option))]));
+        self.bounds.extend(options.map(|&option| [0.0, f32::from(matrix.is_live(option))]));
     }
 
+    /// Solves for the prices that give each basic column a reduced cost of zero, and works out the
+    /// other reduced costs from them.
     pub(super) fn compute_prices(&mut self) {
         let goal = |&basic: &u32| match (basic as usize).checked_sub(self.rows()) {
             Some(column) => -self.costs[column],
@@ -207,7 +237,8 @@ impl Simplex {
         values.resize(self.rows(), 0.0);
         self.objective = 0.0;
         for variable in 0..self.bounds.len() {
-            let ([low, high], side) = (self.bounds[variable], &mut self.sides[variable]);
+            let [low, high] = self.bounds[variable];
+            let side = &mut self.sides[variable];
             let reduced_cost = self.reduced_costs[variable];
             if self.is_basic[variable] | (low == high) {
                 *side = 0.0;
@@ -225,6 +256,7 @@ impl Simplex {
         self.work += (4 * self.bounds.len() + self.inverse.size()) as u64;
     }
 
+    /// The bound that a variable rests at while it is not basic.
     #[inline(always)]
     pub(super) fn resting(&self, variable: usize) -> f64 {
         self.bounds[variable][usize::from(self.sides[variable] < 0.0)].into()
@@ -235,19 +267,27 @@ impl Simplex {
         (self.bounds[variable][1] - self.bounds[variable][0]).into()
     }
 
+    /// Adds `times` the column of `variable` to a vector.
     #[inline(always)]
     pub(super) fn add_column(&self, variable: usize, times: f64, to: &mut [f64]) {
         match variable.checked_sub(self.rows()) {
             None => to[variable] += times,
-            Some(at) => self.program.column(at).iter().for_each(|&row| to[row as usize] += times),
+            Some(column) => {
+                for &row in self.program.column(column) {
+                    to[row as usize] += times;
+                }
+            }
         }
     }
 
-    /// Returns whether the factors are within their limit. The basis is put in their order.
+    /// Factors the basis anew, and puts it in the order of the factors. Returns `false`, and changes
+    /// nothing, if they would be beyond their limit.
     pub(super) fn refactor(&mut self) -> bool {
         let rows = self.rows();
         let mut slack_weights = vec![1.0; rows];
-        let (mut columns, mut owners) = (Vec::new(), Vec::new());
+        let mut columns = Vec::new();
+        // The variable and the edge weight of each of those columns.
+        let mut owners = Vec::new();
         for (&basic, &weight) in self.basis.iter().zip(&self.edge_weights) {
             match (basic as usize).checked_sub(rows) {
                 None => slack_weights[basic as usize] = weight,
@@ -258,11 +298,17 @@ impl Simplex {
             }
         }
         let Some(factors) = factor(&columns, &self.is_basic[..rows]) else { return false };
-        self.basis.iter().for_each(|&basic| self.is_basic[basic as usize] = false);
+        for &basic in &self.basis {
+            self.is_basic[basic as usize] = false;
+        }
         for (row, column) in factors.column_of.into_iter().enumerate() {
-            (self.basis[row], self.edge_weights[row]) =
-                column.map_or((row as u32, slack_weights[row]), |at| owners[at as usize]);
-            self.is_basic[self.basis[row] as usize] = true;
+            let (basic, weight) = match column {
+                Some(column) => owners[column as usize],
+                None => (row as u32, slack_weights[row]),
+            };
+            self.basis[row] = basic;
+            self.edge_weights[row] = weight;
+            self.is_basic[basic as usize] = true;
         }
         self.inverse = Inverse::new(factors.etas);
         self.factoring_work = factors.work + 2 * self.program.size() as u64;
@@ -271,11 +317,13 @@ impl Simplex {
         true
     }
 
+    /// Goes back to the basis of all slacks.
     fn forget_basis(&mut self) {
         let rows = self.rows();
         self.basis = (0..rows as u32).collect();
         self.edge_weights.fill(1.0);
-        self.is_basic.iter_mut().enumerate().for_each(|(at, is_basic)| *is_basic = at < rows);
+        self.is_basic[..rows].fill(true);
+        self.is_basic[rows..].fill(false);
         self.inverse = Inverse::new(Default::default());
     }
 
@@ -284,9 +332,11 @@ impl Simplex {
         self.is_basic[row]
     }
 
-    /// Factors the basis anew, unless the solves to come would be cheap without that.
+    /// Factors the basis anew if the work that its updates waste, times `eagerness`, is more than
+    /// that takes. Returns `false` if the factors would be beyond their limit.
     pub(crate) fn refresh(&mut self, eagerness: u64) -> bool {
         let updates = self.inverse.update_count();
+        // What the solves so far would have cost if the inverse had always been as large as now.
         let at_this_size = 3 * (updates * self.inverse.size()) as u64;
         let waste = at_this_size.saturating_sub(self.solving_work);
         if eagerness * waste <= self.factoring_work && updates < MAX_UPDATES {
@@ -295,6 +345,7 @@ impl Simplex {
         let fits = self.refactor();
         self.compute_prices();
         self.compute_values();
+        self.check_invariants();
         fits
     }
 
@@ -308,7 +359,8 @@ impl Simplex {
         &self.reduced_costs[..self.rows()]
     }
 
-    /// The most that a solution here can gain, and the reduced gain of each column.
+    /// Returns the most that a solution here can gain, in integers, and leaves the reduced gain of
+    /// each column in `reduced`.
     pub(crate) fn certify(&self, matrix: &Matrix, gains: &Gains, reduced: &mut Vec<i64>) -> i128 {
         let prices = self.prices().iter().map(|price| price * f64::from(gains.one()));
         gains.total(matrix.chosen())
@@ -324,17 +376,19 @@ impl Simplex {
         self.program.certify(matrix, prices, |_| 0, &mut Vec::new()) < 0
     }
 
-    /// The options that have a share in the fractional solution.
+    /// The options whose value in the fractional solution is above zero.
     pub(crate) fn support(&self) -> impl Iterator<Item = PricedOption> {
-        let (rows, options) = (self.rows(), self.program.options());
-        let basic = self.basis.iter().zip(&self.values);
-        let basic =
-            basic.filter_map(move |(&at, &value)| Some(((at as usize).checked_sub(rows)?, value)));
-        let whole = self.sides[rows..].iter().enumerate().filter(|(_, side)| **side < 0.0);
-        let shares = basic.chain(whole.map(|(column, _)| (column, 1.0)));
-        shares.filter(|&(_, share)| share > SLOP).map(|(column, share)| PricedOption {
+        let rows = self.rows();
+        let options = self.program.options();
+        let basic = self.basis.iter().zip(&self.values).filter_map(move |(&variable, &value)| {
+            let column = (variable as usize).checked_sub(rows)?;
+            Some((column, value))
+        });
+        let at_one = (0..options.len()).filter(move |column| self.sides[rows + column] < 0.0);
+        let values = basic.chain(at_one.map(|column| (column, 1.0)));
+        values.filter(|&(_, value)| value > SLOP).map(|(column, value)| PricedOption {
             option: options[column],
-            weight: share as f32,
+            weight: value as f32,
             reduced_cost: 0,
         })
     }

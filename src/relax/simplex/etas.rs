@@ -8,63 +8,73 @@ use crate::relax::lanes::LANES;
 /// Smaller numbers are taken for rounding errors.
 pub(super) const TINY: f64 = 1e-11;
 
-/// Sparse etas, end to end.
+/// Sparse *etas*, as those matrices are called, with their entries end to end.
 #[derive(Default)]
 pub(super) struct Etas {
-    pivots: Vec<Pivot>,
+    etas: Vec<Eta>,
     rows: Vec<u32>,
     values: Vec<f64>,
 }
 
-struct Pivot {
+struct Eta {
+    /// Where its column meets the diagonal.
     row: u32,
+    /// Its other entries are `start..end` of the rows and values.
     start: u32,
     end: u32,
+    /// One over its entry on the diagonal.
     inverse: f64,
 }
 
 impl Etas {
-    /// `others` are the column's entries off the pivot's row.
-    pub(super) fn push(&mut self, row: u32, pivot: f64, others: impl Iterator<Item = (u32, f64)>) {
+    /// Adds the eta whose column has `diagonal` in `row`, and `others` elsewhere.
+    pub(super) fn push(
+        &mut self,
+        row: u32,
+        diagonal: f64,
+        others: impl Iterator<Item = (u32, f64)>,
+    ) {
         let start = self.rows.len() as u32;
         for (row, value) in others {
             self.rows.push(row);
             self.values.push(value);
         }
         let end = self.rows.len() as u32;
-        if start < end || pivot != 1.0 {
-            self.pivots.push(Pivot { row, start, end, inverse: pivot.recip() });
+        if start < end || diagonal != 1.0 {
+            self.etas.push(Eta { row, start, end, inverse: diagonal.recip() });
         }
     }
 
     /// The work of a solve.
     pub(super) fn size(&self) -> usize {
-        self.rows.len() + 4 * self.pivots.len()
+        self.rows.len() + 4 * self.etas.len()
     }
 
     #[inline(always)]
-    fn entries(&self, pivot: &Pivot) -> impl Iterator<Item = (usize, f64)> {
-        let span = pivot.start as usize..pivot.end as usize;
+    fn entries(&self, eta: &Eta) -> impl Iterator<Item = (usize, f64)> {
+        let span = eta.start as usize..eta.end as usize;
         let entries = self.rows[span.clone()].iter().zip(&self.values[span]);
         entries.map(|(&row, &value)| (row as usize, value))
     }
 
     #[inline(always)]
     fn forward(&self, x: &mut [f64]) {
-        for pivot in &self.pivots {
-            if x[pivot.row as usize].abs() > TINY {
-                let factor = x[pivot.row as usize] * pivot.inverse;
-                x[pivot.row as usize] = factor;
-                self.entries(pivot).for_each(|(row, value)| x[row] -= factor * value);
+        for eta in &self.etas {
+            if x[eta.row as usize].abs() > TINY {
+                let factor = x[eta.row as usize] * eta.inverse;
+                x[eta.row as usize] = factor;
+                for (row, value) in self.entries(eta) {
+                    x[row] -= factor * value;
+                }
             }
         }
     }
 
     #[inline(always)]
     fn backward(&self, x: &mut [f64]) {
-        for pivot in self.pivots.iter().rev() {
-            let sum: f64 = self.entries(pivot).map(|(row, value)| value * x[row]).sum();
-            x[pivot.row as usize] = (x[pivot.row as usize] - sum) * pivot.inverse;
+        for eta in self.etas.iter().rev() {
+            let sum: f64 = self.entries(eta).map(|(row, value)| value * x[row]).sum();
+            x[eta.row as usize] = (x[eta.row as usize] - sum) * eta.inverse;
         }
     }
 }
@@ -78,7 +88,7 @@ pub(super) struct Inverse {
 
 enum Part {
     Sparse(Etas),
-    /// The column is zero in the pivot's row.
+    /// One eta. Its `column` holds zero in `row`, and `inverse` is one over what belongs there.
     Dense {
         row: usize,
         inverse: f64,
@@ -103,13 +113,15 @@ impl Inverse {
     /// Puts a column, as solved for by the old basis, in the place of this row's.
     #[inline(always)]
     pub(super) fn update(&mut self, row: usize, column: &[f64]) {
-        /// So many dense entries take the time of one sparse entry.
+        /// How many dense entries take the time of one sparse entry.
         const DENSE_SPEED: usize = 5;
         let count = column.iter().filter(|value| value.abs() > TINY).count();
         self.size += 8 + count.min(column.len() / DENSE_SPEED);
         let part = if count > column.len() / DENSE_SPEED {
             let mut column = column.to_vec();
-            Part::Dense { row, inverse: std::mem::take(&mut column[row]).recip(), column }
+            let inverse = column[row].recip();
+            column[row] = 0.0;
+            Part::Dense { row, inverse, column }
         } else {
             let mut eta = Etas::default();
             let others = (0..).zip(column.iter().copied());
@@ -152,16 +164,21 @@ impl Inverse {
 /// Takes a multiple of one vector from another.
 #[inline(always)]
 pub(super) fn subtract(factor: f64, vector: &[f64], from: &mut [f64]) {
-    from.iter_mut().zip(vector).for_each(|(from, value)| *from -= factor * value);
+    for (from, value) in from.iter_mut().zip(vector) {
+        *from -= factor * value;
+    }
 }
 
-/// The order of the sum is the same on every CPU.
+/// The dot product. The order of the sum is the same on every CPU.
 #[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let (a, a_rest) = a.as_chunks::<LANES>();
+    let (b, b_rest) = b.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (a, b) in a.iter().zip(b) {
-        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
     }
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }

@@ -5,12 +5,14 @@ use std::collections::BinaryHeap;
 
 use super::etas::{Etas, TINY};
 
-/// A pivot is at least this part of the largest entry in its column, and at least this large.
+/// A pivot is at least this part of the largest entry in its column.
 const THRESHOLD: f64 = 0.1;
+/// A smaller entry is taken for a rounding error.
 const LEAST_PIVOT: f64 = 1e-7;
 /// The size limit of the simplex method. An elimination cannot pause, and may fill the matrix in,
 /// so it gives up after this much work. That also holds its entries to a fortieth as many.
 const MAX_WORK: u64 = 200_000_000;
+/// The work of making one new entry.
 const FILL_WORK: u64 = 40;
 
 pub(super) struct Factors {
@@ -21,23 +23,33 @@ pub(super) struct Factors {
 }
 
 /// Factors the basis of these columns of ones, and of the slacks of the marked rows. A column that
-/// depends on the others is left out.
+/// depends on the others is left out. Returns `None` if that takes more than [`MAX_WORK`].
 pub(super) fn factor(columns: &[&[u32]], has_slack: &[bool]) -> Option<Factors> {
     let mut rest = Elimination::new(columns, has_slack);
-    let (mut etas, mut pivots) = (Etas::default(), Vec::with_capacity(columns.len()));
+    let mut etas = Etas::default();
+    let mut pivots = Vec::with_capacity(columns.len());
     let mut column_of = vec![None; has_slack.len()];
-    while let Some((row, column, pivot)) = rest.next_pivot() {
-        rest.eliminate(row, column, pivot, &mut etas);
-        column_of[row as usize] = Some(column);
-        pivots.push((row, column, pivot));
+    while let Some(pivot) = rest.next_pivot() {
+        rest.eliminate(pivot, &mut etas);
+        column_of[pivot.row as usize] = Some(pivot.column);
+        pivots.push(pivot);
         if rest.work > MAX_WORK {
             return None;
         }
     }
-    for &(row, column, pivot) in pivots.iter().rev() {
-        etas.push(row, pivot, rest.columns[column as usize].upper().iter().copied());
+    for pivot in pivots.iter().rev() {
+        let upper = rest.columns[pivot.column as usize].upper();
+        etas.push(pivot.row, pivot.value, upper.iter().copied());
     }
     Some(Factors { etas, column_of, work: rest.work })
+}
+
+/// The entry that one step of the elimination divides by.
+#[derive(Clone, Copy)]
+struct PivotEntry {
+    row: u32,
+    column: u32,
+    value: f64,
 }
 
 struct Elimination {
@@ -48,14 +60,15 @@ struct Elimination {
     /// Columns by their counts, some of which are out of date.
     shortest: BinaryHeap<Reverse<(u32, u32)>>,
     singleton_rows: Vec<u32>,
-    /// The pivot's column, scattered, and the last column that was seen to have each row.
+    /// For each row, its entry in the pivot's column divided by the pivot.
     multipliers: Vec<f64>,
+    /// For each row, the last column that was seen to have an entry there.
     seen_in: Vec<u32>,
     work: u64,
 }
 
 struct Column {
-    /// The first `settled` are in rows that have had their pivot.
+    /// Rows and their values. The first `settled` are in rows that have had their pivot.
     entries: Vec<(u32, f64)>,
     settled: usize,
     is_done: bool,
@@ -71,16 +84,19 @@ impl Column {
     }
 
     fn least_pivot(&self) -> f64 {
-        let largest = self.active().iter().fold(0.0, |most, entry| entry.1.abs().max(most));
+        let largest =
+            self.active().iter().fold(0.0, |largest, (_, value)| value.abs().max(largest));
         (THRESHOLD * largest).max(LEAST_PIVOT)
     }
 
     /// Moves a row's entry to the upper factor, and returns its value.
     fn settle(&mut self, row: u32) -> f64 {
-        let at = self.active().iter().position(|entry| entry.0 == row).expect("the row lists it");
+        let at =
+            self.active().iter().position(|&(other, _)| other == row).expect("the row lists it");
         self.entries.swap(self.settled, self.settled + at);
+        let (_, value) = self.entries[self.settled];
         self.settled += 1;
-        self.entries[self.settled - 1].1
+        value
     }
 }
 
@@ -95,7 +111,8 @@ impl Elimination {
         let mut columns = Vec::with_capacity(ones.len());
         for (at, ones) in (0..).zip(ones) {
             let mut entries = Vec::with_capacity(2 * ones.len());
-            entries.extend(ones.iter().filter(|&&row| has_slack[row as usize]).map(|&r| (r, 1.0)));
+            entries
+                .extend(ones.iter().filter(|&&row| has_slack[row as usize]).map(|&row| (row, 1.0)));
             let settled = entries.len();
             for &row in ones.iter().filter(|&&row| !has_slack[row as usize]) {
                 entries.push((row, 1.0));
@@ -106,7 +123,9 @@ impl Elimination {
         let counted = |(at, column): (u32, &Column)| Reverse((column.active().len() as u32, at));
         Self {
             shortest: (0..).zip(&columns).map(counted).collect(),
-            singleton_rows: (0..).zip(&row_counts).filter(|r| *r.1 == 1).map(|r| r.0).collect(),
+            singleton_rows: (0..rows.len() as u32)
+                .filter(|&row| row_counts[row as usize] == 1)
+                .collect(),
             multipliers: vec![0.0; rows.len()],
             seen_in: vec![u32::MAX; rows.len()],
             work: ones.iter().map(|ones| 200 + 10 * ones.len() as u64).sum::<u64>()
@@ -117,8 +136,8 @@ impl Elimination {
         }
     }
 
-    /// A row of one entry, or else the shortest row of the shortest column.
-    fn next_pivot(&mut self) -> Option<(u32, u32, f64)> {
+    /// Picks the only entry of a row, or else that in the shortest row of the shortest column.
+    fn next_pivot(&mut self) -> Option<PivotEntry> {
         while let Some(row) = self.singleton_rows.pop() {
             let mut listed = self.rows[row as usize].iter();
             let Some(&at) = listed.find(|&&at| !self.columns[at as usize].is_done) else {
@@ -126,8 +145,9 @@ impl Elimination {
             };
             let column = &self.columns[at as usize];
             let least = column.least_pivot();
-            if let Some(entry) = column.active().iter().find(|e| e.0 == row && e.1.abs() >= least) {
-                return Some((row, at, entry.1));
+            let is_fit = |&&(other, value): &&(u32, f64)| other == row && value.abs() >= least;
+            if let Some(&(_, value)) = column.active().iter().find(is_fit) {
+                return Some(PivotEntry { row, column: at, value });
             }
         }
         loop {
@@ -141,22 +161,24 @@ impl Elimination {
                 continue;
             }
             let least = column.least_pivot();
-            let fit = column.active().iter().filter(|entry| entry.1.abs() >= least);
-            match fit.min_by_key(|entry| self.row_counts[entry.0 as usize]) {
-                Some(&(row, pivot)) => return Some((row, at, pivot)),
+            let fit = column.active().iter().filter(|(_, value)| value.abs() >= least);
+            match fit.min_by_key(|&&(row, _)| self.row_counts[row as usize]) {
+                Some(&(row, value)) => return Some(PivotEntry { row, column: at, value }),
                 None => column.is_done = true,
             }
         }
     }
 
-    fn eliminate(&mut self, row: u32, at: u32, pivot: f64, lower: &mut Etas) {
-        let column = &mut self.columns[at as usize];
+    /// Clears the row of `pivot` out of the other columns, and adds the step to the `lower` factor.
+    fn eliminate(&mut self, pivot: PivotEntry, lower: &mut Etas) {
+        let row = pivot.row;
+        let column = &mut self.columns[pivot.column as usize];
         column.is_done = true;
         let mut others = Vec::with_capacity(column.active().len());
-        for &(other, value) in column.active().iter().filter(|entry| entry.0 != row) {
+        for &(other, value) in column.active().iter().filter(|&&(other, _)| other != row) {
             self.row_counts[other as usize] -= 1;
             if value.abs() > TINY {
-                self.multipliers[other as usize] = value / pivot;
+                self.multipliers[other as usize] = value / pivot.value;
                 others.push(other);
             }
         }
@@ -172,7 +194,8 @@ impl Elimination {
         self.singleton_rows.extend(others);
     }
 
-    /// Takes the multiple of the pivot's column that clears the pivot's row out of another column.
+    /// Takes from column `at` the multiple of the pivot's column that clears its entry in `row`.
+    /// `others` are the other rows of the pivot's column.
     fn update(&mut self, at: u32, row: u32, others: &[u32]) {
         let column = &mut self.columns[at as usize];
         let count_before = column.active().len();

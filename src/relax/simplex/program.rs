@@ -5,47 +5,11 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::engine::Matrix;
-
-/// Lists of numbers, end to end.
-#[derive(Clone)]
-pub(super) struct Lists {
-    starts: Vec<u32>,
-    members: Vec<u32>,
-}
-
-impl Lists {
-    fn new() -> Self {
-        Self { starts: vec![0], members: Vec::new() }
-    }
-
-    fn push(&mut self, list: impl IntoIterator<Item = u32>) {
-        self.members.extend(list);
-        self.starts.push(self.members.len() as u32);
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, at: usize) -> &[u32] {
-        &self.members[self.starts[at] as usize..self.starts[at + 1] as usize]
-    }
-
-    fn transposed(&self, count: usize) -> Self {
-        let mut starts = vec![0; count + 1];
-        self.members.iter().for_each(|&member| starts[member as usize] += 1);
-        (0..count).for_each(|at| starts[at + 1] += starts[at]);
-        let mut members = vec![0; self.members.len()];
-        for list in (0..self.starts.len() - 1).rev() {
-            for &member in self.get(list) {
-                starts[member as usize] -= 1;
-                members[starts[member as usize] as usize] = list as u32;
-            }
-        }
-        Self { starts, members }
-    }
-}
+use crate::problem::FlatLists;
 
 /// Why the options of a row are limited. The limit follows from the matrix at any node.
 #[derive(Clone)]
-pub(super) enum Row {
+pub(super) enum RowKind {
     Item(u32),
     /// They rule each other out.
     Clique,
@@ -53,7 +17,7 @@ pub(super) enum Row {
     OddSet(Arc<[u32]>),
 }
 
-impl Row {
+impl RowKind {
     /// How many more of its options a solution must have, and may have.
     #[inline]
     pub(super) fn quota(&self, matrix: &Matrix) -> (u32, u32) {
@@ -68,48 +32,50 @@ impl Row {
 
 /// A row to be added.
 pub(super) struct Cut {
-    pub row: Row,
+    pub row: RowKind,
     pub options: Vec<u32>,
 }
 
 pub(crate) struct Program {
-    kinds: Arc<[Row]>,
+    kinds: Arc<[RowKind]>,
     /// No column has more entries.
     longest: usize,
     /// The option of each column, ascending.
     options: Vec<u32>,
-    columns: Lists,
+    columns: FlatLists<u32>,
     /// Built for the first pivot.
-    rows: OnceLock<Lists>,
+    rows: OnceLock<FlatLists<u32>>,
 }
 
 impl Program {
-    fn new(kinds: Arc<[Row]>, options: Vec<u32>, columns: Lists) -> Self {
+    fn new(kinds: Arc<[RowKind]>, options: Vec<u32>, columns: FlatLists<u32>) -> Self {
         let longest = (0..options.len()).map(|at| columns.get(at).len()).fold(0, usize::max);
         Self { kinds, longest, options, columns, rows: OnceLock::new() }
     }
 
-    /// Over the live options. Colours are left to the cuts.
+    /// The program over the live options. Colours are left to the cuts.
     pub(super) fn of(matrix: &Matrix) -> Self {
         let model = matrix.model();
         let binds = |item| matrix.need(item) > 0 || matrix.size(item) > matrix.room(item);
-        let (mut items, mut row_of) = (Vec::new(), vec![None; model.item_count()]);
+        let mut items = Vec::new();
+        let mut row_of = vec![None; model.item_count()];
         for item in model.items().filter(|&item| binds(item)) {
             row_of[item as usize] = Some(items.len() as u32);
-            items.push(Row::Item(item));
+            items.push(RowKind::Item(item));
         }
         let options: Vec<u32> = model.options().filter(|&option| matrix.is_live(option)).collect();
-        let mut columns = Lists::new();
+        let mut columns = FlatLists::default();
         for &option in &options {
-            let plain = model.entries(option).iter().filter(|entry| entry.shade == 0);
-            columns.push(plain.filter_map(|entry| row_of[entry.item as usize]));
+            let uncolored = model.entries(option).iter().filter(|entry| entry.shade == 0);
+            columns.push(uncolored.filter_map(|entry| row_of[entry.item as usize]));
         }
         Self::new(items.into(), options, columns)
     }
 
     /// The same rows, over some of the columns.
     pub(super) fn select(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let (mut options, mut columns) = (Vec::new(), Lists::new());
+        let mut options = Vec::new();
+        let mut columns = FlatLists::default();
         for column in (0..self.options.len()).filter(|&column| is_kept(column)) {
             options.push(self.options[column]);
             columns.push(self.column(column).iter().copied());
@@ -119,18 +85,19 @@ impl Program {
 
     /// The same columns, with some of the rows and then the cuts.
     pub(super) fn with_rows(&self, is_kept: &[bool], cuts: Vec<Cut>) -> Self {
-        let (mut kinds, mut rows) = (Vec::new(), Lists::new());
+        let mut kinds = Vec::new();
+        let mut rows = FlatLists::default();
         for row in (0..self.kinds.len()).filter(|&row| is_kept[row]) {
             kinds.push(self.kinds[row].clone());
             rows.push(self.rows().get(row).iter().copied());
         }
         for Cut { row, options } in cuts {
             kinds.push(row);
-            rows.push(
-                options.iter().flat_map(|o| self.options.binary_search(o)).map(|at| at as u32),
-            );
+            let columns =
+                options.iter().filter_map(|option| self.options.binary_search(option).ok());
+            rows.push(columns.map(|column| column as u32));
         }
-        Self::new(kinds.into(), self.options.clone(), rows.transposed(self.options.len()))
+        Self::new(kinds.into(), self.options.clone(), transposed(&rows, self.options.len()))
     }
 
     pub(crate) fn options(&self) -> &[u32] {
@@ -141,13 +108,13 @@ impl Program {
         self.kinds.len()
     }
 
-    pub(super) fn kinds(&self) -> &[Row] {
+    pub(super) fn kinds(&self) -> &[RowKind] {
         &self.kinds
     }
 
     /// The work of one look at all of it.
     pub(crate) fn size(&self) -> usize {
-        self.columns.members.len() + 4 * (self.options.len() + self.kinds.len())
+        self.columns.total() + 4 * (self.options.len() + self.kinds.len())
     }
 
     /// The rows of a column.
@@ -163,8 +130,8 @@ impl Program {
     }
 
     /// The columns of each row.
-    pub(super) fn rows(&self) -> &Lists {
-        self.rows.get_or_init(|| self.columns.transposed(self.kinds.len()))
+    pub(super) fn rows(&self) -> &FlatLists<u32> {
+        self.rows.get_or_init(|| transposed(&self.columns, self.kinds.len()))
     }
 
     /// The most that the live options can add to the gain, in integers and from any prices at all.
@@ -179,6 +146,7 @@ impl Program {
         gain: impl Fn(u32) -> i64,
         reduced_gains: &mut Vec<i64>,
     ) -> i128 {
+        // The prices of one column then add up without overflow.
         let limit = (1 << 61) / (self.longest as i64 + 1);
         let prices: Vec<i64> = prices.map(|price| (price as i64).clamp(-limit, limit)).collect();
         let mut bound = 0;
@@ -201,4 +169,9 @@ impl Program {
         assert_eq!(live, matrix.live_count(), "a bound must take in every live option");
         bound
     }
+}
+
+/// Turns columns into rows, or rows into columns. The result has `count` lists.
+fn transposed(lists: &FlatLists<u32>, count: usize) -> FlatLists<u32> {
+    lists.transpose_of(0..lists.len() as u32, count, |&member| member)
 }

@@ -5,24 +5,32 @@ use std::sync::Arc;
 use super::basis::Simplex;
 use super::cuts;
 use super::dual::Ending;
-use super::program::{Cut, Program, Row};
+use super::program::{Cut, Program, RowKind};
 use crate::engine::Matrix;
 use crate::relax::gains::Gains;
 use crate::relax::sinkhorn::Prices;
 use crate::search::Next;
 
-/// Each pass admits the best column of each row, and so many more for each row.
+/// Each pass admits the best column of each row, and beyond those this many columns a row.
 const ADMITTED: usize = 2;
 /// With no more columns than this for each row, all are admitted at once.
 const NARROW: usize = 6;
 
-/// Cuts are added until so many rounds in a row have been idle. One that takes the work of the
-/// program itself is idle if it brings less than so many grains.
+/// Cuts are added until this many rounds in a row have been idle.
 const IDLE_ROUNDS: u32 = 2;
+/// A round of cuts that takes as much work as the program did must lower the bound by this many
+/// grains, and any round by [`LEAST_FALL`] steps more, or it is idle.
 const LEAST_PROGRESS: f64 = 0.1;
+const LEAST_FALL: f64 = 0.01;
 /// A program counts as at least this much work.
 const LEAST_WORK: u64 = 2_000_000;
-/// So many pivots for each row and column mean that rounding errors have won.
+/// The search for cliques in one round gets the least of this work, four looks at the program more,
+/// and never more than the most.
+const LEAST_CLIQUE_WORK: u64 = 4_000_000;
+const MOST_CLIQUE_WORK: u64 = 100_000_000;
+/// A column that helps an infeasible program by less than this does so by rounding errors.
+const LEAST_HELP: f64 = 1e-7;
+/// After this many pivots for each row and column, rounding errors are taken to have won.
 const MAX_PIVOTS: u64 = 50;
 
 /// The root's program with all its columns, solved.
@@ -37,12 +45,19 @@ pub(crate) struct Sifting {
     whole: Arc<Program>,
     is_admitted: Vec<bool>,
     simplex: Simplex,
-    /// The work before the first round of cuts, and the work and value before the latest.
+    /// The work before the first round of cuts.
     first_work: u64,
-    latest_round: Option<(u64, f64)>,
+    latest_round: Option<RoundStart>,
     idle_rounds: u32,
-    /// In steps.
+    /// The grain of the root, in steps.
     grain: f64,
+}
+
+/// How things stood before a round of cuts.
+#[derive(Clone, Copy)]
+struct RoundStart {
+    work: u64,
+    value: f64,
 }
 
 impl Sifting {
@@ -60,13 +75,13 @@ impl Sifting {
         let guesses = whole.options().iter().map(|&option| reduced_costs[option as usize].into());
         admit(&whole, guesses.enumerate().collect(), &mut is_admitted);
         let of_items = prices.of_items(matrix.model().item_count());
-        let price = |row: &Row| match *row {
-            Row::Item(item) => of_items[item as usize] as f64 / f64::from(gains.one()),
+        let price = |row: &RowKind| match *row {
+            RowKind::Item(item) => of_items[item as usize] as f64 / f64::from(gains.one()),
             _ => 0.0,
         };
-        let (working_set, prices) =
-            (whole.select(|at| is_admitted[at]), whole.kinds().iter().map(price));
-        let mut simplex = Simplex::new(Arc::new(working_set), prices.collect(), matrix, gains);
+        let prices = whole.kinds().iter().map(price).collect();
+        let working_set = Arc::new(whole.select(|column| is_admitted[column]));
+        let mut simplex = Simplex::new(working_set, prices, matrix, gains);
         simplex.work += 4 * whole.size() as u64;
         Self {
             whole,
@@ -111,34 +126,35 @@ impl Sifting {
         Next::Found(RootProgram { work: simplex.take_work(), simplex, bound })
     }
 
-    /// Says whether it found any that the solution wants.
+    /// Adds cuts that the fractional solution breaks, while that pays. Returns whether it added any.
     fn add_cuts(&mut self, matrix: &Matrix, gains: &Gains) -> bool {
-        let (work, value) = (self.work(), self.simplex.value());
-        if let Some((work_then, value_then)) = self.latest_round {
-            let price = (work - work_then) as f64 / self.first_work.max(LEAST_WORK) as f64;
-            let is_idle = value_then - value < LEAST_PROGRESS * self.grain * price + 0.01;
+        let now = RoundStart { work: self.work(), value: self.simplex.value() };
+        if let Some(then) = self.latest_round {
+            let effort = (now.work - then.work) as f64 / self.first_work.max(LEAST_WORK) as f64;
+            let is_idle =
+                then.value - now.value < LEAST_PROGRESS * self.grain * effort + LEAST_FALL;
             self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         } else {
-            self.first_work = work;
+            self.first_work = now.work;
         }
         if self.idle_rounds >= IDLE_ROUNDS {
             return false;
         }
         let support: Vec<_> = self.simplex.support().collect();
-        let budget = (4_000_000 + 4 * self.whole.size() as u64).min(100_000_000);
+        let budget = (LEAST_CLIQUE_WORK + 4 * self.whole.size() as u64).min(MOST_CLIQUE_WORK);
         let mut cuts = cuts::odd_sets(matrix, &support, &mut self.simplex.work);
         cuts.extend(cuts::cliques(matrix, &support, budget, &mut self.simplex.work));
         if cuts.is_empty() {
             return false;
         }
-        self.latest_round = Some((work, value));
+        self.latest_round = Some(now);
         self.change_rows(cuts, matrix, gains);
         true
     }
 
     /// Drops the cuts that no longer bind, and adds these.
     fn change_rows(&mut self, cuts: Vec<Cut>, matrix: &Matrix, gains: &Gains) {
-        let is_kept = |(at, row)| matches!(row, &Row::Item(_)) || !self.simplex.is_slack(at);
+        let is_kept = |(at, row)| matches!(row, &RowKind::Item(_)) || !self.simplex.is_slack(at);
         let is_kept: Vec<bool> = self.whole.kinds().iter().enumerate().map(is_kept).collect();
         self.whole = Arc::new(self.whole.with_rows(&is_kept, cuts));
         self.simplex.work += 6 * self.whole.size() as u64;
@@ -146,7 +162,7 @@ impl Sifting {
         self.simplex.move_to(working_set, |row| is_kept[row], matrix, gains);
     }
 
-    /// Says whether it found any that would change the ending.
+    /// Admits columns that could change `ending`. Returns whether there were any.
     fn add_columns(&mut self, ending: Ending, matrix: &Matrix, gains: &Gains) -> bool {
         let Self { whole, is_admitted, simplex, .. } = self;
         let step = f64::from(gains.one()).recip();
@@ -160,7 +176,7 @@ impl Sifting {
             }
             _ => {
                 let helpful = others.map(|at| (at, whole.dot(at, &simplex.ray)));
-                let helpful = helpful.filter(|&(_, help)| help > 1e-7);
+                let helpful = helpful.filter(|&(_, help)| help > LEAST_HELP);
                 helpful.map(|(at, help)| (at, reduced_cost(at) / help)).collect()
             }
         };
@@ -174,22 +190,25 @@ impl Sifting {
     }
 }
 
-/// Admits the best of these columns. Lower is better.
+/// Admits the best of the `wanted` columns, each of which comes with a score. Lower is better.
 fn admit(whole: &Program, mut wanted: Vec<(usize, f64)>, is_admitted: &mut [bool]) {
-    let mut best_of_rows = vec![(None, f64::INFINITY); whole.row_count()];
+    let mut best_of_rows = vec![None; whole.row_count()];
+    let mut best_scores = vec![f64::INFINITY; whole.row_count()];
     for &(column, score) in &wanted {
         let mut rows = whole.column(column).iter().map(|&row| row as usize);
-        if let Some(row) = rows.find(|&row| score < best_of_rows[row].1) {
-            best_of_rows[row] = (Some(column), score);
+        if let Some(row) = rows.find(|&row| score < best_scores[row]) {
+            best_of_rows[row] = Some(column);
+            best_scores[row] = score;
         }
     }
     // Each pass admits more, so that there are few passes even where a solution is long.
-    let count = ADMITTED * whole.row_count() + is_admitted.iter().filter(|&&is| is).count() / 4 + 1;
+    let admitted_so_far = is_admitted.iter().filter(|&&is_admitted| is_admitted).count();
+    let count = ADMITTED * whole.row_count() + admitted_so_far / 4 + 1;
     if count < wanted.len() {
-        wanted.select_nth_unstable_by(count, |a, b| a.1.total_cmp(&b.1));
+        wanted.select_nth_unstable_by(count, |(_, a), (_, b)| a.total_cmp(b));
         wanted.truncate(count);
     }
-    let best_of_rows = best_of_rows.into_iter().filter_map(|(column, _)| column);
+    let best_of_rows = best_of_rows.into_iter().flatten();
     for column in best_of_rows.chain(wanted.into_iter().map(|(column, _)| column)) {
         is_admitted[column] = true;
     }
