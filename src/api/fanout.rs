@@ -1,31 +1,31 @@
-//! One verb that makes many searches: they share its threads, its limits and its listener.
+//! A [`Series`] whose searches are independent, and so can be spread over its threads.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::progress::Reporter;
-use super::{Outcome, Search};
+use super::{Outcome, Search, Series};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::problem::Problem;
-use crate::search::{MethodId, Settings, Stats};
+use crate::search::{MethodId, Stats};
+use crate::threads::OrderedMap;
 
 /// Fewer queries than this would leave the lanes too empty to repay compiling their problem.
 pub(crate) const MANY_QUERIES: usize = 32;
-/// The lanes drain at the end of each share, so a thread takes many queries at a time.
-const SHARE: std::ops::RangeInclusive<usize> = 256..=8192;
-const REPORT_INTERVAL: Duration = Duration::from_millis(20);
+/// The lanes drain at the end of each chunk, so a thread takes many queries at a time.
+const MIN_CHUNK: usize = 256;
+const MAX_CHUNK: usize = 8192;
+/// The most tasks that a thread is given ahead of the slowest one.
+const TASKS_AHEAD: usize = 4096;
 
 pub(crate) struct Fanout<'a> {
     search: &'a Search,
-    settings: Settings,
+    series: Series,
 }
 
 impl<'a> Fanout<'a> {
     pub(crate) fn begin(search: &'a Search) -> Result<Self, Error> {
-        search.refuse_checkpoint()?;
-        Ok(Self { search, settings: search.begin()? })
+        Ok(Self { search, series: Series::new(search)? })
     }
 
     /// The most solutions to count.
@@ -35,35 +35,40 @@ impl<'a> Fanout<'a> {
 
     /// Whether a method that goes round the portfolio may be used. None of them shuffles ties.
     pub(crate) fn allows(&self, method: MethodId) -> bool {
-        let Settings { engine, seed, switches, .. } = self.settings;
-        engine == Engine::Auto && seed.is_none() && switches.is_on(method)
+        let settings = &self.search.settings;
+        settings.engine == Engine::Auto
+            && settings.seed.is_none()
+            && settings.switches.is_on(method)
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
-        self.settings.limits.reached().is_some()
+        self.series.settings().limits.reached().is_some()
     }
 
-    /// Answers so many questions. `quick` gets a share of them, as the first one's number and a
-    /// place for each answer. Each that it leaves goes to `full`, with a maker of searches.
+    /// Answers `count` questions, numbered from 0.
+    ///
+    /// `quick` gets a chunk of them: the number of the first, and a place for each answer. Each
+    /// question that it leaves goes to `full`, with a function that makes a search of a problem.
     pub(crate) fn answer<T: Default + Send>(
         &self,
         count: usize,
         quick: impl Fn(usize, &mut [Option<Outcome<T>>]) + Sync,
         full: impl Fn(usize, &dyn Fn(&Problem) -> Search) -> Result<Outcome<T>, Error> + Sync,
     ) -> Result<Vec<Outcome<T>>, Error> {
-        let threads = self.settings.threads;
+        let threads = self.search.settings.threads;
         let mut answers: Vec<Option<Outcome<T>>> = (0..count).map(|_| None).collect();
-        let share = count.div_ceil(threads).clamp(*SHARE.start(), *SHARE.end());
-        self.spread(threads, answers.chunks_mut(share).enumerate(), |(index, answers)| {
-            quick(index * share, answers);
+        let chunk_size = count.div_ceil(threads).clamp(MIN_CHUNK, MAX_CHUNK);
+        self.spread(threads, answers.chunks_mut(chunk_size).enumerate(), |(index, chunk)| {
+            quick(index * chunk_size, chunk);
             Ok(())
         })?;
 
-        let left = Vec::from_iter(answers.iter_mut().enumerate().filter(|(_, a)| a.is_none()));
+        let numbered = answers.iter_mut().enumerate();
+        let left = Vec::from_iter(numbered.filter(|(_, answer)| answer.is_none()));
         let side_by_side = threads.min(left.len()).max(1);
         let search = |problem: &Problem| self.search_of(problem, threads / side_by_side);
         self.spread(side_by_side, left.into_iter(), |(number, answer)| {
-            *answer = Some(match self.settings.limits.reached() {
+            *answer = Some(match self.series.settings().limits.reached() {
                 Some(stop) => Outcome::new(T::default(), Some(stop), Stats::default()),
                 None => full(number, &search)?,
             });
@@ -72,55 +77,47 @@ impl<'a> Fanout<'a> {
         Ok(answers.into_iter().map(|answer| answer.expect("each has had its turn")).collect())
     }
 
-    /// A search with the verb's settings and the time that it has left, and with no scope.
+    /// The search for one question. It may be on any thread, so it has no listener.
     fn search_of(&self, problem: &Problem, threads: usize) -> Search {
-        let deadline = self.settings.limits.deadline;
-        Search {
-            settings: Settings { threads, ..self.settings.clone() },
-            limit: self.search.limit,
-            time_limit: deadline
-                .map(|end| end.saturating_duration_since(std::time::Instant::now())),
-            ..problem.search()
-        }
+        let mut search = self.series.search(problem).threads(threads);
+        search.settings.seed = self.search.settings.seed;
+        search.limit = self.search.limit;
+        search.listener = None;
+        search
     }
 
-    /// Does the tasks on up to so many threads. The calling thread is kept free for a listener.
+    /// Does the tasks on up to `threads` threads, until one fails. If there is a listener, the
+    /// calling thread is kept free for it.
     fn spread<Task: Send>(
         &self,
         threads: usize,
-        mut tasks: impl ExactSizeIterator<Item = Task> + Send,
+        mut tasks: impl ExactSizeIterator<Item = Task>,
         work: impl Fn(Task) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let (count, reporter) = (tasks.len(), Reporter::new(self.search, 1.0));
-        let threads = threads.min(count);
-        if threads <= usize::from(reporter.is_none()) {
+        let count = tasks.len();
+        let workers = threads.min(count);
+        let reporter = self.series.reporter();
+        if workers <= 1 && reporter.is_none() {
             return tasks.try_for_each(work);
         }
-        let tasks = Mutex::new(tasks);
-        let tasks = || tasks.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = || tasks().next();
-        let serve = || std::iter::from_fn(next).try_for_each(&work);
-        std::thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            let hire = |sender: mpsc::Sender<_>| {
-                std::thread::Builder::new().spawn_scoped(scope, move || sender.send(serve())).ok()
-            };
-            // A system that has no threads to give still gets its answers.
-            if std::iter::repeat_n(sender, threads).map_while(hire).count() == 0 {
-                return serve();
+        let tasks_left = AtomicUsize::new(count);
+        let failure = OnceLock::new();
+        let report = || {
+            if let Some(reporter) = reporter {
+                reporter.scored(tasks_left.load(Relaxed) as f64 / count as f64, None, None);
             }
-            loop {
-                match (results.recv_timeout(REPORT_INTERVAL), &reporter) {
-                    (Ok(result), _) => result?,
-                    (Err(RecvTimeoutError::Disconnected), _) => return Ok(()),
-                    (Err(RecvTimeoutError::Timeout), None) => {}
-                    (Err(RecvTimeoutError::Timeout), Some(reporter)) => {
-                        let share_left = tasks().len() as f64 / count as f64;
-                        reporter.scored(share_left, None, None);
-                    }
-                }
+        };
+        let do_task = |task| {
+            if failure.get().is_none()
+                && let Err(error) = work(task)
+            {
+                failure.get_or_init(|| error);
             }
-        })
+            tasks_left.fetch_sub(1, Relaxed);
+        };
+        let map = OrderedMap { workers, window: workers * TASKS_AHEAD, tick: &report };
+        map.run(|push| tasks.for_each(|task| push(task, 1)), do_task, |()| ());
+        failure.into_inner().map_or(Ok(()), Err)
     }
 }
 

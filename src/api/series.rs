@@ -1,4 +1,4 @@
-//! Lets an adapter answer one question with many searches.
+//! One question that takes many searches, which share its time limit and its listener.
 
 use std::time::Instant;
 
@@ -17,24 +17,33 @@ pub(crate) struct Series {
 }
 
 impl Series {
-    /// Starts the clock.
+    /// Starts the clock. The searches get no seed, which is for the question as a whole.
     pub(crate) fn new(search: &Search) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
-        // A seed is for the question as a whole.
-        let (settings, listener) =
-            (Settings { seed: None, ..search.begin()? }, search.listener.clone());
+        let settings = Settings { seed: None, ..search.begin()? };
+        let listener = search.listener.clone();
         Ok(Self::of(Search { settings, listener, ..search.problem.search() }))
     }
 
     fn of(template: Search) -> Self {
-        let (reporter, ticker) = (Reporter::new(&template, 1.0), Ticker::every(WATCH_INTERVAL));
-        Self { template, reporter, ticker, stats: Stats::default() }
+        Self {
+            reporter: Reporter::new(&template, 1.0),
+            ticker: Ticker::every(WATCH_INTERVAL),
+            stats: Stats::default(),
+            template,
+        }
     }
 
-    /// A series for another thread. It starts none itself, tells nobody, and heeds only the token.
+    /// A series with the same limits and listener, and statistics of its own.
+    pub(crate) fn sibling(&self) -> Self {
+        Self::of(self.template())
+    }
+
+    /// A series for another thread. It starts no threads, has no listener, and only `token` stops it.
     pub(crate) fn for_worker(&self, token: CancelToken) -> Self {
-        let mut template = self.template.clone().threads(1);
-        (template.listener, template.settings.limits) = (None, Limits::default());
+        let mut template = self.template().threads(1);
+        template.listener = None;
+        template.settings.limits = Limits::default();
         Self::of(template.cancel_token(token))
     }
 
@@ -42,26 +51,36 @@ impl Series {
         &self.template.settings
     }
 
+    pub(super) fn reporter(&self) -> Option<&Reporter> {
+        self.reporter.as_ref()
+    }
+
     /// The settings as a search, with no time limit.
     pub(crate) fn template(&self) -> Search {
         self.template.clone()
     }
 
-    /// A search that has the time that is left.
+    /// A search of `problem` in the time that is left.
     pub(crate) fn search(&self, problem: &Problem) -> Search {
         let deadline = self.settings().limits.deadline;
         let time_limit = deadline.map(|end| end.saturating_duration_since(Instant::now()));
-        Search { problem: problem.clone(), time_limit, ..self.template.clone() }
+        Search { problem: problem.clone(), time_limit, ..self.template() }
     }
 
-    /// Tells the listener, if that is due, and looks at the limits.
-    pub(crate) fn check(&mut self, share_done: f64, found: u64) -> Result<(), Stop> {
-        if let Some(reporter) = self.reporter.as_ref().filter(|_| self.ticker.is_due()) {
-            reporter.counted(1.0 - share_done, found.into());
+    /// Tells the listener how much is done and `found`, if that is due, and looks at the limits.
+    pub(crate) fn check(&mut self, fraction_done: f64, found: u64) -> Result<(), Stop> {
+        if let Some(reporter) = &self.reporter
+            && self.ticker.is_due()
+        {
+            reporter.counted(1.0 - fraction_done, found.into());
         }
-        self.settings().limits.reached().map_or(Ok(()), Err)
+        match self.settings().limits.reached() {
+            Some(stop) => Err(stop),
+            None => Ok(()),
+        }
     }
 
+    /// The answer to the question, with the statistics of all its searches.
     pub(crate) fn outcome<T>(&self, value: T, stop: Option<Stop>) -> Outcome<T> {
         Outcome::new(value, stop, self.stats)
     }

@@ -24,6 +24,7 @@ pub struct Solutions {
     /// Brought down to `found` when the search ends.
     wanted: u64,
     begun: bool,
+    is_stopped: bool,
 }
 
 enum Source {
@@ -72,16 +73,18 @@ impl Solutions {
             found: 0,
             wanted,
             begun: false,
+            is_stopped: false,
         })
     }
 
     /// What the search has done so far.
     pub fn stats(&self) -> Stats {
-        match &self.source {
+        let stats = match &self.source {
             Source::Listing(enumerator) => enumerator.stats(),
             Source::Sampling(sampler) => sampler.stats(),
             Source::Ties(ties) => ties.stats(),
-        }
+        };
+        if self.is_stopped { stats.stopped() } else { stats }
     }
 
     fn between_steps(&mut self) -> Option<Stop> {
@@ -108,6 +111,7 @@ impl Iterator for Solutions {
                 && let Some(stop) = self.between_steps()
             {
                 self.wanted = self.found;
+                self.is_stopped = true;
                 return Some(Err(stop));
             }
             let next = match &mut self.source {

@@ -6,8 +6,9 @@ use gavotte::draw::{Picture, Sheet};
 use serde::Serialize;
 
 use super::console::message::{Failure, visible};
-use super::console::{self, lock, output};
+use super::console::{self, output};
 use super::flags::Format;
+use super::threads::lock;
 
 #[derive(Debug)]
 pub(super) enum Answer {

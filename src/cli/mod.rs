@@ -1,6 +1,7 @@
 //! The command line. Each module imports only from those above it.
 //!
 //! ```text
+//! threads    locks and an ordered parallel map, from the same source as the library's
 //! console    the process's streams, signals and exit status
 //! draw       pictures, for a terminal
 //! flags      the flags that commands share
@@ -21,6 +22,8 @@ mod draw;
 mod flags;
 mod jobs;
 mod puzzle_run;
+#[path = "../threads/mod.rs"]
+mod threads;
 
 pub(crate) fn main() -> ! {
     let cli = commands::Cli::from_arguments();

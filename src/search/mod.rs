@@ -2,7 +2,6 @@
 
 mod frontier;
 mod limits;
-mod lock;
 mod method;
 mod pool;
 mod portfolio;
@@ -15,10 +14,10 @@ mod task;
 mod tests;
 mod walk;
 
+pub(crate) use crate::threads::lock;
 pub(crate) use frontier::Frontier;
 pub use limits::{CancelToken, Stop};
 pub(crate) use limits::{Limits, Ticker};
-pub(crate) use lock::lock;
 pub(crate) use method::{Method, MethodId, Next, Switches};
 pub(crate) use pool::{Explored, SOLO_SLICES, WATCH_INTERVAL, Watcher, Worker, explore};
 pub(crate) use portfolio::{Outlook, Pace, Portfolio, Share};

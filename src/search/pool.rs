@@ -132,7 +132,8 @@ impl Pool<'_> {
         std::thread::scope(|scope| {
             for seat in 1..self.settings.threads {
                 // A system that has no threads to give still gets its answer.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                let Some(thread) = crate::threads::builder() else { break };
+                let _ = thread.spawn_scoped(scope, move || {
                     let _ender = EndOnDrop(self);
                     let mut worker = hire();
                     while self.take_turn(seat, &mut worker) {}

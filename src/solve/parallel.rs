@@ -31,7 +31,7 @@ impl ParallelDfs {
         let (model, fraction_left) = (Arc::clone(model), work.fraction());
         let settings = Settings { limits: Limits::default(), ..settings.clone() };
         let search = move || send_all(&model, &settings, work, &sender);
-        let thread = std::thread::Builder::new().spawn(search).ok()?;
+        let thread = crate::threads::builder()?.spawn(search).ok()?;
         Some(Self { link: Some((receiver, thread)), batch: Vec::new(), fraction_left, nodes: 0 })
     }
 

@@ -1,11 +1,10 @@
 //! Makes new puzzles on other threads, and hands them out in order.
 
-use std::collections::BTreeMap;
 use std::iter::FusedIterator;
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex};
 use std::{fmt, vec};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -16,7 +15,11 @@ use super::oracle::Oracle;
 use super::thinning::{Brief, Draft};
 use crate::api::Series;
 use crate::search::WATCH_INTERVAL;
+use crate::threads::{self, OrderedMap, lock};
 use crate::{CancelToken, Stats, Stop};
+
+/// How many lots each thread may make ahead of the one that is awaited.
+const LOTS_AHEAD: usize = 8;
 
 /// How many puzzles to make in step. The oracle's lanes run empty at the end of each step, which
 /// takes thousands of queries to repay. On larger grids they gain too little.
@@ -36,46 +39,65 @@ pub struct Puzzles {
     order: Arc<Order>,
     series: Series,
     workers: CancelToken,
-    /// Taken when it ends.
-    lots: Option<Receiver<Lot>>,
-    /// The lots that came before their turn, by their first number.
-    early: BTreeMap<u64, Lot>,
+    /// `None` once it has ended.
+    supply: Option<Supply>,
     ready: vec::IntoIter<Grid>,
     given: u64,
     unfinished: Option<Grid>,
 }
 
-/// What the workers share.
+/// Where the lots come from, in order.
+enum Supply {
+    Workers(Receiver<Lot>),
+    /// No thread could start, so each lot is made when it is asked for.
+    Caller(Box<Oracle>),
+}
+
+/// What is to be made. The workers share it.
 struct Order {
     brief: Brief,
     seed: u64,
     number: u64,
     lot_size: u64,
-    lots_begun: AtomicU64,
     steps_done: AtomicU64,
 }
 
+/// Puzzles that were made in step.
 struct Lot {
-    first: u64,
     /// None at all if the grid has no solution.
     puzzles: Vec<Grid>,
+    /// After a stop, the puzzles may have clues to spare.
+    stop: Option<Stop>,
     stats: Stats,
 }
 
 impl Puzzles {
     pub(super) fn start(brief: Brief, series: Series, seed: u64, number: u64) -> Self {
-        let threads = (series.settings().threads as u64).min(number);
-        let lot_size = number.div_ceil(threads.max(1)).min(largest_lot(brief.rules().shape.side()));
-        let (lots_begun, steps_done) = Default::default();
-        let order = Arc::new(Order { brief, seed, number, lot_size, lots_begun, steps_done });
-        let (workers, (sender, lots)) = (CancelToken::new(), mpsc::sync_channel(threads as usize));
-        for _ in 0..threads {
-            let (order, sender) = (order.clone(), sender.clone());
+        let thread_count = (series.settings().threads as u64).min(number).max(1);
+        let lot_size =
+            number.div_ceil(thread_count).clamp(1, largest_lot(brief.rules().shape.side()));
+        let order =
+            Arc::new(Order { brief, seed, number, lot_size, steps_done: AtomicU64::new(0) });
+        let workers = CancelToken::new();
+        let (sender, lots) = mpsc::sync_channel(thread_count as usize);
+        let make_all = {
+            let order = Arc::clone(&order);
             let series = series.for_worker(workers.clone());
-            std::thread::spawn(move || order.work(series, &sender));
+            move || order.make_all(thread_count as usize, &series, &sender)
+        };
+        let supply = match threads::builder().and_then(|thread| thread.spawn(make_all).ok()) {
+            Some(_) => Supply::Workers(lots),
+            None => Supply::Caller(Box::new(Oracle::new(order.brief.rules(), series.sibling()))),
+        };
+        Self {
+            order,
+            series,
+            workers,
+            supply: Some(supply),
+            ready: vec::IntoIter::default(),
+            given: 0,
+            unfinished: None,
         }
-        let (early, ready) = Default::default();
-        Self { order, series, workers, lots: Some(lots), early, ready, given: 0, unfinished: None }
     }
 
     /// After a stop, the next puzzle as far as it had come, if it was begun. It has one solution,
@@ -101,24 +123,31 @@ impl Puzzles {
         self.series.stats
     }
 
-    fn wait_for_lot(&mut self, lots: &Receiver<Lot>) -> Result<Lot, Stop> {
+    fn wait_for_lot(&mut self, lots: &Receiver<Lot>) -> Lot {
+        let all_steps = self.order.number as f64 * self.order.brief.steps().max(1) as f64;
         loop {
-            let steps = self.order.number as f64 * self.order.brief.steps().max(1) as f64;
-            self.series.check(self.order.steps_done.load(Relaxed) as f64 / steps, self.given)?;
-            if let Some(lot) = self.early.remove(&self.given) {
-                return Ok(lot);
+            let fraction_done = self.order.steps_done.load(Relaxed) as f64 / all_steps;
+            if let Err(stop) = self.series.check(fraction_done, self.given) {
+                return self.stop_workers(lots, stop);
             }
             match lots.recv_timeout(WATCH_INTERVAL) {
-                Ok(lot) => self.take(lot),
+                Ok(lot) => return lot,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => panic!("a thread of the generator failed"),
             }
         }
     }
 
-    fn take(&mut self, lot: Lot) {
-        self.series.stats.merge(&lot.stats);
-        self.early.insert(lot.first, lot);
+    /// Ends the workers. Returns the next lot as far as it had come, with the statistics of all.
+    fn stop_workers(&self, lots: &Receiver<Lot>, stop: Stop) -> Lot {
+        self.workers.cancel();
+        let mut stats = Stats::default();
+        let mut next_puzzles = None;
+        for lot in lots {
+            stats.merge(&lot.stats);
+            next_puzzles.get_or_insert(lot.puzzles);
+        }
+        Lot { puzzles: next_puzzles.unwrap_or_default(), stop: Some(stop), stats }
     }
 }
 
@@ -127,20 +156,27 @@ impl Iterator for Puzzles {
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.ready.len() == 0 && self.given < self.order.number {
-            let lots = self.lots.take()?;
-            match self.wait_for_lot(&lots) {
-                Ok(lot) if lot.puzzles.is_empty() => self.workers.cancel(),
-                Ok(lot) => (self.ready, self.lots) = (lot.puzzles.into_iter(), Some(lots)),
-                Err(stop) => {
-                    self.workers.cancel();
-                    lots.iter().for_each(|lot| self.take(lot));
-                    let next = self.early.remove(&self.given);
-                    self.unfinished = next.and_then(|lot| lot.puzzles.into_iter().next());
-                    return Some(Err(stop));
-                }
+            let mut supply = self.supply.take()?;
+            let lot = match &mut supply {
+                Supply::Workers(lots) => self.wait_for_lot(lots),
+                Supply::Caller(oracle) => self.order.make_lot(self.given, oracle),
+            };
+            self.series.stats.merge(&lot.stats);
+            if let Some(stop) = lot.stop {
+                self.series.stats = self.series.stats.stopped();
+                self.unfinished = lot.puzzles.into_iter().next();
+                return Some(Err(stop));
             }
+            if lot.puzzles.is_empty() {
+                self.workers.cancel();
+                return None;
+            }
+            self.ready = lot.puzzles.into_iter();
+            self.supply = Some(supply);
         }
-        self.ready.next().inspect(|_| self.given += 1).map(Ok)
+        let puzzle = self.ready.next()?;
+        self.given += 1;
+        Some(Ok(puzzle))
     }
 }
 
@@ -159,23 +195,34 @@ impl fmt::Debug for Puzzles {
 }
 
 impl Order {
-    fn work(&self, series: Series, lots: &SyncSender<Lot>) {
-        let mut oracle = Oracle::new(self.brief.rules(), series);
-        loop {
-            let first = self.lots_begun.fetch_add(1, Relaxed).saturating_mul(self.lot_size);
-            let numbers = first..first.saturating_add(self.lot_size).min(self.number);
-            if numbers.is_empty() {
-                return;
-            }
-            let mut drafts = Vec::new();
-            let is_stopped = self.make(numbers, &mut drafts, &mut oracle).is_err();
-            let puzzles = drafts.iter().map(|draft| self.brief.puzzle(draft)).collect();
-            let stats = std::mem::take(&mut oracle.series.stats);
-            if lots.send(Lot { first, puzzles, stats }).is_err() || is_stopped || drafts.is_empty()
-            {
-                return;
-            }
-        }
+    /// Makes the lots on `thread_count` threads and sends them in order, until `series` is stopped.
+    fn make_all(&self, thread_count: usize, series: &Series, lots: &SyncSender<Lot>) {
+        let firsts = (0..self.number).step_by(self.lot_size as usize);
+        let firsts = firsts.take_while(|_| series.settings().limits.reached().is_none());
+        // An oracle keeps what it has learned of the rules, so it serves lot after lot.
+        let idle_oracles = Mutex::new(Vec::new());
+        let make = |first| {
+            let idle = lock(&idle_oracles).pop();
+            let mut oracle =
+                idle.unwrap_or_else(|| Oracle::new(self.brief.rules(), series.sibling()));
+            let lot = self.make_lot(first, &mut oracle);
+            lock(&idle_oracles).push(oracle);
+            lot
+        };
+        // This thread can be the only worker itself.
+        let workers = if thread_count > 1 { thread_count } else { 0 };
+        let map = OrderedMap { workers, window: thread_count * LOTS_AHEAD, tick: &|| () };
+        // Sending fails only after the iterator has ended, and it then stops the series.
+        map.run(|push| firsts.for_each(|first| push(first, 1)), make, |lot| _ = lots.send(lot));
+    }
+
+    /// Makes the lot that starts with puzzle number `first`.
+    fn make_lot(&self, first: u64, oracle: &mut Oracle) -> Lot {
+        let numbers = first..first.saturating_add(self.lot_size).min(self.number);
+        let mut drafts = Vec::new();
+        let stop = self.make(numbers, &mut drafts, oracle).err();
+        let puzzles = drafts.iter().map(|draft| self.brief.puzzle(draft)).collect();
+        Lot { puzzles, stop, stats: std::mem::take(&mut oracle.series.stats) }
     }
 
     /// A puzzle depends on the seed and its number alone, and not on its lot.

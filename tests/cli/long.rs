@@ -7,9 +7,9 @@ use tempfile::tempdir;
 
 use crate::{coins, read, run, run_in};
 
-const VISIT: &str = "cover --count --memo-size 0 --checkpoint saved";
+pub(crate) const VISIT: &str = "cover --count --memo-size 0 --checkpoint saved";
 
-fn found_so_far(answer: &str) -> u64 {
+pub(crate) fn found_so_far(answer: &str) -> u64 {
     answer.trim().strip_prefix("stopped: at least ").unwrap().parse().unwrap()
 }
 
@@ -23,30 +23,6 @@ fn a_count_resumes_on_any_engine_and_threads() {
     assert!(counts.is_sorted_by(|a, b| a < b), "{counts:?}");
     for command in ["cover --count --checkpoint saved", VISIT] {
         assert_eq!(run(command).exits(0), format!("{}\n", 1_u64 << 50));
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn no_signal_loses_a_solution_or_counts_one_twice() {
-    let problem = coins(50);
-    for (signal, status) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
-        let folder = tempdir().unwrap();
-        let child = crate::start_in(folder.path(), VISIT, &problem);
-        let is_saved = || {
-            gavotte::Job::load(folder.path().join("saved"))
-                .is_ok_and(|job| status.is_some() || *job.count().unwrap().so_far() != 0)
-        };
-        while !is_saved() {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
-        let kill = format!("kill -s {signal} {}", child.id());
-        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
-        let stopped = crate::finish(child);
-        assert_eq!(stopped.status, status);
-        assert!(status.is_none() || found_so_far(&stopped.out) < 1 << 50);
-        let resumed = run_in(folder.path(), "cover --count --checkpoint saved", &problem);
-        assert_eq!(resumed.exits(0), format!("{}\n", 1_u64 << 50));
     }
 }
 
@@ -97,6 +73,17 @@ fn merged_jobs_give_the_unsplit_answer() {
         assert_eq!(run_jobs(folder.path()), 6, "{command}");
         assert_eq!(run_in(folder.path(), "merge .", "").exits(0), run(command, &input).exits(0));
     }
+}
+
+#[test]
+fn a_split_that_is_cut_short_says_so_and_its_jobs_are_whole() {
+    let folder = tempdir().unwrap();
+    let split = run_in(folder.path(), "cover --count --split 40 --time-limit 0 --out .", &coins(8));
+    assert_eq!(split.exits(3), "stopped: 1 of 40 jobs written\n");
+    assert_eq!(run_jobs(folder.path()), 1);
+    assert_eq!(run_in(folder.path(), "merge .", "").exits(0), "256\n");
+    // A problem that has fewer parts than were asked for is no stop.
+    run_in(folder.path(), "cover --count --split 40 --out small", &coins(1)).exits(0);
 }
 
 #[test]

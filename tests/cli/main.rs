@@ -6,6 +6,8 @@ mod files;
 mod lists;
 mod long;
 mod setter;
+#[cfg(unix)]
+mod stopping;
 mod stored;
 mod streams;
 

@@ -5,25 +5,29 @@
 //! which a command has a [`Shortcut`] go in packs.
 
 mod pack;
-mod queue;
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 pub(super) use self::pack::{Entry, Feed, Runs, Shortcut};
 use self::pack::{MAX_PACK, Pace, Pack, Packer, Tried};
-use self::queue::Queue;
 use super::answer::{self, Answer, Json};
 use super::console::message::Failure;
 use super::console::progress::{self, Reading};
 use super::console::{self, output, signals};
 use super::flags::{Common, Format};
 use super::puzzle_run::{Halt, Plan, PuzzleRun};
+use super::threads::OrderedMap;
 
 /// An input that needs less work than this starts no threads.
 const SMALL_JOB: Duration = Duration::from_millis(5);
 
-/// After so long, what is left of a pack is put off, so that the rest of it is not held back.
+/// A pack of more puzzles than this is worth threads, however quick those before it were.
+const LARGE_PACK: usize = MAX_PACK / 8;
+/// The most puzzles that are read ahead of the output, for each thread.
+const READ_AHEAD: usize = 2 * MAX_PACK;
+
+/// Once a pack has taken this long, its other puzzles are put off, so that its answers can be printed.
 const LONG_PACK: Duration = Duration::from_millis(100);
 
 pub(super) struct Batch<'a> {
@@ -64,36 +68,46 @@ impl<'a> Batch<'a> {
         shortcut: Option<&dyn Shortcut<T>>,
         solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt> + Sync,
     ) {
-        let (threads, pace, work) = (self.plan.threads, Pace::default(), Cell::new(Duration::ZERO));
+        let threads = self.plan.threads;
+        let pace = Pace::default();
         let try_shortcut = |pack: &mut Pack<T>| {
             if let Some(shortcut) = shortcut {
                 pack.try_shortcut(shortcut, self.plan, &pace);
             }
         };
         let attempt = |mut pack: Pack<T>| {
+            let _guard = AbortOnPanic;
             try_shortcut(&mut pack);
             self.try_beside_others(&mut pack, &solve);
             pack
         };
-        let print = |pack: Pack<T>| self.finish(pack, &solve);
-        let feed = |queue: &dyn Fn(Pack<T>, usize)| {
+        let print = |pack: Pack<T>| {
+            let _guard = AbortOnPanic;
+            self.finish(pack, &solve);
+        };
+        let feed = |give_to_workers: &dyn Fn(Pack<T>, usize)| {
+            let time_alone = Cell::new(Duration::ZERO);
+            // Once one pack has gone to the workers, all must, so that they keep their order.
+            let is_spread = Cell::new(false);
             let send = |mut pack: Pack<T>| {
-                if threads > 1 && (work.get() >= SMALL_JOB || pack.entries.len() > MAX_PACK / 8) {
-                    // From here on all goes by the queue, which keeps the order.
-                    work.set(SMALL_JOB);
-                    let weight = pack.entries.len();
-                    return queue(pack, weight);
+                let puzzles = pack.entries.len();
+                if threads > 1 && (time_alone.get() >= SMALL_JOB || puzzles > LARGE_PACK) {
+                    is_spread.set(true);
+                }
+                if is_spread.get() {
+                    return give_to_workers(pack, puzzles);
                 }
                 let started = Instant::now();
                 try_shortcut(&mut pack);
                 print(pack);
-                work.set(work.get() + started.elapsed());
+                time_alone.set(time_alone.get() + started.elapsed());
             };
             let packer = Packer::new(shortcut, &pace, &send);
             read(&packer);
             packer.flush();
         };
-        Queue::map_in_order((threads, 2 * threads * MAX_PACK), feed, attempt, print);
+        let map = OrderedMap { workers: threads, window: threads * READ_AHEAD, tick: &|| () };
+        map.run(feed, attempt, print);
     }
 
     /// A puzzle that fails or is slow is left to be done, or reported, when its place in the output comes.
@@ -114,27 +128,33 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// Prints the answers of a pack in order, and answers alone each puzzle that was put off.
     fn finish<T>(&self, pack: Pack<T>, solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>) {
         let mut puzzles = (pack.first..).zip(pack.entries).zip(pack.tried);
         loop {
-            let (mut printed, mut put_off) = (None, None);
+            let mut last_printed = None;
+            let mut put_off = None;
             output::in_one_burst(|| {
                 for ((number, entry), tried) in &mut puzzles {
                     match tried {
                         Tried::Answered(held) => held.print(),
-                        Tried::PutOff(spent) => return put_off = Some((number, entry, spent)),
+                        Tried::PutOff(spent) => {
+                            put_off = Some((number, entry, spent));
+                            break;
+                        }
                     }
-                    printed = Some((number, entry.share));
+                    last_printed = Some((number, entry.share));
                 }
             });
-            if let Some((number, share)) = printed {
-                self.count_off(number, share);
+            if let Some((number, fraction)) = last_printed {
+                self.count_off(number, fraction);
             }
             let Some((number, entry, spent)) = put_off else { return };
             self.answer_alone(number, entry, spent, &solve);
         }
     }
 
+    /// Answers a puzzle with every thread. An earlier try has `spent` some of its time limit.
     fn answer_alone<T>(
         &self,
         number: usize,
@@ -150,6 +170,7 @@ impl<'a> Batch<'a> {
         self.count_off(number, entry.share);
     }
 
+    /// Prints a puzzle's error. That ends the process, except under `--keep-going`.
     fn report(&self, number: usize, failure: &Failure) {
         console::fail(failure);
         if !self.keeps_going {
@@ -167,21 +188,36 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn count_off(&self, number: usize, share_done: Option<f64>) {
+    /// Shows that the puzzles up to `number` are done, or ends the process if a signal has come.
+    fn count_off(&self, number: usize, fraction_done: Option<f64>) {
         if signals::received() {
             answer::exit();
         }
+        // A lone puzzle has its own progress bar.
         if number == 1 {
             return;
         }
-        progress::show(|| {
-            let left = |share| self.started.elapsed().as_secs_f64() * (1.0 - share) / share;
-            Reading {
-                share_done,
-                time_left: share_done.and_then(|done| Duration::try_from_secs_f64(left(done)).ok()),
-                found: format!("{number} puzzles"),
-            }
+        let time_left = |done: f64| {
+            let seconds = self.started.elapsed().as_secs_f64() * (1.0 - done) / done;
+            Duration::try_from_secs_f64(seconds).ok()
+        };
+        progress::show(|| Reading {
+            share_done: fraction_done,
+            time_left: fraction_done.and_then(time_left),
+            found: format!("{number} puzzles"),
         });
+    }
+}
+
+/// The reader may be waiting for input that comes only after an answer, and would never learn that
+/// a worker has panicked.
+struct AbortOnPanic;
+
+impl Drop for AbortOnPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            std::process::abort();
+        }
     }
 }
 

@@ -9,10 +9,10 @@ use std::time::Duration;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::lock::lock;
 use super::message::{Failure, Message};
 use super::report::tell;
 use super::{output, progress, signals, wait};
+use crate::cli::threads::lock;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 

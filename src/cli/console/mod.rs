@@ -1,7 +1,6 @@
 //! What a process has one of: its streams, its signals and its exit status.
 
 pub(super) mod input;
-mod lock;
 mod memory;
 pub(super) mod message;
 pub(super) mod output;
@@ -11,5 +10,4 @@ pub(super) mod signals;
 pub(super) mod status;
 mod wait;
 
-pub(super) use self::lock::lock;
 pub(super) use self::report::{exit, fail, tell};

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::lock::lock;
 use super::message::Failure;
 use super::status::{self, Status};
 use super::{progress, signals, wait};
+use crate::cli::threads::lock;
 
 const MAX_HELD_BYTES: usize = 32 << 10;
 const MAX_DELAY: Duration = Duration::from_millis(20);

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::lock::lock;
 use super::signals;
+use crate::cli::threads::lock;
 
 /// How a puzzle ended. Over many puzzles the greatest counts, and a signal beats them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,11 +22,12 @@ pub(crate) fn raise(status: Status) {
 }
 
 pub(super) fn exit() -> ! {
+    signals::end_if_received();
     let code = match *lock(&WORST) {
         Status::Answered => 0,
         Status::NoSolution => 1,
         Status::Failed => 2,
         Status::Stopped => 3,
     };
-    std::process::exit(signals::exit_code().unwrap_or(code))
+    std::process::exit(code)
 }
