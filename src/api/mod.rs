@@ -18,6 +18,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod trace;
 mod verbs;
 mod why;
 
@@ -34,6 +35,7 @@ pub use queries::Query;
 pub use sampling::{Frequencies, Possible};
 pub(crate) use series::Series;
 pub use solutions::Solutions;
+pub use trace::Trace;
 pub use why::Conflict;
 
 use crate::engine::{Auto, Engine, Scope};

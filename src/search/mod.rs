@@ -3,6 +3,7 @@
 mod frontier;
 mod limits;
 mod method;
+mod observed;
 mod pool;
 mod portfolio;
 mod probe;
@@ -19,6 +20,7 @@ pub(crate) use frontier::Frontier;
 pub use limits::{CancelToken, Stop};
 pub(crate) use limits::{Limits, Ticker};
 pub(crate) use method::{Method, MethodId, Next, Switches};
+pub(crate) use observed::{Observed, Observer};
 pub(crate) use pool::{Explored, SOLO_SLICES, WATCH_INTERVAL, Watcher, Worker, explore};
 pub(crate) use portfolio::{Outlook, Pace, Portfolio, Share};
 pub(crate) use probe::probe;
