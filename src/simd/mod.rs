@@ -56,13 +56,15 @@ pub(crate) trait BitSet: Copy {
 impl<S: Simd> BitSet for Vector<S> {
     #[inline(always)]
     fn nonzero_words(self) -> u8 {
-        !self.simd_eq(0).to_bitmask() as u8
+        vectorized!(self.simd, { !self.simd_eq(0).to_bitmask() as u8 })
     }
 
     #[inline(always)]
     fn is_empty(self) -> bool {
-        let (low, high) = self.split();
-        (low | high).simd_eq(0).all_true()
+        vectorized!(self.simd, {
+            let (low, high) = self.split();
+            (low | high).simd_eq(0).all_true()
+        })
     }
 
     #[inline(always)]
@@ -72,7 +74,7 @@ impl<S: Simd> BitSet for Vector<S> {
 
     #[inline(always)]
     fn blend(self, yes: Self, no: Self) -> Self {
-        no ^ (self & (yes ^ no))
+        vectorized!(self.simd, { no ^ (self & (yes ^ no)) })
     }
 }
 
@@ -165,6 +167,23 @@ pub(crate) use with_simd;
 pub(crate) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
+
+/// Makes the body of a helper a function of its own, with the instructions that `$simd` proves.
+///
+/// This is for the sake of build times. Forced inlining comes before any simplification, and one
+/// operation on a vector is hundreds of lines until then, so a kernel would reach the optimiser as
+/// one function of 400,000 lines. This way a helper is simplified once, and then inlined as usual.
+/// It suits a small helper with many callers, and a large one with its own loops.
+macro_rules! vectorized {
+    ($simd:expr, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
 
 /// Evaluates plain code with a CPU's instructions. As above, only what is inlined into it gains.
 macro_rules! compiled {

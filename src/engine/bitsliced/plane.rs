@@ -1,7 +1,7 @@
 //! A plane is a vector that holds one bit of each of 512 nodes. Here is arithmetic on planes, and
 //! the transposition that makes them.
 
-use crate::simd::{BitSet, Cpu, Line, Simd, SimdBase, Vector, with_simd};
+use crate::simd::{BitSet, Cpu, Line, Simd, SimdBase, Vector, vectorized, with_simd};
 
 pub(super) const GROUPS: usize = 8;
 /// The nodes that are worked on together. Node `n` is bit `n / GROUPS` of word `n % GROUPS`.
@@ -15,7 +15,7 @@ pub(super) fn none<S: Simd>(simd: S) -> Vector<S> {
 /// The same bit of a number, for every node.
 #[inline(always)]
 pub(super) fn bit_of<S: Simd>(simd: S, number: usize, bit: usize) -> Vector<S> {
-    Vector::splat(simd, (number as u64 >> bit & 1).wrapping_neg())
+    vectorized!(simd, { Vector::splat(simd, (number as u64 >> bit & 1).wrapping_neg()) })
 }
 
 /// The first `lanes` nodes.
@@ -126,9 +126,11 @@ impl<S: Simd> Nibble<S> {
 /// A full adder. Returns the carry.
 #[inline(always)]
 fn add_two<S: Simd>(sum: &mut Vector<S>, a: Vector<S>, b: Vector<S>) -> Vector<S> {
-    let carry = (a ^ b).blend(*sum, a);
-    *sum = *sum ^ a ^ b;
-    carry
+    vectorized!(a.simd, {
+        let carry = (a ^ b).blend(*sum, a);
+        *sum = *sum ^ a ^ b;
+        carry
+    })
 }
 
 /// Transposes the 64x64 bit matrix in each group: words of nodes become planes, and back.

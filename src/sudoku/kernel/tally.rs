@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use crate::simd::{Bytes, Select, Simd, SimdBase, SimdCombine, SimdMask, SimdSplit};
-use crate::simd::{mask16x32, u8x64, u16x32};
+use crate::simd::{mask16x32, u8x64, u16x32, vectorized};
 
 /// Two rows of a grid, eight apart. Each has a lane for each digit, and in it a bit for each column.
 pub(super) type Rows<S> = u16x32<S>;
@@ -21,11 +21,13 @@ impl<S: Simd> Add for Tally<S> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self {
-            one: self.one | other.one,
-            two: self.two | other.two | (self.one & other.one),
-            three: self.three | other.three | (self.two & other.one) | (self.one & other.two),
-        }
+        vectorized!(self.one.simd, {
+            Self {
+                one: self.one | other.one,
+                two: self.two | other.two | (self.one & other.one),
+                three: self.three | other.three | (self.two & other.one) | (self.one & other.two),
+            }
+        })
     }
 }
 
@@ -74,12 +76,14 @@ impl<S: Simd> Tally<S> {
 
     #[inline(always)]
     fn alternating<const DISTANCE: usize>(self, other: Self) -> Self {
-        let own = mask16x32::from_bitmask(self.one.simd, u64::MAX / ((1 << DISTANCE) + 1));
-        Self {
-            one: own.select(self.one, other.one),
-            two: own.select(self.two, other.two),
-            three: own.select(self.three, other.three),
-        }
+        vectorized!(self.one.simd, {
+            let own = mask16x32::from_bitmask(self.one.simd, u64::MAX / ((1 << DISTANCE) + 1));
+            Self {
+                one: own.select(self.one, other.one),
+                two: own.select(self.two, other.two),
+                three: own.select(self.three, other.three),
+            }
+        })
     }
 
     #[inline(always)]
@@ -94,20 +98,22 @@ impl<S: Simd> Tally<S> {
     /// Where nothing was counted but what `own` has.
     #[inline(always)]
     pub(super) fn unopposed(self, own: Rows<S>) -> Rows<S> {
-        !self.two & (own | !self.one)
+        vectorized!(own.simd, { !self.two & (own | !self.one) })
     }
 }
 
 /// Exchanges the lanes whose numbers differ in the bit `DISTANCE`.
 #[inline(always)]
 fn swapped<S: Simd, const DISTANCE: usize>(rows: Rows<S>) -> Rows<S> {
-    let (low, high) = rows.split();
-    let ((a, b), (c, d)) = (low.split(), high.split());
-    match DISTANCE {
-        16 => high.combine(low),
-        8 => b.combine(a).combine(d.combine(c)),
-        _ => within_eights(rows, const { lane_bytes(7, DISTANCE) }),
-    }
+    vectorized!(rows.simd, {
+        let (low, high) = rows.split();
+        let ((a, b), (c, d)) = (low.split(), high.split());
+        match DISTANCE {
+            16 => high.combine(low),
+            8 => b.combine(a).combine(d.combine(c)),
+            _ => within_eights(rows, const { lane_bytes(7, DISTANCE) }),
+        }
+    })
 }
 
 /// From a plane of [`Tally::of_cells`], the part for one vector of the grid, in all its lanes.
