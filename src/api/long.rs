@@ -7,10 +7,11 @@ use super::job::{Part, Record, State};
 use super::progress::Reporter;
 use super::store::checksum;
 use super::{Checkpoint, Goal, Job, Outcome, Search};
-use crate::count::{self, Count, CountState};
+use crate::count::{Count, CountState};
 use crate::engine::Scope;
 use crate::error::{Error, ErrorKind};
-use crate::optimize::{self, Objective, OptimizeState};
+use crate::optimize::{Objective, OptimizeState};
+use crate::plan;
 use crate::problem::Solution;
 use crate::search::{self, Frontier, Settings, Stats, Stop, Ticker};
 
@@ -98,14 +99,14 @@ impl Search {
     pub fn split(&self, job: &Job, parts: usize) -> Result<Vec<Job>, Error> {
         self.refuse_foreign(job)?;
         self.refuse_learning("split a search")?;
-        let (model, settings) = (self.problem.model(), self.begin()?);
+        let task = plan::task(self.problem.model(), self.begin()?, scope_of(&job.0));
         let mut whole = job.0.state.clone();
         let pieces = match &mut whole {
             State::Count { tally, .. } => {
-                search::split(model, &settings, tally.left.clone(), parts)
+                search::split(&task.model, &task.settings, tally.left.clone(), parts)
             }
             State::Optimize { objective, standing } => {
-                optimize::split(model, &settings, *objective, standing, parts)
+                plan::split_optimization(&task, *objective, standing, parts)
             }
         };
         let mut states: Vec<State> = (pieces.into_iter().enumerate())
@@ -164,7 +165,7 @@ impl Search {
             save_ticker: Ticker::every(SAVE_INTERVAL),
             failure: None,
         };
-        let (stop, stats) = self.search(&settings, &mut job.0, &mut monitor);
+        let (stop, stats) = self.search(settings, &mut job.0, &mut monitor);
         let saved = match &mut monitor.checkpoint {
             Some((checkpoint, _)) => checkpoint.save(job),
             None => Ok(()),
@@ -182,17 +183,17 @@ impl Search {
 
     fn search(
         &self,
-        settings: &Settings,
+        settings: Settings,
         job: &mut Record,
         monitor: &mut Monitor,
     ) -> (Option<Stop>, Stats) {
-        let model = self.problem.model();
-        let whole = job.lineage.is_empty().then(|| CountState::fresh(&scope_of(job)));
+        let task = plan::task(self.problem.model(), settings, scope_of(job));
+        let whole = job.lineage.is_empty().then(|| CountState::fresh(&task.scope));
         match job.state {
             State::Count { limit, ref mut tally } => {
                 let origin = whole.unwrap_or_else(|| tally.clone());
                 let mut watch = |tally, left| monitor.watch(State::Count { limit, tally }, left);
-                count::count(model, settings, limit, &origin, tally, &mut watch)
+                plan::count(&task, limit, &origin, tally, &mut watch)
             }
             State::Optimize { objective, ref mut standing } => {
                 let mut watch = |standing| {
@@ -200,7 +201,7 @@ impl Search {
                     let share_left = state.share_left();
                     monitor.watch(state, share_left)
                 };
-                optimize::optimize(model, settings, objective, standing, &mut watch)
+                plan::optimize(&task, objective, standing, &mut watch)
             }
         }
     }

@@ -40,6 +40,7 @@ pub use why::Conflict;
 
 use crate::engine::{Auto, Engine, Scope};
 use crate::error::{Error, ErrorKind};
+use crate::plan;
 use crate::problem::{OptionId, Problem};
 use crate::search::{CancelToken, Settings, Task};
 
@@ -209,8 +210,7 @@ impl Search {
     }
 
     fn task(&self) -> Result<Task, Error> {
-        let model = Arc::clone(self.problem.model());
-        Ok(Task { model, settings: self.begin()?, scope: self.scope()?.into() })
+        Ok(plan::task(self.problem.model(), self.begin()?, self.scope()?))
     }
 
     fn scope(&self) -> Result<Scope, Error> {

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use super::progress::Reporter;
 use super::{Outcome, Search, Solutions};
-use crate::count::{self, Count, CountState};
+use crate::count::{Count, CountState};
 use crate::error::Error;
+use crate::plan;
 use crate::problem::OptionId;
 
 /// How many solutions hold each option, from [`Search::frequencies`].
@@ -53,7 +54,7 @@ impl Possible {
 }
 
 impl Search {
-    /// Draws so many solutions, each independently and exactly uniformly, so one may come twice.
+    /// Draws this many solutions, each independently and exactly uniformly, so one may come twice.
     /// There are none if the problem has no solution.
     ///
     /// The first takes about as long as a [`count`](Self::count) on one thread. A
@@ -67,7 +68,7 @@ impl Search {
     /// ```
     pub fn sample(&self, samples: u64) -> Result<Solutions, Error> {
         self.refuse_learning("draw samples")?;
-        Solutions::drawn(self, samples)
+        Solutions::new(self, samples, |task| plan::sample(task, samples))
     }
 
     /// Counts the solutions that hold each option. After a stop, all figures are lower bounds.
@@ -91,12 +92,9 @@ impl Search {
             }
             ControlFlow::Continue(())
         };
-        let (tally, stop, stats) = count::frequencies(task, watcher);
-        Ok(Outcome::new(
-            Frequencies { count: tally.count, by_option: tally.by_option },
-            stop,
-            stats,
-        ))
+        let (tally, stop, stats) = plan::frequencies(task, watcher);
+        let frequencies = Frequencies { count: tally.count, by_option: tally.by_option };
+        Ok(Outcome::new(frequencies, stop, stats))
     }
 
     /// Finds the options that are in some solution and those in every one, without counting.
@@ -120,14 +118,16 @@ impl Search {
                 reporter.counted(fraction_left, found.into());
             }
         };
-        let (found, stop, stats) = count::possible(task, watcher);
-        let ids =
-            |options: Vec<u32>| options.into_iter().map(|o| OptionId::new(o as usize)).collect();
-        let (options, forced) = (ids(found.possible), ids(found.forced));
-        Ok(Outcome::new(
-            Possible { has_solution: found.has_solution, options, forced },
-            stop,
-            stats,
-        ))
+        let (found, stop, stats) = plan::possible(task, watcher);
+        let possible = Possible {
+            has_solution: found.has_solution,
+            options: option_ids(found.possible),
+            forced: option_ids(found.forced),
+        };
+        Ok(Outcome::new(possible, stop, stats))
     }
+}
+
+fn option_ids(options: Vec<u32>) -> Vec<OptionId> {
+    options.into_iter().map(|option| OptionId::new(option as usize)).collect()
 }

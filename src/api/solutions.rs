@@ -4,12 +4,9 @@ use std::iter::FusedIterator;
 
 use super::Search;
 use super::progress::Reporter;
-use crate::count::{Sampler, add_lister};
 use crate::error::Error;
-use crate::optimize::{Objective, Ties, add_feasibility};
 use crate::problem::Solution;
-use crate::search::{Limits, MethodId, Next, Stats, Stop, Task, Ticker, WATCH_INTERVAL};
-use crate::solve::Enumerator;
+use crate::search::{Limits, Next, Stats, Stop, Stream, Task, Ticker, WATCH_INTERVAL};
 
 /// The solutions of a problem, from [`Search::solutions`], [`Search::sample`] or [`Search::ties`].
 ///
@@ -17,73 +14,44 @@ use crate::solve::Enumerator;
 /// pass for a whole one.
 #[must_use = "solutions are found only as they are asked for"]
 pub struct Solutions {
-    source: Source,
+    stream: Box<dyn Stream>,
     limits: Limits,
     reporter: Option<(Reporter, Ticker)>,
     found: u64,
     /// Brought down to `found` when the search ends.
     wanted: u64,
-    begun: bool,
+    has_begun: bool,
     is_stopped: bool,
 }
 
-enum Source {
-    Listing(Box<Enumerator>),
-    Sampling(Box<Sampler>),
-    Ties(Box<Ties>),
-}
-
 impl Solutions {
-    pub(super) fn new(search: &Search, wanted: Option<u64>) -> Result<Self, Error> {
-        Self::begin(search, wanted.unwrap_or(u64::MAX), |task| {
-            let enumerator = Enumerator::with_others(task, wanted, |plan, task, wanted| {
-                add_lister(plan, task, wanted);
-                add_feasibility(plan, task);
-            });
-            Source::Listing(Box::new(enumerator))
-        })
+    pub(super) fn listed(search: &Search, wanted: u64) -> Result<Self, Error> {
+        Self::new(search, wanted, |task| task.list(wanted))
     }
 
-    pub(super) fn drawn(search: &Search, wanted: u64) -> Result<Self, Error> {
-        Self::begin(search, wanted, |task| Source::Sampling(Box::new(Sampler::new(task, wanted))))
-    }
-
-    pub(super) fn tied(
-        search: &Search,
-        goal: (Objective, i64),
-        prover: Option<MethodId>,
-    ) -> Result<Self, Error> {
-        Self::begin(search, search.limit.unwrap_or(u64::MAX), |Task { model, settings, scope }| {
-            Source::Ties(Box::new(Ties::new(&model, &settings, &scope, goal, prover)))
-        })
-    }
-
-    fn begin(
+    /// Gives `wanted` solutions at most, from the stream that `begin` makes of the search's task.
+    pub(super) fn new(
         search: &Search,
         wanted: u64,
-        source: impl FnOnce(Task) -> Source,
+        begin: impl FnOnce(Task) -> Box<dyn Stream>,
     ) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
         let task = search.task()?;
         let reporter = Reporter::new(search, 1.0);
         Ok(Self {
             limits: task.settings.limits.clone(),
-            source: source(task),
+            stream: begin(task),
             reporter: reporter.map(|reporter| (reporter, Ticker::every(WATCH_INTERVAL))),
             found: 0,
             wanted,
-            begun: false,
+            has_begun: false,
             is_stopped: false,
         })
     }
 
     /// What the search has done so far.
     pub fn stats(&self) -> Stats {
-        let stats = match &self.source {
-            Source::Listing(enumerator) => enumerator.stats(),
-            Source::Sampling(sampler) => sampler.stats(),
-            Source::Ties(ties) => ties.stats(),
-        };
+        let stats = self.stream.stats();
         if self.is_stopped { stats.stopped() } else { stats }
     }
 
@@ -91,12 +59,7 @@ impl Solutions {
         if let Some((reporter, ticker)) = &mut self.reporter
             && ticker.is_due()
         {
-            let fraction_left = match &self.source {
-                Source::Listing(enumerator) => enumerator.fraction_left(),
-                Source::Sampling(sampler) => sampler.fraction_left(),
-                Source::Ties(ties) => ties.fraction_left(),
-            };
-            reporter.counted(fraction_left, self.found.into());
+            reporter.counted(self.stream.fraction_left(), self.found.into());
         }
         self.limits.reached()
     }
@@ -107,19 +70,16 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.found < self.wanted {
-            if std::mem::replace(&mut self.begun, true)
+            // The first slice runs under any limit, so that an easy problem always has its answer.
+            if self.has_begun
                 && let Some(stop) = self.between_steps()
             {
                 self.wanted = self.found;
                 self.is_stopped = true;
                 return Some(Err(stop));
             }
-            let next = match &mut self.source {
-                Source::Listing(enumerator) => enumerator.step(),
-                Source::Sampling(sampler) => sampler.step(),
-                Source::Ties(ties) => ties.step(),
-            };
-            match next {
+            self.has_begun = true;
+            match self.stream.step() {
                 Next::Found(solution) => {
                     self.found += 1;
                     return Some(Ok(solution));

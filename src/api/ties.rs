@@ -2,6 +2,8 @@
 
 use super::{Best, Search, Solutions};
 use crate::error::Error;
+use crate::optimize::Threshold;
+use crate::plan;
 
 impl Search {
     /// Lists every solution that is at least as good as the [`solution`](Best::solution) of `best`,
@@ -25,9 +27,9 @@ impl Search {
     /// As for [`solutions`](Self::solutions), and if the learn engine is forced.
     pub fn ties(&self, best: &Best) -> Result<Solutions, Error> {
         self.refuse_learning("optimise")?;
-        match best.solution() {
-            Some(solution) => Solutions::tied(self, (best.objective, solution.cost()), best.prover),
-            None => self.solutions(),
-        }
+        let Some(solution) = best.solution() else { return self.solutions() };
+        let threshold = Threshold { objective: best.objective, cost: solution.cost() };
+        let wanted = self.limit.unwrap_or(u64::MAX);
+        Solutions::new(self, wanted, |task| plan::ties(task, threshold, best.prover))
     }
 }

@@ -1,11 +1,11 @@
 //! The questions that a search can answer.
 
 use super::{Best, Goal, Outcome, Search, Solutions};
-use crate::count::{self, Count, Estimate};
+use crate::count::{Count, Estimate};
 use crate::engine::Engine;
 use crate::error::Error;
+use crate::plan::{self, FEW};
 use crate::problem::Solution;
-use crate::solve::FEW;
 
 impl Search {
     /// Finds one solution, or proves that there is none.
@@ -21,7 +21,7 @@ impl Search {
     /// Like every verb, if a required or forbidden option does not exist, or a forced engine cannot
     /// do the job.
     pub fn first(&self) -> Result<Outcome<Option<Solution>>, Error> {
-        let mut solutions = Solutions::new(self, Some(1))?;
+        let mut solutions = Solutions::listed(self, 1)?;
         let (found, stop) = match solutions.next().transpose() {
             Ok(found) => (found, None),
             Err(stop) => (None, Some(stop)),
@@ -39,7 +39,7 @@ impl Search {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solutions(&self) -> Result<Solutions, Error> {
-        Solutions::new(self, self.limit)
+        Solutions::listed(self, self.limit.unwrap_or(u64::MAX))
     }
 
     /// Counts the solutions, up to the [`limit`](Self::limit) if there is one.
@@ -63,8 +63,14 @@ impl Search {
     fn count_by_listing(&self) -> Result<Outcome<Count>, Error> {
         let mut solutions = self.solutions()?;
         let mut found = 0;
-        let ending = (solutions.by_ref()).try_for_each(|solution| solution.map(|_| found += 1));
-        Ok(Outcome::new(found.into(), ending.err(), solutions.stats()))
+        let mut stop = None;
+        for solution in &mut solutions {
+            match solution {
+                Ok(_) => found += 1,
+                Err(reason) => stop = Some(reason),
+            }
+        }
+        Ok(Outcome::new(found.into(), stop, solutions.stats()))
     }
 
     /// Finds the cheapest solution, or the [`top`](Self::top) few, and proves it so.
@@ -118,6 +124,6 @@ impl Search {
     pub fn estimate(&self) -> Result<Estimate, Error> {
         self.refuse_learning("estimate")?;
         self.refuse_checkpoint()?;
-        Ok(count::estimate(&self.task()?))
+        Ok(plan::estimate(&self.task()?))
     }
 }

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::problem::{Item, OptionId};
 use crate::relax::Shortage;
 use crate::search::{Ticker, WATCH_INTERVAL};
-use crate::solve::{Rule, Shrinker};
+use crate::solve::{Core, Rule, Shrinker};
 
 /// Items, required options and forbidden options whose rules cannot all hold, whatever the other
 /// items allow. [`Search::why`] finds one.
@@ -94,31 +94,38 @@ impl Search {
 
     fn conflict(&self, keeps_items: bool) -> Result<Outcome<Option<Conflict>>, Error> {
         self.refuse_checkpoint()?;
-        let (settings, scope) = (self.begin()?, self.scope()?);
-        let (reporter, mut ticker) = (Reporter::new(self, 1.0), Ticker::every(WATCH_INTERVAL));
+        let task = self.task()?;
+        let reporter = Reporter::new(self, 1.0);
+        let mut ticker = Ticker::every(WATCH_INTERVAL);
         let mut watcher = |fraction_left| {
-            if let Some(reporter) = reporter.as_ref().filter(|_| ticker.is_due()) {
+            if let Some(reporter) = &reporter
+                && ticker.is_due()
+            {
                 reporter.scored(fraction_left, None, None);
             }
         };
-        let mut shrinker =
-            Shrinker::new(self.problem.model(), &settings, keeps_items, &mut watcher);
-        let found = match shrinker.conflict(&scope) {
-            Ok(found) => found,
-            Err(stop) => return Ok(Outcome::new(None, Some(stop), shrinker.stats)),
+        let mut shrinker = Shrinker::new(&task, keeps_items, &mut watcher);
+        Ok(match shrinker.conflict() {
+            Ok(found) => Outcome::new(found.map(|core| self.explain(core)), None, shrinker.stats),
+            Err(stop) => Outcome::new(None, Some(stop), shrinker.stats),
+        })
+    }
+
+    fn explain(&self, Core { rules, is_minimal, shortage }: Core) -> Conflict {
+        let mut conflict = Conflict {
+            items: Vec::new(),
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            is_minimal,
+            shortage,
         };
-        let conflict = found.map(|found| {
-            let (mut items, mut required, mut forbidden) = (Vec::new(), Vec::new(), Vec::new());
-            for rule in found.rules {
-                match rule {
-                    Rule::Item(item) => items.push(self.problem.item(item)),
-                    Rule::Required(option) => required.push(OptionId::new(option as usize)),
-                    Rule::Forbidden(option) => forbidden.push(OptionId::new(option as usize)),
-                }
+        for rule in rules {
+            match rule {
+                Rule::Item(item) => conflict.items.push(self.problem.item(item)),
+                Rule::Required(option) => conflict.required.push(OptionId::new(option as usize)),
+                Rule::Forbidden(option) => conflict.forbidden.push(OptionId::new(option as usize)),
             }
-            let (is_minimal, shortage) = (found.is_minimal, found.shortage);
-            Conflict { items, required, forbidden, is_minimal, shortage }
-        });
-        Ok(Outcome::new(conflict, None, shrinker.stats))
+        }
+        conflict
     }
 }

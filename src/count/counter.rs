@@ -6,14 +6,11 @@ use std::sync::{Arc, Mutex};
 
 use super::Count;
 use super::number::Tally;
-use super::plan;
 use super::visitor::{Counter, Helpers, News, Total, tree};
 use crate::engine::{Engine, Scope};
-use crate::problem::Model;
 use crate::search::{
-    Frontier, MethodId, Settings, Stats, Stop, Task, Watcher, Worker, explore, lock,
+    Frontier, MethodId, Reducing, Settings, Stats, Stop, Watcher, Worker, explore, lock,
 };
-use crate::solve::Reducing;
 
 /// How far a count has come.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -37,47 +34,46 @@ impl CountState {
     }
 }
 
-/// Is shown a running count at intervals, with the share that the foremost method has left.
-type CountWatcher<'a> = &'a mut dyn FnMut(CountState, f64) -> ControlFlow<()>;
+/// Is shown a running count at intervals, with the fraction that the foremost method has left.
+pub(crate) type CountWatcher<'a> = &'a mut dyn FnMut(CountState, f64) -> ControlFlow<()>;
 
-/// Counts on until nothing is left, `limit` is reached, or the search is stopped.
-///
-/// `origin` is this state or an earlier one of the same count. The helpers start from there, since
-/// one large scope is less work to a sweep than the many small ones that a search leaves.
+/// Counts on until nothing is left, `limit` is reached, or the search is stopped. The `helpers`
+/// start from a point at which the count was `found_before`.
 pub(crate) fn count(
-    model: &Arc<Model>,
-    settings: &Settings,
+    helpers: Reducing<Tally>,
     limit: Option<u64>,
-    origin: &CountState,
+    found_before: &Count,
     state: &mut CountState,
     watcher: CountWatcher,
 ) -> (Option<Stop>, Stats) {
-    let total = Mutex::new(Total::new(state.found.clone(), 0));
-    let (task, left) =
-        (Task::new(model, settings, &Frontier::common_scope(&origin.left)), origin.left.clone());
-    let methods = Reducing::new(task, move |task| plan::counters(task, &left));
-    Race { settings, limit, before: &origin.found, total: &total }.run(methods, state, watcher)
+    let total = &Mutex::new(Total::new(state.found.clone(), 0));
+    let settings = &helpers.task.settings.clone();
+    Counting { settings, limit, found_before, total }.run(helpers, state, watcher)
 }
 
 /// Counts the solutions that hold each option.
-pub(crate) fn frequencies(task: Task, watcher: CountWatcher) -> (Tally, Option<Stop>, Stats) {
-    let total = Mutex::new(Total::new(Count::default(), task.model.option_count()));
-    let (settings, mut state) = (&task.settings.clone(), CountState::fresh(&task.scope));
-    let race = Race { settings, limit: None, before: &Count::default(), total: &total };
-    let (stop, stats) =
-        race.run(Reducing::new(task, plan::frequency_counters), &mut state, watcher);
-    (std::mem::take(&mut lock(&total).tally), stop, stats)
+pub(crate) fn frequencies(
+    helpers: Reducing<Tally>,
+    watcher: CountWatcher,
+) -> (Tally, Option<Stop>, Stats) {
+    let task = helpers.task.clone();
+    let total = &Mutex::new(Total::new(Count::default(), task.model.option_count()));
+    let found_before = &Count::default();
+    let counting = Counting { settings: &task.settings, limit: None, found_before, total };
+    let (stop, stats) = counting.run(helpers, &mut CountState::fresh(&task.scope), watcher);
+    let tally = std::mem::take(&mut lock(total).tally);
+    (tally, stop, stats)
 }
 
-struct Race<'a> {
+struct Counting<'a> {
     settings: &'a Settings,
     limit: Option<u64>,
     /// What had been found at the point from which the helpers start.
-    before: &'a Count,
+    found_before: &'a Count,
     total: &'a Mutex<Total>,
 }
 
-impl Race<'_> {
+impl Counting<'_> {
     fn run(
         &self,
         methods: Reducing<Tally>,
@@ -97,7 +93,7 @@ impl Race<'_> {
             match helpers.news.take() {
                 _ if state.left.is_empty() => stats.finish(MethodId::Dfs, stats.engine()),
                 Some(News::Answer(tally)) => {
-                    let found = self.before.clone() + tally.count.clone();
+                    let found = self.found_before.clone() + tally.count.clone();
                     *state = CountState::new(found, Vec::new(), limit);
                     lock(self.total).replace(tally);
                     let finisher = helpers.methods.stats().finisher();

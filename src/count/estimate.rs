@@ -13,13 +13,14 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::mean::Mean;
-use super::plan::may_sweep;
 use super::sweep::{Keeps, Sweep, Swept};
 use super::visitor::{Counter, Total, tree};
-use super::{Count, CountState, count};
+use super::{Count, CountState, CountWatcher};
 use crate::engine::{Auto, Scope};
 use crate::problem::Model;
-use crate::search::{Frontier, Limits, Method, MethodId, Next, Pause, Settings, Task, Walk, probe};
+use crate::search::{
+    Frontier, Limits, Method, MethodId, Next, Pause, Settings, Stats, Task, Walk, probe,
+};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// The fractions of the time at which the trial of a count and the trial of a sweep end.
@@ -201,16 +202,18 @@ impl Schedule {
     }
 }
 
-pub(crate) fn estimate(task: &Task) -> Estimate {
-    let Task { model, settings, scope, .. } = task;
+/// Counts on from a state until the task's limits are reached.
+pub(crate) type Trial = fn(&Task, &mut CountState, CountWatcher) -> Stats;
+
+pub(crate) fn estimate(task: &Task, try_count: Trial, may_sweep: bool) -> Estimate {
+    let Task { settings, scope, .. } = task;
     let start = Instant::now();
     let schedule = Schedule::new(&settings.limits, start);
 
-    let trial = Settings { limits: schedule.count_trial.clone(), ..settings.clone() };
-    let origin = CountState::fresh(scope);
-    let mut state = origin.clone();
-    let (_, stats) =
-        count(model, &trial, None, &origin, &mut state, &mut |_, _| ControlFlow::Continue(()));
+    let mut trial = task.clone();
+    trial.settings.limits = schedule.count_trial.clone();
+    let mut state = CountState::fresh(scope);
+    let stats = try_count(&trial, &mut state, &mut |_, _| ControlFlow::Continue(()));
     if state.left.is_empty() {
         let visits_all = stats.finisher() == Some(MethodId::Dfs);
         return Estimate::counted(state.found, start.elapsed(), visits_all);
@@ -221,7 +224,7 @@ pub(crate) fn estimate(task: &Task) -> Estimate {
     let searched = stats.work_of(MethodId::Dfs) + stats.work_of(MethodId::Bitsliced);
     let is_favored = stats.work_of(MethodId::Sweep) > searched / 2;
     let is_long = state.left.iter().map(Frontier::fraction).sum::<f64>() > 1.0 - BARELY_BEGUN;
-    let sweep_may_lead = is_favored || (is_long && may_sweep(task));
+    let sweep_may_lead = is_favored || (is_long && may_sweep);
     let swept = if sweep_may_lead { by_sweep(task, &schedule) } else { None };
     match swept {
         Some(swept) if swept.is_known() => swept,

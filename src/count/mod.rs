@@ -1,5 +1,5 @@
 //! How many solutions there are, exactly or by estimate, and what they are like as a whole.
-//! [`plan`] has the strategy.
+//! [`plan`](crate::plan) schedules the methods.
 
 mod counter;
 mod diagram;
@@ -10,7 +10,6 @@ mod lists;
 mod mean;
 mod number;
 mod order;
-mod plan;
 mod possible;
 mod sampler;
 mod sweep;
@@ -20,11 +19,13 @@ mod tests;
 mod tree_sampler;
 mod visitor;
 
-pub(crate) use counter::{CountState, count, frequencies};
+pub(crate) use counter::{CountState, CountWatcher, count, frequencies};
+pub(crate) use diagram::{Drawer, FrequencyCounter, FromDiagram, Lister};
 pub use estimate::Estimate;
-pub(crate) use estimate::estimate;
+pub(crate) use estimate::{Trial, estimate};
 pub use number::Count;
-pub(crate) use number::as_decimal;
-pub(crate) use plan::add_lister;
+pub(crate) use number::{Tally, as_decimal};
 pub(crate) use possible::possible;
 pub(crate) use sampler::Sampler;
+pub(crate) use sweeps::Sweeps;
+pub(crate) use tree_sampler::TreeSampler;

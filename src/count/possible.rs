@@ -1,30 +1,30 @@
 //! Runs the methods that tell which options are possible and which are forced.
 
-use super::plan;
-use crate::search::{Next, Stats, Stop, Task, Ticker, WATCH_INTERVAL};
-use crate::solve::{Backbone, Reducing, Witnesses};
+use crate::search::{Next, Reducing, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::solve::{Backbone, Witnesses};
 
-/// `watcher` is told the share left and the solutions seen. After a stop, no option is said to be forced.
+/// `watcher` is told the fraction left and the solutions seen. After a stop, no option is said to
+/// be forced.
 pub(crate) fn possible(
-    task: Task,
+    mut methods: Reducing<Backbone>,
+    witnesses: &Witnesses,
     watcher: &mut dyn FnMut(f64, u64),
 ) -> (Backbone, Option<Stop>, Stats) {
-    let witnesses = Witnesses::new(&task.model);
-    let shared = witnesses.clone();
-    let mut methods = Reducing::new(task, move |task| plan::backbone_finders(task, &shared));
     let mut ticker = Ticker::every(WATCH_INTERVAL);
-    let (backbone, stop) = loop {
-        match methods.portfolio.step().1 {
-            Next::Found(backbone) => break (backbone, None),
-            Next::Exhausted => break (witnesses.backbone(), None),
-            Next::NotYet | Next::Retire => methods.restart_if_reduced(),
-        };
+    loop {
+        let (_, next) = methods.portfolio.step();
+        match next {
+            Next::Found(backbone) => return (backbone, None, methods.stats()),
+            Next::Exhausted => return (witnesses.backbone(), None, methods.stats()),
+            Next::NotYet | Next::Retire => {}
+        }
+        methods.restart_if_reduced();
         if ticker.is_due() {
             watcher(methods.fraction_left(), witnesses.distinct());
         }
         if let Some(stop) = methods.task.settings.limits.reached() {
-            break (Backbone { forced: Vec::new(), ..witnesses.backbone() }, Some(stop));
+            let so_far = Backbone { forced: Vec::new(), ..witnesses.backbone() };
+            return (so_far, Some(stop), methods.stats());
         }
-    };
-    (backbone, stop, methods.stats())
+    }
 }

@@ -7,7 +7,7 @@ use super::sweep::{Keeps, Sweep, Swept};
 use crate::problem::Model;
 use crate::search::{Frontier, Method, Next, Task};
 
-pub(super) struct Sweeps {
+pub(crate) struct Sweeps {
     model: Arc<Model>,
     room: usize,
     left: Vec<Frontier>,
@@ -19,7 +19,7 @@ pub(super) struct Sweeps {
 }
 
 impl Sweeps {
-    pub(super) fn new(task: &Task, left: Vec<Frontier>) -> Self {
+    pub(crate) fn new(task: &Task, left: Vec<Frontier>) -> Self {
         let (model, room) = (Arc::clone(&task.model), task.settings.memo_size);
         Self { model, room, left, running: None, tally: Tally::default(), work: 0, nodes: 0 }
     }

@@ -20,7 +20,7 @@ const MAX_OPTIONS: usize = 1 << 23;
 const FIRST_BATCH: usize = 1024;
 const BATCH_GROWTH: usize = 16;
 
-pub(super) struct TreeSampler {
+pub(crate) struct TreeSampler {
     walk: Walk<Auto>,
     scope: Scope,
     census: Census,
@@ -33,7 +33,11 @@ pub(super) struct TreeSampler {
 }
 
 impl TreeSampler {
-    pub(super) fn new(Task { model, settings, scope }: &Task, wanted: u64, random: Rng) -> Self {
+    pub(crate) fn new(
+        Task { model, settings, scope, .. }: &Task,
+        wanted: u64,
+        random: Rng,
+    ) -> Self {
         let mut walk = Walk::new(tree(model, settings));
         let census = Census::default();
         walk.start(Frontier::whole(scope));

@@ -7,8 +7,7 @@ use super::Count;
 use super::number::Tally;
 use crate::engine::{Auto, Tree};
 use crate::problem::Model;
-use crate::search::{Limits, MethodId, Next, Pace, Settings, Visitor, lock};
-use crate::solve::{Reducing, retire_refuters};
+use crate::search::{Limits, MethodId, Next, Pace, Reducing, Settings, Visitor, lock};
 
 /// A tree that obeys the switch for bitslicing.
 pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
@@ -90,7 +89,7 @@ impl Helpers {
     fn catch_up(&mut self, work: u64, fraction_left: f64, found: u64) -> ControlFlow<()> {
         let portfolio = &mut self.methods.portfolio;
         if found > 0 {
-            retire_refuters(portfolio);
+            portfolio.note_solution();
         }
         let to_limit =
             self.limit.map_or(f64::INFINITY, |limit| limit as f64 * work as f64 / found as f64);

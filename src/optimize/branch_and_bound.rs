@@ -7,9 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::aspiration::Aspiration;
 use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
-use super::enumeration::{Enumeration, first_try};
+use super::enumeration::list_alone;
 use super::handover::solve_program;
-use super::plan;
 use super::state::{OptimizeState, Round};
 use super::tree::Bounded;
 use crate::engine::{Engine, Matrix, Tree};
@@ -72,13 +71,14 @@ fn stops_early(context: &Context, state: &mut OptimizeState) -> Result<(), Stop>
 
 /// The root with its first prices, unless the search is over without them.
 fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matrix, Root)>, Stop> {
-    let Context { model, settings, .. } = *context;
+    let Context { settings, strategy, .. } = *context;
     let scope = Frontier::common_scope(&state.left);
+    let task = context.task.within(scope.clone());
     if settings.switches.is_on(MethodId::Enumeration) {
         if !settings.switches.is_on(MethodId::BranchAndBound) {
-            Enumeration::new(context, &scope).run_alone()?;
+            list_alone(context, task.without_memo())?;
         } else if state.limit.is_none() {
-            first_try(context, &scope, plan::short_while(context));
+            strategy.first_try(context, &task);
         }
     }
     if context.finisher.get().is_some() {
@@ -88,7 +88,7 @@ fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matri
     let Some((matrix, mut root)) = context.root(scope) else { return Ok(None) };
     context.rows().set_engine(Engine::Links);
     stops_early(context, state)?;
-    if plan::starts_with_simplex(model, settings) {
+    if strategy.starts_with_simplex(&task) {
         let work = solve_program(&mut root, &matrix, settings);
         context.rows().add(MethodId::Simplex, work, 0);
     }
@@ -163,9 +163,10 @@ impl Proof<'_> {
 
     fn worker(&self, matrix: Matrix) -> Worker<Bounded<'_>, RoundVisitor<'_>> {
         let Self { context, root, .. } = *self;
-        let helpers = plan::helpers(context, root, &self.program, self.hired.fetch_add(1, Relaxed));
-        let (pseudocosts, subsolves) =
-            (Arc::clone(&self.pseudocosts), plan::subsolves(context.settings));
+        let thread = self.hired.fetch_add(1, Relaxed);
+        let helpers = context.strategy.helpers(context, root, &self.program, thread);
+        let pseudocosts = Arc::clone(&self.pseudocosts);
+        let subsolves = context.strategy.subsolves(context.settings);
         Worker::new(
             Bounded::new(root, matrix, pseudocosts, subsolves),
             RoundVisitor { proof: self, span: Span::default(), work: 0, subsolve_work: 0, helpers },
@@ -293,8 +294,9 @@ impl<'a> Visitor<Bounded<'a>> for RoundVisitor<'a> {
             let stats = self.helpers.stats();
             self.proof.context.finish(stats.finisher().expect("one finished"), stats.engine());
         }
-        let Proof { root, program, hands_over, .. } = self.proof;
-        let is_better = |program| plan::hands_over(root, program, self.span.ceiling, tree.work());
+        let Proof { context, root, program, hands_over, .. } = self.proof;
+        let is_better =
+            |program| context.strategy.hands_over(root, program, self.span.ceiling, tree.work());
         if program.get().is_some_and(is_better) {
             hands_over.store(true, Relaxed);
             return ControlFlow::Break(());

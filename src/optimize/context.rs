@@ -1,17 +1,20 @@
 //! What all parts of one run share.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::incumbents::Incumbents;
 use super::objective::Objective;
 use super::state::OptimizeState;
+use super::strategy::Strategy;
 use crate::engine::{Engine, Matrix, Scope};
 use crate::problem::Model;
 use crate::relax::Root;
-use crate::search::{MethodId, Settings, Stats};
+use crate::search::{MethodId, Settings, Stats, Task, lock};
 
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
+    pub task: &'a Task,
+    pub strategy: &'a dyn Strategy,
     pub model: &'a Arc<Model>,
     pub settings: &'a Settings,
     pub objective: Objective,
@@ -24,19 +27,28 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(
-        model: &'a Arc<Model>,
-        settings: &'a Settings,
+    pub(crate) fn new(
+        task: &'a Task,
+        strategy: &'a dyn Strategy,
         objective: Objective,
         incumbents: &'a Incumbents,
     ) -> Self {
-        let (rows, finisher) = Default::default();
-        Self { model, settings, objective, incumbents, slice_limit: u64::MAX, rows, finisher }
+        Self {
+            task,
+            strategy,
+            model: &task.model,
+            settings: &task.settings,
+            objective,
+            incumbents,
+            slice_limit: u64::MAX,
+            rows: Mutex::default(),
+            finisher: OnceLock::new(),
+        }
     }
 
     /// A matrix at the root of a scope, and a rough bound, unless forced moves refute the scope.
-    pub(super) fn root(&self, scope: Scope) -> Option<(Matrix, Root)> {
-        let Settings { seed, .. } = *self.settings;
+    pub(crate) fn root(&self, scope: Scope) -> Option<(Matrix, Root)> {
+        let seed = self.settings.seed;
         let mut matrix = Matrix::new(self.model, seed);
         let root = Root::new(&mut matrix, scope, |cost| self.objective.score(cost), seed)?;
         Some((matrix, root))
@@ -52,7 +64,7 @@ impl<'a> Context<'a> {
 
     /// The statistics of the parts that have ended.
     pub(super) fn rows(&self) -> MutexGuard<'_, Stats> {
-        self.rows.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.rows)
     }
 
     pub(super) fn finish(&self, method: MethodId, engine: Engine) {
@@ -61,7 +73,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn stats(&self, is_finished: bool) -> Stats {
         let mut stats = *self.rows();
-        if let Some(&(method, engine)) = self.finisher.get().filter(|_| is_finished) {
+        if is_finished && let Some(&(method, engine)) = self.finisher.get() {
             stats.finish(method, engine);
         }
         stats
@@ -85,9 +97,9 @@ impl<'a> Watcher<'a> {
         context: &Context,
         state: impl FnOnce() -> OptimizeState,
     ) -> ControlFlow<()> {
-        const BULK_PER_SKIP: u64 = 4_000_000;
+        const COPY_WORK_PER_SKIP: u64 = 4_000_000;
         self.skips += 1;
-        if self.skips <= context.incumbents.bulk() / BULK_PER_SKIP {
+        if self.skips <= context.incumbents.copy_work() / COPY_WORK_PER_SKIP {
             return ControlFlow::Continue(());
         }
         self.skips = 0;

@@ -4,78 +4,87 @@
 //! which branch and bound aims too high for.
 
 use super::context::Context;
-use crate::engine::{Engine, Scope};
+use super::incumbents::Incumbents;
+use crate::engine::Engine;
 use crate::problem::Solution;
-use crate::search::{Method, MethodId, Next, Settings, Stop};
-use crate::solve::{Enumerator, FEW};
+use crate::search::{Method, MethodId, Next, Stop, Stream, Task};
 
-/// Looks for two solutions, with about so much work for each. That settles a problem that has
-/// fewer, and gives most others a solution to hold.
-pub(super) fn first_try(context: &Context, scope: &Scope, work: u64) {
-    const WANTED: u64 = 2;
-    let slice = work.min(context.settings.slice).max(1);
-    let settings = Settings { threads: 1, slice, ..context.settings.clone() };
-    let mut enumerator = Enumerator::new(context.model, &settings, scope, Some(WANTED));
+/// Its turns are this many times shorter than a slice, since it often has a very small share.
+const TURNS_PER_SLICE: u64 = 4;
+
+/// Looks for `wanted` solutions, with about `work_each` for each. If there are fewer, that may
+/// finish the search.
+pub(crate) fn first_try(context: &Context, task: Task, wanted: u64, work_each: u64) {
+    let mut task = task.on_one_thread();
+    task.settings.slice = work_each.clamp(1, task.settings.slice);
+    let mut list = task.list(wanted);
     let mut found = 0;
     loop {
-        match enumerator.step() {
+        match list.step() {
             Next::Found(solution) => {
                 context.incumbents.offer(solution);
                 found += 1;
             }
             Next::NotYet | Next::Retire => {}
-            Next::Exhausted => context.finish(MethodId::Enumeration, enumerator.stats().engine()),
+            Next::Exhausted => {
+                context.finish(MethodId::Enumeration, list.stats().engine());
+                break;
+            }
         }
-        let is_over = found == WANTED || enumerator.work() >= (found + 1) * work;
-        if is_over || context.finisher.get().is_some() || settings.limits.reached().is_some() {
+        let is_out_of_work = list.work() >= (found + 1) * work_each;
+        if found == wanted || is_out_of_work || context.settings.limits.reached().is_some() {
             break;
         }
     }
-    context.rows().add(MethodId::Enumeration, enumerator.work(), enumerator.stats().nodes());
+    context.rows().add(MethodId::Enumeration, list.work(), list.stats().nodes());
 }
 
-pub(super) struct Enumeration<'a> {
-    context: &'a Context<'a>,
-    enumerator: Enumerator,
-    found: u64,
+/// Lists every solution with no bound beside it, for when that is switched off.
+pub(super) fn list_alone(context: &Context, task: Task) -> Result<(), Stop> {
+    let mut enumeration = Enumeration::new(context.incumbents, task, 0);
+    let mut stop = None;
+    while stop.is_none() && enumeration.run(context.settings.slice) != Next::Exhausted {
+        stop = context.settings.limits.reached();
+    }
+    context.rows().add(MethodId::Enumeration, enumeration.work(), enumeration.nodes());
+    if let Some(stop) = stop {
+        return Err(stop);
+    }
+    context.finish(MethodId::Enumeration, enumeration.engine());
+    Ok(())
+}
+
+pub(crate) struct Enumeration<'a> {
+    incumbents: &'a Incumbents,
+    list: Box<dyn Stream>,
+    finds_to_report: u64,
     /// The work of handing solutions over.
-    work: u64,
+    own_work: u64,
 }
 
 impl<'a> Enumeration<'a> {
-    pub(super) fn new(context: &'a Context, scope: &Scope) -> Self {
-        let slice = context.settings.slice.div_ceil(4);
-        let settings = Settings { threads: 1, slice, ..context.settings.clone() };
-        let enumerator = Enumerator::new(context.model, &settings, scope, None);
-        Self { context, enumerator, found: 0, work: 0 }
-    }
-
-    pub(super) fn run_alone(mut self) -> Result<(), Stop> {
-        let Context { settings, .. } = self.context;
-        let mut ending = Ok(());
-        while ending.is_ok() && self.run(settings.slice) != Next::Exhausted {
-            ending = settings.limits.reached().map_or(Ok(()), Err);
-        }
-        self.context.rows().add(MethodId::Enumeration, self.work(), self.nodes());
-        ending.map(|()| self.context.finish(MethodId::Enumeration, self.engine()))
+    /// It ends its turn at each of the first `finds_to_report` solutions, so that they are counted.
+    pub(crate) fn new(incumbents: &'a Incumbents, task: Task, finds_to_report: u64) -> Self {
+        let mut task = task.on_one_thread();
+        task.settings.slice = task.settings.slice.div_ceil(TURNS_PER_SLICE);
+        Self { incumbents, list: task.list(u64::MAX), finds_to_report, own_work: 0 }
     }
 }
 
 impl Method<()> for Enumeration<'_> {
     fn run(&mut self, fuel: u64) -> Next<()> {
-        let end = self.work().saturating_add(fuel.div_ceil(4));
+        let end = self.work().saturating_add(fuel.div_ceil(TURNS_PER_SLICE));
         while self.work() < end {
-            match self.enumerator.step() {
+            match self.list.step() {
                 Next::Found(solution) => {
-                    self.work += Solution::work(solution.options().len());
-                    self.context.incumbents.offer(solution);
-                    self.found += 1;
-                    // The plan asks only whether there are few.
-                    if self.found <= FEW {
+                    self.own_work += Solution::work(solution.options().len());
+                    self.incumbents.offer(solution);
+                    if self.finds_to_report > 0 {
+                        self.finds_to_report -= 1;
                         return Next::Found(());
                     }
                 }
-                Next::NotYet | Next::Retire => self.work += 1,
+                Next::NotYet | Next::Retire => self.own_work += 1,
                 Next::Exhausted => return Next::Exhausted,
             }
         }
@@ -83,18 +92,18 @@ impl Method<()> for Enumeration<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.enumerator.work()
+        self.own_work + self.list.work()
     }
 
     fn nodes(&self) -> u64 {
-        self.enumerator.stats().nodes()
+        self.list.stats().nodes()
     }
 
     fn fraction_left(&self) -> Option<f64> {
-        Some(self.enumerator.fraction_left())
+        Some(self.list.fraction_left())
     }
 
     fn engine(&self) -> Engine {
-        self.enumerator.stats().engine()
+        self.list.stats().engine()
     }
 }

@@ -2,13 +2,13 @@
 
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::context::{Context, Watcher};
 use super::state::OptimizeState;
 use crate::count::Count;
 use crate::engine::{Auto, Tree};
-use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore};
+use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore, lock};
 
 pub(super) fn visit_all(
     context: &Context,
@@ -22,7 +22,7 @@ pub(super) fn visit_all(
     let ceiling = LazyCell::new(|| context.root(scope).map(|(_, root)| root.ceiling()));
     let with = |left: Vec<_>| {
         let mut now = state.clone();
-        now.visited = (visited.lock().unwrap_or_else(PoisonError::into_inner)).clone();
+        now.visited = lock(&visited).clone();
         match left.first().and_then(|_| *ceiling) {
             Some(ceiling) => {
                 now.left = left;
@@ -68,7 +68,7 @@ impl Visitor<Auto> for Tracker<'_> {
     }
 
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
-        let mut visited = self.visited.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut visited = lock(self.visited);
         *visited += &Count::from(std::mem::take(&mut self.unreported));
         ControlFlow::Continue(())
     }

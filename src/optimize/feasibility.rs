@@ -2,86 +2,105 @@
 //! none. It suits few items with many options, such as bin packing by patterns.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::branching::Pseudocosts;
-use super::ties::RootedWalk;
+use super::rooted_walk::RootedWalk;
 use super::tree::Bounded;
 use crate::engine::{Engine, Matrix, Tree};
-use crate::problem::Solution;
+use crate::problem::{Model, Solution};
 use crate::relax::{Root, Sifting};
 use crate::search::{Frontier, Method, Next, Pause, Task, Visitor, Walk};
 
-pub(super) struct Feasibility {
-    task: Task,
+const SET_UP_WORK_PER_ENTRY: u64 = 30;
+
+pub(crate) struct Feasibility {
+    model: Arc<Model>,
     stage: Stage,
-    /// The work of the root.
     work: u64,
     nodes: u64,
 }
 
 enum Stage {
-    Root(Box<(Matrix, Root, Sifting)>),
+    Root(Box<UnsolvedRoot>),
     Tree(RootedWalk),
     Refuted,
     Over,
 }
 
+struct UnsolvedRoot {
+    matrix: Matrix,
+    root: Root,
+    sifting: Sifting,
+}
+
 impl Feasibility {
-    pub(super) fn new(task: &Task) -> Self {
-        let Task { model, settings, scope } = task;
+    pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         let mut matrix = Matrix::new(model, settings.seed);
-        let root = Root::new(&mut matrix, (**scope).clone(), |_| 0, settings.seed);
-        let stage = root.map_or(Stage::Refuted, |root| {
-            let sifting = root.sifting(&matrix);
-            Stage::Root(Box::new((matrix, root, sifting)))
-        });
-        Self { task: task.clone(), stage, work: 30 * model.entry_count() as u64, nodes: 0 }
+        let stage = match Root::new(&mut matrix, (**scope).clone(), |_| 0, settings.seed) {
+            Some(root) => {
+                let sifting = root.sifting(&matrix);
+                Stage::Root(Box::new(UnsolvedRoot { matrix, root, sifting }))
+            }
+            None => Stage::Refuted,
+        };
+        let work = SET_UP_WORK_PER_ENTRY * model.entry_count() as u64;
+        Self { model: Arc::clone(model), stage, work, nodes: 0 }
     }
 
-    fn solve_root(&mut self, mut parts: Box<(Matrix, Root, Sifting)>, fuel: u64) -> Stage {
-        let (matrix, root, sifting) = &mut *parts;
-        let before = sifting.work();
+    /// Works on the root's linear program, and returns the stage that follows.
+    fn solve_root(&mut self, mut unsolved: Box<UnsolvedRoot>, fuel: u64) -> Stage {
+        let UnsolvedRoot { matrix, root, sifting } = &mut *unsolved;
+        let work_before = sifting.work();
         let next = sifting.run(matrix, &root.gains, fuel);
-        self.work += sifting.work() - before;
+        self.work += sifting.work() - work_before;
         match next {
-            Next::NotYet => return Stage::Root(parts),
+            Next::NotYet => return Stage::Root(unsolved),
             Next::Found(program) => root.adopt(program, matrix),
             Next::Exhausted | Next::Retire => return Stage::Over,
         }
-        let (matrix, root, _) = *parts;
+        let UnsolvedRoot { matrix, root, .. } = *unsolved;
         Stage::Tree(RootedWalk::new(root, |root| {
-            let mut tree = Bounded::new(root, matrix, Pseudocosts::new(&self.task.model), None);
+            let mut tree = Bounded::new(root, matrix, Pseudocosts::new(&self.model), None);
             tree.aim_at(0);
             let mut walk = Walk::new(tree);
             walk.start(Frontier::whole(&root.scope));
             walk
         }))
     }
+
+    fn walk_on(&mut self, mut rooted: RootedWalk, fuel: u64) -> Next<Solution> {
+        let mut first = FirstSolution(None);
+        let pause = rooted.with_dependent_mut(|_, walk| {
+            let work_before = walk.tree.work();
+            let pause = walk.run(&mut first, fuel);
+            self.work += walk.tree.work() - work_before;
+            self.nodes = walk.nodes();
+            pause
+        });
+        if let FirstSolution(Some(chosen)) = first {
+            return Next::Found(Solution::new(&self.model, &chosen));
+        }
+        if pause == Pause::Finished {
+            return Next::Exhausted;
+        }
+        self.stage = Stage::Tree(rooted);
+        Next::NotYet
+    }
 }
 
-/// It gives one solution at most, so it finishes only if there is none.
+/// It gives one solution at most, so it is exhausted only if there is none.
 impl Method<Solution> for Feasibility {
     fn run(&mut self, fuel: u64) -> Next<Solution> {
         match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::Root(parts) => self.stage = self.solve_root(parts, fuel),
-            Stage::Tree(mut rooted) => {
-                let mut catcher = Catcher(None);
-                let pause = rooted.with_dependent_mut(|_, walk| {
-                    let before = walk.tree.work();
-                    let pause = walk.run(&mut catcher, fuel);
-                    (self.work, self.nodes) = (self.work + walk.tree.work() - before, walk.nodes());
-                    pause
-                });
-                match catcher.0 {
-                    Some(chosen) => return Next::Found(Solution::new(&self.task.model, &chosen)),
-                    None if pause == Pause::Finished => return Next::Exhausted,
-                    None => self.stage = Stage::Tree(rooted),
-                }
+            Stage::Root(unsolved) => {
+                self.stage = self.solve_root(unsolved, fuel);
+                Next::NotYet
             }
-            Stage::Refuted => return Next::Exhausted,
-            Stage::Over => return Next::Retire,
+            Stage::Tree(rooted) => self.walk_on(rooted, fuel),
+            Stage::Refuted => Next::Exhausted,
+            Stage::Over => Next::Retire,
         }
-        Next::NotYet
     }
 
     fn work(&self) -> u64 {
@@ -97,9 +116,9 @@ impl Method<Solution> for Feasibility {
     }
 }
 
-struct Catcher(Option<Vec<u32>>);
+struct FirstSolution(Option<Vec<u32>>);
 
-impl Visitor<Bounded<'_>> for Catcher {
+impl Visitor<Bounded<'_>> for FirstSolution {
     fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
         self.0.get_or_insert_with(|| tree.chosen().into());
         ControlFlow::Break(())

@@ -22,15 +22,16 @@ pub(super) fn solve_program(root: &mut Root, matrix: &Matrix, settings: &Setting
     sifting.work()
 }
 
-pub(super) struct Challenger<'a> {
+/// Puts the solved program into `solved`, and retires.
+pub(crate) struct RootSimplex<'a> {
     root: &'a Root,
     matrix: Matrix,
     sifting: Sifting,
     solved: &'a OnceLock<RootProgram>,
 }
 
-impl<'a> Challenger<'a> {
-    pub(super) fn new(
+impl<'a> RootSimplex<'a> {
+    pub(crate) fn new(
         context: &Context,
         root: &'a Root,
         solved: &'a OnceLock<RootProgram>,
@@ -40,7 +41,7 @@ impl<'a> Challenger<'a> {
     }
 }
 
-impl Method<()> for Challenger<'_> {
+impl Method<()> for RootSimplex<'_> {
     fn run(&mut self, fuel: u64) -> Next<()> {
         match self.sifting.run(&self.matrix, &self.root.gains, fuel) {
             Next::NotYet => return Next::NotYet,

@@ -3,12 +3,15 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::objective::Objective;
 use crate::problem::{Model, Solution};
+use crate::search::lock;
 
-pub(super) struct Incumbents {
+const ALLOCATION_WORK: u64 = 50;
+
+pub(crate) struct Incumbents {
     objective: Objective,
     /// A set, since rounds and threads find the same solution more than once.
     places: Mutex<BTreeSet<Place>>,
@@ -23,15 +26,17 @@ struct Place {
 }
 
 impl Incumbents {
-    pub(super) fn new(objective: Objective, known: impl IntoIterator<Item = Solution>) -> Self {
+    pub(crate) fn new(objective: Objective, known: impl IntoIterator<Item = Solution>) -> Self {
         let incumbents =
             Self { objective, places: Mutex::default(), bar: AtomicI64::new(i64::MIN) };
-        known.into_iter().for_each(|known| incumbents.offer(known));
+        for solution in known {
+            incumbents.offer(solution);
+        }
         incumbents
     }
 
     fn places(&self) -> MutexGuard<'_, BTreeSet<Place>> {
-        self.places.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.places)
     }
 
     /// A solution that scores less than this gets no place.
@@ -43,7 +48,8 @@ impl Incumbents {
     /// It takes no lock and no memory unless it clears the bar.
     #[inline]
     pub(super) fn consider(&self, model: &Model, chosen: &[u32]) -> i64 {
-        let score = (self.objective).score(chosen.iter().map(|&option| model.cost(option)).sum());
+        let cost = chosen.iter().map(|&option| model.cost(option)).sum();
+        let score = self.objective.score(cost);
         if score >= self.bar() {
             self.offer(Solution::new(model, chosen));
         }
@@ -51,7 +57,8 @@ impl Incumbents {
     }
 
     pub(super) fn offer(&self, solution: Solution) {
-        let (score, top) = (self.objective.score(solution.cost()), self.objective.top);
+        let score = self.objective.score(solution.cost());
+        let top = self.objective.top;
         let mut places = self.places();
         if score < self.bar() {
             return;
@@ -60,7 +67,9 @@ impl Incumbents {
         if places.len() > top {
             places.pop_last();
         }
-        if let Some(last) = places.last().filter(|_| places.len() == top) {
+        if places.len() == top
+            && let Some(last) = places.last()
+        {
             self.bar.store(last.score.saturating_add(1), Relaxed);
         }
     }
@@ -76,10 +85,10 @@ impl Incumbents {
     }
 
     /// The work of copying all the solutions.
-    pub(super) fn bulk(&self) -> u64 {
+    pub(super) fn copy_work(&self) -> u64 {
         let places = self.places();
-        let length = places.first().map_or(0, |p| p.solution.options().len());
-        places.len() as u64 * (50 + length as u64)
+        let length = places.first().map_or(0, |place| place.solution.options().len());
+        places.len() as u64 * (ALLOCATION_WORK + length as u64)
     }
 
     /// Best first.

@@ -5,7 +5,7 @@
 //!
 //! | To see | Read |
 //! |---|---|
-//! | the strategy | [`plan`] |
+//! | what is left to the plan | [`strategy`] |
 //! | the search with no bound | [`exhaustive`] |
 //! | the search with one | [`branch_and_bound`], which walks the [`tree`] in rounds |
 //! | how a node is bounded, and when that changes | [`bounding`], [`handover`] |
@@ -27,9 +27,10 @@ mod handover;
 mod heuristics;
 mod incumbents;
 mod objective;
-mod plan;
+mod rooted_walk;
 mod split;
 mod state;
+mod strategy;
 mod subsolve;
 #[cfg(test)]
 mod tests;
@@ -37,33 +38,38 @@ mod ties;
 mod tree;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use context::{Context, Watcher};
-use incumbents::Incumbents;
+pub(crate) use context::Context;
+use context::Watcher;
+pub(crate) use enumeration::{Enumeration, first_try};
+pub(crate) use feasibility::Feasibility;
+pub(crate) use handover::RootSimplex;
+pub(crate) use heuristics::{GuidedLearning, Lns};
+pub(crate) use incumbents::Incumbents;
 pub(crate) use objective::Objective;
-pub(crate) use plan::add_feasibility;
 pub(crate) use split::split;
 pub(crate) use state::OptimizeState;
-pub(crate) use ties::Ties;
+pub(crate) use strategy::Strategy;
+pub(crate) use subsolve::SubsolvePolicy;
+pub(crate) use ties::{ListedTies, Threshold, TreeTies};
 
-use crate::problem::Model;
-use crate::search::{Settings, Stats, Stop};
+use crate::search::{Stats, Stop, Task};
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
 pub(crate) fn optimize(
-    model: &Arc<Model>,
-    settings: &Settings,
+    task: &Task,
+    strategy: &dyn Strategy,
     objective: Objective,
     state: &mut OptimizeState,
     watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
     let incumbents = Incumbents::new(objective, std::mem::take(&mut state.best));
-    let context = Context::new(model, settings, objective, &incumbents);
+    let context = Context::new(task, strategy, objective, &incumbents);
     let mut watcher = Watcher::new(watcher);
-    let stop = match objective.exhaustive {
-        true => exhaustive::visit_all(&context, state, &mut watcher),
-        false => branch_and_bound::prove(&context, state, &mut watcher),
+    let stop = if objective.exhaustive {
+        exhaustive::visit_all(&context, state, &mut watcher)
+    } else {
+        branch_and_bound::prove(&context, state, &mut watcher)
     };
     let stats = context.stats(state.is_finished());
     state.best = incumbents.into_solutions();

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::branch_and_bound::prove;
 use super::branching::Pseudocosts;
@@ -13,18 +12,18 @@ use super::context::{Context, Watcher};
 use super::incumbents::Incumbents;
 use super::objective::Objective;
 use super::state::OptimizeState;
+use super::strategy::Strategy;
 use super::tree::Bounded;
 use crate::engine::Tree;
-use crate::problem::Model;
-use crate::search::{self, Frontier, Settings, Visitor, Walk};
+use crate::search::{self, Frontier, Task, Visitor, Walk};
 
 /// About a second.
 const HEAD_START_SLICES: u64 = 2000;
 
 /// Returns about `wanted` pieces, which hold every solution that `state` may still miss.
 pub(crate) fn split(
-    model: &Arc<Model>,
-    settings: &Settings,
+    task: &Task,
+    strategy: &dyn Strategy,
     objective: Objective,
     state: &mut OptimizeState,
     wanted: usize,
@@ -32,8 +31,8 @@ pub(crate) fn split(
     if !objective.exhaustive && !state.is_finished() {
         let incumbents = Incumbents::new(objective, std::mem::take(&mut state.best));
         // The same split must come out every time.
-        let settings = Settings { threads: 1, ..settings.clone() };
-        let mut context = Context::new(model, &settings, objective, &incumbents);
+        let task = task.on_one_thread();
+        let mut context = Context::new(&task, strategy, objective, &incumbents);
         context.slice_limit = HEAD_START_SLICES;
         head_start(&context, state);
         let pieces = cut(&context, &state.left, wanted);
@@ -43,7 +42,7 @@ pub(crate) fn split(
             return pieces;
         }
     }
-    search::split(model, settings, state.left.clone(), wanted)
+    search::split(&task.model, &task.settings, state.left.clone(), wanted)
 }
 
 /// Keeps the solutions and the ceiling of a short search, but not its place in the tree.

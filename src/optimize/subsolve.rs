@@ -14,7 +14,7 @@ const LONGEST_PAUSE: f32 = 1000.0;
 
 /// The work that a subsolve gets.
 #[derive(Clone, Copy)]
-pub(super) struct SubsolvePolicy {
+pub(crate) struct SubsolvePolicy {
     /// It cannot pause, so it never gets more.
     pub max_work: u64,
     /// Short of that, it gets at least so many times the work of setting out.

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use super::branching::Pseudocosts;
 use super::handover::solve_program;
-use super::plan;
 use super::tree::Bounded;
+use super::{Objective, Strategy, Threshold};
 use crate::engine::{Matrix, Scope, Tree};
+use crate::plan::{self, ByTheTable};
 use crate::relax::Root;
 use crate::search::{Frontier, Limits, MethodId, Next, Settings, Visitor, Walk};
 use crate::testing::{Features, Spec, indices, listed};
@@ -70,7 +71,7 @@ fn the_bound_loses_no_solution_that_reaches_the_aim() {
         for (rank, subsolves) in [(0, false), (20, false), (0, true), (20, true)] {
             let aim = spec.cost(&all[all.len().saturating_sub(rank + 1)]);
             let pseudocosts = Pseudocosts::new(problem.model());
-            let policy = plan::subsolves(&Settings::default()).filter(|_| subsolves);
+            let policy = ByTheTable.subsolves(&Settings::default()).filter(|_| subsolves);
             let mut walk = Walk::new(Bounded::new(
                 &root,
                 Matrix::new(problem.model(), None),
@@ -145,11 +146,16 @@ fn each_helper_has_a_row_unless_it_is_switched_off() {
     search.settings.slice = 2000;
     let stats = |search: Search| search.minimize().unwrap().stats();
     let (all, on_links) = (stats(search.clone()), stats(search.clone().engine(Engine::Links)));
-    for method in [MethodId::Subsolve, MethodId::Dive, MethodId::Lns, MethodId::Enumeration] {
+    for method in
+        [MethodId::Subsolve, MethodId::GuidedLearning, MethodId::Lns, MethodId::Enumeration]
+    {
         assert!(all.work_of(method) > 0, "{method:?}");
         assert_eq!(stats(search.clone().without(method)).work_of(method), 0, "{method:?}");
     }
-    assert_eq!(on_links.work_of(MethodId::Subsolve) + on_links.work_of(MethodId::Dive), 0);
+    assert_eq!(
+        on_links.work_of(MethodId::Subsolve) + on_links.work_of(MethodId::GuidedLearning),
+        0
+    );
 }
 
 #[test]
@@ -324,15 +330,10 @@ fn every_method_lists_each_tie_once() {
         let mut wanted = Vec::from_iter(all.iter().filter(|s| spec.cost(s) <= cost).cloned());
         wanted.sort();
         tied += usize::from(wanted.len() > 5);
-        let goal = (super::Objective { maximize: false, top: 1, exhaustive: false }, cost);
+        let objective = Objective { maximize: false, top: 1, exhaustive: false };
         for prover in [MethodId::BranchAndBound, MethodId::Simplex, MethodId::Enumeration] {
-            let mut ties = super::Ties::new(
-                problem.model(),
-                &Settings::default(),
-                &Scope::default(),
-                goal,
-                Some(prover),
-            );
+            let task = plan::task(problem.model(), Settings::default(), Scope::default());
+            let mut ties = plan::ties(task, Threshold { objective, cost }, Some(prover));
             let mut found = Vec::new();
             loop {
                 match ties.step() {

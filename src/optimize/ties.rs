@@ -6,166 +6,163 @@ use std::sync::Arc;
 use super::branching::Pseudocosts;
 use super::handover::solve_program;
 use super::objective::Objective;
-use super::plan;
+use super::rooted_walk::RootedWalk;
+use super::subsolve::SubsolvePolicy;
 use super::tree::Bounded;
-use crate::engine::{Engine, Matrix, Scope, Tree};
+use crate::engine::{Engine, Matrix, Tree};
 use crate::problem::{Model, Solution};
 use crate::relax::Root;
-use crate::search::{Frontier, MethodId, Next, Pause, Settings, Stats, Visitor, Walk};
-use crate::solve::Enumerator;
+use crate::search::{Frontier, MethodId, Next, Pause, Stats, Stream, Task, Visitor, Walk};
 
-type TreeWalk<'a> = Walk<Bounded<'a>>;
-
-self_cell::self_cell!(
-    pub(super) struct RootedWalk {
-        owner: Root,
-        #[not_covariant]
-        dependent: TreeWalk,
-    }
-);
-
-enum Source {
-    Empty,
-    Tree(RootedWalk, MethodId),
-    List(Box<Enumerator>),
+/// The solutions that are wanted: those as good as `cost`, or better.
+#[derive(Clone, Copy)]
+pub(crate) struct Threshold {
+    pub objective: Objective,
+    pub cost: i64,
 }
 
-pub(crate) struct Ties {
-    source: Source,
-    catcher: Catcher,
+impl Threshold {
+    fn score(self) -> i64 {
+        self.objective.score(self.cost)
+    }
+
+    fn is_reached_by(self, solution: &Solution) -> bool {
+        self.objective.score(solution.cost()) >= self.score()
+    }
+}
+
+/// Picks the ties out of a list of all solutions.
+pub(crate) struct ListedTies {
+    list: Box<dyn Stream>,
+    threshold: Threshold,
+}
+
+impl ListedTies {
+    pub(crate) fn new(task: Task, threshold: Threshold) -> Self {
+        Self { list: task.list(u64::MAX), threshold }
+    }
+}
+
+impl Stream for ListedTies {
+    fn step(&mut self) -> Next<Solution> {
+        match self.list.step() {
+            Next::Found(solution) if !self.threshold.is_reached_by(&solution) => Next::NotYet,
+            next => next,
+        }
+    }
+
+    fn fraction_left(&self) -> f64 {
+        self.list.fraction_left()
+    }
+
+    fn stats(&self) -> Stats {
+        self.list.stats()
+    }
+}
+
+/// Walks the bounded tree once, aiming at the threshold.
+pub(crate) struct TreeTies {
+    /// There is none if forced moves refute the scope.
+    walk: Option<RootedWalk>,
+    /// Where the prices come from: scaling, or the simplex method.
+    bound: MethodId,
+    collector: TieCollector,
     slice: u64,
 }
 
-impl Ties {
-    /// The method that proved the score best is the one that suits the problem, so it lists them.
+impl TreeTies {
     pub(crate) fn new(
-        model: &Arc<Model>,
-        settings: &Settings,
-        scope: &Scope,
-        (objective, cost): (Objective, i64),
-        prover: Option<MethodId>,
+        task: &Task,
+        threshold: Threshold,
+        bound: MethodId,
+        subsolves: Option<SubsolvePolicy>,
     ) -> Self {
-        let score = objective.score(cost);
-        let mut catcher =
-            Catcher { model: Arc::clone(model), objective, score, caught: Vec::new() };
-        let source = match prover {
-            Some(MethodId::Enumeration | MethodId::Dfs) => {
-                Source::List(Box::new(Enumerator::new(model, settings, scope, None)))
+        let Task { model, settings, scope, .. } = task;
+        let mut matrix = Matrix::new(model, settings.seed);
+        let score = |cost| threshold.objective.score(cost);
+        let root = Root::new(&mut matrix, (**scope).clone(), score, settings.seed);
+        let walk = root.map(|mut root| {
+            root.cool(&matrix, &settings.limits);
+            if bound == MethodId::Simplex {
+                solve_program(&mut root, &matrix, settings);
             }
-            _ => tree(settings, scope, prover, &mut catcher).unwrap_or(Source::Empty),
-        };
-        Self { source, catcher, slice: settings.slice }
+            RootedWalk::new(root, |root| {
+                let tree = Bounded::new(root, matrix, Pseudocosts::new(model), subsolves);
+                let mut walk = Walk::new(tree);
+                walk.tree.aim_at(threshold.score());
+                walk.start(Frontier::whole(scope));
+                walk
+            })
+        });
+        let collector = TieCollector { model: Arc::clone(model), threshold, ties: Vec::new() };
+        Self { walk, bound, collector, slice: settings.slice }
+    }
+}
+
+impl Stream for TreeTies {
+    fn step(&mut self) -> Next<Solution> {
+        if let Some(tie) = self.collector.ties.pop() {
+            return Next::Found(tie);
+        }
+        let Some(rooted) = &mut self.walk else { return Next::Exhausted };
+        let pause = rooted.with_dependent_mut(|_, walk| walk.run(&mut self.collector, self.slice));
+        if pause == Pause::Finished && self.collector.ties.is_empty() {
+            return Next::Exhausted;
+        }
+        Next::NotYet
     }
 
-    /// Works for one slice at most.
-    pub(crate) fn step(&mut self) -> Next<Solution> {
-        let Self { source, catcher, slice } = self;
-        if let Some(solution) = catcher.caught.pop() {
-            return Next::Found(solution);
-        }
-        match source {
-            Source::Empty => Next::Exhausted,
-            Source::Tree(tree, _) => {
-                match tree.with_dependent_mut(|_, walk| walk.run(catcher, *slice)) {
-                    Pause::Finished if catcher.caught.is_empty() => Next::Exhausted,
-                    _ => Next::NotYet,
-                }
-            }
-            Source::List(list) => match list.step() {
-                Next::Found(solution) if !catcher.wants(&solution) => Next::NotYet,
-                next => next,
-            },
-        }
+    fn fraction_left(&self) -> f64 {
+        let Some(rooted) = &self.walk else { return 0.0 };
+        rooted.with_dependent(|_, walk| walk.frontier().map_or(0.0, |left| left.fraction()))
     }
 
-    pub(crate) fn fraction_left(&self) -> f64 {
-        match &self.source {
-            Source::Empty => 0.0,
-            Source::Tree(tree, _) => {
-                tree.with_dependent(|_, walk| walk.frontier().map_or(0.0, |left| left.fraction()))
-            }
-            Source::List(list) => list.fraction_left(),
-        }
-    }
-
-    pub(crate) fn stats(&self) -> Stats {
+    fn stats(&self) -> Stats {
         let mut stats = Stats::default();
-        match &self.source {
-            Source::Empty => {}
-            Source::Tree(tree, method) => tree.with_dependent(|_, walk| {
-                stats.add(*method, walk.tree.work() - walk.tree.subsolve_work(), walk.nodes());
-                stats.add(MethodId::Subsolve, walk.tree.subsolve_work(), 0);
-                if walk.frontier().is_none() {
-                    stats.finish(*method, Engine::Links);
-                }
-            }),
-            Source::List(list) => stats = list.stats(),
-        }
+        let Some(rooted) = &self.walk else { return stats };
+        rooted.with_dependent(|_, walk| {
+            let subsolve_work = walk.tree.subsolve_work();
+            stats.add(self.bound, walk.tree.work() - subsolve_work, walk.nodes());
+            stats.add(MethodId::Subsolve, subsolve_work, 0);
+            if walk.frontier().is_none() {
+                stats.finish(self.bound, Engine::Links);
+            }
+        });
         stats
     }
 }
 
-fn tree(
-    settings: &Settings,
-    scope: &Scope,
-    prover: Option<MethodId>,
-    catcher: &mut Catcher,
-) -> Option<Source> {
-    let Catcher { objective, score, .. } = *catcher;
-    let mut matrix = Matrix::new(&catcher.model, settings.seed);
-    let mut root =
-        Root::new(&mut matrix, scope.clone(), |cost| objective.score(cost), settings.seed)?;
-    root.cool(&matrix, &settings.limits);
-    let mut method = MethodId::BranchAndBound;
-    if prover == Some(MethodId::Simplex) {
-        solve_program(&mut root, &matrix, settings);
-        method = MethodId::Simplex;
-    }
-    let pseudocosts = Pseudocosts::new(&catcher.model);
-    let walk = RootedWalk::new(root, |root| {
-        let mut walk =
-            Walk::new(Bounded::new(root, matrix, pseudocosts, plan::subsolves(settings)));
-        walk.tree.aim_at(score);
-        walk.start(Frontier::whole(scope));
-        walk
-    });
-    Some(Source::Tree(walk, method))
-}
-
-struct Catcher {
+struct TieCollector {
     model: Arc<Model>,
-    objective: Objective,
-    score: i64,
-    caught: Vec<Solution>,
+    threshold: Threshold,
+    /// Those that have yet to be given, the last first.
+    ties: Vec<Solution>,
 }
 
-impl Catcher {
-    fn wants(&self, solution: &Solution) -> bool {
-        self.objective.score(solution.cost()) >= self.score
-    }
-
-    fn catch(&self, chosen: &[u32]) -> Option<Solution> {
-        Some(Solution::new(&self.model, chosen)).filter(|solution| self.wants(solution))
+impl TieCollector {
+    fn as_tie(&self, chosen: &[u32]) -> Option<Solution> {
+        let solution = Solution::new(&self.model, chosen);
+        self.threshold.is_reached_by(&solution).then_some(solution)
     }
 }
 
-impl Visitor<Bounded<'_>> for Catcher {
+impl Visitor<Bounded<'_>> for TieCollector {
     fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
-        self.caught.extend(self.catch(tree.chosen()));
+        self.ties.extend(self.as_tie(tree.chosen()));
         ControlFlow::Break(())
     }
 
     fn enter(&mut self, tree: &mut Bounded, _tried: &[u32]) -> bool {
         let mut found = Vec::new();
         let is_finished = tree.subsolve(|chosen| {
-            found.extend(self.catch(chosen));
-            self.score
+            found.extend(self.as_tie(chosen));
+            self.threshold.score()
         });
         // Otherwise the branches will find them again.
         if is_finished {
             found.sort_unstable_by(|a, b| b.options().cmp(a.options()));
             found.dedup();
-            self.caught.append(&mut found);
+            self.ties.append(&mut found);
         }
         !is_finished
     }

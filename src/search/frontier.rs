@@ -10,7 +10,8 @@ use crate::engine::Scope;
 pub(crate) enum Step {
     Take(u32),
     Hide(u32),
-    /// Takes the option. The solutions without it, this share of the tree, are still to come.
+    /// Takes the option. The solutions without it are still to come, and are the given fraction of
+    /// the tree.
     Fork(u32, f64),
 }
 
@@ -20,8 +21,9 @@ pub(crate) enum Step {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Frontier {
     pub(super) steps: Vec<Step>,
-    /// The share of the whole tree at the tip, if all branches of a node were alike.
-    pub(super) share: f64,
+    /// The fraction of the whole tree at the tip, if all branches of a node were alike.
+    #[serde(rename = "share")]
+    pub(super) tip_fraction: f64,
 }
 
 impl Frontier {
@@ -29,7 +31,7 @@ impl Frontier {
     pub(crate) fn whole(scope: &Scope) -> Self {
         let taken = scope.required.iter().copied().map(Step::Take);
         let hidden = scope.forbidden.iter().copied().map(Step::Hide);
-        Self { steps: taken.chain(hidden).collect(), share: 1.0 }
+        Self { steps: taken.chain(hidden).collect(), tip_fraction: 1.0 }
     }
 
     /// The scope at the tip.
@@ -49,67 +51,79 @@ impl Frontier {
         let mut steps = all.first().map_or(&[][..], |first| &first.steps);
         for other in all {
             let pairs = steps.iter().zip(&other.steps);
-            let shared = pairs.take_while(|(a, b)| a == b && a.fork().is_none());
+            let shared = pairs.take_while(|(a, b)| a == b && !matches!(a, Step::Fork(..)));
             steps = &steps[..shared.count()];
         }
         let steps = steps.to_vec();
-        Self { steps, share: 1.0 }.scope()
+        Self { steps, tip_fraction: 1.0 }.scope()
     }
 
-    /// The share of the whole tree in all of the scopes.
+    /// The fraction of the whole tree in all of the scopes.
     pub(crate) fn fraction(&self) -> f64 {
-        let forks = self.steps.iter().filter_map(Step::fork);
-        forks.fold(self.share, |total, (_, share)| total + share)
+        self.forks().fold(self.tip_fraction, |total, fork| total + fork.fraction_without)
     }
 
     /// Keeps the scope at the tip, and returns all the others.
     pub(crate) fn keep_tip(&mut self) -> Option<Self> {
-        let mut forks = self.steps.iter().enumerate().rev();
-        let (last, (option, share)) = forks.find_map(|(at, step)| Some((at, step.fork()?)))?;
-        let steps = [&self.steps[..last], &[Step::Hide(option)]].concat();
+        let innermost = self.forks().next_back()?;
+        let others = self.without(innermost);
         for step in &mut self.steps {
-            if let Some((option, _)) = step.fork() {
+            if let Step::Fork(option, _) = *step {
                 *step = Step::Take(option);
             }
         }
-        Some(Self { steps, share })
+        Some(others)
     }
 
     /// Parts the scopes at the outermost fork: those that take its option, and the one without.
     pub(super) fn split_at_fork(&self) -> Option<[Self; 2]> {
-        let mut forks = self.steps.iter().enumerate();
-        let (first, (option, share)) = forks.find_map(|(at, step)| Some((at, step.fork()?)))?;
+        let outermost = self.forks().next()?;
         let mut with = self.clone();
-        with.steps[first] = Step::Take(option);
-        let steps = [&self.steps[..first], &[Step::Hide(option)]].concat();
-        let without = Self { steps, share };
+        with.steps[outermost.position] = Step::Take(outermost.option);
+        let without = self.without(outermost);
         debug_assert!(with.is_disjoint_from(&without));
         Some([with, without])
+    }
+
+    /// The forks, the outermost first.
+    fn forks(&self) -> impl DoubleEndedIterator<Item = Fork> {
+        self.steps.iter().enumerate().filter_map(|(position, step)| match *step {
+            Step::Fork(option, fraction_without) => {
+                Some(Fork { position, option, fraction_without })
+            }
+            Step::Take(_) | Step::Hide(_) => None,
+        })
+    }
+
+    /// The path as far as `fork`, and then the branch that hides its option.
+    fn without(&self, fork: Fork) -> Self {
+        let steps = [&self.steps[..fork.position], &[Step::Hide(fork.option)]].concat();
+        Self { steps, tip_fraction: fork.fraction_without }
     }
 
     /// Whether all scopes of one take an option that all scopes of the other hide.
     pub(super) fn is_disjoint_from(&self, other: &Self) -> bool {
         let [one, other] = [self, other].map(|part| Self::common_scope(std::slice::from_ref(part)));
-        let parts = |takes: &Scope, hides: &Scope| {
+        let contradicts = |takes: &Scope, hides: &Scope| {
             hides.forbidden.iter().rev().any(|option| takes.required.contains(option))
         };
-        parts(&one, &other) || parts(&other, &one)
+        contradicts(&one, &other) || contradicts(&other, &one)
     }
 
-    /// Whether a stored frontier makes sense for a problem with so many options.
+    /// Whether a stored frontier makes sense for a problem with `option_count` options.
     pub(crate) fn fits(&self, option_count: usize) -> bool {
         let Scope { mut required, forbidden } = self.scope();
         required.sort_unstable();
         let exists = |&option: &u32| (option as usize) < option_count;
-        required.iter().chain(&forbidden).all(exists) && required.is_sorted_by(|a, b| a < b)
+        let has_no_repeat = required.is_sorted_by(|a, b| a < b);
+        has_no_repeat && required.iter().chain(&forbidden).all(exists)
     }
 }
 
-impl Step {
-    fn fork(&self) -> Option<(u32, f64)> {
-        match *self {
-            Self::Fork(option, share) => Some((option, share)),
-            Self::Take(_) | Self::Hide(_) => None,
-        }
-    }
+/// A [`Step::Fork`], and its position among the steps.
+#[derive(Clone, Copy)]
+struct Fork {
+    position: usize,
+    option: u32,
+    fraction_without: f64,
 }

@@ -88,7 +88,7 @@ impl Limits {
             return Some(Stop::Cancelled);
         }
         let is_late = self.deadline.is_some_and(|end| Instant::now() >= end);
-        is_late.then_some(Stop::TimeLimit)
+        if is_late { Some(Stop::TimeLimit) } else { None }
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) trait Method<T>: Send {
     /// Its nodes, states or steps.
     fn nodes(&self) -> u64;
 
-    /// The share of its search that is not yet done, if it can tell.
+    /// The fraction of its search that is not yet done, if it can tell.
     fn fraction_left(&self) -> Option<f64> {
         None
     }
@@ -32,11 +32,12 @@ pub(crate) trait Method<T>: Send {
 /// What one turn of a method brought.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Next<T> {
+    /// It has nothing to say yet.
     NotYet,
     Found(T),
     /// It has proved that there is nothing to find but what it has given.
     Exhausted,
-    /// It has proved nothing, and wants no more turns.
+    /// It wants no more turns. It may have done its part, but it has not settled the question.
     Retire,
 }
 
@@ -76,10 +77,11 @@ methods! {
     Simplex "simplex",
     Subsolve "subsolve",
     Enumeration "enumeration",
+    GuidedLearning "guided-learning",
     Lns "lns",
 }
 
-/// The methods that are switched on: all of them, outside tests and benchmarks.
+/// A bit for each method that is switched on: all of them, outside tests and benchmarks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Switches(u32);
 
@@ -87,7 +89,7 @@ impl Switches {
     const ALL: Self = Self(u32::MAX);
 
     pub(crate) fn is_on(self, method: MethodId) -> bool {
-        self.0 >> method as u32 & 1 == 1
+        self.0 & (1 << method as u32) != 0
     }
 
     #[cfg(any(test, feature = "ablation"))]

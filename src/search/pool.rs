@@ -7,14 +7,17 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Frontier, Pause, Settings, Stop, Ticker, Visitor, Walk};
+use super::{Frontier, Pause, Settings, Stop, Ticker, Visitor, Walk, lock};
 use crate::engine::Tree;
 
-/// A search that ends within so many slices starts no threads.
+/// A search that ends within this number of slices starts no threads.
 pub(crate) const SOLO_SLICES: u32 = 10;
 pub(crate) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
-/// One thread's share of a search.
+/// A slice is longer by its own length for each such amount of work that posting a frontier takes.
+const FRONTIER_WORK_PER_SLICE: u64 = 50_000;
+
+/// One thread's part in a search.
 pub(crate) struct Worker<T, V> {
     pub walk: Walk<T>,
     pub visitor: V,
@@ -56,6 +59,7 @@ pub(crate) fn explore<T: Tree, V: Visitor<T>, S>(
     let pool = Pool {
         settings,
         board: Mutex::new(Board {
+            fraction_at_start: work.iter().map(Frontier::fraction).sum(),
             waiting: work,
             held: vec![None; settings.threads],
             ..Board::default()
@@ -81,22 +85,27 @@ pub(crate) fn explore<T: Tree, V: Visitor<T>, S>(
     let board = pool.board();
     Explored {
         left: board.left(),
-        stop: board.stop.filter(|_| !board.is_empty()),
+        // A limit that came with the last slice has stopped nothing.
+        stop: if board.is_empty() { None } else { board.stop },
         nodes: board.nodes,
         work: board.work,
     }
 }
 
+/// What all threads know of the search.
 #[derive(Default)]
 struct Board {
+    /// The work that no worker has.
     waiting: Vec<Frontier>,
     /// What each worker had left when it last reported.
     held: Vec<Option<Frontier>>,
+    /// The number of workers that are waiting for work.
     idle: usize,
     nodes: u64,
     work: u64,
     stop: Option<Stop>,
     ended: bool,
+    fraction_at_start: f64,
 }
 
 impl Board {
@@ -111,6 +120,19 @@ impl Board {
     fn is_empty(&self) -> bool {
         self.waiting.is_empty() && self.held.iter().all(Option::is_none)
     }
+
+    fn is_over(&self) -> bool {
+        self.ended || self.is_empty()
+    }
+
+    /// Checks what must hold whenever a worker has posted its frontier.
+    fn check_invariants(&self) {
+        assert!(self.idle < self.held.len(), "the worker that posts is counted as idle");
+        assert!(self.stop.is_none() || self.ended, "a stopped search goes on");
+        let fraction_left: f64 = self.frontiers().map(Frontier::fraction).sum();
+        let has_grown = fraction_left > self.fraction_at_start * (1.0 + 1e-6);
+        assert!(!has_grown, "some work is on the board twice");
+    }
 }
 
 struct Pool<'a> {
@@ -121,9 +143,10 @@ struct Pool<'a> {
 
 impl Pool<'_> {
     fn board(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.board)
     }
 
+    /// Runs `lead` on this thread, and a hired worker on each of the others.
     fn with_helpers<T: Tree, V: Visitor<T>>(
         &self,
         hire: &(impl Fn() -> Worker<T, V> + Sync),
@@ -150,7 +173,7 @@ impl Pool<'_> {
         show: &mut dyn FnMut(S) -> ControlFlow<()>,
     ) {
         let board = self.board();
-        if board.ended || board.is_empty() {
+        if board.is_over() {
             return;
         }
         let copy = snapshot(board.left());
@@ -162,56 +185,64 @@ impl Pool<'_> {
 
     /// Runs one slice, or waits a while for work. Returns whether the search goes on.
     fn take_turn<T: Tree, V: Visitor<T>>(&self, seat: usize, worker: &mut Worker<T, V>) -> bool {
-        let Worker { walk, visitor } = worker;
         let mut board = self.board();
-        if board.ended || board.is_empty() {
+        if board.is_over() {
             return false;
         }
-        let mut fresh = None;
-        if board.held[seat].is_none() {
-            let Some(mut frontier) = board.waiting.pop() else {
-                board.idle += 1;
-                let woken = self.changed.wait_timeout(board, WATCH_INTERVAL);
-                board = woken.unwrap_or_else(PoisonError::into_inner).0;
-                board.idle -= 1;
-                return true;
-            };
+        if board.held[seat].is_some() {
+            drop(board);
+        } else if let Some(mut frontier) = board.waiting.pop() {
             board.waiting.extend(frontier.keep_tip());
             board.held[seat] = Some(frontier.clone());
-            fresh = Some(frontier);
+            drop(board);
+            worker.walk.start(frontier);
+        } else {
+            self.wait_for_work(board);
+            return true;
         }
-        drop(board);
+        self.run_slice(seat, worker);
+        if worker.visitor.between_slices(&mut worker.walk.tree).is_break() {
+            self.board().ended = true;
+        }
+        true
+    }
 
-        if let Some(frontier) = fresh {
-            walk.start(frontier);
-        }
-        let (nodes_before, work_before) = (walk.nodes(), walk.tree.work());
-        let fuel = self.settings.slice * (1 + walk.frontier_work() / 50_000);
-        let pause = walk.run(visitor, fuel);
+    fn wait_for_work(&self, mut board: MutexGuard<'_, Board>) {
+        board.idle += 1;
+        let woken = self.changed.wait_timeout(board, WATCH_INTERVAL);
+        let (mut board, _) = woken.unwrap_or_else(PoisonError::into_inner);
+        board.idle -= 1;
+    }
+
+    /// Walks on for one slice, and posts what was found together with what is left.
+    fn run_slice<T: Tree, V: Visitor<T>>(&self, seat: usize, worker: &mut Worker<T, V>) {
+        let Worker { walk, visitor } = worker;
+        let nodes_before = walk.nodes();
+        let work_before = walk.tree.work();
+        let slices = 1 + walk.frontier_work() / FRONTIER_WORK_PER_SLICE;
+        let pause = walk.run(visitor, slices * self.settings.slice);
 
         let mut board = self.board();
         let nodes = walk.nodes() - nodes_before;
         board.nodes += nodes;
         board.work += walk.tree.work() - work_before;
         board.ended |= visitor.report(nodes).is_break();
-        if pause != Pause::Finished && board.idle > board.waiting.len() {
+        let is_work_wanted = board.idle > board.waiting.len();
+        if is_work_wanted && pause != Pause::Finished {
             board.waiting.extend(walk.give_away());
         }
         board.held[seat] = walk.frontier();
         visitor.survey(|| board.frontiers().map(Frontier::fraction).sum());
-        if !board.ended && !board.is_empty() {
+        if !board.is_over() {
             board.stop = self.settings.limits.reached();
             board.ended = board.stop.is_some();
+        }
+        if cfg!(debug_assertions) {
+            board.check_invariants();
         }
         if board.idle > 0 && !board.waiting.is_empty() {
             self.changed.notify_one();
         }
-        drop(board);
-
-        if visitor.between_slices(&mut walk.tree).is_break() {
-            self.board().ended = true;
-        }
-        true
     }
 }
 

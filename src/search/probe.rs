@@ -47,7 +47,8 @@ pub(crate) fn probe(
 
 /// The logarithm of a sum, from the logarithms of its terms.
 pub(super) fn ln_sum(a: f64, b: f64) -> f64 {
-    let (low, high) = (a.min(b), a.max(b));
+    let low = a.min(b);
+    let high = a.max(b);
     if low == f64::NEG_INFINITY {
         return high;
     }

@@ -1,4 +1,4 @@
-//! Cuts the work left into pieces of similar size.
+//! Splits the work left into pieces of similar size.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -13,7 +13,7 @@ use crate::problem::Model;
 /// The probes that size up one piece end at whichever of these comes first.
 const PROBES: u32 = 48;
 const PROBE_WORK: u64 = 400_000;
-/// A piece that goes deeper than this is too large to size up, and is judged by its share.
+/// A piece that goes deeper than this is too large to size up, and is judged by its fraction.
 const PROBE_DEPTH: usize = 400;
 
 /// Halves the largest piece until there are `wanted`, or nothing is left to halve.
@@ -23,18 +23,19 @@ pub(crate) fn split(
     work: Vec<Frontier>,
     wanted: usize,
 ) -> Vec<Frontier> {
-    let mut cutter = Cutter {
+    let mut splitter = Splitter {
         tree: settings.tree(model),
         random: fastrand::Rng::with_seed(settings.seed.unwrap_or(0)),
     };
-    let mut pieces: BinaryHeap<Piece> = work.into_iter().map(|f| cutter.size_up(f)).collect();
+    let mut pieces: BinaryHeap<SizedFrontier> =
+        work.into_iter().map(|f| splitter.size_up(f)).collect();
     let mut leaves = Vec::new();
     while pieces.len() + leaves.len() < wanted
         && settings.limits.reached().is_none()
-        && let Some(Piece { frontier, .. }) = pieces.pop()
+        && let Some(SizedFrontier { frontier, .. }) = pieces.pop()
     {
-        match cutter.halve(&frontier) {
-            Some(halves) => pieces.extend(halves.map(|half| cutter.size_up(half))),
+        match splitter.halve(&frontier) {
+            Some(halves) => pieces.extend(halves.map(|half| splitter.size_up(half))),
             None => leaves.push(frontier),
         }
     }
@@ -43,12 +44,13 @@ pub(crate) fn split(
     pieces.map(|piece| piece.frontier).chain(leaves).collect()
 }
 
-struct Cutter {
+struct Splitter {
     tree: Auto,
     random: fastrand::Rng,
 }
 
-impl Cutter {
+impl Splitter {
+    /// Returns `None` if the frontier is a single leaf.
     fn halve(&mut self, frontier: &Frontier) -> Option<[Frontier; 2]> {
         if let Some(halves) = frontier.split_at_fork() {
             return Some(halves);
@@ -58,23 +60,27 @@ impl Cutter {
             return None;
         };
         let mut forked = frontier.clone();
-        forked.share /= f64::from(branches);
-        let others = frontier.share - forked.share;
+        forked.tip_fraction /= f64::from(branches);
+        let others = frontier.tip_fraction - forked.tip_fraction;
         forked.steps.push(Step::Fork(self.tree.next()?, others));
         forked.split_at_fork()
     }
 
-    fn size_up(&mut self, frontier: Frontier) -> Piece {
-        let ln_nodes = self.ln_nodes(&frontier).unwrap_or(f64::MAX * frontier.fraction().min(1.0));
-        Piece { ln_nodes, frontier }
+    fn size_up(&mut self, frontier: Frontier) -> SizedFrontier {
+        // A piece that cannot be sized up goes before all that can.
+        let beyond_any_size = f64::MAX * frontier.fraction().min(1.0);
+        let ln_nodes = self.ln_nodes(&frontier).unwrap_or(beyond_any_size);
+        SizedFrontier { ln_nodes, frontier }
     }
 
+    /// The logarithm of the estimated number of nodes under a frontier.
     fn ln_nodes(&mut self, frontier: &Frontier) -> Option<f64> {
         // Forks cost nothing to cut at, and hide scopes that a probe would not see.
         if frontier.split_at_fork().is_some() {
             return None;
         }
-        let (mut ln_total, mut probes) = (f64::NEG_INFINITY, 0);
+        let mut ln_total = f64::NEG_INFINITY;
+        let mut probes = 0;
         let work_limit = self.tree.work() + PROBE_WORK;
         while probes < PROBES && self.tree.work() < work_limit {
             let probe = probe(&mut self.tree, frontier, PROBE_DEPTH, &mut self.random);
@@ -89,27 +95,27 @@ impl Cutter {
 }
 
 /// Ordered by size.
-struct Piece {
+struct SizedFrontier {
     ln_nodes: f64,
     frontier: Frontier,
 }
 
-impl Ord for Piece {
+impl Ord for SizedFrontier {
     fn cmp(&self, other: &Self) -> Ordering {
         self.ln_nodes.total_cmp(&other.ln_nodes)
     }
 }
 
-impl PartialOrd for Piece {
+impl PartialOrd for SizedFrontier {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Piece {
+impl PartialEq for SizedFrontier {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Piece {}
+impl Eq for SizedFrontier {}

@@ -12,11 +12,11 @@ use crate::engine::Engine;
 pub struct Stats {
     engine: Engine,
     finisher: Option<MethodId>,
-    rows: [Row; MethodId::ALL.len()],
+    rows: [Effort; MethodId::ALL.len()],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Row {
+struct Effort {
     work: u64,
     nodes: u64,
 }
@@ -35,7 +35,8 @@ impl Stats {
 
     pub(crate) fn add(&mut self, method: MethodId, work: u64, nodes: u64) {
         let row = &mut self.rows[method as usize];
-        (row.work, row.nodes) = (row.work + work, row.nodes + nodes);
+        row.work += work;
+        row.nodes += nodes;
     }
 
     /// Takes in the rows of another part of the search.
@@ -45,7 +46,7 @@ impl Stats {
         }
     }
 
-    /// The same, and its finisher if it has one.
+    /// Takes in the rows of another part of the search, and its finisher if it has one.
     pub(crate) fn merge(&mut self, other: &Self) {
         self.add_rows(other);
         if let Some(method) = other.finisher {
@@ -55,7 +56,8 @@ impl Stats {
 
     /// Names the method that gave the answer.
     pub(crate) fn finish(&mut self, method: MethodId, engine: Engine) {
-        (self.finisher, self.engine) = (Some(method), engine);
+        self.finisher = Some(method);
+        self.engine = engine;
     }
 
     /// Names the engine of a search that no method has finished.
@@ -73,6 +75,11 @@ impl Stats {
         self.finisher
     }
 
+    /// The work of all methods.
+    pub(crate) fn work(&self) -> u64 {
+        self.rows.iter().map(|row| row.work).sum()
+    }
+
     pub(crate) fn work_of(&self, method: MethodId) -> u64 {
         self.rows[method as usize].work
     }
@@ -83,7 +90,7 @@ impl fmt::Display for Stats {
         write!(f, "{:<18}{:>16}{:>14}", "method", "work", "nodes")?;
         for (&method, row) in MethodId::ALL.iter().zip(self.rows) {
             let has_finished = self.finisher == Some(method);
-            if row != Row::default() || has_finished {
+            if row != Effort::default() || has_finished {
                 write!(f, "\n{:<18}{:>16}{:>14}", method.name(), row.work, row.nodes)?;
             }
             match self.engine {

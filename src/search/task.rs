@@ -2,41 +2,47 @@
 
 use std::sync::Arc;
 
-use super::Settings;
+use super::{Settings, Stream};
 use crate::engine::{Engine, Scope};
 use crate::problem::Model;
-
-/// Building a method cannot pause and takes memory, so delays double at this many entries.
-const LARGE: u64 = 100_000;
 
 #[derive(Clone)]
 pub(crate) struct Task {
     pub model: Arc<Model>,
     pub settings: Settings,
     pub scope: Arc<Scope>,
+    /// The plan's way to list solutions. A method cannot name the plan, so a search that is nested
+    /// in one gets the other methods from here.
+    pub lister: fn(Task, u64) -> Box<dyn Stream>,
 }
 
 impl Task {
-    pub(crate) fn new(model: &Arc<Model>, settings: &Settings, scope: &Scope) -> Self {
-        Self { model: Arc::clone(model), settings: settings.clone(), scope: scope.clone().into() }
+    /// Begins to list the solutions, of which `wanted` at most will be asked for.
+    pub(crate) fn list(self, wanted: u64) -> Box<dyn Stream> {
+        (self.lister)(self, wanted)
+    }
+
+    /// The same task in another scope.
+    pub(crate) fn within(&self, scope: Scope) -> Self {
+        Self { scope: Arc::new(scope), ..self.clone() }
+    }
+
+    /// The same task, for a search that takes its turns on another's thread.
+    pub(crate) fn on_one_thread(&self) -> Self {
+        let mut task = self.clone();
+        task.settings.threads = 1;
+        task
+    }
+
+    /// The same task, for a search that is nested in one which has the sweep and its memory.
+    pub(crate) fn without_memo(&self) -> Self {
+        let mut task = self.clone();
+        task.settings.memo_size = 0;
+        task
     }
 
     /// Whether the choice of methods is left to the plan.
     pub(crate) fn is_auto(&self) -> bool {
         self.settings.engine == Engine::Auto
-    }
-
-    /// A delay of so many slices, which is longer on a large problem.
-    pub(crate) fn after(&self, slices: u64) -> u64 {
-        slices * self.settings.slice * (LARGE + self.model.entry_count() as u64) / LARGE
-    }
-
-    /// Puts off building a method until its first turn.
-    pub(crate) fn later<M, F>(&self, build: F) -> impl FnOnce() -> M + Send + use<M, F>
-    where
-        F: FnOnce(&Self) -> M + Send,
-    {
-        let task = self.clone();
-        move || build(&task)
     }
 }

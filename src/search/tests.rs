@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Method, MethodId, Next, Portfolio, Settings, Share};
+use super::{Method, MethodId, Next, Portfolio, Schedule, Settings, Share};
 use crate::{CancelToken, Problem};
 
-/// Works in steps of its own length, and ends after so much work.
+/// Works in steps of its own length, and ends once it has done the work in `end`.
 struct Plodder {
     step: u64,
     work: u64,
@@ -28,6 +28,10 @@ impl Method<()> for Plodder {
     }
 }
 
+fn after(delay: u64, share: f64) -> Schedule {
+    Schedule { delay, share: Share::Fixed(share), is_refuter: false }
+}
+
 fn endless(step: u64) -> impl FnOnce() -> Plodder {
     move || Plodder { step, work: 0, end: (u64::MAX, || Next::NotYet) }
 }
@@ -35,9 +39,9 @@ fn endless(step: u64) -> impl FnOnce() -> Plodder {
 #[test]
 fn work_goes_by_shares_from_when_each_method_joins() {
     let mut portfolio = Portfolio::new(&Settings::default());
-    portfolio.add(MethodId::Dfs, 0, Share::Fixed(3.0), endless(10));
-    portfolio.add(MethodId::Learning, 1000, Share::Fixed(1.0), endless(1));
-    portfolio.add(MethodId::Dive, 10_000, Share::Fixed(1.0), || -> Plodder { panic!("too soon") });
+    portfolio.add(MethodId::Dfs, after(0, 3.0), endless(10));
+    portfolio.add(MethodId::Learning, after(1000, 1.0), endless(1));
+    portfolio.add(MethodId::Dive, after(10_000, 1.0), || -> Plodder { panic!("too soon") });
     while portfolio.work() < 5000 {
         assert_eq!(portfolio.step().1, Next::NotYet);
     }
@@ -50,8 +54,8 @@ fn work_goes_by_shares_from_when_each_method_joins() {
 fn helpers_keep_up_with_a_lead_and_the_finisher_is_named() {
     let mut portfolio = Portfolio::new(&Settings::default());
     let ending = |end| move || Plodder { step: 1, work: 0, end };
-    portfolio.add(MethodId::Farkas, 0, Share::Fixed(1.0), ending((5, || Next::Retire)));
-    portfolio.add(MethodId::Parity, 100, Share::Fixed(0.25), ending((50, || Next::Exhausted)));
+    portfolio.add(MethodId::Farkas, after(0, 1.0), ending((5, || Next::Retire)));
+    portfolio.add(MethodId::Parity, after(100, 0.25), ending((50, || Next::Exhausted)));
     let lead_work = (1..).find(|&work| portfolio.catch_up(work) == Next::Exhausted).unwrap();
     assert!(lead_work.abs_diff(300) <= 10, "{lead_work}");
     let stats = portfolio.stats();

@@ -22,7 +22,7 @@ pub(crate) trait Visitor<T> {
         ControlFlow::Continue(())
     }
 
-    /// Comes with each report, and offers the share of the tree that all threads have left.
+    /// Comes with each report, and offers the fraction of the tree that all threads have left.
     fn survey(&mut self, _fraction_left: impl FnOnce() -> f64) {}
 
     /// Comes after each report, while the other threads go on: the place for what may take long.
@@ -46,7 +46,7 @@ pub(crate) enum Pause {
 }
 
 /// An open node.
-struct Level {
+struct OpenNode {
     branches: u32,
     /// Branches not yet begun, and not given away.
     left: u32,
@@ -60,7 +60,7 @@ pub(crate) struct Walk<T> {
     pub tree: T,
     /// A frontier without forks.
     root: Frontier,
-    levels: Vec<Level>,
+    open_nodes: Vec<OpenNode>,
     tried: Vec<u32>,
     /// Between runs the tree stands at a node that is not yet opened, unless this is set.
     finished: bool,
@@ -72,7 +72,7 @@ impl<T: Tree> Walk<T> {
         Self {
             tree,
             root: Frontier::whole(&Scope::default()),
-            levels: Vec::new(),
+            open_nodes: Vec::new(),
             tried: Vec::new(),
             finished: true,
             nodes: 0,
@@ -83,12 +83,12 @@ impl<T: Tree> Walk<T> {
         self.nodes + self.tree.bulk_nodes()
     }
 
-    /// Sets out on the scope at the tip of a frontier, and returns the rest of it.
+    /// Goes to the scope at the tip of a frontier, and returns the rest of it.
     pub(crate) fn start(&mut self, mut frontier: Frontier) -> Option<Frontier> {
         let rest = frontier.keep_tip();
         self.tree.start(&frontier.scope());
         self.root = frontier;
-        self.levels.clear();
+        self.open_nodes.clear();
         self.tried.clear();
         self.finished = false;
         rest
@@ -119,9 +119,10 @@ impl<T: Tree> Walk<T> {
     #[inline]
     fn enter(&mut self, branches: u32, visitor: &mut impl Visitor<T>) {
         if !visitor.enter(&mut self.tree, &self.tried) {
-            return self.tree.close();
+            self.tree.close();
+            return;
         }
-        self.levels.push(Level {
+        self.open_nodes.push(OpenNode {
             branches,
             left: branches,
             first_tried: self.tried.len() as u32,
@@ -132,51 +133,59 @@ impl<T: Tree> Walk<T> {
     /// Goes to the next branch, closing the nodes that have none.
     #[inline]
     fn advance(&mut self) {
-        while let Some(level) = self.levels.last_mut() {
-            if level.left > 0 {
-                level.left -= 1;
+        while let Some(node) = self.open_nodes.last_mut() {
+            if node.left > 0 {
+                node.left -= 1;
                 let taken = self.tree.next();
-                level.takes = taken.is_some();
+                node.takes = taken.is_some();
                 self.tried.extend(taken);
                 return;
             }
-            self.tried.truncate(level.first_tried as usize);
+            self.tried.truncate(node.first_tried as usize);
             self.tree.close();
-            self.levels.pop();
+            self.open_nodes.pop();
         }
         self.finished = true;
     }
 
     /// All that is left to walk.
     pub(crate) fn frontier(&self) -> Option<Frontier> {
-        (!self.finished).then(|| self.path_through(self.levels.len()))
+        if self.finished {
+            return None;
+        }
+        Some(self.path_through(self.open_nodes.len()))
     }
 
     /// Gives up the branches not yet begun of the outermost node that has any.
     pub(crate) fn give_away(&mut self) -> Option<Frontier> {
-        let depth = self.levels.iter().position(|level| level.left > 0)?;
+        let depth = self.open_nodes.iter().position(|node| node.left > 0)?;
         let given = self.path_through(depth + 1).keep_tip();
-        self.levels[depth].left = 0;
+        self.open_nodes[depth].left = 0;
         debug_assert!(
             given.iter().all(|given| given.is_disjoint_from(&self.path_through(depth + 1)))
         );
         given
     }
 
+    /// The frontier that leads through the `depth` outermost open nodes.
     fn path_through(&self, depth: usize) -> Frontier {
         let mut path = self.root.clone();
-        for (at, level) in self.levels[..depth].iter().enumerate() {
-            let below = self.levels.get(at + 1);
+        for (at, node) in self.open_nodes[..depth].iter().enumerate() {
+            let below = self.open_nodes.get(at + 1);
             let end = below.map_or(self.tried.len(), |below| below.first_tried as usize);
-            let tried = &self.tried[level.first_tried as usize..end];
-            let (hidden, taken) = tried.split_at(tried.len() - usize::from(level.takes));
-            path.share /= f64::from(level.branches);
-            let fraction_left = path.share * f64::from(level.left);
+            let tried = &self.tried[node.first_tried as usize..end];
+            let (hidden, taken) = tried.split_at(tried.len() - usize::from(node.takes));
+            path.tip_fraction /= f64::from(node.branches);
             path.steps.extend(hidden.iter().copied().map(Step::Hide));
-            path.steps.extend(taken.iter().map(|&option| match level.left {
-                0 => Step::Take(option),
-                _ => Step::Fork(option, fraction_left),
-            }));
+            if let [option] = *taken {
+                let fraction_left = path.tip_fraction * f64::from(node.left);
+                let is_last = node.left == 0;
+                path.steps.push(if is_last {
+                    Step::Take(option)
+                } else {
+                    Step::Fork(option, fraction_left)
+                });
+            }
         }
         path
     }

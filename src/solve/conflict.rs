@@ -6,11 +6,10 @@
 
 use std::sync::Arc;
 
-use super::Enumerator;
 use crate::engine::Scope;
 use crate::problem::{Color, Model, Problem};
 use crate::relax::{Farkas, Parity, Shortage, farkas};
-use crate::search::{MethodId, Next, Settings, Stats, Stop};
+use crate::search::{MethodId, Next, Stats, Stop, Task};
 
 /// The slices of a try in the first round, and how many times more each later round gives.
 const FIRST_BUDGET: u64 = 50;
@@ -26,7 +25,8 @@ pub(crate) enum Rule {
     Forbidden(u32),
 }
 
-pub(crate) struct Conflict {
+/// Rules that cannot all hold.
+pub(crate) struct Core {
     /// Ascending.
     pub rules: Vec<Rule>,
     pub is_minimal: bool,
@@ -41,8 +41,7 @@ enum Verdict {
 }
 
 pub(crate) struct Shrinker<'a> {
-    model: &'a Arc<Model>,
-    settings: &'a Settings,
+    task: &'a Task,
     /// Whether all items stay, so that the conflict is among the options alone.
     keeps_items: bool,
     /// Is told the share of the rules that are undecided, between any two slices.
@@ -52,19 +51,15 @@ pub(crate) struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub(crate) fn new(
-        model: &'a Arc<Model>,
-        settings: &'a Settings,
-        keeps_items: bool,
-        watcher: &'a mut dyn FnMut(f64),
-    ) -> Self {
-        Self { model, settings, keeps_items, watcher, fraction_left: 1.0, stats: Stats::default() }
+    pub(crate) fn new(task: &'a Task, keeps_items: bool, watcher: &'a mut dyn FnMut(f64)) -> Self {
+        Self { task, keeps_items, watcher, fraction_left: 1.0, stats: Stats::default() }
     }
 
     /// It is `None` if there is a solution. Once there is known to be none, a stop only cuts the
     /// shrinking short.
-    pub(crate) fn conflict(&mut self, scope: &Scope) -> Result<Option<Conflict>, Stop> {
-        let items = self.model.items().filter(|_| !self.keeps_items).map(Rule::Item);
+    pub(crate) fn conflict(&mut self) -> Result<Option<Core>, Stop> {
+        let scope = &self.task.scope;
+        let items = self.task.model.items().filter(|_| !self.keeps_items).map(Rule::Item);
         let required = scope.required.iter().copied().map(Rule::Required);
         let forbidden = scope.forbidden.iter().copied().map(Rule::Forbidden);
         let all: Vec<Rule> = items.chain(required).chain(forbidden).collect();
@@ -74,13 +69,13 @@ impl<'a> Shrinker<'a> {
         if let Some(method) = first_proof.finisher() {
             self.stats.finish(method, first_proof.engine());
         }
-        Ok(Some(Conflict { shortage: self.shortage(&rules), rules, is_minimal }))
+        Ok(Some(Core { shortage: self.shortage(&rules), rules, is_minimal }))
     }
 
     fn shrink(&mut self, rules: &mut Vec<Rule>) -> Result<(), Stop> {
         let (mut untried, mut deferred) = (rules.clone(), Vec::new());
         let (total, mut run) = (rules.len() as f64, rules.len() / 2);
-        let mut budget = FIRST_BUDGET * self.settings.slice;
+        let mut budget = FIRST_BUDGET * self.task.settings.slice;
         while !untried.is_empty() {
             self.fraction_left = (untried.len() + deferred.len()) as f64 / total;
             run = run.clamp(1, untried.len());
@@ -106,10 +101,11 @@ impl<'a> Shrinker<'a> {
 
     fn judge(&mut self, rules: Vec<Rule>, budget: u64) -> Result<Verdict, Stop> {
         let (part, meanings) = self.part(&rules);
-        let mut enumerator = Enumerator::new(&part, self.settings, &Scope::default(), Some(1));
+        let mut enumerator =
+            Task { model: Arc::clone(&part), ..self.task.within(Scope::default()) }.list(1);
         let ending = loop {
             (self.watcher)(self.fraction_left);
-            match self.settings.limits.reached() {
+            match self.task.settings.limits.reached() {
                 Some(stop) => break Err(stop),
                 None => match enumerator.step() {
                     Next::NotYet if enumerator.work() < budget => {}
@@ -139,7 +135,7 @@ impl<'a> Shrinker<'a> {
     /// The problem under these rules alone, and the rule that each of its items stands for. A
     /// required option becomes an item that only it covers.
     fn part(&self, rules: &[Rule]) -> (Arc<Model>, Vec<Rule>) {
-        let model = self.model;
+        let model = &self.task.model;
         let fixed = model.items().filter(|_| self.keeps_items).map(Rule::Item);
         let (mut builder, mut meanings) = (Problem::builder(), Vec::new());
         let (mut items, mut tokens) =
@@ -190,7 +186,7 @@ impl<'a> Shrinker<'a> {
             }
             MethodId::Parity => {
                 let mut parity = Parity::new(part, &Scope::default());
-                while self.settings.limits.reached().is_none() {
+                while self.task.settings.limits.reached().is_none() {
                     match parity.step() {
                         Next::NotYet => {}
                         Next::Found(items) => return Some(items),
@@ -207,7 +203,7 @@ impl<'a> Shrinker<'a> {
     fn simplest_proof(&self, part: &Arc<Model>) -> Option<(Farkas, farkas::Proof)> {
         let mut farkas = Farkas::new(part, &Scope::default());
         let (mut budget, mut proof) = (self.stats.work_of(MethodId::Farkas).max(PROOF_WORK), None);
-        while farkas.work() <= budget && self.settings.limits.reached().is_none() {
+        while farkas.work() <= budget && self.task.settings.limits.reached().is_none() {
             match farkas.step() {
                 Next::NotYet => {}
                 Next::Exhausted | Next::Retire => break,

@@ -9,26 +9,27 @@ use crate::problem::{Model, Solution};
 use crate::search::{Frontier, Method, Next, Pause, SOLO_SLICES, Settings, Task, Visitor, Walk};
 
 /// Starts on the caller's thread, and hands over to a [`ParallelDfs`] if the search is long.
-pub(super) struct Dfs {
+pub(crate) struct Dfs {
     settings: Settings,
     walk: Walk<Auto>,
-    catcher: Catcher,
+    visitor: PauseAtSolution,
     parallel: Option<ParallelDfs>,
     /// The work of one of the parallel threads.
     parallel_work: u64,
 }
 
 impl Dfs {
-    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+    pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         let mut walk = Walk::new(settings.tree(model));
-        let catcher = Catcher { model: Arc::clone(model), caught: None };
         walk.start(Frontier::whole(scope));
-        Self { settings: settings.clone(), walk, catcher, parallel: None, parallel_work: 0 }
+        let visitor = PauseAtSolution { model: Arc::clone(model), solution: None };
+        Self { settings: settings.clone(), walk, visitor, parallel: None, parallel_work: 0 }
     }
 
     fn hand_over(&mut self) {
-        let start = |left| ParallelDfs::start(&self.catcher.model, &self.settings, left);
-        self.parallel = self.walk.frontier().and_then(start);
+        if let Some(left) = self.walk.frontier() {
+            self.parallel = ParallelDfs::start(&self.visitor.model, &self.settings, left);
+        }
         if self.parallel.is_none() {
             // No thread could be had, and one try is enough.
             self.settings.threads = 1;
@@ -45,15 +46,15 @@ impl Method<Solution> for Dfs {
             }
             return next;
         }
-        let pause = self.walk.run(&mut self.catcher, fuel);
+        let pause = self.walk.run(&mut self.visitor, fuel);
         let solo_work = u64::from(SOLO_SLICES) * self.settings.slice;
         if self.settings.threads > 1 && self.walk.tree.work() > solo_work {
             self.hand_over();
         }
-        match (self.catcher.caught.take(), pause) {
-            (Some(solution), _) => Next::Found(solution),
-            (None, Pause::Finished) => Next::Exhausted,
-            (None, _) => Next::NotYet,
+        match self.visitor.solution.take() {
+            Some(solution) => Next::Found(solution),
+            None if pause == Pause::Finished => Next::Exhausted,
+            None => Next::NotYet,
         }
     }
 
@@ -77,15 +78,14 @@ impl Method<Solution> for Dfs {
     }
 }
 
-/// Pauses the walk at each solution.
-struct Catcher {
+struct PauseAtSolution {
     model: Arc<Model>,
-    caught: Option<Solution>,
+    solution: Option<Solution>,
 }
 
-impl Visitor<Auto> for Catcher {
+impl Visitor<Auto> for PauseAtSolution {
     fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
-        self.caught = Some(Solution::new(&self.model, tree.chosen()));
+        self.solution = Some(Solution::new(&self.model, tree.chosen()));
         ControlFlow::Break(())
     }
 }

@@ -19,7 +19,7 @@ const LEVELS_PER_SWEEP: usize = 3;
 /// Each run favours each option by up to this part of its share.
 const NOISE: f32 = 0.1;
 
-pub(super) struct Dive {
+pub(crate) struct Dive {
     matrix: Matrix,
     scope_fits: bool,
     /// The options taken by choice, each with the position before it.
@@ -38,7 +38,7 @@ pub(super) struct Dive {
 }
 
 impl Dive {
-    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+    pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         let mut matrix = Matrix::new(model, settings.seed);
         let is_plain = |&item: &u32| matrix.entries_of(item).all(|(_, shade)| shade == 0);
         Self {

@@ -6,13 +6,13 @@ use crate::engine::{Engine, Learned, Learner};
 use crate::problem::{Model, Solution};
 use crate::search::{Method, Next, Task};
 
-pub(super) struct Learning {
+pub(crate) struct Learning {
     model: Arc<Model>,
     learner: Learner,
 }
 
 impl Learning {
-    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+    pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         Self { model: Arc::clone(model), learner: Learner::new(model, scope, settings.seed) }
     }
 }

@@ -18,7 +18,7 @@ const FIXED: u64 = u64::MAX - TABU;
 /// The steps are counted from here, so that the options can begin with random ages.
 const FIRST_STEP: u64 = 1 << 32;
 
-pub(super) struct LocalSearch {
+pub(crate) struct LocalSearch {
     model: Arc<Model>,
     scope_fits: bool,
     random: Rng,
@@ -44,7 +44,7 @@ struct ItemState {
 }
 
 impl LocalSearch {
-    pub(super) fn new(Task { model, settings, scope }: &Task) -> Self {
+    pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         let mut random = Rng::with_seed(settings.seed.unwrap_or(0));
         let mut search = Self {
             model: Arc::clone(model),

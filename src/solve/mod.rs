@@ -1,22 +1,24 @@
-//! One solution, a list of them, or why there is none. [`plan`] has the strategy.
+//! The methods for one solution, a list of them, the backbone, or why there is none.
+//! [`plan`](crate::plan) schedules them.
 
+mod backbone;
 mod conflict;
 mod dfs;
 mod dive;
-mod enumerator;
 mod learning;
 mod local_search;
 mod parallel;
-mod plan;
-mod possible;
 mod preprocess;
-mod reduction;
 mod refuters;
 #[cfg(test)]
 mod tests;
+mod witnesses;
 
-pub(crate) use conflict::{Rule, Shrinker};
-pub(crate) use enumerator::Enumerator;
-pub(crate) use plan::{FEW, add_refuters, retire_refuters};
-pub(crate) use possible::{Backbone, Listing, Probing, Witnesses};
-pub(crate) use reduction::Reducing;
+pub(crate) use backbone::BackboneSearch;
+pub(crate) use conflict::{Core, Rule, Shrinker};
+pub(crate) use dfs::Dfs;
+pub(crate) use dive::Dive;
+pub(crate) use learning::Learning;
+pub(crate) use local_search::LocalSearch;
+pub(crate) use preprocess::Preprocessor;
+pub(crate) use witnesses::{Backbone, WitnessListing, Witnesses};

@@ -2,11 +2,11 @@
 //!
 //! An option is *blocked* if the forced moves that follow from taking it leave some item short.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::engine::Matrix;
 use crate::problem::Model;
-use crate::search::{Method, Next, Task};
+use crate::search::{Method, Next, SmallerModel, Task};
 
 /// Options are tested in random order, and the tests end when too few of them succeed.
 const FREE_TESTS: u64 = 48;
@@ -14,11 +14,11 @@ const TESTS_PER_REMOVAL: u64 = 4;
 /// A fresh start is worth it if no more than this share of the problem is left.
 const WORTH_A_RESTART: f64 = 0.8;
 
-pub(super) struct Preprocessor {
+pub(crate) struct Preprocessor {
     /// Stands at the scope, less the blocked options and with the forced moves made.
     matrix: Matrix,
     is_refuted: bool,
-    result: Arc<OnceLock<Arc<Model>>>,
+    result: SmallerModel,
     /// The options that this pass has yet to test, and those that a test has forced without harm.
     untested: Vec<u32>,
     has_passed: Vec<bool>,
@@ -31,7 +31,7 @@ pub(super) struct Preprocessor {
 
 impl Preprocessor {
     /// The search of the smaller problem must still keep to the scope.
-    pub(super) fn new(Task { model, scope, .. }: &Task, result: Arc<OnceLock<Arc<Model>>>) -> Self {
+    pub(crate) fn new(Task { model, scope, .. }: &Task, result: SmallerModel) -> Self {
         let mut matrix = Matrix::new(model, None);
         Self {
             is_refuted: !matrix.start(scope) || matrix.propagate().is_err(),

@@ -12,7 +12,7 @@ use super::lists::Lists;
 use super::sweep::{Edge, Keeps, Sweep, Swept, Trace};
 use crate::problem::Model;
 use crate::search::{Method, Next, Task};
-pub(super) use readers::{Drawer, FrequencyCounter, Lister};
+pub(crate) use readers::{Drawer, FrequencyCounter, Lister};
 
 const GOAL: u32 = 0;
 const DEAD: u32 = u32::MAX;
@@ -89,7 +89,7 @@ impl Pruner {
 }
 
 /// Sweeps, prunes and then reads. It finishes without a find if there is no solution.
-pub(super) struct FromDiagram<R> {
+pub(crate) struct FromDiagram<R> {
     sweep: Sweep,
     pruner: Option<Pruner>,
     diagram: Diagram,
@@ -98,14 +98,14 @@ pub(super) struct FromDiagram<R> {
 }
 
 impl<R> FromDiagram<R> {
-    pub(super) fn of(task: &Task) -> Self
+    pub(crate) fn of(task: &Task) -> Self
     where
         R: Default,
     {
         Self::new(task, R::default())
     }
 
-    pub(super) fn new(Task { model, settings, scope }: &Task, reader: R) -> Self {
+    pub(crate) fn new(Task { model, settings, scope, .. }: &Task, reader: R) -> Self {
         let ((edges, paths), room) = (Default::default(), settings.memo_size);
         let diagram = Diagram { model: Arc::clone(model), taken: Vec::new(), edges, paths, room };
         let sweep = Sweep::new(model, scope, Keeps::Edges, room);

@@ -11,7 +11,7 @@ use crate::problem::Solution;
 use crate::search::Next;
 
 /// Draws a rank below the count, and follows the path of that rank.
-pub(in crate::count) struct Drawer(pub Rng);
+pub(crate) struct Drawer(pub Rng);
 
 impl Reader<Solution> for Drawer {
     fn read(&mut self, diagram: &Diagram, _fuel: u64, work: &mut u64) -> Next<Solution> {
@@ -32,7 +32,7 @@ impl Reader<Solution> for Drawer {
 
 /// Follows every path in turn.
 #[derive(Default)]
-pub(in crate::count) struct Lister {
+pub(crate) struct Lister {
     /// The nodes of the last path, and the edge that it took at each.
     path: Vec<(u32, usize)>,
     has_begun: bool,
@@ -61,7 +61,7 @@ impl Reader<Solution> for Lister {
 
 /// An edge is in as many solutions as the paths that reach it, times those that lead on from it.
 #[derive(Default)]
-pub(in crate::count) struct FrequencyCounter {
+pub(crate) struct FrequencyCounter {
     /// The nodes from this one up have passed their numbers on.
     done_from: Option<u32>,
     /// The paths from the root to each node.

@@ -36,7 +36,7 @@ struct Hand<'a> {
 }
 
 impl<'a> Lns<'a> {
-    pub(in crate::optimize) fn new(
+    pub(crate) fn new(
         context: &'a Context,
         root: &'a Root,
         subsolves: Option<SubsolvePolicy>,

@@ -3,9 +3,9 @@
 //! Branch and bound aims too high to find any before its last round, and a search that is stopped
 //! needs one.
 
-mod dive;
+mod guided_learning;
 mod lns;
 mod neighborhood;
 
-pub(super) use dive::Dive;
-pub(super) use lns::Lns;
+pub(crate) use guided_learning::GuidedLearning;
+pub(crate) use lns::Lns;

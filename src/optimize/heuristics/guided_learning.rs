@@ -5,21 +5,21 @@ use crate::optimize::context::Context;
 use crate::relax::Root;
 use crate::search::{Method, Next};
 
-pub(crate) struct Dive<'a> {
+pub(crate) struct GuidedLearning<'a> {
     context: &'a Context<'a>,
     learner: Learner,
     max_work: u64,
 }
 
-impl<'a> Dive<'a> {
-    pub(in crate::optimize) fn new(context: &'a Context, root: &Root, max_work: u64) -> Self {
+impl<'a> GuidedLearning<'a> {
+    pub(crate) fn new(context: &'a Context, root: &Root, max_work: u64) -> Self {
         let mut learner = Learner::new(context.model, &root.scope, context.settings.seed);
         learner.prefer_low(&root.reduced_costs);
         Self { context, max_work: learner.work() + max_work, learner }
     }
 }
 
-impl Method<()> for Dive<'_> {
+impl Method<()> for GuidedLearning<'_> {
     fn run(&mut self, fuel: u64) -> Next<()> {
         match self.learner.run(fuel) {
             Learned::Solution(chosen) => {

@@ -1,0 +1,32 @@
+//! The choices that branch and bound leaves to the [`plan`](crate::plan).
+
+use std::sync::OnceLock;
+
+use super::{Context, SubsolvePolicy};
+use crate::relax::{Root, RootProgram};
+use crate::search::{Portfolio, Settings, Task};
+
+pub(crate) trait Strategy: Sync {
+    /// Makes a short try before any bound, which may find solutions or finish the search.
+    fn first_try(&self, context: &Context, task: &Task);
+
+    /// Whether the root's prices come from its linear program, and not from scaling.
+    fn starts_with_simplex(&self, task: &Task) -> bool;
+
+    /// Whether the program's bound is to take over from scaling, which has brought the best score
+    /// that is still possible down to `ceiling` with this much `work`.
+    fn hands_over(&self, root: &Root, program: &RootProgram, ceiling: i64, work: u64) -> bool;
+
+    /// How a tree finishes small subtrees under fixed prices, if it does.
+    fn subsolves(&self, settings: &Settings) -> Option<SubsolvePolicy>;
+
+    /// The methods that take turns with the rounds on one thread. One of them may put the root's
+    /// linear program into `solved`.
+    fn helpers<'a>(
+        &self,
+        context: &'a Context<'a>,
+        root: &'a Root,
+        solved: &'a OnceLock<RootProgram>,
+        thread: u64,
+    ) -> Portfolio<'a, ()>;
+}

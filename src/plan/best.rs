@@ -1,0 +1,124 @@
+//! The strategy for the best solutions: which bound the rounds use, and what works beside them.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use super::Question;
+use super::lineup::Lineup;
+use super::tuning::*;
+use crate::engine::Engine;
+use crate::optimize::{
+    self, Context, Enumeration, GuidedLearning, ListedTies, Lns, Objective, OptimizeState,
+    RootSimplex, Strategy, SubsolvePolicy, Threshold, TreeTies,
+};
+use crate::relax::{Root, RootProgram};
+use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Stream, Task};
+
+/// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
+pub(crate) fn optimize(
+    task: &Task,
+    objective: Objective,
+    state: &mut OptimizeState,
+    watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
+) -> (Option<Stop>, Stats) {
+    optimize::optimize(task, &ByTheTable, objective, state, watcher)
+}
+
+/// Returns about `wanted` pieces, which hold every solution that `state` may still miss.
+pub(crate) fn split_optimization(
+    task: &Task,
+    objective: Objective,
+    state: &mut OptimizeState,
+    wanted: usize,
+) -> Vec<Frontier> {
+    optimize::split(task, &ByTheTable, objective, state, wanted)
+}
+
+/// Lists the solutions that reach a threshold. The method that proved it best is the one that suits
+/// the problem, so `prover` decides how.
+pub(crate) fn ties(task: Task, threshold: Threshold, prover: Option<MethodId>) -> Box<dyn Stream> {
+    let subsolves = ByTheTable.subsolves(&task.settings);
+    match prover.unwrap_or(MethodId::BranchAndBound) {
+        bound @ (MethodId::BranchAndBound | MethodId::Simplex) => {
+            Box::new(TreeTies::new(&task, threshold, bound, subsolves))
+        }
+        _ => Box::new(ListedTies::new(task, threshold)),
+    }
+}
+
+pub(crate) struct ByTheTable;
+
+impl Strategy for ByTheTable {
+    fn first_try(&self, context: &Context, task: &Task) {
+        let work = work_for_an_easy_solution(task);
+        optimize::first_try(context, task.without_memo(), FIRST_TRY_SOLUTIONS, work);
+    }
+
+    fn starts_with_simplex(&self, Task { model, settings, .. }: &Task) -> bool {
+        let is_wide = model.item_count() <= WIDE_MAX_ITEMS
+            && model.option_count() >= WIDE_OPTIONS_PER_ITEM * model.item_count();
+        let is_needed = is_wide || !settings.switches.is_on(MethodId::BranchAndBound);
+        is_needed && settings.switches.is_on(MethodId::Simplex)
+    }
+
+    fn hands_over(&self, root: &Root, program: &RootProgram, ceiling: i64, work: u64) -> bool {
+        let refutes = program.bound < root.gains.floor;
+        let margin = match work / program.work.max(HANDOVER_MIN_WORK) {
+            ..HANDOVER_FOR_ANY_GAIN => root.grain as i128,
+            HANDOVER_FOR_ANY_GAIN..HANDOVER_FOR_NO_GAIN => 1,
+            HANDOVER_FOR_NO_GAIN.. => 0,
+        };
+        let ceiling_of_program = root.gains.best_score(program.bound);
+        let lead = root.gains.needed_for(ceiling) - root.gains.needed_for(ceiling_of_program);
+        refutes || lead >= margin
+    }
+
+    fn subsolves(&self, settings: &Settings) -> Option<SubsolvePolicy> {
+        // Subsolves run on bits.
+        if settings.engine == Engine::Links || !settings.switches.is_on(MethodId::Subsolve) {
+            return None;
+        }
+        Some(SubsolvePolicy {
+            max_work: settings.slice.saturating_mul(SUBSOLVE_MAX_SLICES),
+            least_starts: SUBSOLVE_LEAST_STARTS,
+            many_items: SUBSOLVE_MANY_ITEMS,
+            share_with_many: SUBSOLVE_SHARE_WITH_MANY,
+            max_items: SUBSOLVE_MAX_ITEMS,
+        })
+    }
+
+    fn helpers<'a>(
+        &self,
+        context: &'a Context<'a>,
+        root: &'a Root,
+        solved: &'a OnceLock<RootProgram>,
+        thread: u64,
+    ) -> Portfolio<'a, ()> {
+        let task = context.task.within(root.scope.clone());
+        let subsolves = self.subsolves(&task.settings);
+        let mut lineup = Lineup::new(Question::Best, &task).at_root(root);
+        lineup.add(MethodId::Lns, move |_| Lns::new(context, root, subsolves, thread));
+        // The other threads only search neighbourhoods.
+        if thread == 0 {
+            lineup.add(MethodId::Simplex, |_| RootSimplex::new(context, root, solved));
+            lineup.add(MethodId::GuidedLearning, |task| {
+                GuidedLearning::new(context, root, work_for_an_easy_solution(task))
+            });
+            lineup.add(MethodId::Enumeration, |task| {
+                Enumeration::new(context.incumbents, task.without_memo(), FEW)
+            });
+        }
+        lineup.into_portfolio()
+    }
+}
+
+/// Enough work to find a solution, if that is easy.
+fn work_for_an_easy_solution(Task { model, settings, .. }: &Task) -> u64 {
+    // A small problem gets less than one slice.
+    const PARTS_OF_A_SLICE: u64 = 1000;
+    let entries = model.entry_count() as u64;
+    let if_small = entries * PARTS_OF_A_SLICE / EASY_ENTRIES_PER_SLICE;
+    let if_large = EASY_SLICES_IF_LARGE * PARTS_OF_A_SLICE
+        + entries * PARTS_OF_A_SLICE / EASY_ENTRIES_PER_SLICE_IF_LARGE;
+    settings.slice * if_small.min(if_large).max(1) / PARTS_OF_A_SLICE
+}

@@ -1,0 +1,128 @@
+//! The portfolios for counts, frequencies, samples and possible options. Each is a race between a
+//! search and a sweep, which can be 10^30 times faster.
+
+use std::hash::{BuildHasher, RandomState};
+
+use fastrand::Rng;
+
+use super::Question;
+use super::lineup::Lineup;
+use super::rules::may_sweep;
+use crate::count::{
+    self, CountState, CountWatcher, Drawer, Estimate, FrequencyCounter, FromDiagram, Sampler,
+    Sweeps, Tally, TreeSampler,
+};
+use crate::problem::Solution;
+use crate::relax::{Farkas, Parity};
+use crate::search::{
+    Frontier, MethodId, Portfolio, Reducing, SmallerModel, Stats, Stop, Stream, Task,
+};
+use crate::solve::{Backbone, BackboneSearch, WitnessListing, Witnesses};
+
+/// Counts on from `state` until nothing is left, `limit` is reached, or the search is stopped.
+///
+/// `origin` is this state or an earlier one of the same count. The helpers start from there, since
+/// one large scope is less work to a sweep than the many small ones that a search leaves.
+pub(crate) fn count(
+    task: &Task,
+    limit: Option<u64>,
+    origin: &CountState,
+    state: &mut CountState,
+    watcher: CountWatcher,
+) -> (Option<Stop>, Stats) {
+    let left = origin.left.clone();
+    let task = task.within(Frontier::common_scope(&left));
+    let helpers = Reducing::new(task, move |task, smaller| counters(task, &left, smaller));
+    count::count(helpers, limit, &origin.found, state, watcher)
+}
+
+/// The methods that run beside a depth-first count of the parts `left` of the task's scope.
+pub(super) fn counters(
+    task: &Task,
+    left: &[Frontier],
+    smaller: Option<SmallerModel>,
+) -> Portfolio<'static, Tally> {
+    let left = left.to_vec();
+    let mut lineup = Lineup::new(Question::Count, task);
+    add_refuters(&mut lineup);
+    lineup.add(MethodId::Sweep, |task| Sweeps::new(task, left));
+    lineup.add_reduction(smaller);
+    lineup.into_portfolio()
+}
+
+/// Counts the solutions that hold each option.
+pub(crate) fn frequencies(task: Task, watcher: CountWatcher) -> (Tally, Option<Stop>, Stats) {
+    count::frequencies(Reducing::new(task, frequency_counters), watcher)
+}
+
+fn frequency_counters(task: &Task, smaller: Option<SmallerModel>) -> Portfolio<'static, Tally> {
+    let mut lineup = Lineup::new(Question::Count, task);
+    add_refuters(&mut lineup);
+    lineup.add(MethodId::Sweep, FromDiagram::<FrequencyCounter>::of);
+    lineup.add_reduction(smaller);
+    lineup.into_portfolio()
+}
+
+/// Estimates the count, after a short try at the true one.
+pub(crate) fn estimate(task: &Task) -> Estimate {
+    let try_count: count::Trial = |task, state, watcher| {
+        let (_, stats) = count(task, None, &state.clone(), state, watcher);
+        stats
+    };
+    count::estimate(task, try_count, may_sweep(task))
+}
+
+/// Begins to draw `wanted` solutions.
+pub(crate) fn sample(mut task: Task, wanted: u64) -> Box<dyn Stream> {
+    // The seed is for the draws. Shuffled ties would only slow the search.
+    let seed = task.settings.seed.take().unwrap_or_else(|| RandomState::new().hash_one(()));
+    let methods = Reducing::new(task, move |task, smaller| samplers(task, wanted, seed, smaller));
+    Box::new(Sampler::new(methods))
+}
+
+pub(super) fn samplers(
+    task: &Task,
+    wanted: u64,
+    seed: u64,
+    smaller: Option<SmallerModel>,
+) -> Portfolio<'static, Solution> {
+    let mut lineup = Lineup::new(Question::Sample, task);
+    lineup.add(MethodId::Dfs, move |task| TreeSampler::new(task, wanted, Rng::with_seed(seed)));
+    lineup.add(MethodId::Sweep, move |task| FromDiagram::new(task, Drawer(Rng::with_seed(seed))));
+    add_refuters(&mut lineup);
+    lineup.add_reduction(smaller);
+    lineup.into_portfolio()
+}
+
+/// Finds the options that are possible and those that are forced. `watcher` is told the fraction
+/// left and the solutions seen.
+pub(crate) fn possible(
+    task: Task,
+    watcher: &mut dyn FnMut(f64, u64),
+) -> (Backbone, Option<Stop>, Stats) {
+    let witnesses = Witnesses::new(&task.model);
+    let shared = witnesses.clone();
+    let methods =
+        Reducing::new(task, move |task, smaller| backbone_finders(task, &shared, smaller));
+    count::possible(methods, &witnesses, watcher)
+}
+
+pub(super) fn backbone_finders(
+    task: &Task,
+    witnesses: &Witnesses,
+    smaller: Option<SmallerModel>,
+) -> Portfolio<'static, Backbone> {
+    let for_listing = witnesses.clone();
+    let for_queries = witnesses.clone();
+    let mut lineup = Lineup::new(Question::Possible, task);
+    lineup.add(MethodId::Enumeration, |task| WitnessListing::new(task.without_memo(), for_listing));
+    lineup.add(MethodId::Backbone, |task| BackboneSearch::new(task.without_memo(), for_queries));
+    lineup.add(MethodId::Sweep, FromDiagram::<FrequencyCounter>::of);
+    lineup.add_reduction(smaller);
+    lineup.into_portfolio()
+}
+
+fn add_refuters<T>(lineup: &mut Lineup<T>) {
+    lineup.add(MethodId::Farkas, |task| Farkas::new(&task.model, &task.scope));
+    lineup.add(MethodId::Parity, |task| Parity::new(&task.model, &task.scope));
+}

@@ -1,0 +1,126 @@
+//! The strategy: for each question, which methods take part, from when, and with what share.
+//!
+//! This is the only room that names every method. [`cell`] is the table, [`rules`] turns each of its
+//! cells into a schedule for the problem at hand, and [`tuning`] has every number. The other files
+//! build the portfolio for one kind of question.
+
+mod best;
+mod counting;
+mod lineup;
+mod listing;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use std::sync::Arc;
+
+#[cfg(test)]
+pub(crate) use best::ByTheTable;
+pub(crate) use best::{optimize, split_optimization, ties};
+pub(crate) use counting::{count, estimate, frequencies, possible, sample};
+use rules::Rule;
+pub(crate) use tuning::FEW;
+
+use crate::engine::Scope;
+use crate::problem::Model;
+use crate::search::{MethodId, Settings, Task};
+
+/// A task whose nested searches follow this plan too.
+pub(crate) fn task(model: &Arc<Model>, settings: Settings, scope: Scope) -> Task {
+    Task { model: Arc::clone(model), settings, scope: Arc::new(scope), lister: listing::list }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Question {
+    /// One solution, or up to [`FEW`]. Each try of `why` asks this.
+    Few,
+    List,
+    /// A count, with or without the frequency of each option.
+    Count,
+    Sample,
+    Possible,
+    Best,
+}
+
+/// The part that a method has in a question.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only the tests read the reasons"))]
+enum Cell {
+    /// It has the threads, and what it has done can be stored. The others run beside it.
+    Leads,
+    /// It takes turns, as the rule says.
+    Joins(Rule),
+    /// It works within that other method.
+    Inside(MethodId),
+    /// It stays out, for this reason.
+    Out(&'static str),
+}
+
+/// The table. It has no catch-all, so a new method or question must be given every one of its cells.
+fn cell(method: MethodId, question: Question) -> Cell {
+    use Cell::{Inside, Joins, Leads, Out};
+    use MethodId::*;
+    use Question::{Best, Count, Few, List, Possible, Sample};
+
+    match (method, question) {
+        (Dfs, Few) => Joins(rules::dfs_for_a_few),
+        (Dfs, List) => Joins(rules::dfs_for_a_list),
+        (Dfs, Count) => Leads,
+        (Dfs, Sample) => Joins(rules::from_the_start),
+        (Dfs, Possible | Best) => Inside(Enumeration),
+
+        (Learning, Few) => Joins(rules::learning_for_a_few),
+        (Learning, List) => Joins(rules::learning_for_a_list),
+        (Learning | Dive, Count | Sample) => Out("one solution settles nothing"),
+        (Learning | Dive, Possible | Best) => Inside(Enumeration),
+
+        (LocalSearch, Few | List) => Joins(rules::local_search),
+        (LocalSearch, Count | Sample) => Out("one solution settles nothing"),
+        (LocalSearch, Possible | Best) => Inside(Enumeration),
+
+        (Dive, Few | List) => Joins(rules::dive),
+
+        (Farkas, Few | List | Count | Sample) => Joins(rules::farkas),
+        (Parity, Few | List | Count | Sample) => Joins(rules::parity),
+        (Farkas | Parity, Possible | Best) => Inside(Enumeration),
+
+        (Simplex, Few | List) => Joins(rules::simplex_without_costs),
+        (Simplex, Count | Sample | Possible) => Out("one solution settles nothing"),
+        (Simplex, Best) => Joins(rules::simplex_at_the_root),
+
+        (Reduction, Few | List | Count | Sample | Possible) => Joins(rules::reduction),
+        (Reduction, Best) => Inside(Enumeration),
+
+        (Sweep, Few) => Joins(rules::sweep_for_a_few),
+        (Sweep, List) => Joins(rules::sweep_for_a_list),
+        (Sweep, Count | Sample) => Joins(rules::sweep_for_a_count),
+        (Sweep, Possible) => Joins(rules::sweep_for_the_backbone),
+        (Sweep, Best) => Out("it has no reader for costs"),
+
+        (Bitsliced, Count) => Inside(Dfs),
+        (Bitsliced, Few | List | Sample | Possible | Best) => {
+            Out("it counts, and keeps no solution")
+        }
+        (Kernel, Few | List | Count | Sample | Possible | Best) => {
+            Out("the sudoku adapter tries it before it builds a problem")
+        }
+
+        (Enumeration, Possible) => Joins(rules::from_the_start),
+        (Enumeration, Best) => Joins(rules::enumeration_for_the_best),
+        (Enumeration, Few | List) => Out("it is this question"),
+        (Enumeration, Count | Sample) => Out("depth-first search does that with less work"),
+
+        (Backbone, Possible) => Joins(rules::backbone),
+        (Backbone, Few | List | Count | Sample | Best) => Out("it answers another question"),
+
+        (BranchAndBound, Best) => Leads,
+        (Subsolve, Best) => Inside(BranchAndBound),
+        (GuidedLearning, Best) => Joins(rules::guided_learning),
+        (Lns, Best) => Joins(rules::lns),
+        (
+            BranchAndBound | Subsolve | GuidedLearning | Lns,
+            Few | List | Count | Sample | Possible,
+        ) => Out("it needs costs"),
+    }
+}

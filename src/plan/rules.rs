@@ -1,0 +1,285 @@
+//! When each method joins a question on the problem at hand, and how its share goes on from there.
+
+use super::tuning::*;
+use crate::engine::Engine;
+use crate::relax::Root;
+use crate::search::{MethodId, Outlook, Schedule, Share, Task};
+
+/// Gives a method its schedule, or `None` if it stays out of this search.
+pub(super) type Rule = fn(&Situation) -> Option<Schedule>;
+
+/// What a rule may look at.
+#[derive(Clone, Copy)]
+pub(super) struct Situation<'a> {
+    pub task: &'a Task,
+    /// The prices of an optimisation, once it has them.
+    pub root: Option<&'a Root>,
+}
+
+impl Situation<'_> {
+    fn slices(&self, count: u64) -> u64 {
+        count * self.task.settings.slice
+    }
+
+    /// A delay of `count` slices, which is longer on a large problem.
+    fn after(&self, count: u64) -> u64 {
+        self.slices(count) * (LARGE_ENTRIES + self.entries()) / LARGE_ENTRIES
+    }
+
+    /// The work of one slice for each `entries_per_slice` entries of the problem.
+    fn by_size(&self, entries_per_slice: u64) -> u64 {
+        self.slices(self.entries()) / entries_per_slice
+    }
+
+    fn entries(&self) -> u64 {
+        self.task.model.entry_count() as u64
+    }
+
+    fn has_multiplicities(&self) -> bool {
+        self.task.model.has_multiplicities()
+    }
+
+    fn engine(&self) -> Engine {
+        self.task.settings.engine
+    }
+}
+
+fn joins(delay: u64, share: Share) -> Option<Schedule> {
+    Some(Schedule { delay, share, is_refuter: false })
+}
+
+fn joins_until_a_solution(delay: u64, share: Share) -> Option<Schedule> {
+    Some(Schedule { delay, share, is_refuter: true })
+}
+
+impl Fading {
+    fn share(self, method: &Outlook) -> f64 {
+        let credit = self.full_for * (1 + method.finds);
+        (credit as f64 / method.work as f64).clamp(self.floor, 1.0)
+    }
+}
+
+pub(super) fn from_the_start(_: &Situation) -> Option<Schedule> {
+    joins(0, Share::Fixed(1.0))
+}
+
+/// The listing has the first turn, which settles most small problems.
+pub(super) fn backbone(_: &Situation) -> Option<Schedule> {
+    joins(1, Share::Fixed(1.0))
+}
+
+fn learns_first(Situation { task, .. }: &Situation) -> bool {
+    let is_sparse = task.model.entry_count() <= SPARSE_OPTIONS_PER_ITEM * task.model.item_count();
+    task.is_auto() && is_sparse
+}
+
+pub(super) fn dfs_for_a_few(situation: &Situation) -> Option<Schedule> {
+    if learns_first(situation) {
+        return joins(situation.after(SHORT_TRY), Share::By(share_of_dfs));
+    }
+    dfs_for_a_list(situation)
+}
+
+pub(super) fn dfs_for_a_list(situation: &Situation) -> Option<Schedule> {
+    if situation.engine() == Engine::Learn {
+        return None;
+    }
+    joins(0, Share::By(share_of_dfs))
+}
+
+fn share_of_dfs(dfs: &Outlook) -> f64 {
+    let work_until_alone = (dfs.work * MANY) as f64 / dfs.finds as f64;
+    let work_in_all = dfs.forecast.min(work_until_alone);
+    let is_near_end = work_in_all <= DFS_OR_LEARNING_LEAD * dfs.work_of_others as f64;
+    if is_near_end { DFS_OR_LEARNING_LEAD } else { 1.0 / DFS_OR_LEARNING_LEAD }
+}
+
+pub(super) fn learning_for_a_few(situation: &Situation) -> Option<Schedule> {
+    if learns_first(situation) {
+        return from_the_start(situation);
+    }
+    learning_for_a_list(situation)
+}
+
+pub(super) fn learning_for_a_list(situation: &Situation) -> Option<Schedule> {
+    if !matches!(situation.engine(), Engine::Auto | Engine::Learn) {
+        return None;
+    }
+    joins(situation.after(SHORT_TRY), Share::Fixed(1.0))
+}
+
+pub(super) fn local_search(situation: &Situation) -> Option<Schedule> {
+    heuristic(situation, 0)
+}
+
+pub(super) fn dive(situation: &Situation) -> Option<Schedule> {
+    heuristic(situation, SHORT_TRY)
+}
+
+fn heuristic(situation: &Situation, extra_slices: u64) -> Option<Schedule> {
+    if !situation.task.is_auto() {
+        return None;
+    }
+    if situation.has_multiplicities() {
+        let delay = situation.after(HEURISTIC_DELAY_WITH_MULTIPLICITIES + extra_slices);
+        return joins(delay, Share::By(|method| HEURISTIC.share(method)));
+    }
+    joins(situation.after(LONG_TRY + extra_slices), Share::By(share_of_last_resort))
+}
+
+fn share_of_last_resort(method: &Outlook) -> f64 {
+    let fading = if method.work_of_others < LONG_SEARCH { HEURISTIC_AT_FIRST } else { HEURISTIC };
+    fading.share(method)
+}
+
+pub(super) fn farkas(situation: &Situation) -> Option<Schedule> {
+    refuter(situation, situation.slices(1) + situation.by_size(FARKAS_ENTRIES_PER_SLICE))
+}
+
+pub(super) fn parity(situation: &Situation) -> Option<Schedule> {
+    let rows = situation.task.model.item_count().min(PARITY_MAX_ROWS) as u64;
+    refuter(situation, situation.after(SHORT_TRY) + PARITY_WORK_PER_CELL * rows * rows)
+}
+
+fn refuter(situation: &Situation, delay: u64) -> Option<Schedule> {
+    if !situation.task.is_auto() {
+        return None;
+    }
+    let share = if situation.has_multiplicities() {
+        Share::By(|refuter| share_of_refuter(refuter, REFUTER_WITH_MULTIPLICITIES))
+    } else {
+        Share::By(|refuter| share_of_refuter(refuter, REFUTER_AT_FIRST))
+    };
+    joins_until_a_solution(delay, share)
+}
+
+fn share_of_refuter(refuter: &Outlook, at_first: Fading) -> f64 {
+    if refuter.work_of_others < REFUTER_SECOND_CHANCE_AFTER {
+        return at_first.share(refuter);
+    }
+    REFUTER_SECOND_CHANCE.share(refuter).min(REFUTER_SECOND_CHANCE_MAX_SHARE)
+}
+
+pub(super) fn reduction(situation: &Situation) -> Option<Schedule> {
+    let model = &situation.task.model;
+    if !situation.task.is_auto() || model.entry_count() + model.item_count() > REDUCTION_MAX_SIZE {
+        return None;
+    }
+    let delay = situation.slices(REDUCTION_DELAY) + situation.by_size(REDUCTION_ENTRIES_PER_SLICE);
+    joins(delay, Share::By(share_of_reduction))
+}
+
+fn share_of_reduction(reduction: &Outlook) -> f64 {
+    let share = (REDUCTION_EVEN_AT as f64 / reduction.work as f64).powi(2);
+    share.clamp(REDUCTION_MIN_SHARE, REDUCTION_MAX_SHARE)
+}
+
+pub(super) fn may_sweep(Task { model, settings, .. }: &Task) -> bool {
+    settings.memo_size > 0
+        && settings.engine != Engine::Learn
+        && model.entry_count() + model.item_count() <= SWEEP_MAX_SIZE
+}
+
+fn sweep(situation: &Situation, slices: u64, share: fn(&Outlook) -> f64) -> Option<Schedule> {
+    if !may_sweep(situation.task) {
+        return None;
+    }
+    joins(situation.after(slices), Share::By(share))
+}
+
+pub(super) fn sweep_for_a_count(situation: &Situation) -> Option<Schedule> {
+    sweep(situation, SWEEP_DELAY, share_of_sweep)
+}
+
+pub(super) fn sweep_for_a_list(situation: &Situation) -> Option<Schedule> {
+    sweep(situation, SWEEP_DELAY, share_of_sweep_in_a_list)
+}
+
+pub(super) fn sweep_for_the_backbone(situation: &Situation) -> Option<Schedule> {
+    sweep(situation, LONG_TRY, share_of_sweep_in_a_list)
+}
+
+pub(super) fn sweep_for_a_few(situation: &Situation) -> Option<Schedule> {
+    sweep(situation, LONG_TRY, |sweep| {
+        let divisor = SWEEP_FIRST_DIVISOR + sweep.work as f64 / SWEEP_DIVISOR_STEP as f64;
+        share_of_sweep_in_a_list(sweep) / divisor.min(SWEEP_LAST_DIVISOR)
+    })
+}
+
+/// A sweep that has already taken as long as its rival still needs has lost its credit.
+fn share_of_sweep(sweep: &Outlook) -> f64 {
+    let work_left = (sweep.forecast - sweep.work as f64).max(sweep.work as f64);
+    let is_ahead = SWEEP_MARGIN * work_left < sweep.work_left_of_rival;
+    if is_ahead { SWEEP_LEAD } else { 1.0 / SWEEP_LEAD }
+}
+
+fn share_of_sweep_in_a_list(sweep: &Outlook) -> f64 {
+    share_of_sweep(sweep).min(SWEEP_MAX_SHARE_OF_A_LIST)
+}
+
+pub(super) fn simplex_without_costs(situation: &Situation) -> Option<Schedule> {
+    let Task { model, settings, .. } = situation.task;
+    let is_wide = model.item_count() <= FEASIBILITY_MAX_ITEMS
+        && model.option_count() >= FEASIBILITY_OPTIONS_PER_ITEM * model.item_count();
+    let is_needed = is_wide || !settings.switches.is_on(MethodId::Dfs);
+    if !situation.task.is_auto() || !is_needed {
+        return None;
+    }
+    let share = Share::By(|simplex| {
+        let has_best_chance = simplex.work < FEASIBILITY_BEST_CHANCE;
+        if has_best_chance { FEASIBILITY_FIRST_SHARE } else { FEASIBILITY_LATER_SHARE }
+    });
+    joins_until_a_solution(situation.after(FEASIBILITY_DELAY), share)
+}
+
+/// Solves the root's linear program beside the rounds, in case its bound is the better one.
+pub(super) fn simplex_at_the_root(situation: &Situation) -> Option<Schedule> {
+    let model = &situation.task.model;
+    let root = situation.root?;
+    if root.simplex.is_some() || model.item_count() > SIMPLEX_MAX_ITEMS {
+        return None;
+    }
+    // Scaling is slow to settle under multiplicities and penalties, and cannot see colours.
+    if model.has_multiplicities() || model.shade_count() > 0 {
+        return joins(0, Share::Fixed(SIMPLEX_SHARE_IF_NEEDED));
+    }
+    let rows = model.items().filter(|&item| model.demand(item).primary).count() as u64;
+    let delay = |SimplexDelay { cells_per_slice, min_slices, max_slices }| {
+        situation.slices((rows * rows / cells_per_slice).clamp(min_slices, max_slices))
+    };
+    if root.spread > PENALTY_SPREAD * root.grain {
+        return joins(delay(SIMPLEX_DELAY_WITH_PENALTIES), Share::Fixed(SIMPLEX_SHARE_IF_NEEDED));
+    }
+    joins(delay(SIMPLEX_DELAY), Share::Fixed(SIMPLEX_SHARE))
+}
+
+pub(super) fn guided_learning(situation: &Situation) -> Option<Schedule> {
+    if !situation.task.is_auto() {
+        return None;
+    }
+    joins(situation.slices(SHORT_TRY), Share::Fixed(GUIDED_LEARNING_SHARE))
+}
+
+pub(super) fn lns(situation: &Situation) -> Option<Schedule> {
+    let share =
+        Share::By(
+            |lns| {
+                if lns.work_of_others < SHORT_PROOF { LNS_FIRST_SHARE } else { LNS_LATER_SHARE }
+            },
+        );
+    joins(situation.slices(LNS_DELAY), share)
+}
+
+pub(super) fn enumeration_for_the_best(situation: &Situation) -> Option<Schedule> {
+    joins(situation.slices(SHORT_TRY), Share::By(share_of_enumeration))
+}
+
+fn share_of_enumeration(list: &Outlook) -> f64 {
+    if list.forecast < list.work_of_others as f64 {
+        ENUMERATION_SHARE_NEAR_ITS_END
+    } else if list.finds < FEW {
+        ENUMERATION_SHARE_WITH_FEW
+    } else {
+        ENUMERATION_SHARE
+    }
+}

@@ -1,0 +1,80 @@
+//! Walks the table.
+
+use std::sync::OnceLock;
+
+use super::rules::Situation;
+use super::{ByTheTable, Cell, Question, cell, counting, listing, task};
+use crate::Problem;
+use crate::engine::Scope;
+use crate::optimize::{Context, Incumbents, Objective, Strategy};
+use crate::search::{MethodId, Portfolio, Settings, SmallerModel, Task};
+use crate::solve::Witnesses;
+
+const QUESTIONS: [Question; 6] = [
+    Question::Few,
+    Question::List,
+    Question::Count,
+    Question::Sample,
+    Question::Possible,
+    Question::Best,
+];
+
+/// A problem with costs that no rule turns away.
+fn wide_task() -> Task {
+    let mut builder = Problem::builder();
+    let item = builder.primary();
+    for cost in 0..20 {
+        builder.option().item(item).cost(cost).add().unwrap();
+    }
+    task(builder.build().unwrap().model(), Settings::default(), Scope::default())
+}
+
+fn members<T>(portfolio: &Portfolio<T>) -> Vec<MethodId> {
+    MethodId::ALL.iter().copied().filter(|&method| portfolio.is_active(method)).collect()
+}
+
+#[test]
+fn each_question_is_given_just_the_methods_that_join_it() {
+    let task = wide_task();
+    let objective = Objective { maximize: false, top: 1, exhaustive: false };
+    let incumbents = Incumbents::new(objective, []);
+    let context = Context::new(&task, &ByTheTable, objective, &incumbents);
+    let (_, root) = context.root(Scope::default()).unwrap();
+    let smaller = || Some(SmallerModel::default());
+    for question in QUESTIONS {
+        let built = match question {
+            Question::Few | Question::List => {
+                members(&listing::portfolio(question, &task, smaller()))
+            }
+            Question::Count => members(&counting::counters(&task, &[], smaller())),
+            Question::Sample => members(&counting::samplers(&task, 1, 0, smaller())),
+            Question::Possible => {
+                let witnesses = Witnesses::new(&task.model);
+                members(&counting::backbone_finders(&task, &witnesses, smaller()))
+            }
+            Question::Best => members(&ByTheTable.helpers(&context, &root, &OnceLock::new(), 0)),
+        };
+        for &method in MethodId::ALL {
+            let Cell::Joins(rule) = cell(method, question) else { continue };
+            let situation = Situation { task: &task, root: Some(&root) };
+            assert!(rule(&situation).is_some(), "{method:?} is turned away from {question:?}");
+            assert!(built.contains(&method), "{method:?} is forgotten in {question:?}");
+        }
+    }
+}
+
+#[test]
+fn a_method_works_only_inside_one_that_runs_and_stays_out_only_for_a_reason() {
+    for question in QUESTIONS {
+        for &method in MethodId::ALL {
+            match cell(method, question) {
+                Cell::Inside(host) => {
+                    let runs = matches!(cell(host, question), Cell::Leads | Cell::Joins(_));
+                    assert!(runs, "{method:?} has no host in {question:?}");
+                }
+                Cell::Out(reason) => assert!(!reason.is_empty()),
+                Cell::Leads | Cell::Joins(_) => {}
+            }
+        }
+    }
+}
