@@ -1,59 +1,73 @@
 //! Aspiration search: aims high, and then lower.
 //!
-//! The higher the target, the more the bound prunes. So each *round* looks only for solutions close
-//! under the ceiling, and if it finds too few, the ceiling comes down. Steps are sized so that each
+//! The higher the aim, the more the bound prunes. So each round looks only for solutions close
+//! under the ceiling, and if it finds too few, the ceiling comes down. Drops are sized so that each
 //! round costs a few times the one before, which makes all the failed ones cheap together.
 
-use crate::relax::{Root, clamp, ln};
+use crate::relax::{RootBound, clamp, ln};
 
-/// In grains.
-const FIRST_STEP: f32 = 0.25;
-/// Each round is meant to take so many times the work of the one before.
-const GROWTH: f32 = 3.5;
+/// How far the first round aims under the ceiling, in grains.
+const FIRST_DROP: f32 = 0.25;
+/// A search that resumes drops by this part of the way that its ceiling has already come down.
+const RESUMED_DROP: f32 = 0.25;
+/// Each round is meant to take this many times the work of the one before.
+const WANTED_GROWTH: f32 = 3.5;
+/// A round that took no more work than the one before counts as having grown by this factor.
+const LEAST_GROWTH: f32 = 1.01;
+/// The limits of the factor by which one drop differs from the one before.
+const LEAST_CHANGE: f32 = 0.6;
+const MOST_CHANGE: f32 = 2.0;
+/// A round goes right down to the bar if that lies within this many drops. Had it ended just above
+/// the bar, the next round would do it all over again.
+const DROPS_TO_BAR: f32 = 1.5;
+/// This many spreads under the root's bound nothing is pruned, so one last round does the rest.
+const SPREADS_WITHOUT_PRUNING: f32 = 16.0;
 
 pub(super) struct Aspiration {
-    /// In gain.
-    step: f32,
+    root: RootBound,
+    /// How far the next round aims under the ceiling, in gain.
+    drop: f32,
     last_work: Option<u64>,
 }
 
 impl Aspiration {
-    /// A search that resumes has already come some way down from the root's bound.
-    pub(super) fn new(root: &Root, ceiling: i64) -> Self {
-        let step = (descent(root, ceiling) / 4.0).max(FIRST_STEP * root.grain);
-        Self { step: step.max(root.gains.one()), last_work: None }
+    pub(super) fn new(root: RootBound, ceiling: i64) -> Self {
+        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(FIRST_DROP * root.grain);
+        Self { root, drop: drop.max(root.scale.one as f32), last_work: None }
     }
 
     /// The least score that the next round looks for. None below `bar` is wanted.
-    pub(super) fn aim(&self, root: &Root, ceiling: i64, bar: i64) -> i64 {
-        // So far down the bound prunes nothing, and more rounds would only repeat each other.
-        if descent(root, ceiling) > 16.0 * root.spread
-            || root.gains.needed_for(ceiling) <= root.gains.floor
-        {
+    pub(super) fn aim(&self, ceiling: i64, bar: i64) -> i64 {
+        let root = &self.root;
+        let is_far_down = depth(root, ceiling) > SPREADS_WITHOUT_PRUNING * root.spread;
+        if is_far_down || root.scale.needed_for(ceiling) <= root.scale.floor {
             return i64::MIN;
         }
-        let lowered = |step: f32| {
-            let whole_steps = (step / root.gains.one()) as i128 * root.gains.one() as i128;
-            let gain = root.gains.needed_for(ceiling).saturating_sub(whole_steps);
-            root.gains.best_score(gain).saturating_add(1).min(ceiling)
-        };
-        // A round that ended just above the bar would be done all over again.
-        match lowered(1.5 * self.step) <= bar {
-            true => bar.min(ceiling),
-            false => lowered(self.step),
+        if self.aim_under(ceiling, DROPS_TO_BAR * self.drop) <= bar {
+            return bar.min(ceiling);
         }
+        self.aim_under(ceiling, self.drop)
     }
 
-    /// Sizes the next step by the work of the round just ended, taking it to grow exponentially.
-    pub(super) fn learn(&mut self, root: &Root, work: u64) {
-        let growth = self.last_work.replace(work).map_or(1.0, |last| work as f32 / last as f32);
-        let change = ln(GROWTH) / ln(growth.max(1.01));
-        self.step *= clamp(change, 0.6, 2.0);
-        self.step = self.step.max(root.gains.one());
+    /// The aim of a round that lowers the ceiling by `drop`, rounded down to whole steps.
+    fn aim_under(&self, ceiling: i64, drop: f32) -> i64 {
+        let scale = &self.root.scale;
+        let whole_steps = (drop / scale.one as f32) as i128;
+        let gain = scale.needed_for(ceiling).saturating_sub(whole_steps * scale.one);
+        scale.best_score(gain).saturating_add(1).min(ceiling)
+    }
+
+    /// Sizes the next drop by the work of the round just ended, taking that to grow exponentially.
+    pub(super) fn learn(&mut self, work: u64) {
+        let growth = self.last_work.map_or(1.0, |last| work as f32 / last as f32);
+        self.last_work = Some(work);
+        let change = ln(WANTED_GROWTH) / ln(growth.max(LEAST_GROWTH));
+        self.drop *= clamp(change, LEAST_CHANGE, MOST_CHANGE);
+        self.drop = self.drop.max(self.root.scale.one as f32);
     }
 }
 
 /// How far the gain of a score lies under the root's bound.
-fn descent(root: &Root, score: i64) -> f32 {
-    (root.bound - root.gains.needed_for(score)) as f32
+fn depth(root: &RootBound, score: i64) -> f32 {
+    (root.bound - root.scale.needed_for(score)) as f32
 }

@@ -1,315 +1,306 @@
-//! Finds the best solutions and proves them so, in rounds of bounded search.
+//! The branch-and-bound wrapper: finds the best solutions and proves them so, in rounds.
+//!
+//! Three scores steer it. No solution that is still missing scores more than the *ceiling*. None
+//! under the *bar* is wanted, since the incumbents are better. Each *round* picks an *aim* between
+//! the two, and walks a tree that leaves out whatever cannot reach the aim. When the round ends,
+//! every solution that reaches its aim is known, so the ceiling comes down below the aim. The proof
+//! is complete when the ceiling is under the bar.
+//!
+//! The rounds are the same under every [`Bound`]. [`stages`](super::stages) says which one is used.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use super::aspiration::Aspiration;
-use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
-use super::enumeration::list_alone;
-use super::handover::solve_program;
 use super::state::{OptimizeState, Round};
-use super::tree::Bounded;
-use crate::engine::{Engine, Matrix, Tree};
-use crate::relax::{Root, RootProgram, least_total};
+use super::tree::BoundedTree;
+use crate::engine::Engine;
+use crate::relax::RootBound;
 use crate::search::{
     self, Explored, Frontier, MethodId, Next, Portfolio, Stop, Ticker, Visitor, WATCH_INTERVAL,
     Worker, explore,
 };
 
-/// Returns why it stopped, if a limit did that.
-pub(super) fn prove(
-    context: &Context,
+/// A way to bound the nodes of a tree, with its root already priced.
+pub(super) trait Bound: Sync {
+    type Tree<'a>: BoundedTree
+    where
+        Self: 'a;
+
+    /// The names of the rounds in the statistics.
+    fn method(&self) -> MethodId;
+    fn engine(&self) -> Engine;
+
+    fn at_root(&self) -> RootBound;
+
+    /// A tree for one more thread.
+    fn tree(&self) -> Self::Tree<'_>;
+
+    /// The methods that take turns with the rounds on one thread. Threads count from 0.
+    fn helpers(&self, thread: u64) -> Portfolio<'_, ()>;
+
+    /// Whether another bound should take over, now that one tree has done `work`.
+    fn yields(&self, ceiling: i64, work: u64) -> bool;
+}
+
+/// Why the rounds under one bound have ended.
+pub(super) enum Ending {
+    /// The state is finished, or a limit or the watcher has ended the search.
+    Over(Option<Stop>),
+    /// Another bound is to go on from the state.
+    HandOver,
+}
+
+/// Runs rounds under `bound`, from where `state` stands. `tree` is the one for this thread.
+pub(super) fn run_rounds<'a, B: Bound>(
+    context: &'a Context<'a>,
+    bound: &'a B,
+    tree: B::Tree<'a>,
     state: &mut OptimizeState,
     watcher: &mut Watcher,
-) -> Option<Stop> {
-    let (mut matrix, mut root) = match set_out(context, state) {
-        Ok(Some(start)) => start,
-        Ok(None) => {
-            context.finish(MethodId::BranchAndBound, Engine::Links);
-            state.finish();
-            return None;
-        }
-        Err(stop) => return Some(stop),
+) -> Ending {
+    state.lower_ceiling(context.objective, bound.at_root().ceiling());
+    let rounds = Rounds {
+        context,
+        bound,
+        hands_over: AtomicBool::new(false),
+        threads_hired: AtomicU64::new(0),
+        slices: AtomicU64::new(0),
+        round_work: AtomicU64::new(0),
     };
-    loop {
-        state.lower_ceiling(context.objective, root.ceiling());
-        let proof = Proof {
-            context,
-            root: &root,
-            program: OnceLock::new(),
-            hands_over: AtomicBool::new(false),
-            pseudocosts: Pseudocosts::new(context.model),
-            hired: AtomicU64::new(0),
-            slices: AtomicU64::new(0),
-            round_work: AtomicU64::new(0),
-        };
-        let stop = proof.run(matrix, state, watcher);
-        let goes_on = proof.hands_over.into_inner() && stop.is_none() && !state.is_finished();
-        let Some(program) = proof.program.into_inner().filter(|_| goes_on) else { return stop };
-        matrix = context.matrix_at(&root);
-        root.adopt(program, &matrix);
-        // The round under way aimed by the old bound.
+    let stop = rounds.run(tree, state, watcher);
+    if rounds.hands_over.into_inner() && stop.is_none() && !state.is_finished() {
+        // The round under way took its aim from this bound.
         state.round = None;
+        return Ending::HandOver;
     }
+    Ending::Over(stop)
 }
 
-/// Whether a first run ends before its first node, because setting out takes long and it is
-/// stopped. Any other run does some work, so that even the shortest runs end in an answer.
-fn stops_early(context: &Context, state: &mut OptimizeState) -> Result<(), Stop> {
-    const LARGE: usize = 200_000;
-    let Context { model, objective, settings, .. } = *context;
-    let may_stop = state.limit.is_none() && model.entry_count() > LARGE;
-    let Some(stop) = may_stop.then(|| settings.limits.reached()).flatten() else { return Ok(()) };
-    let base = i128::from(objective.score(0));
-    let most =
-        base - least_total(model, |option| base - i128::from(objective.score(model.cost(option))));
-    state.lower_ceiling(objective, most.try_into().unwrap_or(i64::MAX));
-    Err(stop)
-}
-
-/// The root with its first prices, unless the search is over without them.
-fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matrix, Root)>, Stop> {
-    let Context { settings, strategy, .. } = *context;
-    let scope = Frontier::common_scope(&state.left);
-    let task = context.task.within(scope.clone());
-    if settings.switches.is_on(MethodId::Enumeration) {
-        if !settings.switches.is_on(MethodId::BranchAndBound) {
-            list_alone(context, task.without_memo())?;
-        } else if state.limit.is_none() {
-            strategy.first_try(context, &task);
-        }
-    }
-    if context.finisher.get().is_some() {
-        return Ok(None);
-    }
-    stops_early(context, state)?;
-    let Some((matrix, mut root)) = context.root(scope) else { return Ok(None) };
-    context.rows().set_engine(Engine::Links);
-    stops_early(context, state)?;
-    if strategy.starts_with_simplex(&task) {
-        let work = solve_program(&mut root, &matrix, settings);
-        context.rows().add(MethodId::Simplex, work, 0);
-    }
-    if root.simplex.is_none() {
-        root.cool(&matrix, &settings.limits);
-        context.rows().add(MethodId::BranchAndBound, root.work, 1);
-    }
-    stops_early(context, state)
-        .inspect_err(|_| state.lower_ceiling(context.objective, root.ceiling()))?;
-    Ok(Some((matrix, root)))
-}
-
-struct Proof<'a> {
+/// What the threads of the rounds share.
+struct Rounds<'a, B> {
     context: &'a Context<'a>,
-    root: &'a Root,
-    /// The linear program, once a helper has solved it, and whether it is to take over.
-    program: OnceLock<RootProgram>,
+    bound: &'a B,
     hands_over: AtomicBool,
-    pseudocosts: Arc<Pseudocosts>,
-    hired: AtomicU64,
+    threads_hired: AtomicU64,
     slices: AtomicU64,
     /// The work of all threads in this round.
     round_work: AtomicU64,
 }
 
-impl Proof<'_> {
+/// The scores that a round looks for.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    aim: i64,
+    ceiling: i64,
+}
+
+type RoundWorker<'r, 'a, B> = Worker<<B as Bound>::Tree<'a>, RoundVisitor<'r, 'a, B>>;
+
+impl<'a, B: Bound> Rounds<'a, B> {
+    /// Returns why it stopped, if a limit did that.
     fn run(
         &self,
-        matrix: Matrix,
+        tree: B::Tree<'a>,
         state: &mut OptimizeState,
         watcher: &mut Watcher,
     ) -> Option<Stop> {
-        let Context { objective, settings, .. } = *self.context;
-        let mut lead = self.worker(matrix);
-        let mut aspiration = Aspiration::new(self.root, state.ceiling(objective));
-        let (mut nodes, mut ticker) = (0, Ticker::every(WATCH_INTERVAL));
-        while !self.settles(state) {
+        let context = self.context;
+        let mut lead = self.worker(tree);
+        let mut aspiration =
+            Aspiration::new(self.bound.at_root(), state.ceiling(context.objective));
+        let mut ticker = Ticker::every(WATCH_INTERVAL);
+        let mut has_searched = false;
+        while !self.finish_if_proved(state) {
             // Each run does some work, so that even the shortest runs end in an answer.
-            if nodes > 0 {
-                let stop = settings.limits.reached();
-                let mut show = || watcher.show(self.context, || state.clone());
-                if stop.is_some() || (ticker.is_due() && show().is_break()) {
-                    return stop;
+            if has_searched {
+                if let Some(stop) = context.settings.limits.reached() {
+                    return Some(stop);
+                }
+                if ticker.is_due() && watcher.show(context, || state.clone()).is_break() {
+                    return None;
                 }
             }
-            let ceiling = state.ceiling(objective);
-            let (aim, work) = match state.round.take() {
-                Some(round) => (objective.score(round.aim), round.left),
-                None => (
-                    aspiration.aim(self.root, ceiling, self.context.incumbents.bar()),
-                    state.left.clone(),
-                ),
-            };
-            let explored = self.round(&mut lead, Span { aim, ceiling }, work, &mut |left| {
-                watcher.show(self.context, || {
+
+            let (window, work) = self.next_round(state, &aspiration);
+            let mut show = |left| {
+                watcher.show(context, || {
                     let mut now = state.clone();
-                    self.record(&mut now, aim, left);
+                    self.record(&mut now, window.aim, left);
                     now
                 })
-            });
-            nodes += explored.nodes;
-            self.context.rows().add(self.method(), 0, explored.nodes);
-            aspiration.learn(self.root, self.round_work.swap(0, Relaxed));
-            let is_cut_short = !explored.left.is_empty();
-            self.record(state, aim, explored.left);
-            if (is_cut_short || self.hands_over.load(Relaxed)) && !self.settles(state) {
+            };
+            let explored = self.walk_round(&mut lead, window, work, &mut show);
+            has_searched |= explored.nodes > 0;
+            context.rows().add(self.bound.method(), 0, explored.nodes);
+            aspiration.learn(self.round_work.swap(0, Relaxed));
+
+            let is_cut_short = !explored.left.is_empty() || self.hands_over.load(Relaxed);
+            self.record(state, window.aim, explored.left);
+            if is_cut_short && !self.finish_if_proved(state) {
                 return explored.stop;
             }
         }
         None
     }
 
-    fn worker(&self, matrix: Matrix) -> Worker<Bounded<'_>, RoundVisitor<'_>> {
-        let Self { context, root, .. } = *self;
-        let thread = self.hired.fetch_add(1, Relaxed);
-        let helpers = context.strategy.helpers(context, root, &self.program, thread);
-        let pseudocosts = Arc::clone(&self.pseudocosts);
-        let subsolves = context.strategy.subsolves(context.settings);
-        Worker::new(
-            Bounded::new(root, matrix, pseudocosts, subsolves),
-            RoundVisitor { proof: self, span: Span::default(), work: 0, subsolve_work: 0, helpers },
-        )
+    /// The round that the state has under way, or else a new one over all that is left.
+    fn next_round(
+        &self,
+        state: &mut OptimizeState,
+        aspiration: &Aspiration,
+    ) -> (Window, Vec<Frontier>) {
+        let Context { objective, incumbents, .. } = self.context;
+        let ceiling = state.ceiling(*objective);
+        if let Some(round) = state.round.take() {
+            return (Window { aim: objective.score(round.aim), ceiling }, round.left);
+        }
+        let aim = aspiration.aim(ceiling, incumbents.bar());
+        (Window { aim, ceiling }, state.left.clone())
     }
 
-    fn round<'a>(
-        &'a self,
-        lead: &mut Worker<Bounded<'a>, RoundVisitor<'a>>,
-        span: Span,
+    fn worker(&self, tree: B::Tree<'a>) -> RoundWorker<'_, 'a, B> {
+        let thread = self.threads_hired.fetch_add(1, Relaxed);
+        let visitor = RoundVisitor {
+            rounds: self,
+            window: Window::default(),
+            work: 0,
+            subsolve_work: 0,
+            helpers: self.bound.helpers(thread),
+        };
+        Worker::new(tree, visitor)
+    }
+
+    /// Walks `work` on all threads. Now and then `show` is given what is left of it.
+    fn walk_round<'r>(
+        &'r self,
+        lead: &mut RoundWorker<'r, 'a, B>,
+        window: Window,
         work: Vec<Frontier>,
-        watch: &mut dyn FnMut(Vec<Frontier>) -> ControlFlow<()>,
+        show: &mut dyn FnMut(Vec<Frontier>) -> ControlFlow<()>,
     ) -> Explored {
-        let Context { model, settings, .. } = *self.context;
-        let enter_round = |Worker { walk, visitor }: &mut Worker<Bounded, RoundVisitor>| {
-            visitor.span = span;
-            visitor.aim(&mut walk.tree);
+        let enter_round = |worker: &mut RoundWorker<'r, 'a, B>| {
+            worker.visitor.window = window;
+            worker.walk.tree.aim_at(worker.visitor.aim());
         };
         let hire = || {
-            let mut helper = self.worker(Matrix::new(model, settings.seed));
-            enter_round(&mut helper);
-            helper
+            let mut worker = self.worker(self.bound.tree());
+            enter_round(&mut worker);
+            worker
         };
         enter_round(lead);
-        explore(
-            settings,
-            work,
-            lead,
-            &hire,
-            search::Watcher { snapshot: &mut |left| left, show: watch },
-        )
+        let watcher = search::Watcher { snapshot: &mut |left| left, show };
+        explore(self.context.settings, work, lead, &hire, watcher)
     }
 
-    /// Writes down what a round has left.
+    /// Writes into the state what a round with this aim has `left`.
     fn record(&self, state: &mut OptimizeState, aim: i64, left: Vec<Frontier>) {
         let Context { objective, incumbents, .. } = self.context;
-        // The last round: no solution under its aim is wanted.
-        if aim <= incumbents.bar() {
+        let is_last_round = aim <= incumbents.bar();
+        if is_last_round {
             state.left = left;
         } else if left.is_empty() {
             state.lower_ceiling(*objective, aim - 1);
         } else {
-            let aim = objective.cost(aim);
-            state.round = Some(Round { aim, left });
+            state.round = Some(Round { aim: objective.cost(aim), left });
         }
     }
 
-    /// Finishes the state if nothing is missing from it.
-    fn settles(&self, state: &mut OptimizeState) -> bool {
-        let is_over = state.is_finished() || self.is_over(state.ceiling(self.context.objective));
-        if is_over {
-            self.context.finish(self.method(), Engine::Links);
+    /// Finishes the state if no wanted solution can be missing, and says whether it did.
+    fn finish_if_proved(&self, state: &mut OptimizeState) -> bool {
+        let ceiling = state.ceiling(self.context.objective);
+        let is_proved = state.is_finished() || self.is_proved(ceiling);
+        if is_proved {
+            self.context.finish(self.bound.method(), self.bound.engine());
             state.finish();
         }
-        is_over
+        is_proved
     }
 
-    fn method(&self) -> MethodId {
-        if self.root.simplex.is_some() { MethodId::Simplex } else { MethodId::BranchAndBound }
-    }
-
-    fn is_over(&self, ceiling: i64) -> bool {
+    /// Whether a helper has finished the search, or the ceiling is under the bar.
+    fn is_proved(&self, ceiling: i64) -> bool {
         self.context.finisher.get().is_some() || self.context.incumbents.is_closed_to(ceiling)
     }
 }
 
-/// The scores that a round looks for.
-#[derive(Clone, Copy, Default)]
-struct Span {
-    aim: i64,
-    ceiling: i64,
-}
-
-/// One thread's part in a round: it keeps the tree's target up with the best scores of all threads.
-struct RoundVisitor<'a> {
-    proof: &'a Proof<'a>,
-    span: Span,
+/// One thread's part in the rounds. It hands in the solutions of its tree, keeps the tree's aim up
+/// with the best scores of all threads, and gives the helpers their turns.
+struct RoundVisitor<'r, 'a, B: Bound> {
+    rounds: &'r Rounds<'a, B>,
+    window: Window,
     /// The tree's work after the last slice, and the part of it that subsolves took.
     work: u64,
     subsolve_work: u64,
     helpers: Portfolio<'a, ()>,
 }
 
-impl RoundVisitor<'_> {
-    fn aim(&self, tree: &mut Bounded) {
-        tree.aim_at(self.span.aim.max(self.proof.context.incumbents.bar()));
+impl<B: Bound> RoundVisitor<'_, '_, B> {
+    /// The least score that is of interest now.
+    fn aim(&self) -> i64 {
+        self.window.aim.max(self.rounds.context.incumbents.bar())
     }
 
-    fn goes_on(&self) -> ControlFlow<()> {
-        match self.proof.is_over(self.span.ceiling) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+    /// Offers a solution to the incumbents, and returns the aim from now on.
+    fn hand_in(&self, chosen: &[u32]) -> i64 {
+        let Context { model, incumbents, .. } = self.rounds.context;
+        incumbents.consider(model, chosen);
+        self.aim()
+    }
+
+    fn break_if_proved(&self) -> ControlFlow<()> {
+        if self.rounds.is_proved(self.window.ceiling) {
+            return ControlFlow::Break(());
         }
+        ControlFlow::Continue(())
     }
 }
 
-impl<'a> Visitor<Bounded<'a>> for RoundVisitor<'a> {
-    fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
-        let Context { model, incumbents, .. } = self.proof.context;
-        incumbents.consider(model, tree.chosen());
-        self.aim(tree);
-        self.goes_on()
+impl<B: Bound, T: BoundedTree> Visitor<T> for RoundVisitor<'_, '_, B> {
+    fn solved(&mut self, tree: &mut T) -> ControlFlow<()> {
+        let aim = self.hand_in(tree.chosen());
+        tree.aim_at(aim);
+        self.break_if_proved()
     }
 
-    fn enter(&mut self, tree: &mut Bounded, _tried: &[u32]) -> bool {
-        let Context { model, incumbents, .. } = self.proof.context;
-        !tree.subsolve(|chosen| {
-            incumbents.consider(model, chosen);
-            self.span.aim.max(incumbents.bar())
-        })
+    fn enter(&mut self, tree: &mut T, _tried: &[u32]) -> bool {
+        let is_finished = tree.subsolve(|chosen| self.hand_in(chosen));
+        !is_finished
     }
 
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
-        if self.proof.slices.fetch_add(1, Relaxed) >= self.proof.context.slice_limit {
+        let slices = self.rounds.slices.fetch_add(1, Relaxed);
+        if slices >= self.rounds.context.slice_limit {
             return ControlFlow::Break(());
         }
-        self.goes_on()
+        self.break_if_proved()
     }
 
-    fn between_slices(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
-        self.proof.round_work.fetch_add(tree.work() - self.work, Relaxed);
-        (self.work, self.subsolve_work) = (tree.work(), tree.subsolve_work());
-        self.goes_on()?;
-        if self.helpers.catch_up(tree.work()) == Next::Exhausted {
+    fn between_slices(&mut self, tree: &mut T) -> ControlFlow<()> {
+        let rounds = self.rounds;
+        rounds.round_work.fetch_add(tree.work() - self.work, Relaxed);
+        self.work = tree.work();
+        self.subsolve_work = tree.subsolve_work();
+        self.break_if_proved()?;
+
+        if self.helpers.catch_up(self.work) == Next::Exhausted {
             let stats = self.helpers.stats();
-            self.proof.context.finish(stats.finisher().expect("one finished"), stats.engine());
+            rounds.context.finish(stats.finisher().expect("a helper finished"), stats.engine());
         }
-        let Proof { context, root, program, hands_over, .. } = self.proof;
-        let is_better =
-            |program| context.strategy.hands_over(root, program, self.span.ceiling, tree.work());
-        if program.get().is_some_and(is_better) {
-            hands_over.store(true, Relaxed);
+        if rounds.bound.yields(self.window.ceiling, self.work) {
+            rounds.hands_over.store(true, Relaxed);
             return ControlFlow::Break(());
         }
-        self.aim(tree);
-        self.goes_on()
+        tree.aim_at(self.aim());
+        self.break_if_proved()
     }
 }
 
-impl Drop for RoundVisitor<'_> {
+/// A thread's work goes into the statistics when it leaves.
+impl<B: Bound> Drop for RoundVisitor<'_, '_, B> {
     fn drop(&mut self) {
-        let mut rows = self.proof.context.rows();
-        rows.add(self.proof.method(), self.work - self.subsolve_work, 0);
+        let mut rows = self.rounds.context.rows();
+        rows.add(self.rounds.bound.method(), self.work - self.subsolve_work, 0);
         rows.add(MethodId::Subsolve, self.subsolve_work, 0);
         rows.add_rows(&self.helpers.stats());
     }

@@ -7,100 +7,141 @@ use crate::engine::Matrix;
 use crate::problem::Model;
 use crate::relax::PricedOption;
 
-/// Without prices, only so many items and options are looked at, which keeps a deep search linear.
+/// Without prices, only this many items and options are looked at, which keeps a deep search linear.
 const GLANCE: usize = 64;
-/// In grains. One lucky branch must not decide all later ones.
+/// A fall counts as this many grains at most, so that one lucky branch does not decide all later ones.
 const MAX_FALL: f32 = 2.0;
 /// The fall in a branch that moves less than this is mostly chance.
-pub(super) const LEAST_MOVE: f32 = 0.05;
+const LEAST_MOVE: f32 = 0.05;
+/// The fall that is expected before any has been seen, in grains.
 const FIRST_GUESS: f32 = 0.05;
+/// In an option's expected fall, the mean of all options counts as this many falls of its own.
+const TRUST_IN_OTHERS: f32 = 0.1;
 
 /// One of the two branches on an option.
 #[derive(Clone, Copy)]
 pub(super) struct Decision {
     pub option: u32,
-    /// The option's share in the fractional solution, or zero if the node had none.
-    pub weight: f32,
+    /// The option's value in the fractional solution, or zero if the node had none.
+    pub value: f32,
     pub takes: bool,
 }
 
 impl Decision {
-    /// How much of the fractional solution the branch moves.
-    pub(super) fn moved(self) -> f32 {
-        if self.takes { 1.0 - self.weight } else { self.weight }
+    /// The first branch on an option with this value.
+    pub(super) fn take(option: u32, value: f32) -> Self {
+        Self { option, value, takes: true }
+    }
+
+    /// The first branch on an option that no fractional solution suggested.
+    pub(super) fn blind(option: u32) -> Self {
+        Self::take(option, 0.0)
+    }
+
+    /// How far the branch moves the option's value.
+    fn moved(self) -> f32 {
+        if self.takes { 1.0 - self.value } else { self.value }
+    }
+
+    /// Whether the fall of the bound in this branch says anything about the option.
+    pub(super) fn is_telling(self) -> bool {
+        self.value > 0.0 && self.moved() >= LEAST_MOVE
     }
 }
 
-/// How far the bound has fallen in the branches so far, for each unit of weight that they moved.
+/// How far the bound has fallen in the branches so far, for each unit of value that they moved.
 ///
 /// Threads share it without a lock. An update that is lost only makes it a slightly worse guide.
 pub(super) struct Pseudocosts {
-    /// Without the option, and with it.
-    of_option: Vec<[Falls; 2]>,
-    overall: [Falls; 2],
+    of_option: Vec<BothBranches>,
+    overall: BothBranches,
 }
 
-/// A sum and a count, as the bits of two floats.
 #[derive(Default)]
-struct Falls([AtomicU32; 2]);
+struct BothBranches {
+    hiding: Falls,
+    taking: Falls,
+}
+
+impl BothBranches {
+    fn of(&self, decision: Decision) -> &Falls {
+        if decision.takes { &self.taking } else { &self.hiding }
+    }
+}
+
+/// The sum and the count of some falls, as the bits of two floats.
+#[derive(Default)]
+struct Falls {
+    sum: AtomicU32,
+    count: AtomicU32,
+}
 
 impl Falls {
-    #[inline]
-    fn get(&self) -> [f32; 2] {
-        self.0.each_ref().map(|bits| f32::from_bits(bits.load(Relaxed)))
+    fn sum(&self) -> f32 {
+        f32::from_bits(self.sum.load(Relaxed))
+    }
+
+    fn count(&self) -> f32 {
+        f32::from_bits(self.count.load(Relaxed))
+    }
+
+    fn mean(&self) -> f32 {
+        self.sum() / self.count()
     }
 
     fn add(&self, fall: f32) {
-        let [sum, count] = self.get();
-        self.0[0].store((sum + fall).to_bits(), Relaxed);
-        self.0[1].store((count + 1.0).to_bits(), Relaxed);
+        self.sum.store((self.sum() + fall).to_bits(), Relaxed);
+        self.count.store((self.count() + 1.0).to_bits(), Relaxed);
     }
 }
 
 impl Pseudocosts {
     pub(super) fn new(model: &Model) -> Arc<Self> {
-        let overall: [Falls; 2] = Default::default();
-        overall.iter().for_each(|falls| falls.add(FIRST_GUESS));
-        Arc::new(Self { of_option: model.options().map(|_| Default::default()).collect(), overall })
+        let overall = BothBranches::default();
+        overall.hiding.add(FIRST_GUESS);
+        overall.taking.add(FIRST_GUESS);
+        let of_option = model.options().map(|_| BothBranches::default()).collect();
+        Arc::new(Self { of_option, overall })
     }
 
-    /// `fall` is in grains.
+    /// Notes that the bound fell by `fall` grains in a branch.
     pub(super) fn record(&self, decision: Decision, fall: f32) {
-        let side = usize::from(decision.takes);
-        for falls in [&self.of_option[decision.option as usize], &self.overall] {
-            falls[side].add(fall.clamp(0.0, MAX_FALL) / decision.moved().max(LEAST_MOVE));
-        }
+        let per_unit = fall.clamp(0.0, MAX_FALL) / decision.moved().max(LEAST_MOVE);
+        self.of_option[decision.option as usize].of(decision).add(per_unit);
+        self.overall.of(decision).add(per_unit);
     }
 
     /// Whether both branches on the option have been seen.
     pub(super) fn knows(&self, option: u32) -> bool {
-        self.of_option[option as usize].iter().all(|falls| falls.get()[1] > 0.0)
+        let own = &self.of_option[option as usize];
+        own.hiding.count() > 0.0 && own.taking.count() > 0.0
     }
 
-    /// Without the option, and with it.
-    pub(super) fn expected_falls(&self, Decision { option, weight, .. }: Decision) -> [f32; 2] {
-        const TRUST_IN_OTHERS: f32 = 0.1;
-        [0, 1].map(|side| {
-            let ([sum, count], all) =
-                (self.of_option[option as usize][side].get(), self.overall[side].get());
-            let per_unit = (sum + TRUST_IN_OTHERS * all[0] / all[1]) / (count + TRUST_IN_OTHERS);
-            per_unit * [weight, 1.0 - weight][side]
-        })
+    /// How far the bound is expected to fall in a branch, in grains.
+    pub(super) fn expected_fall(&self, decision: Decision) -> f32 {
+        let own = self.of_option[decision.option as usize].of(decision);
+        let all = self.overall.of(decision);
+        let sum = own.sum() + TRUST_IN_OTHERS * all.sum() / all.count();
+        sum / (own.count() + TRUST_IN_OTHERS) * decision.moved()
     }
 
-    /// The option whose two branches promise the greatest product of falls. Heavy options are
+    /// The option whose two branches promise the greatest product of falls. Options of high value are
     /// favoured, since the search takes them first and so meets good solutions sooner.
     pub(super) fn best(&self, priced: impl Iterator<Item = PricedOption>) -> Option<Decision> {
-        let usual = self.overall.each_ref().map(Falls::get).map(|[sum, count]| sum / count);
-        let (mut best, mut best_promise) = (None, 0.0);
-        for PricedOption { option, weight, .. } in priced {
-            let [without, with] = self.of_option[option as usize].each_ref().map(Falls::get);
-            let sums = (without[0] + usual[0]) * (with[0] + usual[1]);
-            let promise = weight * weight * (1.0 - weight) * sums;
-            let counts = (without[1] + 1.0) * (with[1] + 1.0);
+        let usual_hiding = self.overall.hiding.mean();
+        let usual_taking = self.overall.taking.mean();
+        let mut best = None;
+        let mut best_promise = 0.0;
+        for PricedOption { option, weight: value, .. } in priced {
+            // The usual fall counts as one more of the option's own.
+            let BothBranches { hiding, taking } = &self.of_option[option as usize];
+            let sums = (hiding.sum() + usual_hiding) * (taking.sum() + usual_taking);
+            let counts = (hiding.count() + 1.0) * (taking.count() + 1.0);
+            let promise = value * value * (1.0 - value) * sums;
+            // Only a new best pays for the division.
             if promise > best_promise * counts {
                 best_promise = promise / counts;
-                best = Some(Decision { option, weight, takes: true });
+                best = Some(Decision::take(option, value));
             }
         }
         best

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::branching::Pseudocosts;
 use super::rooted_walk::RootedWalk;
-use super::tree::Bounded;
+use super::tree::{Bounded, BoundedTree};
 use crate::engine::{Engine, Matrix, Tree};
 use crate::problem::{Model, Solution};
 use crate::relax::{Root, Sifting};

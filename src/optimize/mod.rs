@@ -8,7 +8,7 @@
 //! | what is left to the plan | [`strategy`] |
 //! | the search with no bound | [`exhaustive`] |
 //! | the search with one | [`branch_and_bound`], which walks the [`tree`] in rounds |
-//! | how a node is bounded, and when that changes | [`bounding`], [`handover`] |
+//! | how a node is bounded, and when that changes | [`bounding`], [`stages`], [`handover`] |
 //! | what each round aims at, and how it branches | [`aspiration`], [`branching`] |
 //! | what stands in where the bound is weak | [`subsolve`], [`enumeration`] |
 //! | every solution of the best score | [`ties`] |
@@ -29,6 +29,7 @@ mod incumbents;
 mod objective;
 mod rooted_walk;
 mod split;
+mod stages;
 mod state;
 mod strategy;
 mod subsolve;
@@ -69,7 +70,7 @@ pub(crate) fn optimize(
     let stop = if objective.exhaustive {
         exhaustive::visit_all(&context, state, &mut watcher)
     } else {
-        branch_and_bound::prove(&context, state, &mut watcher)
+        stages::prove(&context, state, &mut watcher)
     };
     let stats = context.stats(state.is_finished());
     state.best = incumbents.into_solutions();

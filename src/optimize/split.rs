@@ -6,19 +6,22 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::branch_and_bound::prove;
 use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
 use super::incumbents::Incumbents;
 use super::objective::Objective;
+use super::stages::prove;
 use super::state::OptimizeState;
 use super::strategy::Strategy;
-use super::tree::Bounded;
+use super::tree::{Bounded, BoundedTree};
 use crate::engine::Tree;
 use crate::search::{self, Frontier, Task, Visitor, Walk};
 
-/// About a second.
+/// The length of the short search: about a second.
 const HEAD_START_SLICES: u64 = 2000;
+/// Where nearly every cut has a dead half, there may be no end of them. So there are at most this
+/// many for each piece that is wanted.
+const CUTS_PER_PIECE: usize = 8;
 
 /// Returns about `wanted` pieces, which hold every solution that `state` may still miss.
 pub(crate) fn split(
@@ -50,10 +53,11 @@ fn head_start(context: &Context, state: &mut OptimizeState) {
     let mut ahead = state.clone();
     let mut unwatched = |_| ControlFlow::Continue(());
     prove(context, &mut ahead, &mut Watcher::new(&mut unwatched));
-    let last_place = context.incumbents.bar().checked_sub(1);
-    match last_place {
-        Some(score) if ahead.is_finished() => state.lower_ceiling(context.objective, score),
-        _ => state.limit = ahead.limit.or(state.limit),
+    let bar = context.incumbents.bar();
+    if ahead.is_finished() && bar > i64::MIN {
+        state.lower_ceiling(context.objective, bar - 1);
+    } else if !ahead.is_fresh() {
+        state.limit = ahead.limit;
     }
 }
 
@@ -66,19 +70,22 @@ fn cut(context: &Context, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
     root.cool(&matrix, &settings.limits);
     let mut cutter = Cutter {
         walk: Walk::new(Bounded::new(&root, matrix, Pseudocosts::new(model), None)),
-        gauge: Gauge { context, bound: None },
+        reader: BoundReader { context, bound: None },
         pieces: BTreeMap::new(),
     };
-    work.iter().for_each(|frontier| cutter.add(frontier.clone()));
-    // Where nearly every cut has a dead half, there may be no end of them.
-    for _ in 0..wanted.saturating_mul(8) {
+    for frontier in work {
+        cutter.add(frontier.clone());
+    }
+    for _ in 0..wanted.saturating_mul(CUTS_PER_PIECE) {
         if cutter.pieces.len() >= wanted || settings.limits.reached().is_some() {
             break;
         }
         let Some((_, piece)) = cutter.pieces.pop_last() else {
             break;
         };
-        (piece.halves.into_iter()).for_each(|half| cutter.add(half));
+        for half in piece.halves {
+            cutter.add(half);
+        }
     }
     let highest_first = cutter.pieces.into_values().rev();
     highest_first.map(|piece| piece.whole).collect()
@@ -86,39 +93,44 @@ fn cut(context: &Context, work: &[Frontier], wanted: usize) -> Vec<Frontier> {
 
 struct Cutter<'a> {
     walk: Walk<Bounded<'a>>,
-    gauge: Gauge<'a>,
+    reader: BoundReader<'a>,
     /// By bound, and then by age.
-    pieces: BTreeMap<(i128, u64), Piece>,
+    pieces: BTreeMap<(i128, u64), Halvable>,
 }
 
-struct Piece {
+/// A piece of the split, and the two that it would be cut into.
+struct Halvable {
     whole: Frontier,
     halves: Vec<Frontier>,
 }
 
 impl Cutter<'_> {
-    /// Opens the node at the tip of a frontier.
+    /// Opens the node at the tip of a frontier, and keeps the frontier as a piece if it can be halved.
     fn add(&mut self, whole: Frontier) {
-        self.walk.tree.aim_at(self.gauge.context.incumbents.bar());
+        self.walk.tree.aim_at(self.reader.context.incumbents.bar());
         let rest = self.walk.start(whole.clone());
-        self.walk.run(&mut self.gauge, 0);
-        // Forks hide scopes whose bounds are not known.
-        let bound = (self.gauge.bound.take()).max(rest.as_ref().map(|_| i128::MAX));
+        self.walk.run(&mut self.reader, 0);
+        let mut bound = self.reader.bound.take();
+        if rest.is_some() {
+            // The scopes at its forks have no bounds yet.
+            bound = Some(i128::MAX);
+        }
         let halves = [rest, self.walk.give_away(), self.walk.frontier()];
         let halves = halves.into_iter().flatten().collect();
         if let Some(bound) = bound {
-            (self.pieces).insert((bound, self.walk.nodes()), Piece { whole, halves });
+            let age = self.walk.nodes();
+            self.pieces.insert((bound, age), Halvable { whole, halves });
         }
     }
 }
 
 /// Notes the bound of a node that branches.
-struct Gauge<'a> {
+struct BoundReader<'a> {
     context: &'a Context<'a>,
     bound: Option<i128>,
 }
 
-impl Visitor<Bounded<'_>> for Gauge<'_> {
+impl Visitor<Bounded<'_>> for BoundReader<'_> {
     fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
         self.context.incumbents.consider(self.context.model, tree.chosen());
         ControlFlow::Continue(())

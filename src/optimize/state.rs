@@ -46,11 +46,18 @@ impl OptimizeState {
         self.left.is_empty()
     }
 
-    pub(super) fn finish(&mut self) {
-        (self.left, self.limit, self.round) = (Vec::new(), None, None);
+    /// Whether no run has given it a ceiling yet.
+    pub(super) fn is_fresh(&self) -> bool {
+        self.limit.is_none()
     }
 
-    /// The share that is left of the search, or of its present round, for progress reports.
+    pub(super) fn finish(&mut self) {
+        self.left.clear();
+        self.limit = None;
+        self.round = None;
+    }
+
+    /// The fraction that is left of the search, or of its present round, for progress reports.
     pub(crate) fn fraction_left(&self) -> f64 {
         let left = self.round.as_ref().map_or(&self.left, |round| &round.left);
         left.iter().map(Frontier::fraction).sum()
@@ -62,7 +69,8 @@ impl OptimizeState {
         if self.is_finished() {
             return best;
         }
-        (best.into_iter().chain([self.limit?])).max_by_key(|&cost| objective.score(cost))
+        let limit = self.limit?;
+        Some(best.map_or(limit, |best| better(objective, best, limit)))
     }
 
     /// No missing solution scores more.
@@ -74,7 +82,7 @@ impl OptimizeState {
         self.limit = Some(objective.cost(score.min(self.ceiling(objective))));
     }
 
-    /// Whether all that a stored state refers to exists in a problem with so many options.
+    /// Whether all that a stored state refers to exists in a problem with `option_count` options.
     pub(crate) fn fits(&self, option_count: usize) -> bool {
         let in_round = self.round.iter().flat_map(|round| &round.left);
         (self.left.iter().chain(in_round)).all(|left| left.fits(option_count))
@@ -82,7 +90,8 @@ impl OptimizeState {
 
     /// Keeps the best of its own solutions and those of another part.
     pub(crate) fn share_best(&mut self, objective: Objective, other: &Self) {
-        let all = (std::mem::take(&mut self.best).into_iter()).chain(other.best.iter().cloned());
+        let mut all = std::mem::take(&mut self.best);
+        all.extend_from_slice(&other.best);
         self.best = Incumbents::new(objective, all).into_solutions();
     }
 
@@ -102,11 +111,17 @@ impl OptimizeState {
         self.share_best(objective, &other);
         self.visited += &other.visited;
         if self.is_finished() {
-            (self.limit, self.round) = (other.limit, other.round);
+            self.limit = other.limit;
+            self.round = other.round;
         } else if !other.is_finished() {
-            let looser = |(a, b)| std::cmp::max_by_key(a, b, |&cost| objective.score(cost));
-            (self.limit, self.round) = (self.limit.zip(other.limit).map(looser), None);
+            self.limit = self.limit.zip(other.limit).map(|(a, b)| better(objective, a, b));
+            self.round = None;
         }
         self.left.extend(other.left);
     }
+}
+
+/// The better of two costs.
+fn better(objective: Objective, one: i64, other: i64) -> i64 {
+    std::cmp::max_by_key(one, other, |&cost| objective.score(cost))
 }

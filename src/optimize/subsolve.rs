@@ -8,19 +8,22 @@ use super::bounding::Bounder;
 use crate::engine::{self, Forecast, Matrix, Subsolved};
 use crate::problem::Model;
 
-/// The chances that are passed over after a failure.
+/// A pause is a number of chances to subsolve that are passed over. A failure doubles it and adds
+/// this, up to the longest.
 const FIRST_PAUSE: f32 = 8.0;
 const LONGEST_PAUSE: f32 = 1000.0;
+/// A success multiplies the length of the next pause by this.
+const RELIEF: f32 = 0.9;
 
 /// The work that a subsolve gets.
 #[derive(Clone, Copy)]
 pub(crate) struct SubsolvePolicy {
     /// It cannot pause, so it never gets more.
     pub max_work: u64,
-    /// Short of that, it gets at least so many times the work of setting out.
+    /// Short of that, it gets at least this many times the work of setting out.
     pub least_starts: u64,
-    /// With more open items, its nodes cost more than its count of work says, and it gets only a
-    /// share of the work of a priced walk.
+    /// With more open items, its nodes cost more than its count of work says, and it gets only this
+    /// fraction of the work of a priced walk.
     pub many_items: usize,
     pub share_with_many: f32,
     /// With more still, pricing is the quicker way.
@@ -32,6 +35,7 @@ pub(super) struct Subsolver {
     bits: engine::Subsolver,
     /// The work of the subtrees that were walked with prices.
     walks: Forecast,
+    /// For each size of subtree.
     pauses: [Pause; Forecast::CLASSES],
     reduced_costs: Vec<i64>,
     work: u64,
@@ -57,19 +61,19 @@ impl Subsolver {
 
     /// Runs if that is promising, and says whether it finished the matrix's position.
     ///
-    /// The reduced costs were given when so many options had been chosen. Those chosen since, and those
-    /// to come, may lose `allowance` together. `found` returns a new one for each solution.
+    /// The bounder's reduced costs date from when `chosen` options had been taken. Those taken since,
+    /// and those to come, may lose `slack` together. `found` is shown each solution, and returns the
+    /// slack from then on.
     pub(super) fn run(
         &mut self,
         matrix: &Matrix,
         bounder: &dyn Bounder,
         chosen: usize,
-        allowance: i64,
+        slack: i64,
         found: impl FnMut(&[u32]) -> i64,
     ) -> bool {
-        let SubsolvePolicy { max_work, least_starts, many_items, share_with_many, max_items } =
-            self.policy;
-        if matrix.open_count() > max_items {
+        let policy = self.policy;
+        if matrix.open_count() > policy.max_items {
             return false;
         }
         let Some(start_work) = engine::Subsolver::start_work(matrix) else { return false };
@@ -78,15 +82,17 @@ impl Subsolver {
             pause.left -= 1;
             return false;
         }
-        let share = if matrix.open_count() > many_items { share_with_many } else { 1.0 };
-        let usual = self.walks.cost(matrix.bulk()) * share;
-        let max_work = (usual as u64).max(least_starts * start_work).min(max_work);
+        let mut allowed = self.walks.cost(matrix.bulk());
+        if matrix.open_count() > policy.many_items {
+            allowed *= policy.share_with_many;
+        }
+        let max_work = (allowed as u64).max(policy.least_starts * start_work).min(policy.max_work);
         bounder.write_reduced_costs(&mut self.reduced_costs);
         let Subsolved { is_finished, work } =
-            self.bits.run(matrix, (&self.reduced_costs, chosen), allowance, max_work, found);
+            self.bits.run(matrix, (&self.reduced_costs, chosen), slack, max_work, found);
         self.work += work;
         if is_finished {
-            pause.length *= 0.9;
+            pause.length *= RELIEF;
         } else {
             pause.length = (pause.length * 2.0 + FIRST_PAUSE).min(LONGEST_PAUSE);
             pause.left = pause.length as u32;
@@ -94,6 +100,7 @@ impl Subsolver {
         is_finished
     }
 
+    /// Notes the work that a subtree of this bulk took with prices.
     pub(super) fn note_walk(&mut self, bulk: usize, work: u64) {
         self.walks.observe(bulk, work);
     }

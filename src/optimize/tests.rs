@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::branching::Pseudocosts;
 use super::handover::solve_program;
-use super::tree::Bounded;
+use super::tree::{Bounded, BoundedTree};
 use super::{Objective, Strategy, Threshold};
 use crate::engine::{Matrix, Scope, Tree};
 use crate::plan::{self, ByTheTable};

@@ -8,7 +8,7 @@ use super::handover::solve_program;
 use super::objective::Objective;
 use super::rooted_walk::RootedWalk;
 use super::subsolve::SubsolvePolicy;
-use super::tree::Bounded;
+use super::tree::{Bounded, BoundedTree};
 use crate::engine::{Engine, Matrix, Tree};
 use crate::problem::{Model, Solution};
 use crate::relax::Root;

@@ -62,14 +62,15 @@ impl Strategy for ByTheTable {
     }
 
     fn hands_over(&self, root: &Root, program: &RootProgram, ceiling: i64, work: u64) -> bool {
-        let refutes = program.bound < root.gains.floor;
+        let refutes = program.bound < root.gains.scale.floor;
         let margin = match work / program.work.max(HANDOVER_MIN_WORK) {
             ..HANDOVER_FOR_ANY_GAIN => root.grain as i128,
             HANDOVER_FOR_ANY_GAIN..HANDOVER_FOR_NO_GAIN => 1,
             HANDOVER_FOR_NO_GAIN.. => 0,
         };
-        let ceiling_of_program = root.gains.best_score(program.bound);
-        let lead = root.gains.needed_for(ceiling) - root.gains.needed_for(ceiling_of_program);
+        let ceiling_of_program = root.gains.scale.best_score(program.bound);
+        let lead =
+            root.gains.scale.needed_for(ceiling) - root.gains.scale.needed_for(ceiling_of_program);
         refutes || lead >= margin
     }
 

@@ -1,8 +1,9 @@
 //! Turns costs of any size into *gains*: fixed-point numbers that leave room for prices.
 //!
-//! A solution scores at most `base + step * (the sum of its gains) / one`. It scores exactly that,
-//! unless costs differ by so much (some 2^47 steps) that their gains had to be rounded up.
+//! The [`Scale`] leads back to scores. Gains are exact, unless costs differ by so much (some 2^47
+//! steps) that they had to be rounded up.
 
+use super::scale::{Scale, div_up};
 use crate::engine::Matrix;
 use crate::problem::Model;
 
@@ -13,16 +14,11 @@ const FINEST_BITS: u32 = 24;
 
 pub(crate) struct Gains {
     of_option: Vec<i64>,
-    base: i128,
-    step: i128,
-    /// One step is `1 << bits` of gain.
-    bits: u32,
+    pub scale: Scale,
     /// No price may exceed this in size, and no gain does.
     pub price_limit: i64,
     /// No gain less the prices of its rows exceeds this in size.
     pub reduced_limit: i64,
-    /// No solution gains less, so a bound below this means that there is none.
-    pub floor: i128,
 }
 
 impl Gains {
@@ -47,15 +43,9 @@ impl Gains {
         let bits = (gain_limit / largest_in_divisors).max(1).ilog2().min(FINEST_BITS);
         let gain = |&rest: &i128| (div_up(rest, step) << bits) as i64;
         let of_option: Vec<i64> = rests.iter().map(gain).collect();
-        Self {
-            floor: least_total(model, |option| of_option[option as usize].into()),
-            of_option,
-            base,
-            step,
-            bits,
-            price_limit,
-            reduced_limit: price_limit * terms,
-        }
+        let floor = least_total(model, |option| of_option[option as usize].into());
+        let scale = Scale { base, step, one: 1 << bits, floor };
+        Self { of_option, scale, price_limit, reduced_limit: price_limit * terms }
     }
 
     pub(crate) fn of(&self, option: u32) -> i64 {
@@ -68,23 +58,7 @@ impl Gains {
 
     /// The least by which the gains of two solutions can differ.
     pub(crate) fn one(&self) -> f32 {
-        (1 << self.bits) as f32
-    }
-
-    /// The least gain of a solution with this score or more.
-    pub(crate) fn needed_for(&self, score: i64) -> i128 {
-        div_up(i128::from(score) - self.base, self.step) << self.bits
-    }
-
-    /// What a search for this score aims at: the gain that it needs, or the floor if that is higher.
-    pub(crate) fn target_for(&self, score: i64) -> i128 {
-        self.needed_for(score).max(self.floor)
-    }
-
-    /// The highest score of a solution with this gain or less.
-    pub(crate) fn best_score(&self, gain: i128) -> i64 {
-        let above_base = (gain >> self.bits).saturating_mul(self.step);
-        above_base.saturating_add(self.base).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        self.scale.one as i32 as f32
     }
 }
 
@@ -151,9 +125,4 @@ fn common_divisor(numbers: &[i128]) -> u128 {
         }
     }
     divisor.max(1)
-}
-
-fn div_up(number: i128, divisor: i128) -> i128 {
-    // Dividing 128 bits is slow, and the divisor is nearly always 1.
-    if divisor == 1 { number } else { -(-number).div_euclid(divisor) }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::constraints::Constraints;
 use super::gains::Gains;
 use super::lagrangian::Lagrangian;
+use super::scale::RootBound;
 use super::simplex::{RootProgram, Sifting, Simplex};
 use super::sinkhorn::Prices;
 use crate::engine::{Matrix, Scope};
@@ -140,7 +141,12 @@ impl Root {
 
     /// No solution in the scope scores more.
     pub(crate) fn ceiling(&self) -> i64 {
-        self.gains.best_score(self.bound)
+        self.summary().ceiling()
+    }
+
+    pub(crate) fn summary(&self) -> RootBound {
+        let Self { bound, grain, spread, .. } = *self;
+        RootBound { scale: self.gains.scale, bound, grain, spread }
     }
 }
 

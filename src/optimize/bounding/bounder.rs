@@ -6,10 +6,12 @@ use crate::optimize::branching::Decision;
 /// What pricing a node has proved.
 #[derive(Clone, Copy)]
 pub(in crate::optimize) struct Certified {
-    /// No solution under the node gains more.
+    /// The lowest bound that any of the node's prices gave. No solution under it gains more.
     pub lowest: i128,
-    /// Nor more than this, less the reduced costs of its options after the first `chosen`.
+    /// The bound of the node's last prices. A solution falls short of it by the reduced costs of its
+    /// options, not counting the first `chosen`.
     pub bound: i128,
+    /// How many options had been taken when those prices were set.
     pub chosen: usize,
     /// The memory that the node's prices hold on to, in entries.
     pub size: usize,
@@ -17,7 +19,7 @@ pub(in crate::optimize) struct Certified {
 
 /// Prices that follow a search down its tree, and back up.
 pub(in crate::optimize) trait Bounder: Send {
-    /// Goes back to the root's prices, for a scope that lies so many decisions below it.
+    /// Goes back to the root's prices, for a scope that lies `depth` decisions below it.
     fn start(&mut self, depth: usize);
 
     /// Improves the prices, does reduced-cost fixing, and makes the moves that this forces.
@@ -32,7 +34,7 @@ pub(in crate::optimize) trait Bounder: Send {
         None
     }
 
-    /// Fills in those of the options that were live when the node just priced got its bound.
+    /// Writes the reduced cost of each option that was live when the last node got its bound.
     fn write_reduced_costs(&self, of_options: &mut [i64]);
 
     /// Puts the present prices on a stack.

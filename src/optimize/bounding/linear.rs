@@ -10,13 +10,19 @@ use crate::relax::{Ending, PricedOption, Root, Simplex, hide_blockers};
 
 /// A node cannot pause. After this much work it makes do with the prices that it has.
 const NODE_WORK: u64 = 100_000_000;
-/// So many options without a record are tried at a node, with so many pivots for each branch.
+/// The most options that are tried at a node.
 const TRIALS: usize = 8;
+/// The most pivots and work for each branch of a trial.
 const TRIAL_PIVOTS: u64 = 25;
-/// The search for blockers gets the work of so many looks at the program.
+const TRIAL_WORK: u64 = NODE_WORK / 16;
+/// The search for blockers gets the work of this many looks at the program.
 const BLOCKER_LOOKS: u64 = 50;
-/// A share this near to 0 or 1 is whole.
+/// A value this near to 0 or 1 is whole.
 const WHOLE: f32 = 1e-4;
+/// The simplex method gives up only this many steps under the target, to allow for its rounding.
+const CUTOFF_MARGIN: f64 = 1e-3;
+/// A node's factors serve its trials and both branches, so they are renewed this much more eagerly.
+const REFRESH_EAGERNESS: u64 = 4;
 
 pub(super) struct Linear<'a> {
     root: &'a Root,
@@ -25,7 +31,7 @@ pub(super) struct Linear<'a> {
     /// Shared with the nodes above until it changes.
     here: Arc<Simplex>,
     stack: Vec<Arc<Simplex>>,
-    /// Of each column.
+    /// The reduced gain of each column, from the last bound.
     reduced_gains: Vec<i64>,
     solution: Option<Vec<u32>>,
     work: u64,
@@ -52,42 +58,51 @@ impl<'a> Linear<'a> {
     /// What the live options must add for the target, in steps.
     fn cutoff(&self, matrix: &Matrix, target: i128) -> f64 {
         let gains = &self.root.gains;
-        (target - gains.total(matrix.chosen())) as f64 / f64::from(gains.one()) - 1e-3
+        (target - gains.total(matrix.chosen())) as f64 / f64::from(gains.one()) - CUTOFF_MARGIN
     }
 
     /// Takes the bound of the present prices, and settles each option whose reduced gain or cost is
     /// more than it has to spare.
     fn fix_by_reduced_cost(&mut self, matrix: &mut Matrix, target: i128) -> Option<Certified> {
-        let (gains, program) = (&self.root.gains, self.here.program());
-        let (chosen, size) = (matrix.chosen().len(), program.size());
+        let program = self.here.program();
+        let chosen = matrix.chosen().len();
+        let size = program.size();
         self.work += size as u64;
-        let bound = self.here.certify(matrix, gains, &mut self.reduced_gains);
-        let slack = (bound >= target).then(|| i64::try_from(bound - target).unwrap_or(i64::MAX))?;
+        let bound = self.here.certify(matrix, &self.root.gains, &mut self.reduced_gains);
+        if bound < target {
+            return None;
+        }
+        let slack = i64::try_from(bound - target).unwrap_or(i64::MAX);
         for (&option, &reduced) in program.options().iter().zip(&self.reduced_gains) {
-            match matrix.is_live(option) {
-                true if reduced < -slack => matrix.hide(option),
-                true if reduced > slack => matrix.take(option),
-                // It has just been ruled out, by another that is needed as much.
-                false if reduced > slack => return None,
-                _ => {}
+            if reduced > slack {
+                if !matrix.is_live(option) {
+                    // It has just been ruled out, by another that is needed as much.
+                    return None;
+                }
+                matrix.take(option);
+            } else if reduced < -slack && matrix.is_live(option) {
+                matrix.hide(option);
             }
         }
         matrix.propagate().ok()?;
         Some(Certified { lowest: bound, bound, chosen, size })
     }
 
-    /// How far the value falls in one branch within a few pivots, in steps.
+    /// How far the value falls in one branch within a few pivots, in steps. A dead branch falls
+    /// by all the `room` that there is.
     fn trial(&mut self, matrix: &mut Matrix, decision: Decision, target: i128, room: f64) -> f64 {
         let mark = matrix.mark();
-        match decision.takes {
-            true => matrix.take(decision.option),
-            false => matrix.hide(decision.option),
+        if decision.takes {
+            matrix.take(decision.option);
+        } else {
+            matrix.hide(decision.option);
         }
         let mut fall = room;
         if matrix.propagate().is_ok() {
-            let (mut simplex, cutoff) = (Simplex::clone(&self.here), self.cutoff(matrix, target));
+            let cutoff = self.cutoff(matrix, target);
+            let mut simplex = Simplex::clone(&self.here);
             simplex.follow(matrix);
-            if simplex.solve(cutoff, TRIAL_PIVOTS, NODE_WORK / 16) != Ending::Infeasible {
+            if simplex.solve(cutoff, TRIAL_PIVOTS, TRIAL_WORK) != Ending::Infeasible {
                 fall = room.min(room - (simplex.value() - cutoff));
             }
             self.work += simplex.take_work();
@@ -103,47 +118,60 @@ impl<'a> Linear<'a> {
         target: i128,
         fractional: &[PricedOption],
     ) -> Option<Decision> {
-        let in_grains = self.root.gains.one() / self.root.grain;
+        let grains_per_step = self.root.gains.one() / self.root.grain;
         let bound = self.here.certify(matrix, &self.root.gains, &mut Vec::new());
         let room = (bound - target) as f64 / f64::from(self.root.gains.one()) + 1.0;
-        let least = (room as f32 * in_grains).min(1.0) / 1000.0;
-        let promise = |falls: [f32; 2]| (falls[0].max(0.0) + least) * (falls[1].max(0.0) + least);
-        let rate = |&PricedOption { option, weight, .. }| {
-            let decision = Decision { option, weight, takes: true };
-            (promise(self.pseudocosts.expected_falls(decision)), decision)
+        // Each fall counts as a little more, so that one of zero does not blot out the other.
+        let little = (room as f32 * grains_per_step).min(1.0) / 1000.0;
+        let promise =
+            |[hiding, taking]: [f32; 2]| (hiding.max(0.0) + little) * (taking.max(0.0) + little);
+
+        let by_record = |priced: &PricedOption| {
+            let decision = Decision::take(priced.option, priced.weight);
+            let falls = branches(decision).map(|branch| self.pseudocosts.expected_fall(branch));
+            (promise(falls), decision)
         };
-        let mut rated: Vec<(f32, Decision)> = fractional.iter().map(rate).collect();
+        let mut rated: Vec<(f32, Decision)> = fractional.iter().map(by_record).collect();
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
         rated.truncate(TRIALS);
-        let end = self.work + NODE_WORK;
+
+        let work_limit = self.work + NODE_WORK;
         for (rating, decision) in &mut rated {
-            if !self.pseudocosts.knows(decision.option) && self.work < end {
-                *rating = promise([false, true].map(|takes| {
-                    let branch = Decision { takes, ..*decision };
-                    let fall = self.trial(matrix, branch, target, room) as f32 * in_grains;
+            if !self.pseudocosts.knows(decision.option) && self.work < work_limit {
+                *rating = promise(branches(*decision).map(|branch| {
+                    let fall = self.trial(matrix, branch, target, room) as f32 * grains_per_step;
                     self.pseudocosts.record(branch, fall);
                     fall
                 }));
             }
         }
-        rated.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, decision)| decision)
+        // Of equal ratings, the first wins.
+        let best = rated.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map(|(_, decision)| decision)
     }
 
     /// Keeps these options as a solution if they make one, or names the first that does not fit.
     fn try_whole(&mut self, matrix: &mut Matrix, support: &[PricedOption]) -> Option<PricedOption> {
         let mark = matrix.mark();
-        let misfit = support.iter().copied().find(|priced| {
-            let fits = matrix.is_live(priced.option);
-            if fits {
-                matrix.take(priced.option);
+        let mut misfit = None;
+        for &priced in support {
+            if !matrix.is_live(priced.option) {
+                misfit = Some(priced);
+                break;
             }
-            !fits
-        });
-        self.solution =
-            (misfit.is_none() && matrix.open_count() == 0).then(|| matrix.chosen().into());
+            matrix.take(priced.option);
+        }
+        if misfit.is_none() && matrix.open_count() == 0 {
+            self.solution = Some(matrix.chosen().into());
+        }
         matrix.undo(mark);
         misfit
     }
+}
+
+/// The branch that hides an option, and the one that takes it.
+fn branches(decision: Decision) -> [Decision; 2] {
+    [false, true].map(|takes| Decision { takes, ..decision })
 }
 
 impl Bounder for Linear<'_> {
@@ -163,16 +191,16 @@ impl Bounder for Linear<'_> {
 
         let cutoff = self.cutoff(matrix, target);
         let simplex = Arc::make_mut(&mut self.here);
-        match 4 * (matrix.live_count() + simplex.program().row_count() / 2)
-            < 3 * simplex.program().options().len()
-        {
-            true => simplex.narrow(matrix, gains),
-            false => simplex.follow(matrix),
+        let columns_needed = matrix.live_count() + simplex.program().row_count() / 2;
+        let is_quarter_dead = 4 * columns_needed < 3 * simplex.program().options().len();
+        if is_quarter_dead {
+            simplex.narrow(matrix, gains);
+        } else {
+            simplex.follow(matrix);
         }
         let ending = simplex.solve(cutoff, u64::MAX, NODE_WORK);
         if ending == Ending::Optimal {
-            // The trials and both branches start from these factors.
-            simplex.refresh(4);
+            simplex.refresh(REFRESH_EAGERNESS);
         }
         let is_refuted = ending == Ending::Infeasible && simplex.refutes(matrix, gains);
         self.work += simplex.take_work();
@@ -187,8 +215,8 @@ impl Bounder for Linear<'_> {
             support.retain(|priced| priced.weight < 1.0 - WHOLE);
             return self.most_promising(matrix, target, &support);
         }
-        let PricedOption { option, .. } = self.try_whole(matrix, &support).or(support.pop())?;
-        Some(Decision { option, weight: 0.0, takes: true })
+        let misfit = self.try_whole(matrix, &support);
+        misfit.or(support.pop()).map(|priced| Decision::blind(priced.option))
     }
 
     fn solution(&self) -> Option<&[u32]> {

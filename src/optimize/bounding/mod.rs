@@ -12,7 +12,7 @@ use super::branching::Pseudocosts;
 use crate::problem::Model;
 use crate::relax::Root;
 
-/// The nodes are bounded as the root was.
+/// A bounder of the kind that priced the root.
 pub(super) fn like<'a>(
     model: &Model,
     root: &'a Root,

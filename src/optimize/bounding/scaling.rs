@@ -1,4 +1,4 @@
-//! Bounds each node by a few sweeps of Sinkhorn scaling, from the prices of its parent.
+//! Bounds each node by a few iterations of Sinkhorn scaling, from the prices of its parent.
 
 use std::sync::Arc;
 
@@ -8,19 +8,30 @@ use crate::optimize::branching::{Decision, Pseudocosts};
 use crate::problem::Model;
 use crate::relax::{Lagrangian, Prices, Root, clamp};
 
-/// Each node takes so many turns of so many sweeps. It takes more while each rules out a tenth of
-/// the options, and the most if some item has room for several, since those prices settle slowly.
+/// The turns of a node. It takes more than the least while each rules out a tenth of the options. It
+/// takes the most if some item has room for several, since those prices settle slowly.
 const TURNS: usize = 2;
 const MOST_TURNS: usize = 6;
-const SWEEPS: u32 = 12;
+/// The Sinkhorn iterations of a turn.
+const ITERATIONS: u32 = 12;
+/// The most turns that the root of a scope takes beyond the least.
 const MAX_TURNS_OWED: usize = 10;
-/// Momentum: prices are pushed on by so much of their last move. That speeds the next turn but
+/// Momentum: prices are pushed on by this part of their last move. That speeds the next turn but
 /// spoils the bound of this one, so the last push comes after the bound is taken.
 const FIRST_PUSH: f32 = 0.8;
 const LATER_PUSH: f32 = 0.3;
 const PUSH_FOR_BRANCHES: f32 = 0.5;
-/// The fractional solution should lose this part of what there is to spare.
+/// The fractional solution should lose this part of the slack. To get there, one turn may multiply
+/// the temperature by a factor within these limits.
 const WANTED_LOSS: f32 = 0.5;
+const MOST_COOLING: f32 = 0.55;
+const MOST_WARMING: f32 = 1.25;
+/// The temperature stays below this many times the root's.
+const HOTTEST: f32 = 16.0;
+/// It goes below the root's only as far as a step of the score divided by this.
+const COLDEST: f32 = 200.0;
+/// The work of narrowing the sliced matrix, for each of its slots.
+const NARROWING_WORK: u64 = 4;
 
 pub(super) struct Scaling<'a> {
     root: &'a Root,
@@ -68,21 +79,22 @@ impl<'a> Scaling<'a> {
     fn take_turn(&mut self, matrix: &Matrix, is_first: bool) -> i128 {
         let here = &mut self.here;
         let sliced = here.prices.sliced();
-        let is_loose = 3 * matrix.live_count() < 2 * sliced.options().len();
-        if is_loose {
-            self.work += 4 * sliced.slot_count() as u64;
+        let is_third_dead = 3 * matrix.live_count() < 2 * sliced.options().len();
+        if is_third_dead {
+            self.work += NARROWING_WORK * sliced.slot_count() as u64;
             here.prices = Arc::new(here.prices.narrowed(matrix));
         }
-        if is_first || is_loose {
+        if is_first || is_third_dead {
             self.lagrangian.load(&here.prices, matrix);
         }
         here.earned += self.root.gains.total(&matrix.chosen()[here.counted..]);
         here.counted = matrix.chosen().len();
         let push = if is_first { FIRST_PUSH } else { LATER_PUSH };
-        here.earned + self.lagrangian.turn(Arc::make_mut(&mut here.prices), matrix, SWEEPS, push)
+        let prices = Arc::make_mut(&mut here.prices);
+        here.earned + self.lagrangian.turn(prices, matrix, ITERATIONS, push)
     }
 
-    /// Hides the options whose reduced cost is more than the bound has to spare.
+    /// Hides the options whose reduced cost is more than the `slack` between bound and target.
     fn fix_by_reduced_cost(&mut self, matrix: &mut Matrix, slack: i128) {
         let slack = i64::try_from(slack).unwrap_or(i64::MAX);
         let mut expected_loss = 0.0;
@@ -97,10 +109,13 @@ impl<'a> Scaling<'a> {
 
     /// Any hotter and the bound is weak; any colder and the prices are slow to settle.
     fn steer_temperature(&mut self, slack: f32, expected_loss: f32) {
-        let (usual, one) = (self.root.temperature(), self.root.gains.one());
-        let change = clamp(WANTED_LOSS * (slack + one / 3.0) / expected_loss, 0.55, 1.25);
+        let at_root = self.root.temperature();
+        let one = self.root.gains.one();
+        // A node with no slack at all may still lose a part of a step.
+        let wanted_loss = WANTED_LOSS * (slack + one / 3.0);
+        let change = clamp(wanted_loss / expected_loss, MOST_COOLING, MOST_WARMING);
         let temperature = &mut Arc::make_mut(&mut self.here.prices).temperature;
-        *temperature = clamp(*temperature * change, usual.min(one / 200.0), 16.0 * usual);
+        *temperature = clamp(*temperature * change, at_root.min(one / COLDEST), HOTTEST * at_root);
     }
 }
 
@@ -112,10 +127,11 @@ impl Bounder for Scaling<'_> {
     }
 
     fn price(&mut self, matrix: &mut Matrix, target: i128) -> Option<Certified> {
-        let (mut lowest, mut bound) = (i128::MAX, i128::MAX);
+        let mut bound = i128::MAX;
+        let mut lowest = i128::MAX;
         let turns = self.least_turns.max(TURNS + std::mem::take(&mut self.turns_owed));
         for turn in 0..turns.max(MOST_TURNS) {
-            let live = matrix.live_count();
+            let live_before = matrix.live_count();
             bound = self.take_turn(matrix, turn == 0);
             lowest = lowest.min(bound);
             if bound < target {
@@ -123,8 +139,8 @@ impl Bounder for Scaling<'_> {
             }
             self.fix_by_reduced_cost(matrix, bound - target);
             matrix.propagate().ok()?;
-            let has_slowed = 10 * matrix.live_count() > 9 * live;
-            if matrix.live_count() == 0 || (turn + 1 >= turns && has_slowed) {
+            let has_hidden_few = 10 * matrix.live_count() > 9 * live_before;
+            if matrix.live_count() == 0 || (turn + 1 >= turns && has_hidden_few) {
                 break;
             }
         }

@@ -10,7 +10,7 @@ use crate::engine::{Matrix, Tree};
 use crate::optimize::branching::Pseudocosts;
 use crate::optimize::context::Context;
 use crate::optimize::subsolve::SubsolvePolicy;
-use crate::optimize::tree::Bounded;
+use crate::optimize::tree::{Bounded, BoundedTree};
 use crate::relax::Root;
 use crate::search::{Frontier, Method, Next, Pause, Visitor, Walk};
 

@@ -119,7 +119,7 @@ impl Sifting {
         self.simplex.move_to(Arc::clone(&self.whole), |_| true, matrix, gains);
         let bound = match ending {
             Ending::Optimal => self.simplex.certify(matrix, gains, &mut Vec::new()),
-            Ending::Infeasible if self.simplex.refutes(matrix, gains) => gains.floor - 1,
+            Ending::Infeasible if self.simplex.refutes(matrix, gains) => gains.scale.floor - 1,
             _ => return Next::Retire,
         };
         let mut simplex = self.simplex.clone();
