@@ -12,7 +12,7 @@ use crate::engine::Scope;
 use crate::error::{Error, ErrorKind};
 use crate::optimize::{Objective, OptimizeState};
 use crate::plan;
-use crate::problem::Solution;
+use crate::problem::{OptionId, Solution};
 use crate::search::{self, Frontier, Settings, Stats, Stop, Ticker};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -21,7 +21,7 @@ impl Search {
     /// The whole of a question as a [`Job`], not yet begun.
     ///
     /// It takes [`require`](Self::require), [`forbid`](Self::forbid), [`limit`](Self::limit),
-    /// [`top`](Self::top) and [`exhaustive`](Self::exhaustive) from this search. The other settings
+    /// [`top`](Self::top), [`exhaustive`](Self::exhaustive) and [`start`](Self::start) from this search. The other settings
     /// come from the search that runs it.
     pub fn job(&self, goal: Goal) -> Result<Job, Error> {
         let mut job = self.unnamed_job(goal)?;
@@ -38,14 +38,15 @@ impl Search {
                 limit: self.limit,
                 tally: CountState::new(Count::default(), vec![root], self.limit),
             },
-            Goal::Minimize | Goal::Maximize => State::Optimize {
-                objective: Objective {
-                    maximize: goal == Goal::Maximize,
-                    top: self.top,
-                    exhaustive: self.exhaustive,
-                },
-                standing: OptimizeState::new(root),
-            },
+            Goal::Minimize | Goal::Maximize => {
+                let maximize = goal == Goal::Maximize;
+                let objective = Objective { maximize, top: self.top, exhaustive: self.exhaustive };
+                let mut standing = OptimizeState::new(root);
+                if let Some(options) = &self.start {
+                    standing.offer(objective, &[self.checked_start(options)?]);
+                }
+                State::Optimize { objective, standing }
+            }
         };
         let problem = self.checkpoint.as_ref().map(|_| self.fingerprint());
         Ok(Job(Record {
@@ -56,6 +57,21 @@ impl Search {
             state,
             note: String::new(),
         }))
+    }
+
+    fn checked_start(&self, options: &[OptionId]) -> Result<Solution, Error> {
+        let start = self.problem.check(options)?;
+        let holds = |option: &OptionId| start.options().binary_search(option).is_ok();
+        let fault = |message, option: &OptionId| {
+            Err(Error::new(ErrorKind::NotASolution, message).at_option(option.index()))
+        };
+        if let Some(option) = self.required.iter().find(|option| !holds(option)) {
+            return fault("a required option is missing", option);
+        }
+        if let Some(option) = self.forbidden.iter().find(|option| holds(option)) {
+            return fault("a forbidden option is chosen", option);
+        }
+        Ok(start)
     }
 
     fn fingerprint(&self) -> String {

@@ -75,6 +75,7 @@ pub struct Search {
     limit: Option<u64>,
     top: usize,
     exhaustive: bool,
+    start: Option<Vec<OptionId>>,
     time_limit: Option<Duration>,
     listener: Option<Listener>,
     checkpoint: Option<PathBuf>,
@@ -91,6 +92,7 @@ impl Problem {
             limit: None,
             top: 1,
             exhaustive: false,
+            start: None,
             time_limit: None,
             listener: None,
             checkpoint: None,
@@ -129,6 +131,27 @@ impl Search {
     /// Optimises by visiting every solution, with no bound, and counts them on the way.
     pub fn exhaustive(mut self, exhaustive: bool) -> Self {
         self.exhaustive = exhaustive;
+        self
+    }
+
+    /// Begins an optimisation, or its [`job`](Self::job), from a solution that is already known. The
+    /// answer is never worse, even if the search is stopped at once.
+    ///
+    /// If the options are no solution, or go against [`require`](Self::require) or
+    /// [`forbid`](Self::forbid), the verb gives [`ErrorKind::NotASolution`], which names the item or
+    /// the option at fault. The other verbs have no use for a start.
+    ///
+    /// ```
+    /// let mut builder = gavotte::LabeledBuilder::new();
+    /// let dear = builder.option().item("a").cost(9).add()?;
+    /// builder.option().item("a").cost(4).add()?;
+    /// let search = builder.build()?.search();
+    /// assert_eq!(search.clone().start([dear]).minimize()?.complete()?.bound(), Some(4));
+    /// assert!(search.start([]).minimize().is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn start(mut self, options: impl IntoIterator<Item = OptionId>) -> Self {
+        self.start = Some(options.into_iter().collect());
         self
     }
 

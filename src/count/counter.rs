@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::Count;
 use super::number::Tally;
 use super::visitor::{Counter, Helpers, News, Total, tree};
-use crate::engine::{Engine, Scope};
+use crate::engine::Scope;
 use crate::search::{
     Frontier, MethodId, Reducing, Settings, Stats, Stop, Watcher, Worker, explore, lock,
 };
@@ -96,8 +96,8 @@ impl Counting<'_> {
                     let found = self.found_before.clone() + tally.count.clone();
                     *state = CountState::new(found, Vec::new(), limit);
                     lock(self.total).replace(tally);
-                    let finisher = helpers.methods.stats().finisher();
-                    stats.finish(finisher.expect("one has answered"), Engine::Auto);
+                    let theirs = helpers.methods.stats();
+                    stats.finish(theirs.finisher().expect("one has answered"), theirs.engine());
                 }
                 Some(News::Smaller) if stop.is_none() => continue,
                 _ => break stop,

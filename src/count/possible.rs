@@ -19,6 +19,9 @@ pub(crate) fn possible(
             Next::NotYet | Next::Retire => {}
         }
         methods.restart_if_reduced();
+        if witnesses.has_any() {
+            methods.portfolio.note_solution();
+        }
         if ticker.is_due() {
             watcher(methods.fraction_left(), witnesses.distinct());
         }

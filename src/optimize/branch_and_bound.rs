@@ -164,6 +164,7 @@ impl<'a, B: Bound> Rounds<'a, B> {
         let thread = self.threads_hired.fetch_add(1, Relaxed);
         let visitor = RoundVisitor {
             rounds: self,
+            is_first_thread: thread == 0,
             window: Window::default(),
             work: 0,
             subsolve_work: 0,
@@ -228,6 +229,7 @@ impl<'a, B: Bound> Rounds<'a, B> {
 /// with the best scores of all threads, and gives the helpers their turns.
 struct RoundVisitor<'r, 'a, B: Bound> {
     rounds: &'r Rounds<'a, B>,
+    is_first_thread: bool,
     window: Window,
     /// The tree's work after the last slice, and the part of it that subsolves took.
     work: u64,
@@ -278,14 +280,19 @@ impl<B: Bound, T: BoundedTree> Visitor<T> for RoundVisitor<'_, '_, B> {
 
     fn between_slices(&mut self, tree: &mut T) -> ControlFlow<()> {
         let rounds = self.rounds;
-        rounds.round_work.fetch_add(tree.work() - self.work, Relaxed);
+        let slice_work = tree.work() - self.work;
+        rounds.round_work.fetch_add(slice_work, Relaxed);
         self.work = tree.work();
         self.subsolve_work = tree.subsolve_work();
         self.break_if_proved()?;
 
+        let helpers_before = self.helpers.work();
         if self.helpers.catch_up(self.work) == Next::Exhausted {
-            let stats = self.helpers.stats();
-            rounds.context.finish(stats.finisher().expect("a helper finished"), stats.engine());
+            rounds.context.finish_as(&self.helpers.stats());
+        }
+        if self.is_first_thread {
+            let helpers_work = self.helpers.work() - helpers_before;
+            rounds.context.give_turns(slice_work + helpers_work, self.window.ceiling)?;
         }
         if rounds.bound.yields(self.window.ceiling, self.work) {
             rounds.hands_over.store(true, Relaxed);

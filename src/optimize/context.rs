@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+use super::helpers::RootlessHelpers;
 use super::incumbents::Incumbents;
 use super::objective::Objective;
 use super::state::OptimizeState;
@@ -18,9 +19,10 @@ pub(crate) struct Context<'a> {
     pub model: &'a Arc<Model>,
     pub settings: &'a Settings,
     pub objective: Objective,
-    pub incumbents: &'a Incumbents,
+    pub incumbents: &'a Arc<Incumbents>,
     /// The search ends, with no stop, after this many slices.
     pub slice_limit: u64,
+    pub(super) helpers: Mutex<Option<RootlessHelpers>>,
     rows: Mutex<Stats>,
     /// The first method to prove that the incumbents miss nothing.
     pub finisher: OnceLock<(MethodId, Engine)>,
@@ -31,7 +33,7 @@ impl<'a> Context<'a> {
         task: &'a Task,
         strategy: &'a dyn Strategy,
         objective: Objective,
-        incumbents: &'a Incumbents,
+        incumbents: &'a Arc<Incumbents>,
     ) -> Self {
         Self {
             task,
@@ -41,6 +43,7 @@ impl<'a> Context<'a> {
             objective,
             incumbents,
             slice_limit: u64::MAX,
+            helpers: Mutex::default(),
             rows: Mutex::default(),
             finisher: OnceLock::new(),
         }
@@ -71,8 +74,16 @@ impl<'a> Context<'a> {
         self.finisher.get_or_init(|| (method, engine));
     }
 
+    /// Names the finisher of a portfolio or a nested search as that of the whole.
+    pub(super) fn finish_as(&self, stats: &Stats) {
+        self.finish(stats.finisher().expect("a method has finished"), stats.engine());
+    }
+
     pub(super) fn stats(&self, is_finished: bool) -> Stats {
         let mut stats = *self.rows();
+        if let Some(helpers) = &*lock(&self.helpers) {
+            stats.add_rows(&helpers.stats());
+        }
         if is_finished && let Some(&(method, engine)) = self.finisher.get() {
             stats.finish(method, engine);
         }

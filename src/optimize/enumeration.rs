@@ -3,11 +3,13 @@
 //! That is so where solutions are rare, or the bound is weak. It also finds the first solution,
 //! which branch and bound aims too high for.
 
+use std::sync::Arc;
+
 use super::context::Context;
 use super::incumbents::Incumbents;
 use crate::engine::Engine;
 use crate::problem::Solution;
-use crate::search::{Method, MethodId, Next, Stop, Stream, Task};
+use crate::search::{Method, MethodId, Next, Stats, Stop, Stream, Task};
 
 /// Its turns are this many times shorter than a slice, since it often has a very small share.
 const TURNS_PER_SLICE: u64 = 4;
@@ -27,7 +29,7 @@ pub(crate) fn first_try(context: &Context, task: Task, wanted: u64, work_each: u
             }
             Next::NotYet | Next::Retire => {}
             Next::Exhausted => {
-                context.finish(MethodId::Enumeration, list.stats().engine());
+                context.finish_as(&list.stats());
                 break;
             }
         }
@@ -36,42 +38,42 @@ pub(crate) fn first_try(context: &Context, task: Task, wanted: u64, work_each: u
             break;
         }
     }
-    context.rows().add(MethodId::Enumeration, list.work(), list.stats().nodes());
+    context.rows().add_rows(&list.stats());
 }
 
 /// Lists every solution with no bound beside it, for when that is switched off.
 pub(super) fn list_alone(context: &Context, task: Task) -> Result<(), Stop> {
-    let mut enumeration = Enumeration::new(context.incumbents, task, 0);
+    let mut enumeration = Enumeration::new(Arc::clone(context.incumbents), task, 0);
     let mut stop = None;
     while stop.is_none() && enumeration.run(context.settings.slice) != Next::Exhausted {
         stop = context.settings.limits.reached();
     }
-    context.rows().add(MethodId::Enumeration, enumeration.work(), enumeration.nodes());
+    context.rows().add_method(MethodId::Enumeration, &enumeration);
     if let Some(stop) = stop {
         return Err(stop);
     }
-    context.finish(MethodId::Enumeration, enumeration.engine());
+    context.finish_as(&enumeration.list.stats());
     Ok(())
 }
 
-pub(crate) struct Enumeration<'a> {
-    incumbents: &'a Incumbents,
+pub(crate) struct Enumeration {
+    incumbents: Arc<Incumbents>,
     list: Box<dyn Stream>,
     finds_to_report: u64,
     /// The work of handing solutions over.
     own_work: u64,
 }
 
-impl<'a> Enumeration<'a> {
+impl Enumeration {
     /// It ends its turn at each of the first `finds_to_report` solutions, so that they are counted.
-    pub(crate) fn new(incumbents: &'a Incumbents, task: Task, finds_to_report: u64) -> Self {
+    pub(crate) fn new(incumbents: Arc<Incumbents>, task: Task, finds_to_report: u64) -> Self {
         let mut task = task.on_one_thread();
         task.settings.slice = task.settings.slice.div_ceil(TURNS_PER_SLICE);
         Self { incumbents, list: task.list(u64::MAX), finds_to_report, own_work: 0 }
     }
 }
 
-impl Method<()> for Enumeration<'_> {
+impl Method<()> for Enumeration {
     fn run(&mut self, fuel: u64) -> Next<()> {
         let end = self.work().saturating_add(fuel.div_ceil(TURNS_PER_SLICE));
         while self.work() < end {
@@ -105,5 +107,9 @@ impl Method<()> for Enumeration<'_> {
 
     fn engine(&self) -> Engine {
         self.list.stats().engine()
+    }
+
+    fn nested(&self) -> Option<Stats> {
+        Some(self.list.stats())
     }
 }

@@ -17,46 +17,52 @@ pub(super) fn visit_all(
 ) -> Option<Stop> {
     let visited = Mutex::new(state.visited.clone());
     let work = std::mem::take(&mut state.left);
-    // Nobody asks for the bound of a short search.
     let scope = Frontier::common_scope(&work);
+    context.start_helpers(&context.task.within(scope.clone()));
+    // Nobody asks for the bound of a short search.
     let ceiling = LazyCell::new(|| context.root(scope).map(|(_, root)| root.ceiling()));
-    let with = |left: Vec<_>| {
+    let state_with = |left: Vec<Frontier>| {
         let mut now = state.clone();
         now.visited = lock(&visited).clone();
-        match left.first().and_then(|_| *ceiling) {
-            Some(ceiling) => {
-                now.left = left;
-                now.lower_ceiling(context.objective, ceiling);
-            }
-            None => now.finish(),
+        let is_refuted = context.finisher.get().is_some();
+        if !left.is_empty()
+            && !is_refuted
+            && let Some(ceiling) = *ceiling
+        {
+            now.left = left;
+            now.lower_ceiling(context.objective, ceiling);
+        } else {
+            now.finish();
         }
         now
     };
 
     let hire = || {
-        Worker::new(
-            context.settings.tree(context.model),
-            Tracker { context, visited: &visited, unreported: 0 },
-        )
+        let tracker = Tracker { context, visited: &visited, unreported: 0, lead_work: None };
+        Worker::new(context.settings.tree(context.model), tracker)
     };
     let mut lead = hire();
+    lead.visitor.lead_work = Some(0);
     let watcher = search::Watcher {
-        snapshot: &mut |left| with(left),
+        snapshot: &mut |left| state_with(left),
         show: &mut |now| watcher.show(context, || now),
     };
     let Explored { left, stop, nodes, work } =
         explore(context.settings, work, &mut lead, &hire, watcher);
-    *state = with(left);
+    *state = state_with(left);
     context.rows().add(MethodId::Dfs, work, nodes);
     context.rows().set_engine(lead.walk.tree.engine());
     context.finish(MethodId::Dfs, lead.walk.tree.engine());
     stop
 }
 
+/// Offers each solution to the incumbents, and counts it.
 struct Tracker<'a> {
     context: &'a Context<'a>,
     visited: &'a Mutex<Count>,
     unreported: u64,
+    /// On the first thread, its work when the helpers last had their turns.
+    lead_work: Option<u64>,
 }
 
 impl Visitor<Auto> for Tracker<'_> {
@@ -68,8 +74,19 @@ impl Visitor<Auto> for Tracker<'_> {
     }
 
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
-        let mut visited = lock(self.visited);
-        *visited += &Count::from(std::mem::take(&mut self.unreported));
+        *lock(self.visited) += &Count::from(std::mem::take(&mut self.unreported));
         ControlFlow::Continue(())
+    }
+
+    /// The helpers can only refute the problem.
+    fn between_slices(&mut self, tree: &mut Auto) -> ControlFlow<()> {
+        let has_solution = self.context.incumbents.best_cost().is_some();
+        match &mut self.lead_work {
+            Some(before) if !has_solution => {
+                let work = tree.work() - std::mem::replace(before, tree.work());
+                self.context.give_turns(work, i64::MAX)
+            }
+            _ => ControlFlow::Continue(()),
+        }
     }
 }

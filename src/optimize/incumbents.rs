@@ -84,6 +84,14 @@ impl Incumbents {
         self.places().first().map(|place| place.solution.clone())
     }
 
+    pub(super) fn best_cost(&self) -> Option<i64> {
+        self.places().first().map(|place| place.solution.cost())
+    }
+
+    pub(crate) fn objective(&self) -> Objective {
+        self.objective
+    }
+
     /// The work of copying all the solutions.
     pub(super) fn copy_work(&self) -> u64 {
         let places = self.places();
@@ -97,7 +105,7 @@ impl Incumbents {
         places.iter().map(|place| place.solution.clone()).collect()
     }
 
-    pub(super) fn into_solutions(self) -> Vec<Solution> {
+    pub(super) fn take_solutions(&self) -> Vec<Solution> {
         let places = std::mem::take(&mut *self.places());
         places.into_iter().map(|place| place.solution).collect()
     }

@@ -10,7 +10,7 @@
 //! | the search with one | [`branch_and_bound`], which walks the [`tree`] in rounds |
 //! | how a node is bounded, and when that changes | [`bounding`], [`stages`], [`handover`] |
 //! | what each round aims at, and how it branches | [`aspiration`], [`branching`] |
-//! | what stands in where the bound is weak | [`subsolve`], [`enumeration`] |
+//! | what stands in where the bound is weak | [`subsolve`], [`helpers`], [`enumeration`] |
 //! | every solution of the best score | [`ties`] |
 //! | one solution of a problem without costs | [`feasibility`] |
 //! | where a stopped search gets its solution | [`heuristics`] |
@@ -24,6 +24,7 @@ mod enumeration;
 mod exhaustive;
 mod feasibility;
 mod handover;
+mod helpers;
 mod heuristics;
 mod incumbents;
 mod objective;
@@ -39,13 +40,14 @@ mod ties;
 mod tree;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub(crate) use context::Context;
 use context::Watcher;
 pub(crate) use enumeration::{Enumeration, first_try};
 pub(crate) use feasibility::Feasibility;
 pub(crate) use handover::RootSimplex;
-pub(crate) use heuristics::{GuidedLearning, Lns};
+pub(crate) use heuristics::{CostLocalSearch, GuidedLearning, Lns};
 pub(crate) use incumbents::Incumbents;
 pub(crate) use objective::Objective;
 pub(crate) use split::split;
@@ -64,7 +66,7 @@ pub(crate) fn optimize(
     state: &mut OptimizeState,
     watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
-    let incumbents = Incumbents::new(objective, std::mem::take(&mut state.best));
+    let incumbents = Arc::new(Incumbents::new(objective, std::mem::take(&mut state.best)));
     let context = Context::new(task, strategy, objective, &incumbents);
     let mut watcher = Watcher::new(watcher);
     let stop = if objective.exhaustive {
@@ -73,6 +75,6 @@ pub(crate) fn optimize(
         stages::prove(&context, state, &mut watcher)
     };
     let stats = context.stats(state.is_finished());
-    state.best = incumbents.into_solutions();
+    state.best = incumbents.take_solutions();
     (stop, stats)
 }

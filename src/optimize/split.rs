@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
@@ -32,14 +33,14 @@ pub(crate) fn split(
     wanted: usize,
 ) -> Vec<Frontier> {
     if !objective.exhaustive && !state.is_finished() {
-        let incumbents = Incumbents::new(objective, std::mem::take(&mut state.best));
+        let incumbents = Arc::new(Incumbents::new(objective, std::mem::take(&mut state.best)));
         // The same split must come out every time.
         let task = task.on_one_thread();
         let mut context = Context::new(&task, strategy, objective, &incumbents);
         context.slice_limit = HEAD_START_SLICES;
         head_start(&context, state);
         let pieces = cut(&context, &state.left, wanted);
-        state.best = incumbents.into_solutions();
+        state.best = incumbents.take_solutions();
         // Otherwise the bound leaves so little to do that the cuts no longer matter.
         if pieces.len() >= wanted.max(1) {
             return pieces;

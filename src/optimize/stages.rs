@@ -57,6 +57,7 @@ fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matri
 
     let Some((matrix, mut root)) = context.root(scope) else { return Ok(None) };
     context.rows().set_engine(Engine::Links);
+    context.start_helpers(&task);
     heed_limits(context, state)?;
 
     if strategy.starts_with_simplex(&task) {
@@ -64,7 +65,10 @@ fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matri
         context.rows().add(MethodId::Simplex, work, 0);
     }
     if root.simplex.is_none() {
-        root.cool(&matrix, &settings.limits);
+        let ceiling = root.ceiling();
+        root.cool_while(&matrix, |work| {
+            context.give_turns(work, ceiling).is_continue() && settings.limits.reached().is_none()
+        });
         context.rows().add(MethodId::BranchAndBound, root.work, 1);
     }
     if let Err(stop) = heed_limits(context, state) {

@@ -90,9 +90,14 @@ impl OptimizeState {
 
     /// Keeps the best of its own solutions and those of another part.
     pub(crate) fn share_best(&mut self, objective: Objective, other: &Self) {
+        self.offer(objective, &other.best);
+    }
+
+    /// Keeps the best of its own solutions and these.
+    pub(crate) fn offer(&mut self, objective: Objective, solutions: &[Solution]) {
         let mut all = std::mem::take(&mut self.best);
-        all.extend_from_slice(&other.best);
-        self.best = Incumbents::new(objective, all).into_solutions();
+        all.extend_from_slice(solutions);
+        self.best = Incumbents::new(objective, all).take_solutions();
     }
 
     /// The state of one part of a split. The first part carries what must be counted once.

@@ -1,8 +1,8 @@
 //! The choices that branch and bound leaves to the [`plan`](crate::plan).
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::{Context, SubsolvePolicy};
+use super::{Context, Incumbents, SubsolvePolicy};
 use crate::relax::{Root, RootProgram};
 use crate::search::{Portfolio, Settings, Task};
 
@@ -20,8 +20,13 @@ pub(crate) trait Strategy: Sync {
     /// How a tree finishes small subtrees under fixed prices, if it does.
     fn subsolves(&self, settings: &Settings) -> Option<SubsolvePolicy>;
 
-    /// The methods that take turns with the rounds on one thread. One of them may put the root's
-    /// linear program into `solved`.
+    /// The methods that need no prices, and so last for the whole search. One that is exhausted has
+    /// proved that the incumbents miss nothing.
+    fn rootless_helpers(&self, task: &Task, incumbents: &Arc<Incumbents>)
+    -> Portfolio<'static, ()>;
+
+    /// The methods that take turns with the rounds on one thread, under one root's prices. One of
+    /// them may put the root's linear program into `solved`.
     fn helpers<'a>(
         &self,
         context: &'a Context<'a>,

@@ -133,7 +133,7 @@ fn the_enumeration_takes_over_a_proof_that_is_slower() {
     search.settings.slice = 2000;
     let [with, without] = [search.clone(), search.without(MethodId::Enumeration)]
         .map(|search| search.minimize().unwrap());
-    assert_eq!(with.stats().finisher(), Some(MethodId::Enumeration));
+    assert_eq!(with.stats().finisher(), Some(MethodId::Dfs));
     assert!(with.stats().work_of(MethodId::BranchAndBound) > 0);
     assert_eq!(without.stats().finisher(), Some(MethodId::BranchAndBound));
     assert_eq!(without.stats().work_of(MethodId::Enumeration), 0);

@@ -1,18 +1,19 @@
 //! The strategy for the best solutions: which bound the rounds use, and what works beside them.
 
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Question;
 use super::lineup::Lineup;
 use super::tuning::*;
 use crate::engine::Engine;
 use crate::optimize::{
-    self, Context, Enumeration, GuidedLearning, ListedTies, Lns, Objective, OptimizeState,
-    RootSimplex, Strategy, SubsolvePolicy, Threshold, TreeTies,
+    self, Context, CostLocalSearch, Enumeration, GuidedLearning, Incumbents, ListedTies, Lns,
+    Objective, OptimizeState, RootSimplex, Strategy, SubsolvePolicy, Threshold, TreeTies,
 };
 use crate::relax::{Root, RootProgram};
 use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Stream, Task};
+use crate::solve::Refutation;
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
 pub(crate) fn optimize(
@@ -88,6 +89,25 @@ impl Strategy for ByTheTable {
         })
     }
 
+    fn rootless_helpers(
+        &self,
+        task: &Task,
+        incumbents: &Arc<Incumbents>,
+    ) -> Portfolio<'static, ()> {
+        if incumbents.objective().exhaustive {
+            let mut lineup = Lineup::new(Question::Count, task);
+            lineup.add(MethodId::Refutation, Refutation::new);
+            return lineup.into_portfolio();
+        }
+        let mut lineup = Lineup::new(Question::Best, task);
+        let shared = Arc::clone(incumbents);
+        lineup
+            .add(MethodId::Enumeration, |task| Enumeration::new(shared, task.without_memo(), FEW));
+        let shared = Arc::clone(incumbents);
+        lineup.add(MethodId::LocalSearch, |task| CostLocalSearch::new(task, shared));
+        lineup.into_portfolio()
+    }
+
     fn helpers<'a>(
         &self,
         context: &'a Context<'a>,
@@ -104,9 +124,6 @@ impl Strategy for ByTheTable {
             lineup.add(MethodId::Simplex, |_| RootSimplex::new(context, root, solved));
             lineup.add(MethodId::GuidedLearning, |task| {
                 GuidedLearning::new(context, root, work_for_an_easy_solution(task))
-            });
-            lineup.add(MethodId::Enumeration, |task| {
-                Enumeration::new(context.incumbents, task.without_memo(), FEW)
             });
         }
         lineup.into_portfolio()

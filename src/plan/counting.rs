@@ -13,11 +13,10 @@ use crate::count::{
     Sweeps, Tally, TreeSampler,
 };
 use crate::problem::Solution;
-use crate::relax::{Farkas, Parity};
 use crate::search::{
     Frontier, MethodId, Portfolio, Reducing, SmallerModel, Stats, Stop, Stream, Task,
 };
-use crate::solve::{Backbone, BackboneSearch, WitnessListing, Witnesses};
+use crate::solve::{Backbone, BackboneSearch, Refutation, WitnessListing, Witnesses};
 
 /// Counts on from `state` until nothing is left, `limit` is reached, or the search is stopped.
 ///
@@ -44,7 +43,7 @@ pub(super) fn counters(
 ) -> Portfolio<'static, Tally> {
     let left = left.to_vec();
     let mut lineup = Lineup::new(Question::Count, task);
-    add_refuters(&mut lineup);
+    lineup.add(MethodId::Refutation, Refutation::new);
     lineup.add(MethodId::Sweep, |task| Sweeps::new(task, left));
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
@@ -57,7 +56,7 @@ pub(crate) fn frequencies(task: Task, watcher: CountWatcher) -> (Tally, Option<S
 
 fn frequency_counters(task: &Task, smaller: Option<SmallerModel>) -> Portfolio<'static, Tally> {
     let mut lineup = Lineup::new(Question::Count, task);
-    add_refuters(&mut lineup);
+    lineup.add(MethodId::Refutation, Refutation::new);
     lineup.add(MethodId::Sweep, FromDiagram::<FrequencyCounter>::of);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
@@ -89,7 +88,7 @@ pub(super) fn samplers(
     let mut lineup = Lineup::new(Question::Sample, task);
     lineup.add(MethodId::Dfs, move |task| TreeSampler::new(task, wanted, Rng::with_seed(seed)));
     lineup.add(MethodId::Sweep, move |task| FromDiagram::new(task, Drawer(Rng::with_seed(seed))));
-    add_refuters(&mut lineup);
+    lineup.add(MethodId::Refutation, Refutation::new);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
 }
@@ -120,9 +119,4 @@ pub(super) fn backbone_finders(
     lineup.add(MethodId::Sweep, FromDiagram::<FrequencyCounter>::of);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
-}
-
-fn add_refuters<T>(lineup: &mut Lineup<T>) {
-    lineup.add(MethodId::Farkas, |task| Farkas::new(&task.model, &task.scope));
-    lineup.add(MethodId::Parity, |task| Parity::new(&task.model, &task.scope));
 }

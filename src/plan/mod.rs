@@ -36,7 +36,7 @@ enum Question {
     /// One solution, or up to [`FEW`]. Each try of `why` asks this.
     Few,
     List,
-    /// A count, with or without the frequency of each option.
+    /// A count, frequencies, or an optimisation that visits every solution.
     Count,
     Sample,
     Possible,
@@ -72,21 +72,24 @@ fn cell(method: MethodId, question: Question) -> Cell {
 
         (Learning, Few) => Joins(rules::learning_for_a_few),
         (Learning, List) => Joins(rules::learning_for_a_list),
-        (Learning | Dive, Count | Sample) => Out("one solution settles nothing"),
-        (Learning | Dive, Possible | Best) => Inside(Enumeration),
+        (Dive, Few | List) => Joins(rules::dive),
+        (Farkas, Few | List) => Joins(rules::farkas),
+        (Parity, Few | List) => Joins(rules::parity),
+        (Learning | Dive | Farkas | Parity, Count | Sample) => Inside(Refutation),
+        (Learning | Dive | Farkas | Parity, Possible | Best) => Inside(Enumeration),
 
         (LocalSearch, Few | List) => Joins(rules::local_search),
-        (LocalSearch, Count | Sample) => Out("one solution settles nothing"),
-        (LocalSearch, Possible | Best) => Inside(Enumeration),
+        (LocalSearch, Count | Sample) => Inside(Refutation),
+        (LocalSearch, Possible) => Inside(Enumeration),
+        (LocalSearch, Best) => Joins(rules::local_search_under_costs),
 
-        (Dive, Few | List) => Joins(rules::dive),
-
-        (Farkas, Few | List | Count | Sample) => Joins(rules::farkas),
-        (Parity, Few | List | Count | Sample) => Joins(rules::parity),
-        (Farkas | Parity, Possible | Best) => Inside(Enumeration),
+        (Refutation, Count | Sample) => Joins(rules::refutation),
+        (Refutation, Few | List) => Out("it is this question"),
+        (Refutation, Possible | Best) => Out("the enumeration does that too"),
 
         (Simplex, Few | List) => Joins(rules::simplex_without_costs),
-        (Simplex, Count | Sample | Possible) => Out("one solution settles nothing"),
+        (Simplex, Count | Sample) => Inside(Refutation),
+        (Simplex, Possible) => Inside(Enumeration),
         (Simplex, Best) => Joins(rules::simplex_at_the_root),
 
         (Reduction, Few | List | Count | Sample | Possible) => Joins(rules::reduction),

@@ -65,7 +65,29 @@ pub(super) fn from_the_start(_: &Situation) -> Option<Schedule> {
 
 /// The listing has the first turn, which settles most small problems.
 pub(super) fn backbone(_: &Situation) -> Option<Schedule> {
-    joins(1, Share::Fixed(1.0))
+    joins(1, Share::By(|backbone| refuter_floor(backbone).max(1.0)))
+}
+
+/// The least share of a method that has the refuters inside it. No rival's forecast can take it.
+fn refuter_floor(host: &Outlook) -> f64 {
+    if host.is_solution_known {
+        return 0.0;
+    }
+    let is_early = host.work_of_others < REFUTER_FLOOR_RISES_AFTER;
+    host.shares_of_others * if is_early { REFUTER_FIRST_FLOOR } else { REFUTER_FLOOR }
+}
+
+pub(super) fn refutation(situation: &Situation) -> Option<Schedule> {
+    if !situation.task.is_auto() {
+        return None;
+    }
+    // The sampler's own search may have had no turn yet, and so no share.
+    let share = Share::By(|refutation| refuter_floor(refutation).max(REFUTER_FIRST_FLOOR));
+    joins_until_a_solution(delay_of_first_refuter(situation), share)
+}
+
+fn delay_of_first_refuter(situation: &Situation) -> u64 {
+    situation.slices(1) + situation.by_size(REFUTER_ENTRIES_PER_SLICE)
 }
 
 fn learns_first(Situation { task, .. }: &Situation) -> bool {
@@ -133,7 +155,7 @@ fn share_of_last_resort(method: &Outlook) -> f64 {
 }
 
 pub(super) fn farkas(situation: &Situation) -> Option<Schedule> {
-    refuter(situation, situation.slices(1) + situation.by_size(FARKAS_ENTRIES_PER_SLICE))
+    refuter(situation, delay_of_first_refuter(situation))
 }
 
 pub(super) fn parity(situation: &Situation) -> Option<Schedule> {
@@ -192,7 +214,10 @@ pub(super) fn sweep_for_a_count(situation: &Situation) -> Option<Schedule> {
 }
 
 pub(super) fn sweep_for_a_list(situation: &Situation) -> Option<Schedule> {
-    sweep(situation, SWEEP_DELAY, share_of_sweep_in_a_list)
+    sweep(situation, SWEEP_DELAY, |sweep| {
+        let share = share_of_sweep_in_a_list(sweep);
+        if sweep.is_solution_known { share } else { share.min(SWEEP_MAX_SHARE_BESIDE_REFUTERS) }
+    })
 }
 
 pub(super) fn sweep_for_the_backbone(situation: &Situation) -> Option<Schedule> {
@@ -270,8 +295,27 @@ pub(super) fn lns(situation: &Situation) -> Option<Schedule> {
     joins(situation.slices(LNS_DELAY), share)
 }
 
+pub(super) fn local_search_under_costs(situation: &Situation) -> Option<Schedule> {
+    if !situation.task.is_auto() {
+        return None;
+    }
+    joins(situation.after(SHORT_TRY), Share::By(share_of_local_search_under_costs))
+}
+
+/// It grows with the gap, as long as the method is the one that narrows it.
+fn share_of_local_search_under_costs(search: &Outlook) -> f64 {
+    let by_gap = (search.gap / WIDE_GAP).min(1.0);
+    let by_time = (search.work_of_others as f64 / SHORT_PROOF as f64).min(1.0);
+    let credit = PATIENCE * search.work_at_last_find + FIRST_CREDIT;
+    let by_gains = (credit as f64 / search.work as f64).powi(2).min(1.0);
+    (LOCAL_SEARCH_MAX_SHARE * by_gap * by_time * by_gains).max(LOCAL_SEARCH_MIN_SHARE)
+}
+
 pub(super) fn enumeration_for_the_best(situation: &Situation) -> Option<Schedule> {
-    joins(situation.slices(SHORT_TRY), Share::By(share_of_enumeration))
+    joins(
+        situation.slices(SHORT_TRY),
+        Share::By(|list| share_of_enumeration(list).max(refuter_floor(list))),
+    )
 }
 
 fn share_of_enumeration(list: &Outlook) -> f64 {

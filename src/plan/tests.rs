@@ -1,6 +1,6 @@
 //! Walks the table.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::rules::Situation;
 use super::{ByTheTable, Cell, Question, cell, counting, listing, task};
@@ -37,7 +37,7 @@ fn members<T>(portfolio: &Portfolio<T>) -> Vec<MethodId> {
 fn each_question_is_given_just_the_methods_that_join_it() {
     let task = wide_task();
     let objective = Objective { maximize: false, top: 1, exhaustive: false };
-    let incumbents = Incumbents::new(objective, []);
+    let incumbents = Arc::new(Incumbents::new(objective, []));
     let context = Context::new(&task, &ByTheTable, objective, &incumbents);
     let (_, root) = context.root(Scope::default()).unwrap();
     let smaller = || Some(SmallerModel::default());
@@ -52,7 +52,11 @@ fn each_question_is_given_just_the_methods_that_join_it() {
                 let witnesses = Witnesses::new(&task.model);
                 members(&counting::backbone_finders(&task, &witnesses, smaller()))
             }
-            Question::Best => members(&ByTheTable.helpers(&context, &root, &OnceLock::new(), 0)),
+            Question::Best => {
+                let mut all = members(&ByTheTable.rootless_helpers(&task, &incumbents));
+                all.extend(members(&ByTheTable.helpers(&context, &root, &OnceLock::new(), 0)));
+                all
+            }
         };
         for &method in MethodId::ALL {
             let Cell::Joins(rule) = cell(method, question) else { continue };
@@ -75,6 +79,15 @@ fn a_method_works_only_inside_one_that_runs_and_stays_out_only_for_a_reason() {
                 Cell::Out(reason) => assert!(!reason.is_empty()),
                 Cell::Leads | Cell::Joins(_) => {}
             }
+        }
+    }
+}
+
+#[test]
+fn every_refuter_has_a_part_in_every_question() {
+    for question in QUESTIONS {
+        for method in [MethodId::Farkas, MethodId::Parity, MethodId::Simplex, MethodId::Learning] {
+            assert!(!matches!(cell(method, question), Cell::Out(_)), "{method:?} {question:?}");
         }
     }
 }

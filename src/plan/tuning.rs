@@ -58,10 +58,16 @@ pub(super) const HEURISTIC_AT_FIRST: Fading = Fading { full_for: micros(50), flo
 /// A search this long may be one that only they can end. Needed by `pentominoes`.
 pub(super) const LONG_SEARCH: u64 = millis(200);
 
-// Farkas and parity
+// The refuters
 
-/// Farkas joins after one slice, and one more for each such number of entries.
-pub(super) const FARKAS_ENTRIES_PER_SLICE: u64 = 8000;
+/// The first joins after one slice, and one more for each such number of entries.
+pub(super) const REFUTER_ENTRIES_PER_SLICE: u64 = 8000;
+/// Where they are nested in another question, they get at least this much for each unit of the
+/// others' work until a solution is known. Needed by `bins-60-none` under any verb.
+pub(super) const REFUTER_FLOOR: f64 = 0.5;
+/// Most searches soon have a solution, so the floor is lower until the others have worked this much.
+pub(super) const REFUTER_FLOOR_RISES_AFTER: u64 = millis(25);
+pub(super) const REFUTER_FIRST_FLOOR: f64 = 0.15;
 /// Parity waits for this much work for each cell of the square table that it starts from.
 pub(super) const PARITY_WORK_PER_CELL: u64 = 8;
 /// Its table has no more rows than this.
@@ -98,6 +104,8 @@ pub(super) const SWEEP_LEAD: f64 = 32.0;
 pub(super) const SWEEP_MARGIN: f64 = 3.0;
 /// What is wanted of a list may take far less than the whole search, which must not starve.
 pub(super) const SWEEP_MAX_SHARE_OF_A_LIST: f64 = 6.0;
+/// A list has the refuters among its methods, so this keeps their floor until a solution is known.
+pub(super) const SWEEP_MAX_SHARE_BESIDE_REFUTERS: f64 = 2.0;
 /// For a few solutions its share is divided by this, and by one more for each step of its work.
 pub(super) const SWEEP_FIRST_DIVISOR: f64 = 16.0;
 pub(super) const SWEEP_DIVISOR_STEP: u64 = millis(1);
@@ -169,6 +177,15 @@ pub(super) const LNS_DELAY: u64 = 25;
 pub(super) const SHORT_PROOF: u64 = millis(150);
 pub(super) const LNS_FIRST_SHARE: f64 = 1.0 / 64.0;
 pub(super) const LNS_LATER_SHARE: f64 = 1.0 / 8.0;
+
+/// Local search has its full share at this gap, as a fraction of the cost. Needed by `exams-80`,
+/// as are those below.
+pub(super) const WIDE_GAP: f64 = 0.1;
+pub(super) const LOCAL_SEARCH_MAX_SHARE: f64 = 0.75;
+pub(super) const LOCAL_SEARCH_MIN_SHARE: f64 = 1.0 / 64.0;
+/// Its share fades once it has worked this many times as much as at its last gain, and this more.
+pub(super) const PATIENCE: u64 = 2;
+pub(super) const FIRST_CREDIT: u64 = millis(10);
 
 /// The share of a list that seems about to end. Needed by `odd-tees`.
 pub(super) const ENUMERATION_SHARE_NEAR_ITS_END: f64 = 2.0;

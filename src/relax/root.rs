@@ -86,6 +86,11 @@ impl Root {
 
     /// Finds good prices, by starting hot and cooling in steps.
     pub(crate) fn cool(&mut self, matrix: &Matrix, limits: &Limits) {
+        self.cool_while(matrix, |_| limits.reached().is_none());
+    }
+
+    /// The same, but between two steps it tells `goes_on` the work of the first.
+    pub(crate) fn cool_while(&mut self, matrix: &Matrix, mut goes_on: impl FnMut(u64) -> bool) {
         let coldest = self.temperature();
         let prices = Arc::make_mut(&mut self.prices);
         let mut lagrangian = Lagrangian::new(&self.gains);
@@ -93,10 +98,11 @@ impl Root {
         lagrangian.load(prices, matrix);
         prices.temperature = self.spread / HOTTEST;
         loop {
+            let work_before = lagrangian.work();
             prices.temperature = coldest.max(prices.temperature / COOLING);
             let bound = earned + lagrangian.turn(prices, matrix, ITERATIONS, 0.0);
             self.bound = self.bound.min(bound);
-            if prices.temperature <= coldest || limits.reached().is_some() {
+            if prices.temperature <= coldest || !goes_on(lagrangian.work() - work_before) {
                 break;
             }
         }

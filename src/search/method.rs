@@ -1,5 +1,6 @@
 //! What a portfolio schedules, and the names under which statistics and tests know each method.
 
+use super::Stats;
 use crate::engine::Engine;
 
 /// A way to answer a question, or a part of it, that can be paused. `T` is what it finds.
@@ -26,6 +27,11 @@ pub(crate) trait Method<T>: Send {
     /// The engine that it runs on, if it has one.
     fn engine(&self) -> Engine {
         Engine::Auto
+    }
+
+    /// The rows of the searches that are nested in it. Its own work and nodes include theirs.
+    fn nested(&self) -> Option<Stats> {
+        None
     }
 }
 
@@ -68,6 +74,7 @@ methods! {
     Dive "dive",
     Farkas "farkas",
     Parity "parity",
+    Refutation "refutation",
     Reduction "reduction",
     Bitsliced "bitsliced",
     Kernel "kernel-16x16",

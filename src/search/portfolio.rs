@@ -37,10 +37,17 @@ pub(crate) struct Outlook {
     pub work_of_others: u64,
     /// The turns in which it found something.
     pub finds: u64,
+    /// Its work at the end of the last of those.
+    pub work_at_last_find: u64,
     /// All the work that it will have done at its end, at its recent pace. It may be infinite.
     pub forecast: f64,
     /// The least work that any other method, or the lead, is forecast to have left.
     pub work_left_of_rival: f64,
+    /// The sum of the shares of all the others that are running, the lead included.
+    pub shares_of_others: f64,
+    pub is_solution_known: bool,
+    /// How far the best cost is from its bound, as a fraction. It is 1 until both are known.
+    pub gap: f64,
 }
 
 type Running<'a, T> = Box<dyn Method<T> + 'a>;
@@ -60,6 +67,7 @@ struct Member<'a, T> {
     pass: f64,
     work: u64,
     finds: u64,
+    work_at_last_find: u64,
     pace: Pace,
     /// Its forecast, as of its last turn.
     work_left: f64,
@@ -78,6 +86,7 @@ pub(crate) struct Portfolio<'a, T> {
     lead_work: u64,
     work_left_of_lead: f64,
     is_solution_known: bool,
+    gap: f64,
     /// The rows of those that have retired, and the last to find or to finish.
     stats: Stats,
 }
@@ -93,6 +102,7 @@ impl<'a, T> Portfolio<'a, T> {
             lead_work: 0,
             work_left_of_lead: f64::INFINITY,
             is_solution_known: false,
+            gap: 1.0,
             stats: Stats::default(),
         }
     }
@@ -111,6 +121,7 @@ impl<'a, T> Portfolio<'a, T> {
             pass: 0.0,
             work: 0,
             finds: 0,
+            work_at_last_find: 0,
             pace: Pace::default(),
             work_left: f64::INFINITY,
             share: 0.0,
@@ -148,6 +159,11 @@ impl<'a, T> Portfolio<'a, T> {
     /// Lets the shares depend on how near the lead is to its end.
     pub(crate) fn set_work_left_of_lead(&mut self, work: f64) {
         self.work_left_of_lead = work;
+    }
+
+    /// Lets the shares depend on how far the best cost is from its bound.
+    pub(crate) fn set_gap(&mut self, gap: f64) {
+        self.gap = gap;
     }
 
     /// Ends the methods that can only prove that there is no solution.
@@ -221,9 +237,10 @@ impl<'a, T> Portfolio<'a, T> {
         self.work += spent;
         if matches!(next, Next::Found(_)) {
             member.finds += 1;
+            member.work_at_last_find = member.work;
         }
         if matches!(next, Next::Found(_) | Next::Exhausted) {
-            self.stats.finish(member.id, method.engine());
+            self.stats.finish_by(member.id, &*method);
         }
         self.charge(at, &*method, spent);
         self.members[at].state = State::Running(method);
@@ -246,6 +263,8 @@ impl<'a, T> Portfolio<'a, T> {
         }
         let forecasts = rivals().map(|rival| rival.work_left);
         let work_left_of_rival = forecasts.fold(self.work_left_of_lead, f64::min);
+        let share_of_lead = if self.lead_work > 0 { 1.0 } else { 0.0 };
+        let shares_of_others = share_of_lead + rivals().map(|rival| rival.share).sum::<f64>();
 
         let member = &mut self.members[at];
         let by_pace = || Some(member.pace.work_left(member.work, method.fraction_left()?));
@@ -256,8 +275,12 @@ impl<'a, T> Portfolio<'a, T> {
                 work: member.work,
                 work_of_others: self.work + self.lead_work - member.work,
                 finds: member.finds,
+                work_at_last_find: member.work_at_last_find,
                 forecast: member.work as f64 + member.work_left,
                 work_left_of_rival,
+                shares_of_others,
+                is_solution_known: self.is_solution_known,
+                gap: self.gap,
             }),
         };
         member.pass += spent.max(1) as f64 / member.share;
@@ -266,7 +289,7 @@ impl<'a, T> Portfolio<'a, T> {
     fn retire(&mut self, at: usize) {
         let member = &mut self.members[at];
         if let State::Running(method) = std::mem::replace(&mut member.state, State::Retired) {
-            self.stats.add(member.id, method.work(), method.nodes());
+            self.stats.add_method(member.id, &*method);
         }
     }
 
@@ -324,7 +347,7 @@ impl<'a, T> Portfolio<'a, T> {
     pub(crate) fn stats(&self) -> Stats {
         let mut stats = self.stats;
         for (member, method) in self.running() {
-            stats.add(member.id, method.work(), method.nodes());
+            stats.add_method(member.id, &**method);
             if stats.finisher().is_none() && stats.engine() == Engine::Auto {
                 stats.set_engine(method.engine());
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::MethodId;
+use super::{Method, MethodId};
 use crate::engine::Engine;
 
 /// What a search did. The figures repeat on one thread, but may differ between releases.
@@ -37,6 +37,21 @@ impl Stats {
         let row = &mut self.rows[method as usize];
         row.work += work;
         row.nodes += nodes;
+    }
+
+    /// Adds a method's row, and those of the searches that are nested in it.
+    pub(crate) fn add_method<T>(&mut self, id: MethodId, method: &dyn Method<T>) {
+        let nested = method.nested().unwrap_or_default();
+        let own_work = method.work().saturating_sub(nested.work());
+        let own_nodes = method.nodes().saturating_sub(nested.nodes());
+        self.add(id, own_work, own_nodes);
+        self.add_rows(&nested);
+    }
+
+    /// Names a method as the one that gave the answer, or else the one nested in it that did.
+    pub(crate) fn finish_by<T>(&mut self, id: MethodId, method: &dyn Method<T>) {
+        let inner = method.nested().and_then(|nested| nested.finisher);
+        self.finish(inner.unwrap_or(id), method.engine());
     }
 
     /// Takes in the rows of another part of the search.

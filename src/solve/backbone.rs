@@ -163,6 +163,10 @@ impl Method<Backbone> for BackboneSearch {
         self.searches().nodes()
     }
 
+    fn nested(&self) -> Option<Stats> {
+        Some(self.searches())
+    }
+
     /// The queries against an option come last and are nearly all answered by then, so they do not
     /// count.
     fn fraction_left(&self) -> Option<f64> {

@@ -2,6 +2,7 @@
 //! [`plan`](crate::plan) schedules them.
 
 mod backbone;
+mod breakout;
 mod conflict;
 mod dfs;
 mod dive;
@@ -15,10 +16,12 @@ mod tests;
 mod witnesses;
 
 pub(crate) use backbone::BackboneSearch;
+pub(crate) use breakout::Breakout;
 pub(crate) use conflict::{Core, Rule, Shrinker};
 pub(crate) use dfs::Dfs;
 pub(crate) use dive::Dive;
 pub(crate) use learning::Learning;
 pub(crate) use local_search::LocalSearch;
 pub(crate) use preprocess::Preprocessor;
+pub(crate) use refuters::Refutation;
 pub(crate) use witnesses::{Backbone, WitnessListing, Witnesses};

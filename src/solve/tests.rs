@@ -172,12 +172,21 @@ fn a_refutation_ends_every_verb() {
         (tilings(14, &[(ELL, None)]), MethodId::Parity),
     ];
     for (problem, prover) in problems {
-        let search = problem.search().memo_size(0).stop_after(5000);
+        let search = problem.search().memo_size(0).stop_after(50_000);
         let first = search.first().unwrap();
         assert_eq!(first.stats().finisher(), Some(prover));
         assert_eq!(first.complete(), Ok(None));
-        assert_eq!(search.count().unwrap().complete().unwrap(), 0);
-        assert!(search.minimize().unwrap().complete().unwrap().solution().is_none());
+        let count = search.count().unwrap();
+        assert_eq!(count.stats().finisher(), Some(prover));
+        assert_eq!(count.complete().unwrap(), 0);
+        assert_eq!(search.clone().limit(1000).count().unwrap().complete().unwrap(), 0);
+        assert_eq!(*search.frequencies().unwrap().complete().unwrap().count(), 0);
+        assert!(search.sample(1).unwrap().next().is_none());
+        assert!(!search.possible().unwrap().complete().unwrap().has_solution());
+        for exhaustive in [false, true] {
+            let best = search.clone().exhaustive(exhaustive).minimize().unwrap();
+            assert!(best.complete().unwrap().solution().is_none());
+        }
     }
 }
 

@@ -5,8 +5,9 @@
 
 use std::sync::{Arc, Mutex};
 
+use crate::engine::Engine;
 use crate::problem::{Model, Solution};
-use crate::search::{Method, Next, Stream, Task, lock};
+use crate::search::{Method, Next, Stats, Stream, Task, lock};
 
 /// The work of taking in a witness, besides that for each of its options.
 const WITNESS_WORK: u64 = 50;
@@ -46,7 +47,7 @@ impl Witnesses {
         }
     }
 
-    pub(super) fn has_any(&self) -> bool {
+    pub(crate) fn has_any(&self) -> bool {
         lock(&self.0).solutions > 0
     }
 
@@ -127,5 +128,13 @@ impl Method<Backbone> for WitnessListing {
 
     fn fraction_left(&self) -> Option<f64> {
         Some(self.list.fraction_left())
+    }
+
+    fn engine(&self) -> Engine {
+        self.list.stats().engine()
+    }
+
+    fn nested(&self) -> Option<Stats> {
+        Some(self.list.stats())
     }
 }

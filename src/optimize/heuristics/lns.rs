@@ -17,22 +17,30 @@ use crate::search::{Frontier, Method, Next, Pause, Visitor, Walk};
 /// How a neighbourhood changes after one that was searched to its end, and after one that was not.
 const WIDER: f32 = 1.02;
 const NARROWER: f32 = 0.95;
+/// The first neighbourhood takes this fraction of the options out, within the two sizes below.
+const FIRST_FRACTION: f32 = 0.25;
+const MIN_SIZE: f32 = 2.0;
+const MAX_FIRST_SIZE: f32 = 256.0;
+/// The work of choosing a neighbourhood, for each option of the solution.
+const CHOICE_WORK: u64 = 100;
+/// A turn without a solution to work from counts as this part of its fuel.
+const IDLE_TURNS_PER_SLICE: u64 = 8;
 
 pub(crate) struct Lns<'a> {
     walk: Walk<Bounded<'a>>,
-    hand: Hand<'a>,
+    current: CurrentSolution<'a>,
     neighborhoods: Neighborhoods<'a>,
     random: Rng,
-    /// How many options the next neighbourhood takes out.
-    size: f32,
+    /// How many options the next neighbourhood takes out, once there is a solution.
+    size: Option<f32>,
     work: u64,
 }
 
-/// The solution to work from. Each thread has its own.
-struct Hand<'a> {
+/// The solution to work from.
+struct CurrentSolution<'a> {
     context: &'a Context<'a>,
     options: Vec<u32>,
-    score: i64,
+    score: Option<i64>,
 }
 
 impl<'a> Lns<'a> {
@@ -46,34 +54,34 @@ impl<'a> Lns<'a> {
         let matrix = Matrix::new(model, settings.seed);
         Self {
             walk: Walk::new(Bounded::new(root, matrix, Pseudocosts::new(model), subsolves)),
-            hand: Hand { context, options: Vec::new(), score: i64::MIN },
+            current: CurrentSolution { context, options: Vec::new(), score: None },
             neighborhoods: Neighborhoods::new(model, root),
-            random: Rng::with_seed(settings.seed.unwrap_or(0) ^ thread << 32),
-            size: 0.0,
+            random: Rng::with_seed(settings.seed.unwrap_or(0) ^ (thread << 32)),
+            size: None,
             work: 0,
         }
     }
 }
 
 impl Method<()> for Lns<'_> {
-    /// Searches one neighbourhood.
+    /// Searches one neighbourhood of the best solution. It has found something if it has beaten that.
     fn run(&mut self, fuel: u64) -> Next<()> {
-        let Self { walk, hand, size, .. } = self;
-        if hand.options.is_empty() {
-            let Some(best) = hand.context.incumbents.best() else {
-                self.work += fuel / 8;
-                return Next::NotYet;
-            };
-            hand.consider(&Vec::from_iter(best.options().iter().map(|o| o.index() as u32)));
-            *size = (hand.options.len() as f32 / 4.0).clamp(2.0, 256.0);
-        }
-        let scope = self.neighborhoods.around(&hand.options, *size as usize, &mut self.random);
-        walk.tree.aim_at(hand.score.saturating_add(1));
-        walk.start(Frontier::whole(&scope));
-        let change = if walk.run(hand, fuel) == Pause::Finished { WIDER } else { NARROWER };
-        *size = (*size * change).min(hand.options.len() as f32).max(2.0);
-        self.work += hand.options.len() as u64 * 100;
-        Next::NotYet
+        self.current.follow_incumbents();
+        let Some(score) = self.current.score else {
+            self.work += fuel / IDLE_TURNS_PER_SLICE;
+            return Next::NotYet;
+        };
+        let length = self.current.options.len() as f32;
+        let size = self.size.unwrap_or((FIRST_FRACTION * length).clamp(MIN_SIZE, MAX_FIRST_SIZE));
+        let scope =
+            self.neighborhoods.around(&self.current.options, size as usize, &mut self.random);
+        self.walk.tree.aim_at(score.saturating_add(1));
+        self.walk.start(Frontier::whole(&scope));
+        let is_finished = self.walk.run(&mut self.current, fuel) == Pause::Finished;
+        let change = if is_finished { WIDER } else { NARROWER };
+        self.size = Some((size * change).min(length).max(MIN_SIZE));
+        self.work += CHOICE_WORK * self.current.options.len() as u64;
+        if self.current.score > Some(score) { Next::Found(()) } else { Next::NotYet }
     }
 
     fn work(&self) -> u64 {
@@ -85,19 +93,31 @@ impl Method<()> for Lns<'_> {
     }
 }
 
-impl Hand<'_> {
+impl CurrentSolution<'_> {
+    /// Goes over to the best solution of any method or thread, if that is better.
+    fn follow_incumbents(&mut self) {
+        let Context { incumbents, objective, .. } = self.context;
+        let best_score = incumbents.best_cost().map(|cost| objective.score(cost));
+        if best_score > self.score
+            && let Some(best) = incumbents.best()
+        {
+            self.score = Some(objective.score(best.cost()));
+            self.options = best.options().iter().map(|option| option.index() as u32).collect();
+        }
+    }
+
     /// Takes up a solution if it is better, and returns the least score that would be better still.
     fn consider(&mut self, chosen: &[u32]) -> i64 {
         let score = self.context.incumbents.consider(self.context.model, chosen);
-        if score > self.score {
-            self.score = score;
+        if Some(score) > self.score {
+            self.score = Some(score);
             chosen.clone_into(&mut self.options);
         }
-        self.score.saturating_add(1)
+        self.score.unwrap_or(score).saturating_add(1)
     }
 }
 
-impl Visitor<Bounded<'_>> for Hand<'_> {
+impl Visitor<Bounded<'_>> for CurrentSolution<'_> {
     fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
         tree.aim_at(self.consider(tree.chosen()));
         ControlFlow::Continue(())

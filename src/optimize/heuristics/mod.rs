@@ -5,7 +5,9 @@
 
 mod guided_learning;
 mod lns;
+mod local_search;
 mod neighborhood;
 
 pub(crate) use guided_learning::GuidedLearning;
 pub(crate) use lns::Lns;
+pub(crate) use local_search::CostLocalSearch;
