@@ -72,7 +72,7 @@ impl Search {
 /// shown, and until the last step their outcome is [`Stop::Unfinished`].
 #[must_use = "a trace takes no step until it is asked for one"]
 pub struct Trace {
-    steps: Steps,
+    pub(crate) steps: Steps,
     limits: Limits,
     sense: Option<Sense>,
     wanted: Option<u64>,

@@ -85,6 +85,11 @@ impl Json {
         Self([b"{\"status\":\"", status.as_bytes(), b"\""].concat())
     }
 
+    /// A step of a trace, which has `step` in the place of `status`.
+    pub(super) fn step(step: &str) -> Self {
+        Self([b"{\"step\":\"", step.as_bytes(), b"\""].concat())
+    }
+
     fn reopen(mut object: String) -> Self {
         object.pop();
         Self(object.into())

@@ -26,11 +26,18 @@ pub(super) enum Format {
     Line,
     Json,
     Svg,
+    Html,
 }
 
 impl Format {
     pub(super) fn or_default(chosen: Option<Self>) -> Self {
         chosen.unwrap_or_else(|| if output::is_terminal() { Self::Pretty } else { Self::Text })
+    }
+
+    /// The parser for a command without `--trace`, which has no page to print.
+    pub(super) fn without_html() -> impl TypedValueParser<Value = Self> {
+        let names = PossibleValuesParser::new(["text", "pretty", "line", "json", "svg"]);
+        names.try_map(|name| Self::from_str(&name, false))
     }
 
     pub(super) fn is_drawn(self) -> bool {

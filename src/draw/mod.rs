@@ -14,6 +14,8 @@ mod grid;
 #[doc(hidden)]
 pub mod layout;
 mod picture;
+#[doc(hidden)]
+pub mod replay;
 mod tiling;
 
 pub use picture::Picture;

@@ -13,7 +13,8 @@ pub enum Stop {
     TimeLimit,
     /// Its [`CancelToken`] was cancelled.
     Cancelled,
-    /// It is a [`Job`](crate::Job) that has not been run to its end.
+    /// It is a [`Job`](crate::Job) that has not been run to its end, or a
+    /// [`Trace`](crate::Trace) with steps left.
     Unfinished,
 }
 

@@ -26,6 +26,8 @@ mod kernel;
 mod list;
 mod marks;
 mod matching;
+#[cfg(feature = "draw")]
+mod meaning;
 mod oracle;
 mod puzzles;
 mod read;
@@ -46,6 +48,8 @@ pub use generator::Generator;
 pub use grid::Grid;
 pub use list::Solver;
 pub use marks::PencilMarks;
+#[cfg(feature = "draw")]
+pub(crate) use meaning::Meaning;
 pub use puzzles::Puzzles;
 pub use read::{Puzzle, Reader};
 pub use regions::Regions;

@@ -55,6 +55,23 @@ impl Steps {
     }
 }
 
+/// The options that are taken, and those that are live.
+#[cfg(feature = "draw")]
+pub(crate) struct Position {
+    pub taken: Vec<u32>,
+    pub live: Vec<u32>,
+}
+
+#[cfg(feature = "draw")]
+impl Steps {
+    /// The state of the links. After the first step, it is a node ahead of the steps.
+    pub(crate) fn position(&self) -> Position {
+        let matrix = self.walk.tree.tree.matrix();
+        let live = matrix.model().options().filter(|&option| matrix.is_live(option));
+        Position { taken: matrix.chosen().to_vec(), live: live.collect() }
+    }
+}
+
 impl Iterator for Steps {
     type Item = Step;
 

@@ -140,7 +140,7 @@ fn print_each(
     Ok(ListEnd::Complete)
 }
 
-fn solved(
+pub(super) fn solved(
     subject: &impl Subject,
     solution: &Solution,
     format: Format,

@@ -6,6 +6,7 @@ mod estimate;
 mod frequencies;
 mod list;
 mod tally;
+mod trace;
 mod why;
 
 use gavotte::Solution;
@@ -16,6 +17,7 @@ pub(super) use self::estimate::estimate;
 pub(super) use self::frequencies::{frequencies, possible};
 pub(super) use self::list::{all, first, first_with_verdict, none, sample};
 pub(super) use self::tally::{tally, verdict};
+pub(super) use self::trace::{TraceFlags, not_traced};
 pub(super) use self::why::first_or_why;
 use super::answer::{Answer, Json};
 use super::console::message::Message;

@@ -10,7 +10,7 @@ use gavotte::{Goal, OptionId, ReadError, Search, Solution};
 
 use super::source::Source;
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, Scored, Subject};
+use crate::cli::ask::{self, Scored, Subject, TraceFlags, not_traced};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message, visible};
 use crate::cli::console::status::Status;
@@ -28,6 +28,9 @@ const FORMATS: [(&str, formats::Format); 4] = [
 /// The questions that cannot be asked of the best solutions. `--all` can.
 const NOT_WITH_BEST: [&str; 5] = ["count", "why", "sample", "frequencies", "possible"];
 
+const NOT_TRACED: &[&str] =
+    &["sample", "top", "frequencies", "possible", "why", "estimate", "emit_lp"];
+
 /// Solve any exact-cover problem, with colours, multiplicities and costs
 ///
 /// Reads Knuth's format, 0/1 matrices, JSON lists of names and OR-Library files. Options are
@@ -38,7 +41,9 @@ Examples:
   gavotte cover puzzles/queens.dlx
   gavotte cover --minimize --top 3 --format line puzzles/roster.dlx
   gavotte cover --sample 5 --format line puzzles/roster.dlx
+  gavotte cover --trace --format html puzzles/fruit.dlx > fruit.html
   gavotte cover --count --split 100 --out jobs puzzles/queens.dlx")]
+#[command(mut_arg("trace", not_traced(NOT_TRACED)))]
 pub(super) struct Cover {
     #[command(flatten)]
     common: Common,
@@ -100,12 +105,20 @@ pub(super) struct Cover {
     from: Option<String>,
 
     #[command(flatten)]
+    trace: TraceFlags,
+
+    #[command(flatten)]
     long: JobFlags,
 }
 
 impl Cover {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        self.common.format().refuse_svg("an exact cover")?;
+        self.trace.check(&self.common)?;
+        if !self.trace.is_on() {
+            self.common.format().refuse_svg("an exact cover")?;
+        } else if self.many.all && self.goal().is_some() {
+            return Err(Failure::new("--trace finds one best solution, and not --all of them"));
+        }
         self.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
         self.long.require(!self.many.all, "a question other than --all")?;
         self.long.require(self.common.files().count() == 1, "a single problem")?;
@@ -144,6 +157,12 @@ impl Cover {
                 let lp = document.writer().to_lp(goal, &ids(&self.require), &ids(&self.forbid));
                 run.answer(Answer::Block(lp.trim_end().into()));
                 Ok(())
+            }
+            None | Some(Goal::Count) if self.trace.is_on() => {
+                self.trace.solutions(run, search, document, document, &self.many)
+            }
+            Some(goal) if self.trace.is_on() => {
+                self.trace.best(run, search, document, document, goal)
             }
             _ if self.estimate => ask::estimate(run, search, document),
             Some(goal) if self.long.splits() => {

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use gavotte::draw::layout::GridView;
+use gavotte::draw::replay::GridNarrator;
 use gavotte::sudoku::{self, Cell, Encoding, Grid, Style, Weights};
 use gavotte::{Builder, Search, Solution};
 use serde_json::json;
@@ -62,6 +63,12 @@ impl Encoded {
         Ok(long.with_checkpoint(self.encoding().problem().search()))
     }
 
+    pub(super) fn narrator(&self) -> GridNarrator<'_> {
+        let weights = self.weights.as_ref();
+        let view = GridView { weights, ..GridView::new(&self.clues, &self.style) };
+        GridNarrator::new(self.encoding(), view)
+    }
+
     pub(super) fn emit_dlx(&self, run: &mut PuzzleRun) {
         run.answer(Answer::Block(self.encoding().to_dlx().trim_end().into()));
     }
@@ -103,7 +110,7 @@ impl Encoded {
             Format::Svg => drawn(&view, Format::Svg).headed(words),
             Format::Pretty => drawn(&view, Format::Pretty).headed(&lines.join("\n")),
             Format::Text => Answer::Block(lines.join("\n")),
-            Format::Line => Answer::Line(lines.join("; ")),
+            Format::Line | Format::Html => Answer::Line(lines.join("; ")),
         })
     }
 }

@@ -52,7 +52,7 @@ pub(super) struct Generate {
     grid: GridFlags,
 
     /// How to print puzzles [default: pretty on a terminal, text otherwise]
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, value_parser = Format::without_html(), help_heading = "Output")]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -221,7 +221,7 @@ impl Printer<'_> {
                 Answer::Block(self.style.text(puzzle))
             }
             Format::Text if has_clues_only => Answer::Line(self.style.text(puzzle)),
-            Format::Text | Format::Line => Answer::Line(self.line(puzzle)),
+            Format::Text | Format::Line | Format::Html => Answer::Line(self.line(puzzle)),
         }
     }
 }

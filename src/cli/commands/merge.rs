@@ -23,7 +23,7 @@ pub(super) struct Merge {
     folder: PathBuf,
 
     /// How to print the answer [default: as the split search was asked to]
-    #[arg(long)]
+    #[arg(long, value_parser = Format::without_html())]
     format: Option<Format>,
 }
 

@@ -9,13 +9,16 @@ use super::generate::{ClueFlags, Printer};
 use super::grids::{Found, GridFlags, Rules};
 use super::lists::{Asked, Lists};
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask;
+use crate::cli::ask::{self, TraceFlags, not_traced};
 use crate::cli::batch::{Batch, Feed, Shortcut};
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
 use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
+
+const NOT_TRACED: &[&str] =
+    &["unique", "sample", "reduce", "candidates", "why", "estimate", "emit_dlx", "echo"];
 
 /// Solve sudoku of any side from 4 to 36, in any common layout
 #[derive(Args, Debug)]
@@ -26,6 +29,7 @@ Examples:
   gavotte sudoku --why --rule anti-knight draft.txt
   gavotte sudoku --format svg puzzles/16x16.txt > solution.svg")]
 #[command(mut_group("ClueFlags", |clues| clues.requires("reduce")))]
+#[command(mut_arg("trace", not_traced(NOT_TRACED)))]
 pub(super) struct Sudoku {
     #[command(flatten)]
     common: Common,
@@ -73,12 +77,16 @@ pub(super) struct Sudoku {
     clues: ClueFlags,
 
     #[command(flatten)]
+    trace: TraceFlags,
+
+    #[command(flatten)]
     long: JobFlags,
 }
 
 impl Sudoku {
     pub(super) fn run(mut self) -> Result<(), Failure> {
-        if self.unique || self.many.count || self.estimate {
+        self.trace.check(&self.common)?;
+        if (self.unique || self.many.count || self.estimate) && !self.trace.is_on() {
             self.common.format().refuse_svg("a count or a verdict")?;
         }
         if self.echo {
@@ -91,7 +99,7 @@ impl Sudoku {
         self.long.require(self.many.count, "--count")?;
         let rules = self.grid.load(self.common.files())?;
         let batch = Batch::new(&self.common, self.many.lists());
-        let Some(flag) = self.long.flag() else {
+        let Some(flag) = self.long.flag().or(self.trace.flag()) else {
             let say = |found: &Found, is_solvable, run: &mut PuzzleRun| {
                 self.say_beside_shortcut(found, &rules, is_solvable, run)
             };
@@ -159,6 +167,11 @@ impl Sudoku {
         if self.emit_dlx {
             subject.emit_dlx(run);
             return Ok(());
+        }
+        if self.trace.is_on() {
+            self.note_doubt(found, run);
+            let narrator = subject.narrator();
+            return self.trace.solutions(run, narrator.search(), &subject, &narrator, &self.many);
         }
         let search = self.memo.apply(subject.search(run, &self.long)?);
         self.ask(found, &subject, search, &printer, run)
@@ -257,7 +270,7 @@ fn candidates(
                     drawn(&GridView::new(&grid, &subject.style), format)
                 }
                 Format::Text => Answer::Block(rows),
-                Format::Line => Answer::Line(printer.line(&grid)),
+                Format::Line | Format::Html => Answer::Line(printer.line(&grid)),
                 Format::Json => {
                     Json::status("solved").with("candidates", printer.line(&grid)).into()
                 }

@@ -10,7 +10,7 @@ use gavotte::{Goal, Search};
 use super::encoded::Encoded;
 use super::grids::{Found, GridFlags, Rules};
 use super::source::Source;
-use crate::cli::ask::{self, Scored};
+use crate::cli::ask::{self, Scored, TraceFlags, not_traced};
 use crate::cli::batch::{Batch, Feed};
 use crate::cli::console::message::Failure;
 use crate::cli::console::status::Status;
@@ -28,6 +28,7 @@ Examples:
   gavotte target puzzles/target.txt
   gavotte target --top 3 --format line puzzles/target.txt
   gavotte target --weights weights.txt --time-limit 60 --checkpoint saved grid.txt")]
+#[command(mut_arg("trace", not_traced(&["top", "all", "exhaustive", "emit_dlx"])))]
 pub(super) struct Target {
     #[command(flatten)]
     common: Common,
@@ -61,15 +62,19 @@ pub(super) struct Target {
     grid: GridFlags,
 
     #[command(flatten)]
+    trace: TraceFlags,
+
+    #[command(flatten)]
     long: JobFlags,
 }
 
 impl Target {
     pub(super) fn run(&self) -> Result<(), Failure> {
+        self.trace.check(&self.common)?;
         let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
         let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
         let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, self.all));
-        let Some(flag) = self.long.flag() else {
+        let Some(flag) = self.long.flag().or(self.trace.flag()) else {
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
             batch.spread(read, None, |found, run| self.answer(found, weights, run));
             return Ok(());
@@ -102,6 +107,11 @@ impl Target {
         if self.emit_dlx {
             subject.emit_dlx(run);
             return Ok(());
+        }
+        if self.trace.is_on() {
+            let narrator = subject.narrator();
+            let (search, goal) = self.asked(narrator.search());
+            return self.trace.best(run, search, &subject, &narrator, goal);
         }
         let (search, goal) = self.asked(subject.search(run, &self.long)?);
         match self.all {

@@ -144,7 +144,7 @@ impl Subject for Encoding {
             Format::Pretty => Answer::Block(draw::tiling(self.puzzle(), &tiling)),
             Format::Svg => Answer::Picture(Picture::tiling(self.puzzle(), &tiling)),
             Format::Text => Answer::Block(tiling.to_string()),
-            Format::Line | Format::Json => {
+            Format::Line | Format::Json | Format::Html => {
                 let text = tiling.to_string().replace('\n', "/");
                 Answer::Line(Vec::from_iter(text.split_whitespace()).join(" "))
             }

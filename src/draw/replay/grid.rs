@@ -1,0 +1,132 @@
+//! A sudoku, in cells and digits.
+
+use serde_json::{Value, json};
+
+use super::narrator::{Narrator, alternatives};
+use crate::draw::layout::GridView;
+use crate::sudoku::{Cell, Encoding, Meaning};
+use crate::{Item, OptionId, Problem, Search};
+
+pub struct GridNarrator<'a> {
+    encoding: &'a Encoding,
+    view: GridView<'a>,
+    meanings: Vec<Meaning>,
+}
+
+impl<'a> GridNarrator<'a> {
+    /// The `encoding` is that of the view's clues and weights.
+    pub fn new(encoding: &'a Encoding, view: GridView<'a>) -> Self {
+        Self { encoding, meanings: view.clues.item_meanings(), view }
+    }
+
+    /// A search that begins with the clues in place, since they are no choices to watch.
+    pub fn search(&self) -> Search {
+        let is_clue = |&option: &OptionId| {
+            let (cell, _) = self.encoding.placement(option);
+            self.view.clues.digits()[self.index_of(cell)] != 0
+        };
+        self.options().filter(is_clue).fold(self.problem().search(), Search::require)
+    }
+
+    fn options(&self) -> impl Iterator<Item = OptionId> {
+        (0..self.problem().option_count()).map(OptionId::new)
+    }
+
+    fn index_of(&self, cell: Cell) -> usize {
+        cell.row() * self.view.side() + cell.column()
+    }
+
+    fn cell(&self, option: OptionId) -> String {
+        self.encoding.placement(option).0.to_string()
+    }
+
+    fn symbol(&self, option: OptionId) -> String {
+        self.view.style.symbol(self.encoding.placement(option).1)
+    }
+}
+
+impl Narrator for GridNarrator<'_> {
+    fn problem(&self) -> &Problem {
+        self.encoding.problem()
+    }
+
+    fn title(&self) -> String {
+        let side = self.view.side();
+        let kind = if self.view.weights.is_some() { "target sudoku" } else { "sudoku" };
+        let rules = self.view.caption().map_or(String::new(), |rules| format!(" ({rules})"));
+        format!("the {side}×{side} {kind}{rules}")
+    }
+
+    fn item_name(&self, item: Item) -> String {
+        match &self.meanings[item.index()] {
+            Meaning::Cell(cell) => cell.to_string(),
+            Meaning::Digit { digit, unit, .. } => {
+                format!("{} in {unit}", self.view.style.symbol(*digit))
+            }
+        }
+    }
+
+    fn option_name(&self, option: OptionId) -> String {
+        format!("{} = {}", self.cell(option), self.symbol(option))
+    }
+
+    fn offer(&self, item: Item, options: &[OptionId], _: usize) -> String {
+        // The encoding has seen this for itself, and the first cell is not to blame.
+        if self.problem().option_count() == 0 {
+            return "the clues cannot be completed".into();
+        }
+        let can = if options.len() == 1 { "can only" } else { "can" };
+        match &self.meanings[item.index()] {
+            Meaning::Cell(cell) if options.is_empty() => format!("{cell} has no digit left"),
+            Meaning::Cell(cell) => {
+                format!("{cell} {can} be {}", alternatives(options, |option| self.symbol(option)))
+            }
+            Meaning::Digit { digit, unit, .. } => {
+                let symbol = self.view.style.symbol(*digit);
+                if options.is_empty() {
+                    return format!("{unit} has no place left for {symbol}");
+                }
+                let cells = alternatives(options, |option| self.cell(option));
+                format!("the {symbol} of {unit} {can} go in {cells}")
+            }
+        }
+    }
+
+    fn take(&self, option: OptionId) -> String {
+        format!("put {} in {}", self.symbol(option), self.cell(option))
+    }
+
+    fn undo(&self, option: OptionId) -> String {
+        format!("erase {} from {}", self.symbol(option), self.cell(option))
+    }
+
+    fn value_name(&self) -> &'static str {
+        "score"
+    }
+
+    fn board(&self) -> Value {
+        let side = self.view.side();
+        let squares = self.view.squares();
+        let tints = squares.iter().map(|square| square.tint.map(|tint| tint.to_string()));
+        let scale = self.view.scale().into_iter().map(|(weight, tint)| (weight, tint.to_string()));
+        let item_cells = self.meanings.iter().map(|meaning| match meaning {
+            Meaning::Cell(cell) => vec![self.index_of(*cell)],
+            Meaning::Digit { cells, .. } => cells.clone(),
+        });
+        let placements = self.options().map(|option| {
+            let (cell, digit) = self.encoding.placement(option);
+            (self.index_of(cell), digit)
+        });
+        json!({
+            "kind": "grid",
+            "side": side,
+            "symbols": Vec::from_iter((1..=side as u8).map(|digit| self.view.style.symbol(digit))),
+            "clues": self.view.clues.digits(),
+            "regions": Vec::from_iter(squares.iter().map(|square| square.region)),
+            "tints": Vec::from_iter(tints),
+            "scale": Vec::from_iter(scale),
+            "itemCells": Vec::from_iter(item_cells),
+            "placements": Vec::from_iter(placements),
+        })
+    }
+}
