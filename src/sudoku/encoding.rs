@@ -69,12 +69,13 @@ impl Encoding {
     ///
     /// If the weights have another side than the grid.
     pub fn weighted(grid: &Grid, weights: &Weights) -> Result<Self, Error> {
-        let (ours, theirs) = (grid.shape().side(), weights.side());
-        if ours != theirs {
+        let side = grid.shape().side();
+        let Some(weights) = weights.for_side(side) else {
+            let theirs = weights.side();
             let message =
-                format!("the grid is {ours}x{ours}, but the weights are {theirs}x{theirs}");
+                format!("the grid is {side}x{side}, but the weights are {theirs}x{theirs}");
             return Err(Error::new(message));
-        }
+        };
         Ok(Self::build(grid, |cell| weights.values()[cell].into()))
     }
 
@@ -124,6 +125,23 @@ impl Encoding {
     /// If the problem has no such option.
     pub fn placement(&self, option: OptionId) -> (Cell, u8) {
         self.placements[option.index()]
+    }
+
+    /// The option that puts `digit` into the cell at `row` and `column`, which count from 0. There
+    /// is none if the clues and marks rule that out.
+    ///
+    /// ```
+    /// use gavotte::sudoku::Encoding;
+    ///
+    /// let encoding = Encoding::new(&"1234\n34..\n....\n....".parse()?);
+    /// let option = encoding.option(1, 2, 1).unwrap();
+    /// assert_eq!(encoding.placement(option).0.to_string(), "r2c3");
+    /// assert_eq!(encoding.option(1, 2, 3), None);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn option(&self, row: usize, column: usize, digit: u8) -> Option<OptionId> {
+        let key = |&(cell, digit): &(Cell, u8)| (cell.row(), cell.column(), digit);
+        self.placements.binary_search_by_key(&(row, column, digit), key).ok().map(OptionId::new)
     }
 
     /// The completed grid that a solution stands for.

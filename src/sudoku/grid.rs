@@ -204,6 +204,11 @@ impl Grid {
         &self.digits
     }
 
+    /// The number of cells that are not blank.
+    pub fn clue_count(&self) -> usize {
+        self.digits.iter().filter(|&&digit| digit != 0).count()
+    }
+
     /// The first two cells that hold the same digit where a rule forbids it.
     ///
     /// ```

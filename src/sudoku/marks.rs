@@ -35,7 +35,7 @@ impl PencilMarks {
     ) -> Result<Self, Error> {
         let cells: Vec<_> = cells.into_iter().collect();
         let (count, side) = (cells.len(), cells.len().isqrt());
-        if side * side != count || Shape::with_side(side).is_err() {
+        if side * side != count || Shape::usual(side).is_none() {
             return Err(Error::new(format!("pencil marks for {count} cells fill no grid")));
         }
         let mut sets = vec![0; count];

@@ -39,6 +39,7 @@ mod style;
 mod symmetry;
 mod thinning;
 mod units;
+mod variant;
 mod weights;
 
 pub use conflict::Conflict;
@@ -57,6 +58,7 @@ pub use rules::Rule;
 pub use shape::{Cell, Shape};
 pub use style::{Style, Symbols};
 pub use symmetry::Symmetry;
+pub use variant::Variant;
 pub use weights::Weights;
 
 /// The longest line of a file of puzzles or weights. The largest grid needs about 4,000 bytes.

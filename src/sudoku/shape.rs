@@ -7,8 +7,12 @@ use super::Error;
 
 pub(super) const MIN_SIDE: usize = 4;
 pub(super) const MAX_SIDE: usize = 36;
+pub(super) const USUAL_SIDE: usize = 9;
 
 /// The size of a grid, given by the size of its boxes. Sides run from 4 to 36.
+///
+/// A prime side has no boxes, so it is only for a jigsaw, which a [`Variant`](super::Variant)
+/// makes. The shape of such a grid has a box for each row.
 ///
 /// ```
 /// use gavotte::sudoku::Shape;
@@ -31,14 +35,15 @@ impl Shape {
     ///
     /// If the side is prime, or not from 4 to 36.
     pub fn with_side(side: usize) -> Result<Self, Error> {
-        Self::usual(side).ok_or_else(|| {
-            Error::new(format!(
-                "a side must be from {MIN_SIDE} to {MAX_SIDE} and split into boxes, unlike {side}"
-            ))
-        })
+        let shape = Self::of_any_side(side)?;
+        if !shape.has_boxes() {
+            let message = format!("a {side}x{side} grid has no boxes, so it needs regions");
+            return Err(Error::new(message));
+        }
+        Ok(shape)
     }
 
-    /// The shape whose boxes have so many rows and columns.
+    /// The shape whose boxes have these numbers of `rows` and `columns`.
     ///
     /// # Errors
     ///
@@ -52,10 +57,24 @@ impl Shape {
         Ok(Self { box_rows: rows as u8, box_columns: columns as u8 })
     }
 
+    /// Like [`with_side`](Self::with_side), but a prime side will do.
+    pub(super) fn of_any_side(side: usize) -> Result<Self, Error> {
+        let message = || format!("a side must be from {MIN_SIDE} to {MAX_SIDE}, unlike {side}");
+        Self::usual(side).ok_or_else(|| Error::new(message()))
+    }
+
+    /// The squarest boxes of a side, which are single rows if it is prime. Returns `None` if the
+    /// side is out of range.
     pub(super) fn usual(side: usize) -> Option<Self> {
-        let mut heights = (2..=side.min(MAX_SIDE).isqrt()).rev();
-        let rows = heights.find(|&rows| side.is_multiple_of(rows))?;
-        Self::with_boxes(rows, side / rows).ok()
+        if !(MIN_SIDE..=MAX_SIDE).contains(&side) {
+            return None;
+        }
+        let rows = (1..=side.isqrt()).rfind(|&rows| side.is_multiple_of(rows))?;
+        Some(Self { box_rows: rows as u8, box_columns: (side / rows) as u8 })
+    }
+
+    pub(super) fn has_boxes(self) -> bool {
+        self.box_rows > 1
     }
 
     /// The number of rows, of columns, of boxes and of digits.

@@ -45,7 +45,7 @@ impl FromStr for Symbols {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let chars: Arc<[char]> = text.chars().collect();
-        let shape = Shape::with_side(chars.len())
+        let shape = Shape::of_any_side(chars.len())
             .map_err(|error| Error::new(format!("the symbols number as the side: {error}")))?;
         for (index, &c) in chars.iter().enumerate() {
             if c.is_whitespace() || c.is_control() || ".,;:=|#[]\"'".contains(c) {

@@ -23,6 +23,11 @@ pub(super) fn clue(digits: Digits) -> Digits {
     if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 }
 }
 
+/// The digit of a set that has just one, and otherwise 0.
+pub(super) fn only_digit(digits: Digits) -> u8 {
+    if digits.is_power_of_two() { digits.trailing_zeros() as u8 + 1 } else { 0 }
+}
+
 /// The letter that an export gives a sort of unit, and its name.
 type Sort = (char, &'static str);
 

@@ -17,6 +17,8 @@ const CENTRE_WEIGHT: usize = 10;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     values: Vec<u32>,
+    /// The same file at another side, if its first row and column could be labels or weights.
+    other_reading: Option<Box<Weights>>,
 }
 
 impl Weights {
@@ -26,7 +28,7 @@ impl Weights {
     ///
     /// If no grid has this side, or it is above 20, where the rings run out.
     pub fn rings(side: usize) -> Result<Self, Error> {
-        Shape::with_side(side)?;
+        Shape::of_any_side(side)?;
         if side > 2 * CENTRE_WEIGHT {
             let most = 2 * CENTRE_WEIGHT;
             let message = format!("ring weights end at side {most}, so side {side} needs its own");
@@ -35,7 +37,7 @@ impl Weights {
         let ring = |place: usize| (2 * place).abs_diff(side - 1) / 2;
         let weight = |cell| (CENTRE_WEIGHT - ring(cell / side).max(ring(cell % side))) as u32;
         let values = (0..side * side).map(weight).collect();
-        Ok(Self { values })
+        Ok(Self { values, other_reading: None })
     }
 
     /// These weights, row by row.
@@ -49,8 +51,25 @@ impl Weights {
         }
         match values.iter().find(|&&weight| weight > MAX_WEIGHT) {
             Some(weight) => Err(Error::new(format!("the weight {weight} is above {MAX_WEIGHT}"))),
-            None => Ok(Self { values }),
+            None => Ok(Self { values, other_reading: None }),
         }
+    }
+
+    /// The two readings of a file: without its first row and column, and with them. The one with
+    /// square boxes is the likelier, and otherwise the first.
+    pub(super) fn either(inner: Self, whole: Self) -> Self {
+        let has_square_boxes = whole.side().isqrt().pow(2) == whole.side();
+        let (likelier, other) = if has_square_boxes { (whole, inner) } else { (inner, whole) };
+        Self { other_reading: Some(other.into()), ..likelier }
+    }
+
+    /// The weights for a grid of this side, if they suit it. Those that were [read](Self::read)
+    /// from a file whose first row and column count suit two sides.
+    pub fn for_side(&self, side: usize) -> Option<&Self> {
+        if self.side() == side {
+            return Some(self);
+        }
+        self.other_reading.as_deref()?.for_side(side)
     }
 
     /// The side of the square.
@@ -69,9 +88,9 @@ impl Weights {
     ///
     /// If the grid has another side.
     pub fn score(&self, grid: &Grid) -> i64 {
-        assert_eq!(self.side(), grid.shape().side(), "the sides differ");
+        let weights = self.for_side(grid.shape().side()).expect("the sides differ");
         let points = |(&weight, &digit)| i64::from(weight) * i64::from(digit);
-        self.values.iter().zip(grid.digits()).map(points).sum()
+        weights.values.iter().zip(grid.digits()).map(points).sum()
     }
 }
 

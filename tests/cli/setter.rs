@@ -29,7 +29,7 @@ fn rules_that_cannot_be_are_named() {
     run("sudoku --rule windoku", SMALL).refuses("windoku needs a 9x9 grid");
     run("generate --regions - --rule disjoint", REGIONS).refuses("disjoint needs boxes");
     run("generate --regions - --side 9", REGIONS)
-        .refuses("--side makes the side 9, but --regions 4");
+        .refuses("the grid is 9x9, but the regions are 4x4");
     run("generate --regions -", "aaaa\ncabb\nccdb\ncddd\n").refuses("4 regions of 4 cells");
     run("sudoku --regions -", REGIONS).refuses("cannot both be standard input");
     run("generate --clues 82", "").refuses("more than the 81 cells");
@@ -99,6 +99,23 @@ fn equal_puzzles_get_other_grids_from_one_seed() {
 #[test]
 fn a_puzzle_with_several_solutions_is_not_reduced() {
     assert_eq!(run("sudoku --reduce", SMALL).exits(1), "multiple\n");
+}
+
+#[test]
+fn a_grid_with_one_solution_is_not_repeated() {
+    run("generate --from - --number 3", "12..\n3.1.\n2..3\n...1").refuses("one solution already");
+    let ran = run("generate --from - --number 20", SMALL);
+    ran.exits(0);
+    assert!(ran.err.contains("repeat an earlier one"), "{ran:?}");
+}
+
+#[test]
+fn a_side_without_boxes_is_made_and_solved_with_regions() {
+    run("generate --side 5", "").refuses("needs regions");
+    let regions = "aaaaa\nbbbbb\nccccc\nddddd\neeeee\n";
+    let puzzle = run("generate --regions - --format line", regions);
+    let jigsaw = format!("{} {}", puzzle.exits(0).trim(), regions.replace('\n', ""));
+    assert_eq!(run("sudoku --unique", &jigsaw).exits(0), "unique\n");
 }
 
 #[test]

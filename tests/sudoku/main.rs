@@ -1,5 +1,6 @@
 //! The sudoku reader and adapter, through the public API.
 
+mod doubts;
 mod encoding;
 mod forms;
 mod layouts;

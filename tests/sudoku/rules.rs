@@ -131,7 +131,7 @@ fn lines_of_sixteen_are_rows_unless_all_fit_four_by_four() {
     let (small, empty) = ("12....1.2......1", ".".repeat(16));
     assert_eq!(read(&format!("{small}\n").repeat(17)), [small; 17]);
     assert_eq!(read(&format!("{empty}\n").repeat(16)), [".".repeat(256)]);
-    let large = format!("{small}\n").repeat(15) + "G...............";
+    let large = format!("{small}\n") + &format!("{empty}\n").repeat(14) + "G...............";
     assert_eq!(read(&large), [large.replace('\n', "")]);
     let told = Reader::new(empty.as_bytes()).shape("2x2".parse().unwrap());
     assert_eq!(outcomes(told), [empty.as_str()]);
@@ -163,7 +163,7 @@ fn given_symbols_are_read_and_written() {
     let puzzle = reader.next().unwrap().unwrap();
     let solution = puzzle.grid().solve().unwrap();
     assert_eq!(puzzle.style().text(&solution), "♠-0♦\n0♦♠-\n-♠♦0\n♦0-♠");
-    for refused in ["ABC", "ABCDE", "ABCA", "AB D", "ABC."] {
+    for refused in ["ABC", "ABCA", "AB D", "ABC."] {
         assert!(refused.parse::<Symbols>().is_err(), "{refused}");
     }
 }

@@ -1,12 +1,14 @@
 //! `gavotte generate`, and what `sudoku` shares with it: taking clues away, and printing a puzzle.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gavotte::draw::layout::GridView;
-use gavotte::sudoku::{Generator, Grid, Shape, Style, Symmetry};
+use gavotte::sudoku::{Generator, Grid, Style, Symmetry};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::encoded::{IMPOSSIBLE_RULES, drawn};
 use super::grids::{GridFlags, Rules};
@@ -19,6 +21,8 @@ use crate::cli::flags::{Effort, Format, positive};
 use crate::cli::puzzle_run::{Plan, PuzzleRun};
 
 const PUZZLES: &str = "Puzzles";
+const NOTHING_TO_ADD: &str = "the grid of --from has one solution already, so it is the only \
+    puzzle; give --clues to add clues, or use `sudoku --reduce` to take some away";
 /// Above this side, proving that the last clues are needed takes very long.
 const LARGEST_QUICK_SIDE: usize = 18;
 
@@ -38,8 +42,8 @@ pub(super) struct Generate {
     number: NonZeroU64,
 
     /// The number of rows and of digits [default: 9]
-    #[arg(long, value_name = "N", value_parser = side, help_heading = PUZZLES)]
-    side: Option<Shape>,
+    #[arg(long, value_name = "N", value_parser = positive::<usize>, help_heading = PUZZLES)]
+    side: Option<usize>,
 
     /// Start from this grid: every puzzle keeps its clues, pencil marks and regions
     #[arg(long, value_name = "FILE", conflicts_with = "side", help_heading = PUZZLES)]
@@ -85,7 +89,7 @@ impl ClueFlags {
             Symmetry::QuarterTurn => 3,
             _ => 1,
         };
-        self.clues.is_some_and(|wanted| clue_count(puzzle) > wanted + slack)
+        self.clues.is_some_and(|wanted| puzzle.clue_count() > wanted + slack)
     }
 }
 
@@ -112,12 +116,20 @@ impl Generate {
         let printer = Printer { style: &style, rules: &rules, format: run.format() };
         let mut puzzles = generator.puzzles(number)?;
         let (mut made, mut needed_more) = (0, 0);
+        // Only a grid to start from can leave so few puzzles that they repeat by design.
+        let mut distinct = HashSet::new();
         let mut is_stopped = false;
         for puzzle in puzzles.by_ref() {
             let Ok(puzzle) = puzzle else {
                 is_stopped = true;
                 break;
             };
+            if self.from.is_some() {
+                if puzzle.clue_count() == start.clue_count() && number > 1 {
+                    return Err(Failure::new(NOTHING_TO_ADD));
+                }
+                distinct.insert(xxh3_64(puzzle.digits()));
+            }
             made += 1;
             needed_more += u64::from(self.clues.is_exceeded_by(&puzzle));
             run.answer(printer.puzzle(&puzzle, (number > 1).then_some(made)));
@@ -125,6 +137,15 @@ impl Generate {
         if needed_more > 0 {
             let cause = "have more clues than --clues asks, since they can spare none";
             run.tell(Message::note(format!("{needed_more} of {made} puzzles {cause}")));
+        }
+        if self.from.is_some() {
+            let repeats = made - distinct.len() as u64;
+            if distinct.contains(&xxh3_64(start.digits())) {
+                run.tell(Message::note(NOTHING_TO_ADD));
+            } else if repeats > 0 {
+                let cause = "repeat an earlier one, since the grid of --from leaves little choice";
+                run.tell(Message::note(format!("{repeats} of {made} puzzles {cause}")));
+            }
         }
         if is_stopped {
             run.end_as(Status::Stopped);
@@ -144,7 +165,8 @@ impl Generate {
     /// The grid that every puzzle adds its clues to.
     fn start(&self, rules: &Rules) -> Result<(Grid, Style), Failure> {
         let Some(path) = &self.from else {
-            return rules.empty_grid(self.side);
+            let grid = rules.variant.empty_grid(self.side).map_err(Failure::new)?;
+            return Ok((grid, rules.variant.style()));
         };
         let (found, _) = rules.lone_puzzle(path, false, "--from")?;
         Ok((found.clues().clone(), found.puzzle.style().clone()))
@@ -183,7 +205,7 @@ impl Printer<'_> {
             return answer;
         }
         let name = number.map(|number| format!("puzzle {number}: ")).unwrap_or_default();
-        answer.headed(&format!("{name}{} clues", clue_count(puzzle)))
+        answer.headed(&format!("{name}{} clues", puzzle.clue_count()))
     }
 
     pub(super) fn stopped(&self, so_far: Option<&Grid>) -> Answer {
@@ -191,7 +213,7 @@ impl Printer<'_> {
             let words = "stopped: no puzzle so far";
             return Answer::words(self.format, words, Json::status("stopped"));
         };
-        let (answer, clues) = (self.show(puzzle, "stopped"), clue_count(puzzle));
+        let (answer, clues) = (self.show(puzzle, "stopped"), puzzle.clue_count());
         match answer {
             _ if self.format == Format::Json => answer,
             Answer::Line(_) => answer.headed(&format!("stopped: {clues} clues so far:")),
@@ -215,7 +237,7 @@ impl Printer<'_> {
             Format::Pretty | Format::Svg => drawn(&GridView::new(puzzle, self.style), self.format),
             Format::Json => {
                 let json = Json::status(status).with("grid", self.line(puzzle));
-                json.with("clues", clue_count(puzzle)).into()
+                json.with("clues", puzzle.clue_count()).into()
             }
             Format::Text if has_clues_only && self.style.has_rows() => {
                 Answer::Block(self.style.text(puzzle))
@@ -224,14 +246,6 @@ impl Printer<'_> {
             Format::Text | Format::Line | Format::Html => Answer::Line(self.line(puzzle)),
         }
     }
-}
-
-fn clue_count(puzzle: &Grid) -> usize {
-    puzzle.digits().iter().filter(|&&digit| digit != 0).count()
-}
-
-fn side(text: &str) -> Result<Shape, String> {
-    Shape::with_side(positive(text)?).map_err(|error| error.to_string())
 }
 
 fn symmetries() -> impl TypedValueParser<Value = Symmetry> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gavotte::ReadError;
-use gavotte::sudoku::{self, Grid, Puzzle, Reader, Regions, Rule, Shape, Style, Symbols};
+use gavotte::sudoku::{Grid, Puzzle, Reader, Regions, Rule, Shape, Symbols, Variant};
 
 use super::source::Source;
 use crate::cli::batch::{Entry, Feed};
@@ -76,7 +76,7 @@ impl GridFlags {
             ));
         }
         let regions = path.map(|path| Source::read(path, false, |input| Regions::read(input)));
-        Ok(Rules { flags: self.clone(), regions: regions.transpose()?.map(|read| read.content) })
+        Ok(Rules::new(self.clone(), regions.transpose()?.map(|read| read.content)))
     }
 }
 
@@ -84,19 +84,18 @@ impl GridFlags {
 pub(super) struct Rules {
     flags: GridFlags,
     regions: Option<Regions>,
+    pub(super) variant: Variant,
 }
 
 /// A puzzle, and the file that it came from.
 pub(super) struct Found {
     pub(super) puzzle: Puzzle,
-    /// Its grid under the rules of the flags, if they add any.
-    variant: Option<Box<Grid>>,
     pub(super) file: Arc<str>,
 }
 
 impl Found {
     pub(super) fn clues(&self) -> &Grid {
-        self.variant.as_deref().unwrap_or(self.puzzle.grid())
+        self.puzzle.grid()
     }
 
     pub(super) fn place(&self) -> Place {
@@ -129,6 +128,23 @@ impl fmt::Display for Place {
 }
 
 impl Rules {
+    fn new(flags: GridFlags, regions: Option<Regions>) -> Self {
+        let mut variant = flags.rules.iter().copied().fold(Variant::new(), Variant::rule);
+        if flags.diagonal {
+            variant = variant.rule(Rule::Diagonal);
+        }
+        if let Some(boxes) = &flags.boxes {
+            variant = variant.boxes(boxes.value);
+        }
+        if let Some(symbols) = &flags.symbols {
+            variant = variant.symbols(symbols.value.clone());
+        }
+        if let Some(regions) = &regions {
+            variant = variant.regions(regions.clone());
+        }
+        Self { flags, regions, variant }
+    }
+
     pub(super) fn store(&self) -> StoredRules {
         StoredRules {
             boxes: self.flags.boxes.clone().map(|given| given.text),
@@ -136,6 +152,7 @@ impl Rules {
             diagonal: self.flags.diagonal,
             rules: self.flags.rules.iter().map(Rule::to_string).collect(),
             regions: self.regions.as_ref().map(Regions::to_string),
+            has_second_grammar: true,
         }
     }
 
@@ -154,25 +171,15 @@ impl Rules {
             regions: None,
         };
         let regions = stored.regions.map(|text| Regions::new(text.chars())).transpose()?;
-        let rules = Self { flags, regions };
-        let puzzle = rules.reader(source.as_bytes(), is_scored).next().ok_or("it is empty")??;
-        let variant = rules.variant(puzzle.grid())?;
-        Ok(Found { puzzle, variant, file: file.to_string_lossy().into() })
+        let reader = Self::new(flags, regions).reader(source.as_bytes(), is_scored);
+        let mut reader = reader.first_grammar(!stored.has_second_grammar);
+        let puzzle = reader.next().ok_or("it is empty")??;
+        Ok(Found { puzzle, file: file.to_string_lossy().into() })
     }
 
-    /// A score depends on the alphabet, so with `is_scored` a doubt about it is an error.
+    /// A score depends on the alphabet, so with `is_scored` any doubt about it is an error.
     fn reader<R: Read>(&self, source: R, is_scored: bool) -> Reader<R> {
-        let mut reader = Reader::new(source).refuse_doubt(is_scored);
-        // Above 9x9, clues that clash in a box would cast doubt on the side of a jigsaw.
-        let side = self.regions.as_ref().map(Regions::side).filter(|&side| side > 9);
-        let boxes = self.flags.boxes.as_ref().map(|given| given.value);
-        if let Some(shape) = boxes.or_else(|| Shape::with_side(side?).ok()) {
-            reader = reader.shape(shape);
-        }
-        if let Some(symbols) = &self.flags.symbols {
-            reader = reader.symbols(symbols.value.clone());
-        }
-        reader
+        Reader::new(source).variant(self.variant.clone()).refuse_doubt(is_scored)
     }
 
     /// Opens a file. If there is none, its name may be a puzzle, sound or damaged.
@@ -210,7 +217,7 @@ impl Rules {
         let reader = self.reader(input.before_each_wait(|| feed.flush()), is_scored);
         noted(reader, file.clone()).all(|read| {
             let (line, puzzle) = match read {
-                Ok(puzzle) => (puzzle.line(), self.found(puzzle, &file)),
+                Ok(puzzle) => (puzzle.line(), Ok(Found { puzzle, file: file.clone() })),
                 Err(fault) => (fault.line(), Err(Failure::in_file(&file, &fault))),
             };
             feed.push(Entry { puzzle, share: gauge.share_at(line) })
@@ -230,63 +237,15 @@ impl Rules {
             noted(self.reader(input, is_scored), file).take(2).collect::<Result<Vec<_>, _>>()
         })?;
         match (source.content.pop(), source.content.pop()) {
-            (Some(puzzle), None) => Ok((self.found(puzzle, &source.name)?, source.text())),
+            (Some(puzzle), None) => {
+                Ok((Found { puzzle, file: source.name.clone() }, source.text()))
+            }
             _ => Err(Failure::new(format!("{flag} needs a single puzzle"))),
         }
-    }
-
-    /// A grid with no clues, in the shape that the flags and `--side` agree on.
-    pub(super) fn empty_grid(&self, side: Option<Shape>) -> Result<(Grid, Style), Failure> {
-        let GridFlags { boxes, symbols, .. } = &self.flags;
-        let of_regions = self.regions.as_ref().map(|regions| Shape::with_side(regions.side()));
-        let said = [
-            ("--box", boxes.as_ref().map(|given| given.value)),
-            ("--side", side),
-            ("--symbols", symbols.as_ref().map(|given| given.value.shape())),
-            ("--regions", of_regions.transpose().map_err(Failure::new)?),
-        ];
-        let mut said = said.into_iter().filter_map(|(flag, shape)| Some((flag, shape?)));
-        let (flag, shape) = said.next().unwrap_or(("", Shape::with_side(9).map_err(Failure::new)?));
-        if let Some((other, theirs)) = said.find(|(_, theirs)| theirs.side() != shape.side()) {
-            let (ours, theirs) = (shape.side(), theirs.side());
-            return Err(Failure::new(format!(
-                "{flag} makes the side {ours}, but {other} {theirs}"
-            )));
-        }
-        let grid = Grid::new(shape, vec![0; shape.side().pow(2)]).map_err(Failure::new)?;
-        let variant = self.variant(&grid).map_err(Failure::new)?;
-        let style = symbols.as_ref().map(|given| given.value.clone().into());
-        Ok((variant.map_or(grid, |variant| *variant), style.unwrap_or_default()))
     }
 
     /// The regions that a grid has from its own file.
     pub(super) fn own_regions<'a>(&self, grid: &'a Grid) -> Option<&'a Regions> {
         grid.regions().filter(|_| self.regions.is_none())
-    }
-
-    fn found(&self, puzzle: Puzzle, file: &Arc<str>) -> Result<Found, Failure> {
-        let place = || Place(file.clone(), puzzle.line());
-        let fail = |cause: &dyn fmt::Display| Failure::new(format!("{}: {cause}", place()));
-        if let (Some(own), Some(given)) = (puzzle.grid().regions(), &self.regions)
-            && own != given
-        {
-            return Err(fail(
-                &"the puzzle has regions of its own, which are not those of --regions",
-            ));
-        }
-        let variant = self.variant(puzzle.grid()).map_err(|error| fail(&error))?;
-        Ok(Found { puzzle, variant, file: file.clone() })
-    }
-
-    fn variant(&self, grid: &Grid) -> Result<Option<Box<Grid>>, sudoku::Error> {
-        let GridFlags { diagonal, rules, .. } = &self.flags;
-        if !diagonal && rules.is_empty() && self.regions.is_none() {
-            return Ok(None);
-        }
-        let mut grid = grid.clone().with_diagonals(*diagonal);
-        if let Some(regions) = &self.regions {
-            grid = grid.with_regions(regions.clone())?;
-        }
-        rules.iter().copied().try_fold(grid, Grid::with_rule).map(|grid| Some(grid.into()))
     }
 }

@@ -152,13 +152,12 @@ fn weights_for(found: &Found, given: Option<&Source<Weights>>) -> Result<Weights
         let fail = |error| Failure::new(format!("{place}: {error}; give --weights"));
         return Weights::rings(side).map_err(fail);
     };
-    let theirs = content.side();
-    if theirs != side {
-        return Err(Failure::new(format!(
+    content.for_side(side).cloned().ok_or_else(|| {
+        let theirs = content.side();
+        Failure::new(format!(
             "{name}:1:1: the weights are {theirs}x{theirs}, but the grid at {place} is {side}x{side}"
-        )));
-    }
-    Ok(content.clone())
+        ))
+    })
 }
 
 impl Scored for Encoded {

@@ -74,6 +74,9 @@ pub(crate) struct StoredRules {
     pub(crate) rules: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) regions: Option<String>,
+    /// False in the jobs of release 0.1.0, whose source must be read as it was then.
+    #[serde(default)]
+    pub(crate) has_second_grammar: bool,
 }
 
 impl JobNote {

@@ -1,6 +1,6 @@
 //! Grids as Python gives and takes them: as text, or as rows of digits.
 
-use gavotte::sudoku::{Grid, Puzzle, Reader, Regions, Rule, Shape, Style, Symbols};
+use gavotte::sudoku::{self, Grid, Puzzle, Reader, Regions, Shape, Style};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
@@ -34,63 +34,78 @@ impl Form {
     }
 }
 
-/// A grid under its rules, its form, and any doubt about its alphabet.
-pub(crate) type Read = (Grid, Form, Option<String>);
+/// A puzzle as it was given.
+pub(crate) struct Given {
+    pub(crate) grid: Grid,
+    pub(crate) form: Form,
+    /// Why the name of a symbol is in doubt, if it is.
+    pub(crate) note: Option<String>,
+}
+
+impl From<Puzzle> for Given {
+    fn from(puzzle: Puzzle) -> Self {
+        let form = Form(Some(puzzle.style().clone()));
+        let note = puzzle.note().map(String::from);
+        Self { grid: puzzle.into_grid(), form, note }
+    }
+}
 
 #[derive(FromPyObject)]
-enum Layout {
+enum RegionsArgument {
     Text(String),
     Labels(Vec<String>),
 }
 
+/// The fields of a `gavotte._variant.Variant`.
+#[derive(FromPyObject)]
+struct VariantFields(Option<(usize, usize)>, Option<String>, Vec<String>, Option<RegionsArgument>);
+
 /// How grids are read, and what holds in them.
 pub(crate) struct Variant {
-    shape: Option<Shape>,
-    symbols: Option<Symbols>,
-    rules: Vec<Rule>,
-    regions: Option<Regions>,
+    pub(crate) inner: sudoku::Variant,
+    has_symbols: bool,
 }
 
-/// From a `gavotte.sudoku._Variant`.
 impl FromPyObject<'_, '_> for Variant {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        type Fields = (Option<(usize, usize)>, Option<String>, Vec<String>, Option<Layout>);
-        let (boxes, symbols, rules, layout): Fields = object.extract()?;
-        let shape = boxes.map(|(rows, columns)| Shape::with_boxes(rows, columns));
-        let regions = layout.map(|layout| match layout {
-            Layout::Text(text) => Regions::read(text.as_bytes()).map_err(misread),
-            Layout::Labels(labels) => Regions::new(labels).map_err(invalid),
-        });
-        Ok(Self {
-            shape: shape.transpose().map_err(invalid)?,
-            symbols: symbols.map(|text| text.parse()).transpose().map_err(invalid)?,
-            rules: rules
-                .iter()
-                .map(|name| name.parse().map_err(invalid))
-                .collect::<PyResult<_>>()?,
-            regions: regions.transpose()?,
-        })
+        let VariantFields(boxes, symbols, rules, regions) = object.extract()?;
+        let mut inner = sudoku::Variant::new();
+        if let Some((rows, columns)) = boxes {
+            inner = inner.boxes(Shape::with_boxes(rows, columns).map_err(invalid)?);
+        }
+        if let Some(symbols) = &symbols {
+            inner = inner.symbols(symbols.parse().map_err(invalid)?);
+        }
+        for name in rules {
+            inner = inner.rule(name.parse().map_err(invalid)?);
+        }
+        if let Some(regions) = regions {
+            inner = inner.regions(match regions {
+                RegionsArgument::Text(text) => Regions::read(text.as_bytes()).map_err(misread)?,
+                RegionsArgument::Labels(labels) => Regions::new(labels).map_err(invalid)?,
+            });
+        }
+        Ok(Self { inner, has_symbols: symbols.is_some() })
     }
 }
 
 impl Variant {
-    /// A score depends on the alphabet, so with `is_scored` a doubt about it is an error.
-    pub(crate) fn read(&self, clues: &Clues, is_scored: bool) -> PyResult<Read> {
+    /// Reads one puzzle. A score depends on the alphabet, so with `is_scored` any doubt about it
+    /// is an error.
+    pub(crate) fn read(&self, clues: &Clues, is_scored: bool) -> PyResult<Given> {
         let text = match clues {
             Clues::Text(text) => text,
             Clues::Rows(rows) => {
-                return Ok((self.grid(rows.len(), rows.concat())?, Form(None), None));
+                let grid = self.inner.grid(rows.concat()).map_err(invalid)?;
+                return Ok(Given { grid, form: Form(None), note: None });
             }
         };
-        if let Some(digits) = self.plain_digits(text) {
-            return Ok((self.grid(9, digits)?, Form(Some(Style::default())), None));
-        }
         let mut reader = self.reader(text).refuse_doubt(is_scored);
         let mut next = || reader.next().transpose().map_err(misread);
         match (next()?, next()?) {
-            (Some(puzzle), None) => self.found(puzzle),
+            (Some(puzzle), None) => Ok(puzzle.into()),
             (None, _) => Err(invalid("the text holds no puzzle")),
             (_, Some(second)) => Err(invalid(format!(
                 "line {}: expected one puzzle, but a second starts here",
@@ -99,63 +114,36 @@ impl Variant {
         }
     }
 
-    pub(crate) fn read_all(&self, text: &str) -> impl Iterator<Item = PyResult<Read>> {
-        self.reader(text).map(|puzzle| self.found(puzzle.map_err(misread)?))
-    }
-
-    /// A grid with no clues, of the side that is asked for or implied, and its style.
-    pub(crate) fn empty_grid(&self, side: Option<usize>) -> PyResult<(Grid, Style)> {
-        let of_symbols = self.symbols.as_ref().map(|symbols| symbols.shape().side());
-        let side = side.or(self.shape.map(Shape::side)).or(of_symbols);
-        let side = side.or(self.regions.as_ref().map(Regions::side)).unwrap_or(9);
-        Shape::with_side(side).map_err(invalid)?;
-        if let Some(symbols) = of_symbols.filter(|&symbols| symbols != side) {
-            return Err(invalid(format!("the side is {side}, but there are {symbols} symbols")));
+    /// Reads a puzzle that follows others in a list. Setting a reader up for a plain line would
+    /// take longer than solving it.
+    pub(crate) fn read_in_list(&self, clues: &Clues) -> PyResult<Given> {
+        if let Clues::Text(text) = clues
+            && !self.has_symbols
+            && let Some(digits) = plain_digits(text)
+            && let Ok(grid) = self.inner.grid(digits)
+        {
+            return Ok(Given { grid, form: Form(Some(Style::default())), note: None });
         }
-        let style = self.symbols.clone().map(Style::from).unwrap_or_default();
-        Ok((self.grid(side, vec![0; side * side])?, style))
+        self.read(clues, false)
     }
 
-    /// Setting a reader up for one line of a long list would take longer than solving it.
-    fn plain_digits(&self, text: &str) -> Option<Vec<u8>> {
-        let cells: &[u8; 81] = text.as_bytes().trim_ascii_end().try_into().ok()?;
-        let all_are = |blank| {
-            cells.iter().fold(true, |all, &c| all & ((c == blank) | (b'1'..=b'9').contains(&c)))
-        };
-        let is_plain = self.symbols.is_none() && self.shape.is_none_or(|shape| shape.side() == 9);
-        (is_plain && (all_are(b'.') || all_are(b'0')))
-            .then(|| cells.iter().map(|c| c.saturating_sub(b'0')).collect())
+    /// Reads the puzzles of a file's text.
+    pub(crate) fn read_all(&self, text: &str) -> impl Iterator<Item = PyResult<Given>> {
+        self.reader(text).map(|puzzle| puzzle.map(Given::from).map_err(misread))
     }
 
     fn reader<'a>(&self, text: &'a str) -> Reader<&'a [u8]> {
-        let mut reader = Reader::new(text.as_bytes());
-        let of_regions = || Shape::with_side(self.regions.as_ref()?.side()).ok();
-        if let Some(shape) = self.shape.or_else(of_regions) {
-            reader = reader.shape(shape);
-        }
-        if let Some(symbols) = &self.symbols {
-            reader = reader.symbols(symbols.clone());
-        }
-        reader
+        Reader::new(text.as_bytes()).variant(self.inner.clone())
     }
+}
 
-    fn found(&self, puzzle: Puzzle) -> PyResult<Read> {
-        let (style, note) = (puzzle.style().clone(), puzzle.note().map(String::from));
-        Ok((self.under_rules(puzzle.into_grid())?, Form(Some(style)), note))
-    }
-
-    fn grid(&self, side: usize, digits: Vec<u8>) -> PyResult<Grid> {
-        let shape = self.shape.map_or_else(|| Shape::with_side(side), Ok);
-        self.under_rules(shape.and_then(|shape| Grid::new(shape, digits)).map_err(invalid)?)
-    }
-
-    fn under_rules(&self, mut grid: Grid) -> PyResult<Grid> {
-        if let Some(regions) = &self.regions {
-            if grid.regions().is_some_and(|own| own != regions) {
-                return Err(invalid("the puzzle has regions of its own, which differ"));
-            }
-            grid = grid.with_regions(regions.clone()).map_err(invalid)?;
-        }
-        self.rules.iter().try_fold(grid, |grid, &rule| grid.with_rule(rule)).map_err(invalid)
-    }
+/// The digits of a line of 81 cells, if no `0` in it could be a symbol.
+fn plain_digits(text: &str) -> Option<Vec<u8>> {
+    let cells: &[u8; 81] = text.as_bytes().trim_ascii_end().try_into().ok()?;
+    // No branches, so that this is a few vector steps.
+    let has_only = |blank| {
+        cells.iter().fold(true, |all, &c| all & ((c == blank) | (b'1'..=b'9').contains(&c)))
+    };
+    let is_plain = has_only(b'.') || has_only(b'0') && cells.contains(&b'9');
+    is_plain.then(|| cells.iter().map(|c| c.saturating_sub(b'0')).collect())
 }

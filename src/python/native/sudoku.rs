@@ -5,7 +5,7 @@ use gavotte::sudoku::{Cell, Encoding, Generator, Grid, Solver, Symmetry, Weights
 use pyo3::prelude::*;
 
 use crate::errors::{exception, invalid};
-use crate::grids::{Answer, Clues, Form, Read, Variant};
+use crate::grids::{Answer, Clues, Form, Given, Variant};
 use crate::problem::Problem;
 use crate::report::Report;
 use crate::settings::Settings;
@@ -38,7 +38,7 @@ impl Sudoku {
     #[new]
     fn new(clues: Clues, variant: Variant, scoring: Scoring) -> PyResult<PyClassInitializer<Self>> {
         let is_scored = !matches!(scoring, Scoring::Rings(false));
-        let (clues, form, note) = variant.read(&clues, is_scored)?;
+        let Given { grid: clues, form, note } = variant.read(&clues, is_scored)?;
         let encoding = encode(&clues, scoring).map_err(invalid)?;
         let problem = PyClassInitializer::from(Problem::from(encoding.problem()));
         Ok(problem.add_subclass(Self { clues, encoding, form, note }))
@@ -116,12 +116,13 @@ pub(crate) fn solve_many(
     let (mut answers, mut first_note) = (Vec::new(), None);
     let is_complete = py.detach(|| {
         let numbered = |(index, clues)| {
-            let read = variant.read(clues, false);
+            let read =
+                if index == 0 { variant.read(clues, false) } else { variant.read_in_list(clues) };
             read.map_err(|error| {
                 Python::attach(|py| invalid(format!("puzzle {index}: {}", error.value(py))))
             })
         };
-        let mut reads: Box<dyn Iterator<Item = PyResult<Read>>> = match &puzzles {
+        let mut reads: Box<dyn Iterator<Item = PyResult<Given>>> = match &puzzles {
             Puzzles::Text(text) => Box::new(variant.read_all(text)),
             Puzzles::List(list) => Box::new(list.iter().enumerate().map(numbered)),
         };
@@ -130,7 +131,7 @@ pub(crate) fn solve_many(
             grids.clear();
             let mut cells = 0;
             while cells < batch_cells
-                && let Some((grid, form, note)) = reads.next().transpose()?
+                && let Some(Given { grid, form, note }) = reads.next().transpose()?
             {
                 cells += grid.digits().len();
                 grids.push(grid);
@@ -164,7 +165,9 @@ pub(crate) fn generate(
     variant: Variant,
     settings: Settings,
 ) -> PyResult<(Vec<String>, Report)> {
-    let (signals, (empty, style)) = (Signals::default(), variant.empty_grid(side)?);
+    let signals = Signals::default();
+    let empty = variant.inner.empty_grid(side).map_err(invalid)?;
+    let style = variant.inner.style();
     let mut generator = Generator::new(&empty).clues(clues);
     if let Some(name) = symmetry {
         generator = generator.symmetry(name.parse::<Symmetry>().map_err(invalid)?);

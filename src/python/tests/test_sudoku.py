@@ -75,7 +75,8 @@ def test_an_alphabet_in_doubt_is_a_warning_but_never_a_score():
         ("." * 16, {}, "give box=(2, 2)"),
         ([[0] * 4, [0] * 3, [0] * 5, [0] * 4], {}, "row 2 of the puzzle has 3 cells"),
         ([[0, 0, 5, 0], *EMPTY[1:]], {}, "r1c3 of the puzzle must be from 0 to 4, not 5"),
-        ([[0] * 5] * 5, {}, "5"),
+        ([[0] * 5] * 5, {}, "a 5x5 grid has no boxes, so it needs regions"),
+        ("148 154 187 218 224 235 313 322 446 " * 3, {}, "row, column and digit"),
         ([[300] * 300] * 300, {}, "the puzzle"),
         (EMPTY, {"box": (2, 3)}, "36 cells, not 16"),
         (EMPTY, {"box": (2, 2, 2)}, "box must be (rows, columns)"),
@@ -87,6 +88,22 @@ def test_an_alphabet_in_doubt_is_a_warning_but_never_a_score():
 def test_bad_input(puzzle, keywords, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         sudoku.target(puzzle, **keywords)
+
+
+def test_nothing_that_could_change_an_answer_is_dropped():
+    lowered = str.maketrans("123456789", "012345678")
+    for call in sudoku.solve, sudoku.count, lambda text: sudoku.solve_many([HARD, text]):
+        with pytest.raises(ValueError, match="symbols="):
+            call(HARD.translate(lowered))
+    assert sudoku.solve(HARD.translate(lowered), symbols="012345678") == SOLVED.translate(lowered)
+    assert sudoku.solve_many([HARD, f"{HARD}:{SOLVED[1]}12"]) == [SOLVED, None]
+    with pytest.raises(ValueError, match="line 3"):
+        sudoku.solve_many(f"name,puzzle\neasy,{HARD}\nmedium,\nhard,{HARD}")
+
+
+def test_a_side_without_boxes_is_solved_with_regions():
+    first_row = [[1, 2, 3, 4, 5]] + [[0] * 5] * 4
+    assert sudoku.count(first_row, regions=[[r] * 5 for r in range(5)]) == 161_280 // 120
 
 
 def test_many_puzzles_get_the_answers_of_each():

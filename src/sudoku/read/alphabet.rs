@@ -73,7 +73,7 @@ pub(super) fn is_set(word: &[u8], side: usize) -> bool {
         && symbols().fold(0u64, |seen, symbol| seen | 1 << symbol).count_ones() == word.len() as u32
 }
 
-fn is_in_some_alphabet(symbol: Symbol, side: usize) -> bool {
+pub(super) fn is_in_some_alphabet(symbol: Symbol, side: usize) -> bool {
     usize::from(symbol) <= side || is_letter(symbol) && usize::from(symbol - A) < side
 }
 
@@ -122,6 +122,28 @@ pub(super) fn settle_spare_blanks(symbols: &mut [Symbol], side: usize) -> Result
 
 fn zero_repeats_in_a_row(symbols: &[Symbol], side: usize) -> bool {
     symbols.chunks(side).any(|row| row.iter().filter(|&&symbol| symbol == 0).count() > 1)
+}
+
+/// Why a puzzle's symbols suit another alphabet as well as the one that was chosen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// The alphabet could start at `0`, and then the zeros are clues.
+    Zero,
+    /// The one symbol that no clue has could be `0` or `G`. The solutions are the same.
+    Hexadecimal,
+}
+
+impl Doubt {
+    pub(super) fn cause(self) -> &'static str {
+        match self {
+            Self::Zero => {
+                "no clue has the highest digit, so 0 could be a symbol as well as a blank"
+            }
+            Self::Hexadecimal => {
+                "the clues have neither 0 nor G, so the symbols could be 0-F as well as 1-9 A-G"
+            }
+        }
+    }
 }
 
 /// The symbols of one puzzle, none of them above [`BLANK`].
@@ -205,17 +227,15 @@ impl<'a> Census<'a> {
     }
 
     /// Why the symbols would suit another alphabet, with different values, as well as this one.
-    pub(super) fn doubt(&self, alphabet: &Alphabet) -> Option<&'static str> {
-        let last = || 1 << members(alphabet, self.side).ilog2();
-        if *alphabet != Alphabet::FromOne || self.has(last()) {
+    pub(super) fn doubt(&self, alphabet: &Alphabet) -> Option<Doubt> {
+        let highest = 1 << members(alphabet, self.side).ilog2();
+        if matches!(alphabet, Alphabet::FromZero | Alphabet::Given(_)) || self.has(highest) {
             None
-        } else if self.side == 16 && !self.has(ZERO) && self.has(ONE_TO_NINE) {
-            Some("the clues have neither 0 nor G, so the symbols could be 0-F as well as 1-9 A-G")
-        } else if self.has(ZERO)
-            && self.has(BLANKS)
-            && !zero_repeats_in_a_row(self.symbols, self.side)
-        {
-            Some("the grid has two kinds of blank, so 0 could be a symbol as well as a blank")
+        } else if self.has(ZERO) {
+            let may_be_clues = !zero_repeats_in_a_row(self.symbols, self.side);
+            may_be_clues.then_some(Doubt::Zero)
+        } else if self.side == 16 && *alphabet == Alphabet::FromOne && self.has(ONE_TO_NINE) {
+            Some(Doubt::Hexadecimal)
         } else {
             None
         }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::alphabet::{
     BLANK, SET, STRAY, Symbol, are_mostly_cells, is_digit, is_possible, symbol_of, symbol_of_word,
 };
-use super::extras;
 use super::record::Record;
+use super::{extras, signs};
 use crate::text::words::{columns, delimiter, is_delimiter, is_separator, runs, words};
 
 /// A field this long is a puzzle by itself, whatever else its line holds.
@@ -25,11 +25,9 @@ impl Cells {
     /// The reading of a record that suits a side. If none does, the likeliest, to report on.
     pub(super) fn split(record: &Record, side: usize) -> Self {
         let marks = &record.marks;
-        if let Some((field, _)) = extras::hodoku_fields(record) {
-            return Self::packed(marks, field.filter(|&at| marks[at] != b'+'));
-        }
         let words = Self::words(record, side);
-        let is_plain = words.separator.is_some() && words.fits(side);
+        let has_long_field = words.spans.iter().any(|span| span.len() >= LONG_FIELD);
+        let is_plain = words.separator.is_some() && words.fits(side) && !has_long_field;
         match Self::sheet(marks, side) {
             // Delimiters around a full row are indentation or a trailing comma, not empty cells.
             Some(sheet) if sheet.fits(side) || !words.fits(side) || sheet.has_inner_gap() => sheet,
@@ -40,6 +38,12 @@ impl Cells {
 
     pub(super) fn len(&self) -> usize {
         self.symbols.len()
+    }
+
+    /// The marks from the first cell to the last.
+    pub(super) fn extent(&self) -> Range<usize> {
+        let start = self.spans.first().map_or(0, |first| first.start);
+        start..self.spans.last().map_or(0, |last| last.end)
     }
 
     pub(super) fn count(&self, symbol: Symbol) -> usize {
@@ -85,11 +89,15 @@ impl Cells {
 
     /// A cell for each of these places.
     pub(super) fn packed(marks: &[u8], places: impl Iterator<Item = usize>) -> Self {
+        let places = places.filter(|&at| !signs::is_plus(marks, at));
         let (symbols, spans) = places.map(|at| (symbol_of(marks[at]), at..at + 1)).unzip();
         Self { symbols, spans, separator: None }
     }
 
-    fn spaced(marks: &[u8], spans: Vec<Range<usize>>, separator: u8, side: usize) -> Self {
+    fn spaced(marks: &[u8], mut spans: Vec<Range<usize>>, separator: u8, side: usize) -> Self {
+        for span in spans.iter_mut().filter(|span| span.len() == 2) {
+            span.start += usize::from(signs::is_plus(marks, span.start));
+        }
         let symbols = spans.iter().map(|span| symbol_of_word(&marks[span.clone()], side)).collect();
         Self { symbols, spans, separator: Some(separator.into()) }
     }
@@ -126,6 +134,9 @@ impl Cells {
         let (marks, words) = (&record.marks, record.words());
         let gap = words.get(1).map_or(&[][..], |next| &marks[words[0].end..next.start]);
         let separator = gap.iter().copied().find(|&mark| is_delimiter(mark)).unwrap_or(b' ');
+        if let Some(cells) = signs::pencil_cells(marks, &words, side) {
+            return Self::spaced(marks, cells, separator, side);
+        }
         let spaced = Self::spaced(marks, words, separator, side);
         let (count, lengths) = (spaced.len(), || spaced.spans.iter().map(Range::len));
         let (singles, total) = (lengths().filter(|&n| n == 1).count(), lengths().sum::<usize>());

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::alphabet::SET;
 use super::cells::Cells;
+use super::puzzle::CellLine;
 use super::record::{FOREIGN, Record};
 use crate::sudoku::Shape;
 use crate::text::ReadError;
@@ -15,8 +16,13 @@ pub(super) fn with_symbols_fix(error: ReadError, fix: &str) -> ReadError {
     error.with_fix(format!("{fix}name the symbols in order")).with_setting("symbols", "STRING")
 }
 
-pub(super) fn with_box_fix(error: ReadError, doubt: &str, boxes: (usize, usize)) -> ReadError {
-    let boxes = format!("{}x{}", boxes.0, boxes.1);
+pub(super) fn with_box_fix(
+    error: ReadError,
+    doubt: &str,
+    rows: usize,
+    columns: usize,
+) -> ReadError {
+    let boxes = format!("{rows}x{columns}");
     error.with_fix(format!("if {doubt}, set its boxes to {boxes}")).with_setting("box", boxes)
 }
 
@@ -110,16 +116,16 @@ fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadEr
         return None;
     }
     let error = record.error_all(format!("boxes are drawn {first} cells wide, not {width}"));
-    Some(with_box_fix(error, "the grid is drawn rightly", (side / first, first)))
+    Some(with_box_fix(error, "the grid is drawn rightly", side / first, first))
 }
 
 /// The error for sound rows that are too few.
-pub(super) fn truncation(rows: &[(Record, Cells)], side: usize, ends_at_gap: bool) -> ReadError {
-    let (start, count) = (rows[0].0.piece.line, rows.len());
-    let error = rows[count - 1].0.error_all(format!(
+pub(super) fn truncation(rows: &[CellLine], side: usize, ends_at_gap: bool) -> ReadError {
+    let (start, count) = (rows[0].record.piece.line, rows.len());
+    let error = rows[count - 1].record.error_all(format!(
         "truncated puzzle: the grid that starts at line {start} ends after {count} of {side} rows"
     ));
-    let have_open_ends = rows.iter().all(|(_, cells)| cells.spans[side - 1].is_empty());
+    let have_open_ends = rows.iter().all(|row| row.cells.spans[side - 1].is_empty());
     match (side, count) {
         _ if count + 1 == side && have_open_ends => error.with_fix(
             "if the last column is no part of the grid, remove the last delimiter of each row",
@@ -127,8 +133,8 @@ pub(super) fn truncation(rows: &[(Record, Cells)], side: usize, ends_at_gap: boo
         _ if ends_at_gap => {
             error.with_fix("an empty line stands only between bands, or under every row")
         }
-        (16, 1) => with_box_fix(error, "this line is a whole 4x4 puzzle", (2, 2)),
-        (36, 1) => with_box_fix(error, "this line is a whole 6x6 puzzle", (2, 3)),
+        (16, 1) => with_box_fix(error, "this line is a whole 4x4 puzzle", 2, 2),
+        (36, 1) => with_box_fix(error, "this line is a whole 6x6 puzzle", 2, 3),
         _ => error,
     }
 }

@@ -60,48 +60,71 @@ fn split_label(record: &Record) -> Option<(String, Record)> {
     Some((record.text(word.start..end).into(), record.after(rest)))
 }
 
-/// Drops the labels of the grid that starts at `from`, if it has this side and labels at its left.
+/// Drops the labels of the grid that starts at `from`, if it has this `side` and labels at its left.
+/// Returns whether it did.
 ///
 /// Until the file's side is known, the labels could be the first column of a wider grid. The line
 /// after the last row tells.
 pub(super) fn drop_column<R: Read>(
     source: &mut Source<R>,
     from: usize,
-    (side, is_side_known): (usize, bool),
+    side: usize,
+    is_side_known: bool,
     is_row: impl Fn(&Record, usize) -> bool,
-) -> Option<()> {
-    let mut places = from..;
-    let mut next = |source: &mut Source<R>| loop {
-        let at = places.next()?;
-        if source.record(at)?.has_text() {
-            return Some(at);
-        }
-    };
-    let first = next(source)?;
-    let header = is_header(source.record(first)?, side).then_some(first);
-    let (mut labels, mut rows, mut are_rows_already) = (Vec::new(), Vec::new(), true);
+) -> bool {
+    let Some(first) = next_with_text(source, from) else { return false };
+    let has_header = source.record(first).is_some_and(|record| is_header(record, side));
+    let mut next = first + usize::from(has_header);
+    let mut labels = Vec::new();
+    let mut rows = Vec::new();
+    let mut are_rows_already = true;
     while rows.len() < side {
-        let at = if rows.is_empty() && header.is_none() { first } else { next(source)? };
-        let record = source.record(at)?;
-        let (label, row) = split_label(record)?;
+        let Some(at) = next_with_text(source, next) else { return false };
+        let Some(record) = source.record(at) else { return false };
+        let Some((label, row)) = split_label(record) else { return false };
         labels.push(label);
-        (are_labels(&labels) && is_row(&row, side)).then_some(())?;
+        if !are_labels(&labels) || !is_row(&row, side) {
+            return false;
+        }
         are_rows_already &= is_row(record, side);
         rows.push((at, row));
+        next = at + 1;
     }
-    let goes_on = |source: &mut Source<R>| {
-        let at = next(source)?;
-        let (first, following) = (source.record(first)?.clone(), source.record(at)?);
-        let is_wider = |wide| is_row(&first, wide) && is_row(following, wide);
-        let counts_anew = split_label(following).is_some_and(|(label, _)| label == labels[0]);
-        (!counts_anew && (side + 1..=MAX_SIDE).any(is_wider)).then_some(())
-    };
-    if are_rows_already || header.is_none() && !is_side_known && { goes_on }(source).is_some() {
-        return None;
+    let may_be_wider = !has_header && !is_side_known;
+    if are_rows_already || may_be_wider && is_wider(source, first, next, side, is_row) {
+        return false;
     }
     for (at, row) in rows {
         source.ahead[at] = Event::Record(row);
     }
-    header.map(|at| source.ahead.remove(at));
-    Some(())
+    if has_header {
+        source.ahead.remove(first);
+    }
+    true
+}
+
+/// The place of the first record from `from` on that has a letter or a digit.
+fn next_with_text<R: Read>(source: &mut Source<R>, from: usize) -> Option<usize> {
+    let mut at = from;
+    while !source.record(at)?.has_text() {
+        at += 1;
+    }
+    Some(at)
+}
+
+/// Whether the rows from `first` go on past `end`, as those of a grid that is wider than `side`.
+fn is_wider<R: Read>(
+    source: &mut Source<R>,
+    first: usize,
+    end: usize,
+    side: usize,
+    is_row: impl Fn(&Record, usize) -> bool,
+) -> bool {
+    let Some(at) = next_with_text(source, end) else { return false };
+    let Some(first) = source.record(first).cloned() else { return false };
+    let Some(following) = source.record(at) else { return false };
+    let label_of = |record| split_label(record).map(|(label, _)| label);
+    let counts_anew = label_of(following) == label_of(&first);
+    !counts_anew
+        && (side + 1..=MAX_SIDE).any(|wide| is_row(&first, wide) && is_row(following, wide))
 }

@@ -3,33 +3,39 @@
 //! ```text
 //! source, record   strip the wrapping: a record is a line, or an innermost array
 //! labels           drop the labels round a grid
-//! cells, role      read a record's cells, for a given side; survey finds the side
+//! cells, role      read a record's cells, less their signs, for a given side; survey finds the side
 //! block, layout    gather rows into grids, and take the grids of a file in turn
+//! heading, table   check what stands between them: a count, and rows that lack their puzzle
 //! puzzle           turns cells into digits (alphabet), and adds what follows them (extras)
+//! clashes          refuses a reading under which the clues make no sense
 //! square           reads weights and regions from the same records
 //! ```
 
 mod alphabet;
 mod block;
 mod cells;
+mod clashes;
 mod extras;
 mod faults;
+mod heading;
 mod labels;
 mod layout;
 mod puzzle;
 mod record;
 mod role;
+mod signs;
 mod source;
 mod square;
 mod survey;
+mod table;
 
 use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
-use self::layout::Layout;
+use self::layout::FileLayout;
 pub use self::puzzle::Puzzle;
-use super::{Grid, Shape, Symbols};
+use super::{Grid, Shape, Symbols, Variant};
 use crate::text::ReadError;
 
 /// Reads the puzzles of a file one at a time, in constant memory.
@@ -49,32 +55,44 @@ use crate::text::ReadError;
 /// # Ok::<(), gavotte::ReadError>(())
 /// ```
 pub struct Reader<R> {
-    layout: Layout<R>,
+    layout: FileLayout<R>,
     note: Option<ReadError>,
-    ended: bool,
+    stage: Stage,
+}
+
+enum Stage {
+    New,
+    Reading,
+    Ended,
 }
 
 impl<R: Read> Reader<R> {
     /// A reader of UTF-8, or of UTF-16 with a byte order mark. It does its own buffering.
     pub fn new(source: R) -> Self {
-        Self { layout: Layout::new(source), note: None, ended: false }
+        Self { layout: FileLayout::new(source), note: None, stage: Stage::New }
     }
 
     /// Sets the side and the boxes, instead of taking them from the first puzzle.
     #[must_use]
-    pub fn shape(mut self, shape: Shape) -> Self {
-        (self.layout.shape, self.layout.settings.is_side_given) = (Some(shape), true);
-        self
+    pub fn shape(self, shape: Shape) -> Self {
+        let variant = self.layout.settings.variant.clone().boxes(shape);
+        self.variant(variant)
     }
 
     /// Sets the symbols, and with them the side, instead of detecting each puzzle's alphabet.
     #[must_use]
-    pub fn symbols(mut self, symbols: Symbols) -> Self {
-        if !self.layout.settings.is_side_given {
-            self.layout.shape = Some(symbols.shape());
-        }
-        self.layout.source.symbols = Some(symbols.clone());
-        self.layout.settings.symbols = Some(symbols);
+    pub fn symbols(self, symbols: Symbols) -> Self {
+        let variant = self.layout.settings.variant.clone().symbols(symbols);
+        self.variant(variant)
+    }
+
+    /// Reads every puzzle as one of this variant, and gives it the variant's rules and regions.
+    /// This replaces any shape and symbols that were set before.
+    #[must_use]
+    pub fn variant(mut self, variant: Variant) -> Self {
+        self.layout.shape = variant.shape();
+        self.layout.source.symbols = variant.symbols.clone();
+        self.layout.settings.variant = variant;
         self
     }
 
@@ -82,7 +100,16 @@ impl<R: Read> Reader<R> {
     /// either alphabet gives the same solutions, but not the same values.
     #[must_use]
     pub fn refuse_doubt(mut self, refuse: bool) -> Self {
-        self.layout.settings.refuse_doubt = refuse;
+        self.layout.settings.needs_values = refuse;
+        self
+    }
+
+    /// Reads by the first version of the grammar, which refused nothing as doubtful and took
+    /// strikes only from HoDoKu's whole line. It is for text that was stored with a
+    /// [`Job`](crate::Job) under that grammar, and must give the same problem again.
+    #[must_use]
+    pub fn first_grammar(mut self, is_first: bool) -> Self {
+        self.layout.settings.is_first_grammar = is_first;
         self
     }
 
@@ -97,11 +124,11 @@ impl<R: Read> Reader<R> {
         self.note.as_ref()
     }
 
-    fn contradiction(&self) -> Option<ReadError> {
-        let symbols = self.layout.settings.symbols.as_ref()?.shape().side();
-        let cells = self.layout.shape?.side();
-        let message = || format!("a box has {cells} cells, but there are {symbols} symbols");
-        (cells != symbols).then(|| ReadError::whole_input(message()))
+    /// Refuses a variant whose boxes, symbols and regions are of different sides.
+    fn check_variant(&self) -> Result<(), ReadError> {
+        let Some(shape) = self.layout.shape else { return Ok(()) };
+        let checked = self.layout.settings.variant.check_side(shape.side());
+        checked.map_err(|error| ReadError::whole_input(error.to_string()))
     }
 }
 
@@ -110,18 +137,26 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
+        match self.stage {
+            Stage::Ended => return None,
+            Stage::Reading => {}
+            Stage::New => {
+                if let Err(error) = self.check_variant() {
+                    self.stage = Stage::Ended;
+                    return Some(Err(error));
+                }
+                self.stage = Stage::Reading;
+            }
         }
-        let contradiction = self.contradiction();
-        if contradiction.is_none()
-            && let Some(puzzle) = self.layout.next()
-        {
-            return Some(puzzle);
+        if let Some(entry) = self.layout.next() {
+            return Some(entry);
         }
-        self.ended = true;
-        let end = contradiction.map_or_else(|| self.layout.finish(), Err);
-        end.map(|note| self.note = note).err().map(Err)
+        self.stage = Stage::Ended;
+        match self.layout.finish() {
+            Ok(note) => self.note = note,
+            Err(error) => return Some(Err(error)),
+        }
+        None
     }
 }
 

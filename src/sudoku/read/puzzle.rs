@@ -1,17 +1,24 @@
 //! Makes a puzzle of a full set of cells.
 
-use super::alphabet::{Census, SET, describe, is_letter, is_set, settle_spare_blanks};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::alphabet::{
+    Census, Doubt, SET, Symbol, describe, is_letter, is_set, settle_spare_blanks,
+};
 use super::cells::Cells;
-use super::extras;
-use super::faults::{stray, with_box_fix, with_symbols_fix};
+use super::faults::{stray, with_symbols_fix};
 use super::record::Record;
+use super::{clashes, extras};
+use crate::sudoku::shape::USUAL_SIDE;
 use crate::sudoku::style::Alphabet;
-use crate::sudoku::{Grid, PencilMarks, Shape, Style, Symbols};
+use crate::sudoku::units::{Digits, only_digit};
+use crate::sudoku::{Grid, PencilMarks, Shape, Style, Variant};
 use crate::text::words::is_separator;
 use crate::text::{Line, ReadError};
 
-/// A grid of any other side that breaks the rules has more likely been misread.
-const USUAL_SIDES: [usize; 8] = [4, 6, 8, 9, 12, 16, 25, 36];
+/// The cells of a line that takes the short cut.
+pub(super) const PLAIN_CELLS: usize = USUAL_SIDE * USUAL_SIDE;
 
 /// A grid as it stood in a file.
 #[derive(Clone, Debug)]
@@ -25,13 +32,36 @@ pub struct Puzzle {
 /// What the reader's caller has said about the puzzles.
 #[derive(Default)]
 pub(super) struct Settings {
-    pub(super) is_side_given: bool,
-    pub(super) symbols: Option<Symbols>,
-    pub(super) refuse_doubt: bool,
+    pub(super) variant: Variant,
+    /// Whether to refuse even a doubt that changes only the values of the symbols.
+    pub(super) needs_values: bool,
+    /// Whether the text is that of a job which an earlier release has stored.
+    pub(super) is_first_grammar: bool,
+}
+
+/// One row of a grid, or a whole puzzle on its line.
+pub(super) struct CellLine {
+    pub(super) record: Record,
+    pub(super) cells: Cells,
+}
+
+/// One cell, and where it stands.
+struct PlacedCell<'a> {
+    record: &'a Record,
+    symbol: Symbol,
+    span: Range<usize>,
+}
+
+/// The digits that some cells stand for.
+struct Reading {
+    digits: Vec<u8>,
+    alphabet: Alphabet,
+    doubt: Option<Doubt>,
 }
 
 impl Puzzle {
-    /// The clues, with any pencil marks or regions that were written with them.
+    /// The clues, with any pencil marks or regions that were written with them, under the rules of
+    /// the reader's [`variant`](super::Reader::variant).
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
@@ -51,7 +81,7 @@ impl Puzzle {
         self.line
     }
 
-    /// Why the alphabet is in doubt, if it is. The one that starts at `1` was taken.
+    /// Why the name of one symbol is in doubt, if it is. The alphabet that starts at `1` was taken.
     pub fn note(&self) -> Option<&str> {
         self.note
     }
@@ -59,172 +89,213 @@ impl Puzzle {
     /// A short cut for the lines of a long list: 81 digits and blanks, then perhaps other fields.
     /// It takes only lines that [`new`](Self::new) would read the same.
     #[inline]
-    pub(super) fn of_plain_line(line: Line, shape: Shape) -> Option<Self> {
-        let (cells, rest) = line.text.as_bytes().split_first_chunk::<81>()?;
+    pub(super) fn of_plain_line(line: Line, shape: Shape, variant: &Variant) -> Option<Self> {
+        let (cells, rest) = line.text.as_bytes().split_first_chunk::<PLAIN_CELLS>()?;
         // Bytes and no branches, so that these are a few vector steps.
-        let (mut has_dot, mut has_zero, mut has_other) = (false, false, false);
+        let (mut has_dot, mut has_zero, mut has_nine, mut has_other) = (false, false, false, false);
         for &mark in cells {
             has_dot |= mark == b'.';
             has_zero |= mark == b'0';
+            has_nine |= mark == b'9';
             has_other |= (mark != b'.') & !mark.is_ascii_digit();
         }
-        let is_alone = || {
-            rest.first().is_none_or(|&mark| is_separator(mark))
-                && (rest.len() < 81 - 2 || extras::layout_field(rest, 9).is_none())
-        };
-        if has_other || has_dot && has_zero || !is_alone() {
+        let may_start_at_zero =
+            has_zero && !has_nine && (has_dot || memchr::memchr_iter(b'0', cells).count() <= 9);
+        let ends_there = rest.first().is_none_or(|&mark| is_separator(mark));
+        if has_other || may_start_at_zero || !ends_there {
+            return None;
+        }
+        if !extras::says_nothing(rest, cells, USUAL_SIDE) {
             return None;
         }
         let digits = cells.iter().map(|mark| mark.saturating_sub(b'0')).collect();
-        let grid = Grid::from_checked(shape, digits);
+        let mut grid = Grid::from_checked(shape, digits);
+        if variant.adds_rules() {
+            variant.impose(&mut grid).ok()?;
+        }
         Some(Self { grid, style: Style::default(), line: line.number, note: None })
     }
 
-    /// From the sound rows of a grid, or the one record of a whole puzzle.
+    /// Reads the sound rows of a grid, or the one line of a whole puzzle. `is_in_list` says that
+    /// an earlier puzzle has shown how the lines of this file are read.
     pub(super) fn new(
-        mut rows: Vec<(Record, Cells)>,
+        lines: &mut [CellLine],
         shape: Shape,
         settings: &Settings,
+        is_in_list: bool,
     ) -> Result<Self, ReadError> {
-        let side = shape.side();
-        let separator = rows.iter().find_map(|(_, cells)| cells.separator);
-        let not_pencilled = first_set(&rows, side);
-        let sizes = match not_pencilled {
-            Some(_) => split_sets(&mut rows, side),
-            None => Some(vec![side; side * side]).filter(|_| rows[0].1.len() == side.pow(3)),
-        };
-        let is_spaced = separator.is_some() && sizes.is_none();
-        let read = read_digits(&rows, side, is_spaced, settings);
-        // Among blanks, or symbols that repeat, a long word is a slip and no pencil marks.
-        let is_pencilled = sizes.is_some() && read.as_ref().is_ok_and(|read| !read.0.contains(&0));
-        if let Some(error) = not_pencilled.filter(|_| !is_pencilled) {
-            return Err(error);
+        let separator = lines.iter().find_map(|line| line.cells.separator);
+        let is_one_field = matches!(lines, [line] if line.cells.extent().len() == line.cells.len());
+        let (mut grid, alphabet, doubt) = read_grid(lines, shape, separator.is_some(), settings)?;
+        let has_letters = shape.side() > USUAL_SIDE || alphabet == Alphabet::Letters;
+        let lowercase = has_letters && is_lowercase(lines, &grid);
+        let style = Style { alphabet, lowercase, separator, has_rows: lines.len() > 1 };
+        if let [line] = lines {
+            add_extras(&mut grid, line, &style, settings)?;
         }
-        let (digits, alphabet, note) = read?;
-        let is_misplaced =
-            |(at, &digit): (usize, &u8)| digit != 0 && usize::from(digit) != at % side + 1;
-        if rows[0].1.len() == side.pow(3)
-            && let Some(at) = digits.iter().enumerate().position(is_misplaced)
-        {
-            let message =
-                format!("this pencil mark stands in the place of digit {}", at % side + 1);
-            return Err(rows[0].0.error(rows[0].1.spans[at].clone(), message));
-        }
-        let mut grid = match sizes {
-            Some(sizes) => pencilled(shape, &digits, &sizes),
-            None => Grid::from_checked(shape, digits),
-        };
-        let (first, cells) = &rows[0];
-        if rows.len() == 1 {
-            grid.marks = extras::struck_marks(first, side)?.or(grid.marks);
-            if let Some(regions) = extras::regions(first, cells.spans[cells.len() - 1].end, side)? {
-                grid = grid.with_regions(regions).map_err(|e| first.error_all(e.to_string()))?;
+        let first = &lines[0].record;
+        if let Err(cause) = settings.variant.impose(&mut grid) {
+            let error = first.error_all(cause.to_string());
+            if shape.has_boxes() || grid.regions().is_some() {
+                return Err(error);
             }
+            return Err(error.with_fix("if it is a jigsaw").with_setting("regions", "FILE"));
         }
-        if !settings.is_side_given && settings.symbols.is_none() {
-            refuse_unusual_clash(&grid, first)?;
+        let is_settled = settings.is_first_grammar || is_in_list && is_one_field;
+        if !is_settled {
+            clashes::refuse_misreading(&grid, &settings.variant, first)?;
         }
-        let lowercase = (side > 9 || alphabet == Alphabet::Letters) && is_lowercase(&rows, &grid);
-        let style = Style { alphabet, lowercase, separator, has_rows: rows.len() > 1 };
-        Ok(Self { grid, style, line: first.piece.line, note })
+        Ok(Self { grid, style, line: first.piece.line, note: doubt.map(Doubt::cause) })
     }
 }
 
-/// Every cell of the rows: its record, its symbol and its marks.
-fn all_cells(
-    rows: &[(Record, Cells)],
-) -> impl Iterator<Item = (&Record, u8, std::ops::Range<usize>)> {
-    rows.iter().flat_map(|(record, cells)| {
-        (cells.symbols.iter().zip(&cells.spans))
-            .map(move |(&symbol, span)| (record, symbol, span.clone()))
+/// The clues or the pencil marks of the lines, their alphabet, and any doubt about it.
+fn read_grid(
+    lines: &mut [CellLine],
+    shape: Shape,
+    is_spaced: bool,
+    settings: &Settings,
+) -> Result<(Grid, Alphabet, Option<Doubt>), ReadError> {
+    let side = shape.side();
+    if let Some(slip) = error_at_first_set(lines, side) {
+        // Among blanks, or symbols that repeat, a long word is a slip and no pencil marks.
+        let Some(sizes) = split_sets(lines, side) else { return Err(slip) };
+        let reading = read_digits(lines, side, false, settings).ok();
+        let reading = reading.filter(|reading| !reading.digits.contains(&0)).ok_or(slip)?;
+        return Ok((pencilled(shape, &reading.digits, &sizes), reading.alphabet, reading.doubt));
+    }
+    let is_pencil_line = lines[0].cells.len() == side.pow(3);
+    let reading = read_digits(lines, side, is_spaced && !is_pencil_line, settings)?;
+    let grid = if is_pencil_line {
+        refuse_misplaced_mark(&lines[0], &reading.digits, side)?;
+        pencilled(shape, &reading.digits, &vec![side; side * side])
+    } else {
+        Grid::from_checked(shape, reading.digits)
+    };
+    Ok((grid, reading.alphabet, reading.doubt))
+}
+
+/// Gives `grid` the strikes and the regions that follow its cells on their `line`.
+fn add_extras(
+    grid: &mut Grid,
+    line: &CellLine,
+    style: &Style,
+    settings: &Settings,
+) -> Result<(), ReadError> {
+    let side = grid.shape().side();
+    let field = line.cells.extent();
+    let rest = line.record.after(field.end).piece;
+    let is_hodoku_line = line.record.marks.trim_ascii_start().starts_with(b":");
+    if is_hodoku_line || !settings.is_first_grammar && extras::has_strikes(rest.text.as_bytes()) {
+        extras::strike(grid, &rest, style)?;
+    }
+    grid.rules.regions = extras::regions(&rest, side)?.map(Arc::new);
+    if grid.regions().is_none() && !settings.is_first_grammar {
+        let cells = line.record.text(field).replace('+', "");
+        extras::refuse_other_grid(&rest, cells.as_bytes(), side)?;
+    }
+    Ok(())
+}
+
+fn all_cells(lines: &[CellLine]) -> impl Iterator<Item = PlacedCell<'_>> {
+    lines.iter().flat_map(|CellLine { record, cells }| {
+        let cells = cells.symbols.iter().zip(&cells.spans);
+        cells.map(move |(&symbol, span)| PlacedCell { record, symbol, span: span.clone() })
     })
 }
 
-/// What is wrong with the first cell that has several symbols, unless all are pencil marks.
-fn first_set(rows: &[(Record, Cells)], side: usize) -> Option<ReadError> {
-    let mut sets = all_cells(rows).filter(|&(_, symbol, _)| symbol == SET);
-    let (record, _, span) = sets.next()?;
-    let error = stray(record, span, side);
+/// The error to give for the first cell that has several symbols, should the lines turn out to be
+/// no pencil grid.
+fn error_at_first_set(lines: &[CellLine], side: usize) -> Option<ReadError> {
+    let mut sets = all_cells(lines).filter(|cell| cell.symbol == SET);
+    let first = sets.next()?;
+    let error = stray(first.record, first.span, side);
     let fix = "if these are pencil marks, leave no cell blank: list all that it may have";
     Some(if sets.next().is_some() { error.with_fix(fix) } else { error })
 }
 
-/// Gives each pencil mark a cell of its own, and tells how many each word had.
-fn split_sets(rows: &mut [(Record, Cells)], side: usize) -> Option<Vec<usize>> {
-    let size = |(record, _, span): (&Record, _, std::ops::Range<usize>)| {
-        (!span.is_empty() && is_set(&record.marks[span.clone()], side)).then_some(span.len())
-    };
-    let sizes = all_cells(rows).map(size).collect::<Option<_>>()?;
-    for (record, cells) in rows {
+/// Gives each pencil mark a cell of its own, and returns the number of marks in each word. Returns
+/// `None`, and changes nothing, if some word is no set of marks.
+fn split_sets(lines: &mut [CellLine], side: usize) -> Option<Vec<usize>> {
+    let mut sizes = Vec::with_capacity(side * side);
+    for PlacedCell { record, span, .. } in all_cells(lines) {
+        if span.is_empty() || !is_set(&record.marks[span.clone()], side) {
+            return None;
+        }
+        sizes.push(span.len());
+    }
+    for CellLine { record, cells } in lines {
         *cells = Cells::packed(&record.marks, cells.spans.drain(..).flatten());
     }
     Some(sizes)
 }
 
-/// A grid whose cells take so many of the digits each as their marks. A lone mark is a clue.
+/// On a line of pencil marks, the k-th place of each cell is for the digit k.
+fn refuse_misplaced_mark(line: &CellLine, digits: &[u8], side: usize) -> Result<(), ReadError> {
+    for (at, &digit) in digits.iter().enumerate() {
+        let expected = at % side + 1;
+        if digit != 0 && usize::from(digit) != expected {
+            let message = format!("this pencil mark stands in the place of digit {expected}");
+            return Err(line.record.error(line.cells.spans[at].clone(), message));
+        }
+    }
+    Ok(())
+}
+
+/// A grid whose k-th cell has the next `sizes[k]` of the `digits` as its marks. A lone mark is a
+/// clue, and the digit 0 is no mark.
 fn pencilled(shape: Shape, digits: &[u8], sizes: &[usize]) -> Grid {
     let mut bits = digits.iter().map(|&digit| 1u64 << digit >> 1);
-    let set = |&size: &usize| bits.by_ref().take(size).fold(0, |set, bit| set | bit);
-    let sets: Vec<u64> = sizes.iter().map(set).collect();
-    let clue = |set: &u64| if set.is_power_of_two() { set.ilog2() as u8 + 1 } else { 0 };
-    let grid = Grid::from_checked(shape, sets.iter().map(clue).collect());
+    let next_set = |&size: &usize| bits.by_ref().take(size).fold(0, |set, bit| set | bit);
+    let sets: Vec<Digits> = sizes.iter().map(next_set).collect();
+    let grid = Grid::from_checked(shape, sets.iter().copied().map(only_digit).collect());
     Grid { marks: Some(PencilMarks::from_sets(sets)), ..grid }
 }
 
-/// The digits, their alphabet, and any doubt about it.
+/// Finds the alphabet of the cells, and turns each into its digit.
 fn read_digits(
-    rows: &[(Record, Cells)],
+    lines: &[CellLine],
     side: usize,
     is_spaced: bool,
     settings: &Settings,
-) -> Result<(Vec<u8>, Alphabet, Option<&'static str>), ReadError> {
-    let place = |cell| all_cells(rows).nth(cell).expect("each symbol is a cell's");
-    let mut symbols: Vec<u8> = all_cells(rows).map(|(_, symbol, _)| symbol).collect();
-    if let Some(cell) = symbols
-        .iter()
-        .position(|&symbol| symbol == SET)
-        .or_else(|| settle_spare_blanks(&mut symbols, side).err())
-    {
-        let (record, _, span) = place(cell);
-        return Err(stray(record, span, side));
+) -> Result<Reading, ReadError> {
+    let cell_at = |index| all_cells(lines).nth(index).expect("each symbol is a cell's");
+    let mut symbols: Vec<Symbol> = all_cells(lines).map(|cell| cell.symbol).collect();
+    if let Err(index) = settle_spare_blanks(&mut symbols, side) {
+        let cell = cell_at(index);
+        let error = stray(cell.record, cell.span, side);
+        if !symbols.contains(&0) {
+            return Err(error);
+        }
+        return Err(with_symbols_fix(error, "if it is the blank and `0` is a symbol, "));
     }
     let census = Census::new(&symbols, side);
-    let given = settings.symbols.clone().map(Alphabet::Given);
-    let alphabet = given.unwrap_or_else(|| census.choose(is_spaced));
-    let digits = census.digits(&alphabet).map_err(|cell| {
-        let (record, _, span) = place(cell);
-        let (symbol, others) =
-            (ReadError::quote(record.text(span.clone())), describe(&alphabet, side));
+    let alphabet = match &settings.variant.symbols {
+        Some(symbols) => Alphabet::Given(symbols.clone()),
+        None => census.choose(is_spaced),
+    };
+    let digits = census.digits(&alphabet).map_err(|index| {
+        let PlacedCell { record, span, .. } = cell_at(index);
+        let symbol = ReadError::quote(record.text(span.clone()));
+        let others = describe(&alphabet, side);
         let message = format!("mixed alphabets: {symbol} does not belong among {others}");
         with_symbols_fix(record.error(span, message), "correct it, or ")
     })?;
     let doubt = census.doubt(&alphabet);
-    if let Some(doubt) = doubt.filter(|_| settings.refuse_doubt) {
-        let message = format!("the values of the symbols are in doubt: {doubt}");
-        return Err(with_symbols_fix(rows[0].0.error_all(message), ""));
+    if let Some(doubt) = doubt
+        && (doubt == Doubt::Zero || settings.needs_values)
+        && !settings.is_first_grammar
+    {
+        let message = format!("the symbols are in doubt: {}", doubt.cause());
+        return Err(with_symbols_fix(lines[0].record.error_all(message), ""));
     }
-    Ok((digits, alphabet, doubt))
+    Ok(Reading { digits, alphabet, doubt })
 }
 
 /// Whether the first clue that is a letter is a small one.
-fn is_lowercase(rows: &[(Record, Cells)], grid: &Grid) -> bool {
+fn is_lowercase(lines: &[CellLine], grid: &Grid) -> bool {
     let is_clue = |at: usize| grid.marks.is_some() || grid.digits[at] != 0;
-    let mut cells = all_cells(rows).enumerate();
-    let letter = cells.find(|(at, (_, symbol, _))| is_letter(*symbol) && is_clue(*at));
-    letter.is_some_and(|(_, (record, _, span))| record.marks[span.start].is_ascii_lowercase())
-}
-
-fn refuse_unusual_clash(grid: &Grid, first: &Record) -> Result<(), ReadError> {
-    let (shape, side) = (grid.shape(), grid.shape().side());
-    let clash = (!USUAL_SIDES.contains(&side)).then(|| grid.clash()).flatten();
-    let Some((one, other)) = clash else { return Ok(()) };
-    let likelier = match side {
-        27 => "pencil marks with a digit out of its place",
-        _ => "a grid with labels, or with other boxes",
-    };
-    let error = first.error_all(format!(
-        "read as a {side}x{side} grid, its clues clash at {one} and {other}; it may be {likelier}"
-    ));
-    let boxes = (shape.box_rows(), shape.box_columns());
-    Err(with_box_fix(error, &format!("it is a {side}x{side} grid"), boxes))
+    let mut cells = all_cells(lines).enumerate();
+    let letter = cells.find(|(at, cell)| is_letter(cell.symbol) && is_clue(*at));
+    letter.is_some_and(|(_, cell)| cell.record.marks[cell.span.start].is_ascii_lowercase())
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::alphabet::{are_mostly_cells, is_blank};
 use super::cells::{Cells, LONG_FIELD};
 use super::record::Record;
+use super::signs::pencil_cells;
 use crate::text::words::is_bar;
 
 /// Shorter words are too often spelled within an alphabet by chance.
@@ -22,7 +23,9 @@ pub(super) enum Role {
 
 impl Role {
     pub(super) fn of(record: &Record, side: usize) -> Self {
-        if record.is_comment() {
+        // A pencil grid's row may start with the sign `#`.
+        let is_pencil_row = || pencil_cells(&record.marks, &record.words(), side).is_some();
+        if record.is_comment() && !is_pencil_row() {
             return Self::Title;
         }
         let cells = Cells::split(record, side);
@@ -101,14 +104,4 @@ fn is_title(record: &Record, side: usize) -> bool {
 
 fn is_blank_char(c: char) -> bool {
     u8::try_from(c).is_ok_and(is_blank)
-}
-
-/// The number of a record such as `9`, and whether it stands twice, as in `9 9` or `9x9`.
-pub(super) fn lone_number(record: &Record) -> Option<(usize, bool)> {
-    let text = record.piece.text.trim_matches([' ', '\t', ',', ';']);
-    let mut numbers = text.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
-    let first = numbers.next().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()))?;
-    let second = numbers.next();
-    let is_lone = second.is_none_or(|second| second == first) && numbers.next().is_none();
-    Some((first.parse().ok().filter(|_| is_lone)?, second.is_some()))
 }

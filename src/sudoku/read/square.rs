@@ -3,9 +3,10 @@
 use std::io::Read;
 use std::ops::Range;
 
+use super::heading::lone_number;
 use super::labels::{drop_column, is_header};
 use super::record::Record;
-use super::role::{is_wordy, lone_number};
+use super::role::is_wordy;
 use super::source::{Event, MAX_LOOKAHEAD, Source};
 use crate::sudoku::shape::{MAX_SIDE, MIN_SIDE};
 use crate::sudoku::weights::MAX_WEIGHT;
@@ -13,8 +14,14 @@ use crate::sudoku::{Regions, Weights};
 use crate::text::ReadError;
 use crate::text::words::{columns, delimiter, whole_number};
 
+/// Says whether a record may be a row of the square, if it has the right number of words.
+type RowTest = fn(&Record) -> bool;
+
 impl Weights {
     /// Reads a square of whole numbers, in any layout that a [`Reader`](super::Reader) takes.
+    ///
+    /// A first row and column that count could be labels as well as weights. Then both readings are
+    /// kept, and the grid's side decides between them: see [`for_side`](Self::for_side).
     ///
     /// ```
     /// use gavotte::sudoku::Weights;
@@ -28,11 +35,15 @@ impl Weights {
     ///
     /// At the first thing that is not such a square.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
-        let (records, side) = load(source, |record| !is_wordy(record))?;
-        let has_point = |record: &Record, word: Range<usize>| record.marks[word].contains(&b'.');
-        let are_floats = records.iter().all(|r| r.words().into_iter().all(|w| has_point(r, w)));
-        let values = read_square(&records, side, "weights", |r, at| weight(r, at, are_floats))?;
-        Self::new(values).map_err(|error| records[0].error_all(error.to_string()))
+        let records = load(source)?;
+        let may_be_row = |record: &Record| !is_wordy(record);
+        let whole = read_weights(records.clone(), may_be_row);
+        let Some(inner) = without_labels(records, may_be_row) else { return whole };
+        match (read_weights(inner, may_be_row), whole) {
+            (Ok(inner), Ok(whole)) => Ok(Self::either(inner, whole)),
+            (Err(_), Ok(whole)) => Ok(whole),
+            (inner, Err(_)) => inner,
+        }
     }
 }
 
@@ -50,18 +61,38 @@ impl Regions {
     ///
     /// At the first thing that is not such a square, or at a region of the wrong size.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
-        let (records, side) = load(source, |_| true)?;
-        let places = read_square(&records, side, "labels", |record, span| match span.is_empty() {
-            true => Err(record.error(span, "a cell has no label")),
-            false => Ok((record, span)),
-        })?;
-        let labels: Vec<_> =
-            places.iter().map(|(record, span)| record.text(span.clone())).collect();
-        Self::from_labels(&labels).map_err(|(cell, message)| {
-            let (record, span) = places[cell].clone();
-            record.error(span, message)
-        })
+        let records = load(source)?;
+        let whole = read_regions(records.clone());
+        match without_labels(records, |_| true) {
+            Some(inner) => read_regions(inner).or_else(|error| whole.or(Err(error))),
+            None => whole,
+        }
     }
+}
+
+fn read_weights(records: Vec<Record>, may_be_row: RowTest) -> Result<Weights, ReadError> {
+    let (records, side) = without_titles(records, may_be_row);
+    let has_points =
+        |record: &Record| record.words().into_iter().all(|word| record.marks[word].contains(&b'.'));
+    let are_floats = records.iter().all(has_points);
+    let value = |record, span| weight(record, span, are_floats);
+    let values = read_square(&records, side, "weights", value)?;
+    Weights::new(values).map_err(|error| records[0].error_all(error.to_string()))
+}
+
+fn read_regions(records: Vec<Record>) -> Result<Regions, ReadError> {
+    let (records, side) = without_titles(records, |_| true);
+    let places = read_square(&records, side, "labels", |record, span| {
+        if span.is_empty() {
+            return Err(record.error(span, "a cell has no label"));
+        }
+        Ok((record, span))
+    })?;
+    let labels: Vec<_> = places.iter().map(|(record, span)| record.text(span.clone())).collect();
+    Regions::from_labels(&labels).map_err(|(cell, message)| {
+        let (record, span) = places[cell].clone();
+        record.error(span, message)
+    })
 }
 
 fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32, ReadError> {
@@ -78,37 +109,44 @@ fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32
     })
 }
 
-/// The records of the square, without the wrapping, frames, titles, size and labels, and its side.
-fn load(
-    input: impl Read,
-    may_be_row: fn(&Record) -> bool,
-) -> Result<(Vec<Record>, usize), ReadError> {
+/// The records of the input, without its wrapping, frames and comments.
+fn load(input: impl Read) -> Result<Vec<Record>, ReadError> {
     let mut source = Source::new(input);
-    let mut events = Vec::new();
+    let mut records = Vec::new();
     while let Some(event) = source.pop() {
         match event {
             Event::Fault(error) => return Err(error),
-            Event::Record(record) if events.len() == MAX_LOOKAHEAD => {
+            Event::Record(record) if records.len() == MAX_LOOKAHEAD => {
                 return Err(record.error_all("more lines than any grid has rows"));
             }
-            Event::Record(ref record) if record.has_text() && !record.is_comment() => {
-                events.push(event);
+            Event::Record(record) if record.has_text() && !record.is_comment() => {
+                records.push(record);
             }
             _ => {}
         }
     }
-    let starts = 0..events.len();
-    source.ahead.extend(events);
+    Ok(records)
+}
+
+/// The records less the labels at their left and above, or `None` if none are at their left.
+fn without_labels(records: Vec<Record>, may_be_row: RowTest) -> Option<Vec<Record>> {
+    let starts = 0..records.len();
+    let mut source = Source::new(std::io::empty());
+    source.ahead.extend(records.into_iter().map(Event::Record));
     let is_row = |record: &Record, side| may_be_row(record) && split(record, side).len() == side;
     let mut trials = starts.flat_map(|from| (MIN_SIDE..=MAX_SIDE).map(move |side| (from, side)));
-    trials.find_map(|(from, side)| drop_column(&mut source, from, (side, false), is_row));
-    let mut records: Vec<_> = (0..).map_while(|at| source.record(at).cloned()).collect();
+    trials.find(|&(from, side)| drop_column(&mut source, from, side, false, is_row))?;
+    Some((0..).map_while(|at| source.record(at).cloned()).collect())
+}
 
-    let fitting = |side| records.iter().filter(|record| is_row(record, side)).count();
-    let side = (MIN_SIDE..=MAX_SIDE)
-        .rev()
-        .max_by_key(|&side| (fitting(side).min(side), fitting(side) == side));
-    let side = side.unwrap_or(MIN_SIDE);
+/// The rows of the square, without the titles, size and header round them, and its side.
+fn without_titles(mut records: Vec<Record>, may_be_row: RowTest) -> (Vec<Record>, usize) {
+    let is_row = |record: &Record, side| may_be_row(record) && split(record, side).len() == side;
+    let standing = |&side: &usize| {
+        let row_count = records.iter().filter(|record| is_row(record, side)).count();
+        (row_count.min(side), row_count == side)
+    };
+    let side = (MIN_SIDE..=MAX_SIDE).rev().max_by_key(standing).unwrap_or(MIN_SIDE);
     let is_whole = |record: &Record| may_be_row(record) && whole_side(record).is_some();
     let is_cells = |record: &Record| is_row(record, side) || is_whole(record);
     let is_size = |record: &Record| lone_number(record).is_some_and(|(size, _)| size <= MAX_SIDE);
@@ -121,7 +159,7 @@ fn load(
     if records.len() == side + 1 && is_heading(&records[0]) {
         records.remove(0);
     }
-    Ok((records, side))
+    (records, side)
 }
 
 /// A record's words, or the characters of its equal groups if those are as many as expected.

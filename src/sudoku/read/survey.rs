@@ -26,17 +26,22 @@ struct Votes {
 
 impl Votes {
     /// How well a side suits the lines. Each part breaks the ties of those before it.
-    fn standing(self, side: usize) -> [usize; 6] {
+    fn standing(self, side: usize) -> [usize; 7] {
         let sound = self.rows + self.puzzles;
-        // Lines of 16 that all fit 4x4 are puzzles, unless they are all blank.
+        // A side without boxes is rare, so damaged lines do not speak for it.
+        let has_boxes = Shape::usual(side).is_some_and(Shape::has_boxes);
+        let strays = if has_boxes { self.strays } else { 0 };
+        // Lines of 16 that all fit 4x4 are puzzles, unless they are all blank. Lines of 25 that fit
+        // 5x5 are puzzles only if they are too few for a grid.
         let is_whole_with_clues = self.puzzles > 0 && self.has_clues;
         // Nine rows with a trailing comma are 9x9, and no cut-off 10x10.
         let is_full = self.rows >= side;
         [
-            sound + self.strays,
+            sound + strays,
             sound,
-            is_whole_with_clues.into(),
+            (is_whole_with_clues && has_boxes).into(),
             is_full.into(),
+            is_whole_with_clues.into(),
             self.dashes,
             self.rows,
         ]
@@ -44,7 +49,7 @@ impl Votes {
 }
 
 pub(super) fn sides() -> impl Iterator<Item = usize> {
-    (MIN_SIDE..=MAX_SIDE).filter(|&side| Shape::usual(side).is_some())
+    MIN_SIDE..=MAX_SIDE
 }
 
 /// Reads no further than the first puzzle, if that is sound.
@@ -81,9 +86,10 @@ pub(super) fn find_side<R: Read>(source: &mut Source<R>) -> usize {
         }
     }
     let standing = |&side: &usize| votes[side].standing(side);
-    let best = sides().max_by_key(standing).filter(|best| standing(best) > [0; 6]);
+    let best = sides().max_by_key(standing).filter(|best| standing(best) > [0; 7]);
     let distance = |side: usize| widest.abs_diff(side).min(widest.abs_diff(side * side));
-    best.or_else(|| sides().min_by_key(|&side| (distance(side), side != 9))).unwrap_or(MIN_SIDE)
+    let boxed_sides = sides().filter(|&side| Shape::with_side(side).is_ok());
+    best.or_else(|| boxed_sides.min_by_key(|&side| (distance(side), side != 9))).unwrap_or(MIN_SIDE)
 }
 
 /// Spares a large puzzle that is alone on its line a trial of every side.
