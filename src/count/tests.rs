@@ -225,3 +225,15 @@ fn a_stopped_sweep_claims_no_more_than_was_visited_and_a_part_resumes() {
     }
     assert_eq!(crate::Job::merge(parts).unwrap().count().unwrap().complete(), Ok(whole));
 }
+
+#[test]
+fn a_slice_tallies_only_a_few_long_solutions() {
+    const FORCED: usize = 20_000;
+    let forced = (0..FORCED).map(|item| [item]);
+    let free = (0..80).map(|n| [FORCED + n / 2]);
+    let search = crate::Problem::from_options(forced.chain(free)).unwrap().search();
+    let stopped = search.only(MethodId::Dfs).stop_after(3).frequencies().unwrap();
+    let found = stopped.so_far().count().to_u64().unwrap();
+    assert!((1..300).contains(&found), "{found}");
+    assert_eq!(stopped.so_far().by_option()[0], found);
+}

@@ -9,6 +9,10 @@ use crate::engine::{Auto, Tree};
 use crate::problem::Model;
 use crate::search::{Limits, MethodId, Next, Pace, Reducing, Settings, Visitor, lock};
 
+/// A tree counts no work for the options of a solution that are tallied. Long solutions would make
+/// a slice last for seconds, so the walk pauses after this many.
+const TALLIES_AT_ONCE: usize = 1 << 20;
+
 /// A tree that obeys the switch for bitslicing.
 pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
     let mut tree = settings.tree(model);
@@ -112,6 +116,8 @@ pub(super) struct Counter<'a> {
     reported: u64,
     /// These go into the total at the end. There are no frequencies unless it wants them.
     by_option: Vec<u64>,
+    /// The options that it has added to them since it last made the walk pause.
+    tallied: usize,
     bitsliced: (u64, u64),
     fraction_left: f64,
 }
@@ -126,6 +132,7 @@ impl<'a> Counter<'a> {
             found: 0,
             reported: 0,
             by_option,
+            tallied: 0,
             bitsliced: (0, 0),
             fraction_left: 1.0,
         }
@@ -141,7 +148,14 @@ impl Visitor<Auto> for Counter<'_> {
     fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
         self.found += 1;
         if !self.by_option.is_empty() {
-            tree.chosen().iter().for_each(|&option| self.by_option[option as usize] += 1);
+            for &option in tree.chosen() {
+                self.by_option[option as usize] += 1;
+            }
+            self.tallied += tree.chosen().len();
+            if self.tallied >= TALLIES_AT_ONCE {
+                self.tallied = 0;
+                return ControlFlow::Break(());
+            }
         }
         match self.limit {
             Some(limit) if self.found >= limit => ControlFlow::Break(()),

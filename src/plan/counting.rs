@@ -87,7 +87,9 @@ pub(super) fn samplers(
 ) -> Portfolio<'static, Solution> {
     let mut lineup = Lineup::new(Question::Sample, task);
     lineup.add(MethodId::Dfs, move |task| TreeSampler::new(task, wanted, Rng::with_seed(seed)));
-    lineup.add(MethodId::Sweep, move |task| FromDiagram::new(task, Drawer(Rng::with_seed(seed))));
+    lineup.add(MethodId::Sweep, move |task| {
+        FromDiagram::new(task, Drawer::new(Rng::with_seed(seed)))
+    });
     lineup.add(MethodId::Refutation, Refutation::new);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()

@@ -1,5 +1,6 @@
 //! Many short lists laid end to end in one allocation, as the rows of a sparse matrix are.
 
+use std::collections::TryReserveError;
 use std::ops::{Index, Range};
 
 /// Lists numbered from 0. They hold fewer than 2^32 values together.
@@ -48,6 +49,19 @@ impl<T> FlatLists<T> {
     #[inline(always)]
     pub(crate) fn get(&self, list: usize) -> &[T] {
         &self.values[self.span(list)]
+    }
+
+    /// Whether another list of `length` values needs no allocation.
+    #[inline]
+    pub(crate) fn has_room_for(&self, length: usize) -> bool {
+        self.starts.len() < self.starts.capacity()
+            && self.total() + length <= self.values.capacity()
+    }
+
+    /// Makes room for another list of `length` values, if there is memory for it.
+    pub(crate) fn try_reserve(&mut self, length: usize) -> Result<(), TryReserveError> {
+        self.starts.try_reserve(1)?;
+        self.values.try_reserve(length)
     }
 
     /// Adds a whole list.

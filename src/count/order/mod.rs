@@ -1,4 +1,4 @@
-//! Searches for an order of the pivots that keeps a sweep narrow (a path decomposition).
+//! Searches for an order of the anchors that keeps a sweep narrow (a path decomposition).
 //!
 //! The *width* at a step is the information in the items that are open there. A sweep's cost is
 //! exponential in it, so the search goes on beside the sweep, with ever wider beams. The connected
@@ -12,21 +12,33 @@ use std::collections::BinaryHeap;
 use fastrand::Rng;
 
 use super::instance::Instance;
+use super::memory::MemoryBudget;
 use graph::{Graph, step_cost};
 
 /// The first attempts are greedy and straight in turn. Each later one has a wider beam.
 const QUICK_ATTEMPTS: u32 = 4;
 const BEAM_GROWTH: f64 = 1.6;
+const MAX_LOG_BEAM_WIDTH: usize = 14;
+/// A sweep sets out once the worst part has had a greedy and a straight attempt.
+const ATTEMPTS_BEFORE_SWEEP: u32 = 2;
 /// An attempt cannot pause, so the search ends at one that needs more work than this.
 const MAX_ATTEMPT_WORK: u64 = 150_000_000;
 /// Nor can the making of the graphs, which visits each pair of items in each option.
 const MAX_PAIRS: usize = 40_000_000;
 /// A part whose steps cost no more than this each is not worth improving.
 const TRIVIAL_STEP: f64 = 8.0;
+/// A part with no more anchors than this is as narrow in any order.
+const TRIVIAL_ANCHORS: usize = 2;
+
+const WORK_PER_PAIR: usize = 2;
+const WORK_PER_USE: usize = 10;
+const WORK_PER_PART: u64 = 500;
+/// The passes over a graph that its straight orders take.
+const STRAIGHT_PASSES: u64 = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Order {
-    pub pivots: Vec<u32>,
+    pub anchors: Vec<u32>,
     /// The width before each of them.
     pub widths: Vec<f32>,
 }
@@ -36,10 +48,12 @@ pub(super) fn cost(widths: &[f32]) -> f64 {
     widths.iter().copied().map(step_cost).sum()
 }
 
-struct Part {
+/// The search for the order of one connected part.
+struct PartSearch {
     graph: Graph,
-    /// Where it stands in the whole order.
+    /// Where the part stands in the whole order.
     start: usize,
+    /// The cost of its best order.
     cost: f64,
     attempts: u32,
     work: u64,
@@ -47,7 +61,7 @@ struct Part {
 
 pub(super) struct Orderer {
     best: Order,
-    parts: Vec<Part>,
+    parts: Vec<PartSearch>,
     /// The parts that may still improve, by their cost for the work spent on them.
     queue: BinaryHeap<(u64, usize)>,
     random: Rng,
@@ -55,7 +69,7 @@ pub(super) struct Orderer {
 }
 
 impl Orderer {
-    /// Starts from the order of the input. There is none if the options are too long.
+    /// Starts from the order of the input. Returns `None` if the options are too long.
     pub(super) fn new(instance: &Instance) -> Option<Self> {
         let options = 0..instance.uses.len() as u32;
         let pairs: usize = options.map(|option| instance.uses[option].len().pow(2)).sum();
@@ -67,37 +81,44 @@ impl Orderer {
             parts: Vec::new(),
             queue: BinaryHeap::new(),
             random: Rng::with_seed(0),
-            work: (2 * pairs + 10 * instance.uses.total()) as u64,
+            work: (WORK_PER_PAIR * pairs + WORK_PER_USE * instance.uses.total()) as u64,
         };
-        let mut numbers = vec![0; instance.rules.len()];
+        let mut scratch = vec![0; instance.rules.len()];
         for_each_part(instance, |items| {
-            items.sort_unstable_by_key(|&item| (!instance.is_pivot[item as usize], item));
-            let pivots = items.partition_point(|&item| instance.is_pivot[item as usize]);
-            if pivots <= 2 {
-                orderer.best.pivots.extend(&items[..pivots]);
-                orderer.best.widths.resize(orderer.best.pivots.len(), 0.0);
+            items.sort_unstable_by_key(|&item| (!instance.is_anchor[item as usize], item));
+            let anchor_count = items.partition_point(|&item| instance.is_anchor[item as usize]);
+            if anchor_count <= TRIVIAL_ANCHORS {
+                orderer.best.anchors.extend(&items[..anchor_count]);
+                orderer.best.widths.resize(orderer.best.anchors.len(), 0.0);
             } else {
-                orderer.add_part(Graph::new(instance, items, pivots, &mut numbers));
+                orderer.add_part(Graph::new(instance, items, anchor_count, &mut scratch));
             }
         });
         Some(orderer)
     }
 
     fn add_part(&mut self, graph: Graph) {
-        let widths = graph.widths(&Vec::from_iter(graph.pivots()));
-        let (start, cost, work) = (self.best.pivots.len(), cost(&widths), graph.pass_work());
-        self.best.pivots.extend(&graph.names);
+        let widths = graph.widths(&Vec::from_iter(graph.anchors()));
+        let part = PartSearch {
+            start: self.best.anchors.len(),
+            cost: cost(&widths),
+            attempts: 0,
+            work: graph.pass_work(),
+            graph,
+        };
+        self.best.anchors.extend(&part.graph.instance_items);
         self.best.widths.extend(widths);
-        self.work += 500 + work;
-        self.parts.push(Part { graph, start, cost, attempts: 0, work });
+        self.work += WORK_PER_PART + part.work;
+        self.parts.push(part);
         self.enqueue(self.parts.len() - 1);
     }
 
     fn enqueue(&mut self, at: usize) {
         let part = &self.parts[at];
-        if part.cost > TRIVIAL_STEP * part.graph.names.len() as f64 {
+        if part.cost > TRIVIAL_STEP * part.graph.anchor_count() as f64 {
             // Positive doubles sort as their bits do.
-            self.queue.push(((part.cost / part.work as f64).to_bits(), at));
+            let urgency = (part.cost / part.work as f64).to_bits();
+            self.queue.push((urgency, at));
         }
     }
 
@@ -105,35 +126,39 @@ impl Orderer {
         &self.best
     }
 
+    /// Whether no part can be improved any further.
     pub(super) fn is_exhausted(&self) -> bool {
         self.queue.is_empty()
     }
 
-    /// Whether the worst part has had too little thought for a sweep to set out.
-    pub(super) fn is_raw(&self) -> bool {
-        self.queue.peek().is_some_and(|&(_, at)| self.parts[at].attempts < 2)
+    /// Whether the worst part has had enough attempts for a sweep to set out.
+    pub(super) fn is_ready(&self) -> bool {
+        self.queue.peek().is_none_or(|&(_, at)| self.parts[at].attempts >= ATTEMPTS_BEFORE_SWEEP)
     }
 
     /// Makes one attempt at the part that needs it most, and says whether it found a better order.
     pub(super) fn improve(&mut self) -> bool {
         let Some((_, at)) = self.queue.pop() else { return false };
         let part = &mut self.parts[at];
-        let (orders, work) = part.attempt(&mut self.random);
-        let cost_before = part.cost;
+        let (orders, mut work) = part.attempt(&mut self.random);
+        let mut is_better = false;
         for order in &orders {
             let widths = part.graph.widths(order);
-            if cost(&widths) < part.cost {
-                part.cost = cost(&widths);
+            work += part.graph.pass_work();
+            let order_cost = cost(&widths);
+            if order_cost < part.cost {
+                part.cost = order_cost;
+                is_better = true;
                 let span = part.start..part.start + order.len();
                 self.best.widths[span.clone()].copy_from_slice(&widths);
-                for (place, &pivot) in self.best.pivots[span].iter_mut().zip(order) {
-                    *place = part.graph.names[pivot as usize];
+                for (place, &anchor) in self.best.anchors[span].iter_mut().zip(order) {
+                    *place = part.graph.instance_items[anchor as usize];
                 }
             }
         }
-        let work = work + orders.len() as u64 * part.graph.pass_work();
-        (part.work, self.work) = (part.work + work, self.work + work);
-        let is_better = part.cost < cost_before;
+        part.work += work;
+        self.work += work;
+        // A part that is too large for a beam still gets its straight orders, which come second.
         if !orders.is_empty() || part.attempts == 1 {
             self.enqueue(at);
         }
@@ -141,42 +166,56 @@ impl Orderer {
     }
 }
 
-impl Part {
-    /// Gives some orders, and the work.
+impl PartSearch {
+    /// Returns some new orders, and the work of finding them. There are none if it has run out of ways.
     fn attempt(&mut self, random: &mut Rng) -> (Vec<Vec<u32>>, u64) {
-        let (graph, attempt) = (&self.graph, self.attempts);
+        let graph = &self.graph;
         self.attempts += 1;
-        if attempt < QUICK_ATTEMPTS && attempt % 2 == 1 {
-            let orders = graph.straight_orders(random.u32(graph.pivots()));
-            return (orders.into(), 8 * graph.pass_work());
+        if self.attempts <= QUICK_ATTEMPTS && self.attempts.is_multiple_of(2) {
+            let orders = graph.straight_orders(random.u32(graph.anchors()));
+            return (orders.into(), STRAIGHT_PASSES * graph.pass_work());
         }
-        let beam_width =
-            BEAM_GROWTH.powi((attempt + 1).saturating_sub(QUICK_ATTEMPTS) as i32).round();
-        if beam_width.log2() > graph.names.len().min(14) as f64 {
+        let widenings = self.attempts.saturating_sub(QUICK_ATTEMPTS);
+        let beam_width = BEAM_GROWTH.powi(widenings as i32).round();
+        if beam_width.log2() > graph.anchor_count().min(MAX_LOG_BEAM_WIDTH) as f64 {
+            return (Vec::new(), 0);
+        }
+        let beam_bytes = beam::bytes(graph, beam_width as usize);
+        if MemoryBudget::new(beam_bytes).take_available(beam_bytes).is_err() {
             return (Vec::new(), 0);
         }
         let (order, work) = beam::search(graph, beam_width as usize, random, MAX_ATTEMPT_WORK);
-        let both_ways = |order: Vec<u32>| [order.iter().rev().copied().collect(), order];
-        (order.into_iter().flat_map(both_ways).collect(), work)
+        let Some(order) = order else { return (Vec::new(), work) };
+        let reversed = order.iter().rev().copied().collect();
+        (vec![reversed, order], work)
     }
 }
 
-/// Visits the items of each connected part.
+/// Calls `visit` with the items of each connected part.
 fn for_each_part(instance: &Instance, mut visit: impl FnMut(&mut [u32])) {
     let mut item_is_seen = vec![false; instance.rules.len()];
     let mut option_is_seen = vec![false; instance.uses.len()];
-    let see = |seen: &mut [bool], at: u32| !std::mem::replace(&mut seen[at as usize], true);
     let mut items = Vec::new();
     for first in 0..instance.rules.len() as u32 {
-        items.extend(see(&mut item_is_seen, first).then_some(first));
+        if item_is_seen[first as usize] {
+            continue;
+        }
+        item_is_seen[first as usize] = true;
+        items.push(first);
         let mut done = 0;
         while let Some(&item) = items.get(done) {
             done += 1;
-            for &option in
-                instance.options_of[item].iter().filter(|&&o| see(&mut option_is_seen, o))
-            {
-                let others = instance.uses[option].iter().map(|entry| entry.item);
-                items.extend(others.filter(|&other| see(&mut item_is_seen, other)));
+            for &option in &instance.options_of[item] {
+                if option_is_seen[option as usize] {
+                    continue;
+                }
+                option_is_seen[option as usize] = true;
+                for entry in &instance.uses[option] {
+                    if !item_is_seen[entry.item as usize] {
+                        item_is_seen[entry.item as usize] = true;
+                        items.push(entry.item);
+                    }
+                }
             }
         }
         visit(&mut items);

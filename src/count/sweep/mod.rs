@@ -1,8 +1,9 @@
 //! Counts by dynamic programming over a frontier, where solutions are far too many to visit.
 //!
-//! The pivots come in a fixed order, and each *step* decides all options that its pivot has left.
-//! An item is *open* while some of its options are decided and some are not. Partial solutions that
-//! agree on the open items have the same future, so they are one *state*, with a count.
+//! An *anchor* is an item with room for one option. The anchors come in a fixed order, and each
+//! *step* decides all options that its anchor has left. An item is *open* while some of its options
+//! are decided and some are not. Partial solutions that agree on the open items have the same
+//! future, so they are one *state*, with a count.
 //!
 //! ```text
 //!   A A B C C D      dominoes, swept row by row: only the cells marked ? are open, and all
@@ -17,9 +18,9 @@ mod guards;
 mod key;
 mod layer;
 mod layout;
+mod outcome;
 mod pass;
 mod sieve;
-mod trace;
 
 use std::sync::Arc;
 
@@ -29,56 +30,62 @@ use super::order::{Orderer, cost};
 use crate::engine::Scope;
 use crate::problem::Model;
 use crate::search::{Method, Next};
-use pass::{Advance, Effort};
-pub(super) use trace::{Edge, Keeps, Swept, Trace};
+pub(super) use outcome::{Edge, Keeps, Swept, Transitions};
+use pass::{AnyPass, PassProgress};
 
-/// The search for an order gets this share of the work that the sweep is forecast to take, but
+/// The search for an order gets this fraction of the work that the sweep is forecast to take, but
 /// never more than the sweep has had.
-const ORDER_SHARE: f64 = 0.12;
-/// A sweep starts again in an order that costs at most this share of what it has left.
+const ORDER_FRACTION: f64 = 0.12;
+/// A sweep starts again in an order that costs at most this fraction of what it has left.
 const WORTH_A_RESTART: f64 = 0.6;
-/// A forecast looks at so many of the steps to come.
+/// A forecast looks at no more than this many of the steps to come.
 const FORECAST_STEPS: usize = 128;
+/// The work of making the instance, for each item and entry, and of judging an order, for each step.
+const WORK_PER_ENTRY: u64 = 25;
+const WORK_PER_WIDTH: u64 = 20;
 
 pub(super) struct Sweep {
     /// There is none if the forced moves fail.
     instance: Option<Arc<Instance>>,
     orderer: Option<Orderer>,
-    /// Whether it has an order that has not been weighed against the present one.
+    /// Whether the orderer has an order that has not been weighed against the present one.
     has_new_order: bool,
     keeps: Keeps,
-    room: usize,
+    max_bytes: usize,
     /// There is none before the first order, or after one that proved too wide.
-    pass: Option<Box<dyn Advance>>,
+    pass: Option<Box<dyn AnyPass>>,
     /// The widths of the order that was tried last.
     widths: Option<Vec<f32>>,
-    /// The work of setting out, and the work and the states of abandoned passes.
-    spent: Effort,
+    /// The work of setting out, and the work and the states of the passes that have ended.
+    earlier_work: u64,
+    earlier_states: u64,
     work_left: f64,
 }
 
 impl Sweep {
-    /// `room` is the most bytes for its states and transitions.
-    pub(super) fn new(model: &Arc<Model>, scope: &Scope, keeps: Keeps, room: usize) -> Self {
+    /// Its states and transitions may take `max_bytes`.
+    pub(super) fn new(model: &Arc<Model>, scope: &Scope, keeps: Keeps, max_bytes: usize) -> Self {
         let instance = Instance::new(model, scope).map(Arc::new);
-        let work = 25 * (model.entry_count() + model.item_count()) as u64;
         Self {
             orderer: instance.as_deref().and_then(Orderer::new),
             instance,
             has_new_order: true,
             keeps,
-            room,
+            max_bytes,
             pass: None,
             widths: None,
-            spent: Effort { work, ..Effort::default() },
+            earlier_work: WORK_PER_ENTRY * (model.entry_count() + model.item_count()) as u64,
+            earlier_states: 0,
             work_left: 0.0,
         }
     }
 
     /// Starts again in the best order known, and keeps something else.
     pub(super) fn restart(&mut self, keeps: Keeps) {
-        self.abandon_pass();
-        (self.keeps, self.widths, self.has_new_order) = (keeps, None, true);
+        self.end_pass();
+        self.keeps = keeps;
+        self.widths = None;
+        self.has_new_order = true;
     }
 
     pub(super) fn steps(&self) -> usize {
@@ -87,66 +94,80 @@ impl Sweep {
 
     /// The memory that the largest step is forecast to need.
     pub(super) fn forecast_bytes(&self) -> f64 {
-        let Effort { peak: (peak, _), peak_bytes, .. } = self.effort();
-        let growth = self.forecast_states().fold(1.0, f64::max) / peak.max(1) as f64;
-        peak_bytes as f64 * growth.max(1.0)
+        let progress = self.progress();
+        let most_states = self.forecast_states().fold(1.0, f64::max);
+        let growth = most_states / progress.peak_states.max(1) as f64;
+        progress.peak_bytes as f64 * growth.max(1.0)
     }
 
-    fn effort(&self) -> Effort {
-        self.pass.as_ref().map(|pass| *pass.effort()).unwrap_or_default()
+    fn progress(&self) -> PassProgress {
+        self.pass.as_ref().map(|pass| pass.progress()).unwrap_or_default()
     }
 
-    fn abandon_pass(&mut self) {
-        let Effort { work, states, .. } = self.effort();
-        (self.spent.work, self.spent.states) = (self.spent.work + work, self.spent.states + states);
+    fn end_pass(&mut self) {
+        let progress = self.progress();
+        self.earlier_work += progress.work;
+        self.earlier_states += progress.states;
         self.pass = None;
     }
 
     fn wants_better_order(&self, orderer: &Orderer) -> bool {
-        let swept = (self.spent.work + self.effort().work) as f64;
-        let share = match self.pass {
-            Some(_) => (ORDER_SHARE * self.work_left).min(swept),
-            None if self.has_new_order => 0.0,
-            None => ORDER_SHARE * swept,
+        if self.widths.is_none() && !orderer.is_ready() {
+            return true;
+        }
+        let swept = (self.earlier_work + self.progress().work) as f64;
+        let allowance = if self.pass.is_some() {
+            (ORDER_FRACTION * self.work_left).min(swept)
+        } else if self.has_new_order {
+            0.0
+        } else {
+            ORDER_FRACTION * swept
         };
-        let is_unready = self.widths.is_none() && orderer.is_raw();
-        is_unready || (!orderer.is_exhausted() && (orderer.work as f64) < share)
+        !orderer.is_exhausted() && (orderer.work as f64) < allowance
     }
 
+    /// Starts a pass in the orderer's best order, unless the present one is nearer its end.
     fn weigh_new_order(&mut self, instance: &Arc<Instance>, orderer: &Orderer) {
         let best = orderer.best();
-        self.spent.work += 20 * best.widths.len() as u64;
-        let left = self.widths.as_ref().map(|widths| cost(&widths[self.effort().place..]));
-        if left.is_none_or(|left| cost(&best.widths) < WORTH_A_RESTART * left) {
-            self.abandon_pass();
-            self.pass = pass::start(instance, &best.pivots, self.keeps.clone(), self.room);
+        self.earlier_work += WORK_PER_WIDTH * best.widths.len() as u64;
+        let cost_left = self.widths.as_ref().map(|widths| cost(&widths[self.progress().place..]));
+        if cost_left.is_none_or(|cost_left| cost(&best.widths) < WORTH_A_RESTART * cost_left) {
+            self.end_pass();
+            self.pass = pass::start(instance, &best.anchors, self.keeps.clone(), self.max_bytes);
             self.widths = Some(best.widths.clone());
             self.work_left = 0.0;
         }
     }
 
-    /// For some of the steps to come, evenly spaced. It takes the states to grow with the width as
-    /// they have up to the largest step so far, which is too hopeful while they are still filling up.
+    /// Forecasts the states of some evenly spaced steps to come. It takes them to grow with the width
+    /// as they have up to the largest step so far, which is too hopeful while they are still filling up.
     fn forecast_states(&self) -> impl ExactSizeIterator<Item = f64> {
-        let Effort { place, peak: (peak, peak_place), .. } = self.effort();
+        let progress = self.progress();
         let widths = self.widths.as_deref().unwrap_or_default();
-        let peak_width = f64::from(widths.get(peak_place).copied().unwrap_or(0.0));
-        let peak = peak.max(1) as f64;
-        let density = (peak.log2() / peak_width.max(1.0)).min(1.0);
-        let ahead = widths.get(place + 1..).unwrap_or_default();
-        let ahead = ahead.iter().step_by(1 + ahead.len() / FORECAST_STEPS);
-        ahead.map(move |&width| peak * (density * (f64::from(width) - peak_width)).exp2())
+        let peak_width = f64::from(widths.get(progress.peak_place).copied().unwrap_or(0.0));
+        let peak_states = progress.peak_states.max(1) as f64;
+        let doublings_per_bit = (peak_states.log2() / peak_width.max(1.0)).min(1.0);
+        let ahead = widths.get(progress.place + 1..).unwrap_or_default();
+        ahead.iter().step_by(1 + ahead.len() / FORECAST_STEPS).map(move |&width| {
+            peak_states * (doublings_per_bit * (f64::from(width) - peak_width)).exp2()
+        })
     }
 
-    fn forecast(&self) -> f64 {
-        let (Some(widths), Some(_)) = (&self.widths, &self.pass) else { return f64::INFINITY };
-        let Effort { state_work, states, place, waiting, .. } = self.effort();
+    /// Forecasts the work that the present pass has left.
+    fn forecast_work(&self) -> f64 {
+        if self.pass.is_none() {
+            return f64::INFINITY;
+        }
+        let progress = self.progress();
         let forecasts = self.forecast_states();
-        let scale = widths.len().saturating_sub(place + 1) as f64 / forecasts.len().max(1) as f64;
-        let work_per_state = state_work as f64 / (1 + states) as f64;
-        (waiting as f64 + scale * forecasts.sum::<f64>()) * work_per_state
+        let steps_left = self.steps().saturating_sub(progress.place + 1);
+        let steps_per_forecast = steps_left as f64 / forecasts.len().max(1) as f64;
+        let states_left = progress.waiting as f64 + steps_per_forecast * forecasts.sum::<f64>();
+        let work_per_state = progress.state_work as f64 / (1 + progress.states) as f64;
+        states_left * work_per_state
     }
 
+    /// Spends `fuel` on the order or on the pass, whichever is due.
     fn turn(&mut self, instance: &Arc<Instance>, orderer: &mut Orderer, fuel: u64) -> Next<Swept> {
         if self.wants_better_order(orderer) {
             let end = orderer.work + fuel;
@@ -155,26 +176,27 @@ impl Sweep {
             }
             return Next::NotYet;
         }
-        if std::mem::take(&mut self.has_new_order) {
+        if self.has_new_order {
+            self.has_new_order = false;
             self.weigh_new_order(instance, orderer);
             return Next::NotYet;
         }
         let Some(pass) = &mut self.pass else { return Next::Retire };
         match pass.advance(fuel) {
             Ok(Some(swept)) => {
-                self.abandon_pass();
+                self.end_pass();
                 self.work_left = 0.0;
                 return Next::Found(swept);
             }
             Ok(None) => {}
-            Err(_) => self.abandon_pass(),
+            Err(_) => self.end_pass(),
         }
-        self.work_left = self.forecast();
+        self.work_left = self.forecast_work();
         Next::NotYet
     }
 }
 
-/// It finds one result, or gives up because no order is narrow enough for the memory.
+/// It finds one result, or retires because no order is narrow enough for the memory.
 impl Method<Swept> for Sweep {
     fn run(&mut self, fuel: u64) -> Next<Swept> {
         let Some(instance) = self.instance.clone() else {
@@ -187,13 +209,12 @@ impl Method<Swept> for Sweep {
     }
 
     fn work(&self) -> u64 {
-        self.spent.work
-            + self.effort().work
-            + self.orderer.as_ref().map_or(0, |orderer| orderer.work)
+        let ordering = self.orderer.as_ref().map_or(0, |orderer| orderer.work);
+        self.earlier_work + self.progress().work + ordering
     }
 
     fn nodes(&self) -> u64 {
-        self.spent.states + self.effort().states
+        self.earlier_states + self.progress().states
     }
 
     fn work_left(&self) -> Option<f64> {

@@ -1,117 +1,146 @@
 //! One pass over the steps, in one order: the inner loop.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use super::guards::Guards;
 use super::key::{Key, ones};
-use super::layer::{Full, Layer, Room, hash};
-use super::layout::{Layout, MAX_WORDS, Move, Step};
+use super::layer::{Hashed, Layer};
+use super::layout::{MAX_WORDS, Move, StateLayout, StepMasks};
+use super::outcome::{Edge, Keeps, Swept, Transitions};
 use super::sieve::{Condition, Sieve};
-use super::trace::{Edge, Keeps, Swept, Trace};
 use crate::count::Count;
 use crate::count::instance::{Instance, Rule};
+use crate::count::memory::{Full, MemoryBudget};
 
 /// The transitions that are made before any is stored, so that their cache misses overlap.
 const BATCH: usize = 128;
 /// A layer of more states than this no longer fits the nearer caches.
 const LARGE_LAYER: usize = 20_000;
+/// Fewer states than this do not repay the making of guards.
 const GUARDED_LAYER: usize = 64;
-/// The tables of the steps, and those of one step's options, have at most so many words a row.
-const MAX_TABLE: usize = 1 << 21;
+/// The most words in the keys of a table with a row for each step, or for each option of one step.
+const MAX_TABLE_WORDS: usize = 1 << 21;
+
+const WORK_PER_USE: usize = 20;
+const WORK_PER_STEP: usize = 200;
+const WORK_PER_OPEN_ITEM: usize = 3;
+const WORK_PER_STATE: u64 = 4;
+const WORK_PER_THINNED_STATE: u64 = 100;
 
 /// A pass, whatever the length of its states.
-pub(super) trait Advance: Send {
+pub(super) trait AnyPass: Send {
     /// Works on for about `fuel` units, and gives the result at the end.
     fn advance(&mut self, fuel: u64) -> Result<Option<Swept>, Full>;
 
-    fn effort(&self) -> &Effort;
+    fn progress(&self) -> PassProgress;
 }
 
 /// How far a pass has come, and what it took.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Effort {
+pub(super) struct PassProgress {
     pub work: u64,
     /// The states that have had their steps, and the part of the work that went into them.
     pub states: u64,
     pub state_work: u64,
-    /// The present pivot's place in the order, and the states that still wait for it.
+    /// The present anchor's place in the order, and the states that still wait for it.
     pub place: usize,
     pub waiting: usize,
-    /// The most states that a step has had, and its place.
-    pub peak: (usize, usize),
+    /// The most states that a step has had, and that step's place in the order.
+    pub peak_states: usize,
+    pub peak_place: usize,
     pub peak_bytes: usize,
 }
 
-/// There is none if the order is too wide.
+/// Starts a pass that may take `max_bytes`. Returns `None` if the order is too wide.
 pub(super) fn start(
     instance: &Arc<Instance>,
     order: &[u32],
     keeps: Keeps,
-    room: usize,
-) -> Option<Box<dyn Advance>> {
-    let layout = Layout::new(instance, order)?;
-    let steps = 0..layout.pivots.len() as u32;
-    let rows = steps.map(|step| layout.options[step].len()).fold(layout.pivots.len(), usize::max);
+    max_bytes: usize,
+) -> Option<Box<dyn AnyPass>> {
+    let layout = StateLayout::new(instance, order)?;
+    let option_counts = (0..layout.step_count()).map(|step| layout.options.get(step).len());
+    let longest_table = option_counts.fold(layout.step_count(), usize::max);
+    if layout.words * longest_table > MAX_TABLE_WORDS {
+        return None;
+    }
     let instance = Arc::clone(instance);
     match layout.words {
-        words if words * rows > MAX_TABLE => None,
-        1 => Pass::<1>::start(instance, layout, keeps, room),
-        2 => Pass::<2>::start(instance, layout, keeps, room),
-        3..=4 => Pass::<4>::start(instance, layout, keeps, room),
-        5..=8 => Pass::<8>::start(instance, layout, keeps, room),
-        _ => Pass::<MAX_WORDS>::start(instance, layout, keeps, room),
+        1 => Pass::<1>::start(instance, layout, keeps, max_bytes),
+        2 => Pass::<2>::start(instance, layout, keeps, max_bytes),
+        3..=4 => Pass::<4>::start(instance, layout, keeps, max_bytes),
+        5..=8 => Pass::<8>::start(instance, layout, keeps, max_bytes),
+        _ => Pass::<MAX_WORDS>::start(instance, layout, keeps, max_bytes),
     }
 }
 
+/// A pass whose states are `W` words long.
 struct Pass<const W: usize> {
     instance: Arc<Instance>,
-    layout: Layout,
+    layout: StateLayout,
     keeps: Keeps,
-    steps: Vec<Step<W>>,
-    /// The states that wait for each step, and at last the one that has passed them all.
+    masks: Vec<StepMasks<W>>,
+    /// The states that wait for each step, and at last the one that has passed them all. A state's
+    /// number is its count or, where the edges are kept, its node.
     layers: Vec<Layer<W>>,
     next_step: usize,
+    /// The items that are open in the present step.
     open: Vec<u32>,
-    stage: Stage<W>,
+    present: PresentStep<W>,
     batch: Vec<Arrival<W>>,
-    trace: Trace,
-    cap: usize,
-    room: Room,
-    effort: Effort,
+    transitions: Transitions,
+    budget: MemoryBudget,
+    progress: PassProgress,
 }
 
 /// The step that is being made.
 #[derive(Default)]
-struct Stage<const W: usize> {
+struct PresentStep<const W: usize> {
     states: Layer<W>,
-    /// Each choice with its option's number in the problem. An optional pivot may also stay empty.
-    moves: Vec<(Move<W>, u32)>,
+    choices: Vec<Choice<W>>,
+    /// For each choice, the condition under which it fits.
     fits: Sieve<W, 1>,
     guards: Guards<W>,
-    /// The top and the lowest bit of each counter that stops rising once it is satisfied.
-    saturating: Vec<(Key<W>, Key<W>)>,
+    saturating: Vec<SaturatingCounter<W>>,
 }
 
+/// An option of the step's anchor, by its number in the problem, or none if the anchor may stay empty.
+struct Choice<const W: usize> {
+    effect: Move<W>,
+    option: u32,
+}
+
+/// A counter with no upper bound. It stops rising once it is satisfied, so that states merge.
+struct SaturatingCounter<const W: usize> {
+    top_bit: Key<W>,
+    lowest_bit: Key<W>,
+}
+
+/// A transition that has been made, but not yet stored.
 #[derive(Clone, Copy)]
 struct Arrival<const W: usize> {
-    key: Key<W>,
-    hash: u64,
+    state: Hashed<W>,
     layer: u32,
+    /// The cell of the present step that it comes from.
     from: u32,
     option: u32,
 }
 
-impl<const W: usize> Advance for Pass<W> {
+impl<const W: usize> AnyPass for Pass<W> {
     fn advance(&mut self, fuel: u64) -> Result<Option<Swept>, Full> {
-        let end = self.effort.work + fuel;
-        while self.effort.work < end {
-            if self.effort.waiting > 0 {
-                let before = self.effort.work;
-                self.expand();
+        let end = self.progress.work + fuel;
+        while self.progress.work < end {
+            if !self.batch.is_empty() {
                 self.store()?;
-                self.effort.state_work += self.effort.work - before;
-            } else if self.next_step < self.steps.len() {
-                self.begin_step();
+                // A large index is being made anew, which counts as no work but takes time.
+                if !self.batch.is_empty() {
+                    break;
+                }
+            } else if self.progress.waiting > 0 {
+                self.expand();
+            } else if self.next_step < self.masks.len() {
+                self.begin_step()?;
             } else {
                 return Ok(Some(self.finish()));
             }
@@ -119,114 +148,165 @@ impl<const W: usize> Advance for Pass<W> {
         Ok(None)
     }
 
-    fn effort(&self) -> &Effort {
-        &self.effort
+    fn progress(&self) -> PassProgress {
+        self.progress
     }
 }
 
 impl<const W: usize> Pass<W> {
     fn start(
         instance: Arc<Instance>,
-        layout: Layout,
+        layout: StateLayout,
         keeps: Keeps,
-        cap: usize,
-    ) -> Option<Box<dyn Advance>> {
-        let (steps, mut room) = (layout.steps(&instance), Room(cap));
-        let mut layers: Vec<Layer<W>> = (0..=steps.len()).map(|_| Layer::default()).collect();
-        layers[0].add((Key::default(), hash(Key::<W>::default())), &[1], 0, &mut room).ok()?;
-        let work = (20 * instance.uses.total() + (50 + 5 * W) * steps.len()) as u64;
+        max_bytes: usize,
+    ) -> Option<Box<dyn AnyPass>> {
+        let masks = layout.masks(&instance);
+        let mut budget = MemoryBudget::new(max_bytes);
+        let mut layers: Vec<Layer<W>> = (0..=masks.len()).map(|_| Layer::default()).collect();
+        layers[0].make_room(0, &mut budget).ok()?;
+        // The empty state is reached in one way, and 1 is also the number of the root.
+        layers[0].add(Hashed::new(Key::default()), &[1], &mut budget).ok()?;
+        let work_per_mask = 50 + 5 * W;
+        let work = (WORK_PER_USE * instance.uses.total() + work_per_mask * masks.len()) as u64;
         Some(Box::new(Self {
-            trace: Trace::new(instance.taken.clone()),
+            transitions: Transitions::new(instance.taken.clone()),
             instance,
             layout,
             keeps,
-            steps,
+            masks,
             layers,
             next_step: 0,
             open: Vec::new(),
-            stage: Stage::default(),
+            present: PresentStep::default(),
             batch: Vec::new(),
-            cap,
-            room,
-            effort: Effort { work, ..Effort::default() },
+            budget,
+            progress: PassProgress { work, ..PassProgress::default() },
         }))
     }
 
-    fn begin_step(&mut self) {
-        let (instance, layout, step) = (&*self.instance, &self.layout, self.next_step as u32);
-        self.effort.peak_bytes = self.effort.peak_bytes.max(self.cap.saturating_sub(self.room.0));
-        self.room.0 += std::mem::take(&mut self.stage).states.bytes();
-        let mut states = std::mem::take(&mut self.layers[self.next_step]);
-        let (pivot, place) = layout.pivots[self.next_step];
-        self.next_step += 1;
-        if let Keeps::Sample { states: most, random } = &mut self.keeps
-            && states.len() > *most
-        {
-            self.effort.work += 100 * states.len() as u64;
-            let bytes = states.bytes();
-            states.thin(*most, random);
-            self.room.0 = (self.room.0 + bytes).saturating_sub(states.bytes());
-        }
-        self.effort.peak = self.effort.peak.max((states.len(), place));
-        (self.effort.place, self.effort.waiting) = (place, states.len());
-
-        self.open.retain(|&item| layout.fields[item as usize].last >= step);
-        let guards = match states.len() >= GUARDED_LAYER {
-            true => Guards::new(instance, layout, step, &self.open, states.len()),
-            false => Guards::default(),
+    /// Frees the states of the last step, and makes the tables of the next.
+    fn begin_step(&mut self) -> Result<(), Full> {
+        let step = self.next_step as u32;
+        let states = self.take_next_layer()?;
+        self.open.retain(|&item| self.layout.fields[item as usize].last_step >= step);
+        let guards = if states.len() >= GUARDED_LAYER {
+            Guards::new(&self.instance, &self.layout, step, &self.open, states.len())
+        } else {
+            Guards::default()
         };
-        self.open.extend(&layout.opens[step]);
-        let options = layout.options[step].iter();
-        let moves =
-            options.map(|&o| (layout.move_of(instance, o, step), instance.names[o as usize]));
-        let stays_empty =
-            (instance.rule(pivot).low() == 0).then_some((Move::default(), Edge::NO_OPTION));
-        let moves: Vec<(Move<W>, u32)> = moves.chain(stays_empty).collect();
-        let fit = |(choice, _): &(Move<W>, _)| Condition {
-            clear: choice.needs_clear,
-            set: Key::default(),
-        };
-        let fits = Sieve::new(&Vec::from_iter(moves.iter().map(fit)), states.len());
+        debug_assert!(self.holds_only_open_items(&states), "a closed item has left a trace");
+        self.open.extend(&self.layout.opens[step]);
+        debug_assert!(self.open_bits().is_some(), "two open items share a bit");
+        let choices = self.choices(step);
+        let conditions =
+            choices.iter().map(|choice| Condition::all_clear(choice.effect.needs_clear));
+        let fits = Sieve::new(&Vec::from_iter(conditions), states.len());
+        let saturating = self.saturating_counters(&choices);
 
-        let added = moves.iter().fold(Key::default(), |all, (choice, _)| all | choice.adds);
-        let is_unbounded =
-            |&&item: &&u32| matches!(instance.rule(item), Rule::Counter { high: None, .. });
-        let fields =
-            self.open.iter().filter(is_unbounded).map(|&item| layout.fields[item as usize]);
-        let ends = fields.map(|field| (field.holding(field.top()), field.holding(1)));
-        let saturating = ends.filter(|&(_, lowest)| added.meets(lowest)).collect();
-
-        let listing = 200 + 3 * self.open.len() + (30 + 10 * W) * moves.len();
-        self.effort.work += listing as u64 + guards.making_work + fits.making_work();
-        self.stage = Stage { states, moves, fits, guards, saturating };
+        let work_per_choice = 30 + 10 * W;
+        let listing =
+            WORK_PER_STEP + WORK_PER_OPEN_ITEM * self.open.len() + work_per_choice * choices.len();
+        self.progress.work += listing as u64 + guards.making_work + fits.making_work();
+        self.present = PresentStep { states, choices, fits, guards, saturating };
+        Ok(())
     }
 
-    /// Makes the transitions of the next few states.
+    /// Moves on by one step, and returns the states that wait for it.
+    fn take_next_layer(&mut self) -> Result<Layer<W>, Full> {
+        let progress = &mut self.progress;
+        progress.peak_bytes = progress.peak_bytes.max(self.budget.held());
+        self.budget.give_back(std::mem::take(&mut self.present).states.bytes());
+        let mut states = std::mem::take(&mut self.layers[self.next_step]);
+        if let Keeps::Sample { states: wanted, random } = &mut self.keeps
+            && states.len() > *wanted
+        {
+            progress.work += WORK_PER_THINNED_STATE * states.len() as u64;
+            states.thin(*wanted, random, &mut self.budget)?;
+        }
+        progress.place = self.layout.anchors[self.next_step].place;
+        progress.waiting = states.len();
+        if states.len() >= progress.peak_states {
+            progress.peak_states = states.len();
+            progress.peak_place = progress.place;
+        }
+        self.next_step += 1;
+        Ok(states)
+    }
+
+    /// The bits of the open items, or `None` if their fields overlap.
+    fn open_bits(&self) -> Option<Key<W>> {
+        let mut fields = self.open.iter().map(|&item| self.layout.fields[item as usize]);
+        fields.try_fold(Key::default(), |all, field| {
+            let own = field.holding(field.ones());
+            (!all.meets(own)).then_some(all | own)
+        })
+    }
+
+    fn holds_only_open_items(&self, states: &Layer<W>) -> bool {
+        let closed_bits = !self.open_bits().unwrap_or_default();
+        (0..states.len()).all(|cell| !states.key(cell).meets(closed_bits))
+    }
+
+    fn choices(&self, step: u32) -> Vec<Choice<W>> {
+        let Self { instance, layout, .. } = self;
+        let choice = |&option: &u32| Choice {
+            effect: layout.move_of(instance, option, step),
+            option: instance.model_options[option as usize],
+        };
+        let mut choices: Vec<_> = layout.options[step].iter().map(choice).collect();
+        if instance.rule(layout.anchors[step as usize].item).low() == 0 {
+            choices.push(Choice { effect: Move::default(), option: Edge::NO_OPTION });
+        }
+        choices
+    }
+
+    /// The open counters with no upper bound that some of the `choices` add to.
+    fn saturating_counters(&self, choices: &[Choice<W>]) -> Vec<SaturatingCounter<W>> {
+        let added = choices.iter().fold(Key::default(), |all, choice| all | choice.effect.adds);
+        let mut counters = Vec::new();
+        for &item in &self.open {
+            if let Rule::Counter { high: None, .. } = self.instance.rule(item) {
+                let field = self.layout.fields[item as usize];
+                let lowest_bit = field.holding(1);
+                if added.meets(lowest_bit) {
+                    let top_bit = field.holding(field.top());
+                    counters.push(SaturatingCounter { top_bit, lowest_bit });
+                }
+            }
+        }
+        counters
+    }
+
+    /// Makes the transitions of the next few states, and puts them in the batch.
     fn expand(&mut self) {
-        let Stage { states, moves, fits, guards, saturating } = &self.stage;
-        let steps = &self.steps[self.next_step - 1..];
-        let first = states.len() - self.effort.waiting;
-        let (mut cell, end, mut tried) = (first, states.len().min(first + BATCH), 0);
+        let PresentStep { states, choices, fits, guards, saturating } = &self.present;
+        let step = self.next_step - 1;
+        let masks = &self.masks[step..];
+        let first = states.len() - self.progress.waiting;
+        let end = states.len().min(first + BATCH);
+        let mut cell = first;
+        let mut tried = 0;
         while cell < end && tried < BATCH {
-            let (state, from) = (states.key(cell), cell as u32);
+            let state = states.key(cell);
+            let from = cell as u32;
             cell += 1;
-            let lit = state + steps[0].full_bias;
+            let lit = state + masks[0].full_bias;
             if guards.is_doomed(lit) {
                 continue;
             }
-            let satisfied = saturating.iter().filter(|(top, _)| lit.meets(*top));
-            let rising = !satisfied.fold(Key::default(), |all, &(_, lowest)| all | lowest);
-            for (failed, block) in fits.failures(lit).zip(moves.chunks(64)) {
-                for at in ones(!failed.0[0] & u64::MAX >> (64 - block.len())) {
-                    let (choice, option) = &block[at];
+            let satisfied = saturating.iter().filter(|counter| lit.meets(counter.top_bit));
+            let may_rise = !satisfied.fold(Key::default(), |all, counter| all | counter.lowest_bit);
+            for (failed, block) in fits.failures(lit).zip(choices.chunks(64)) {
+                let whole_block = u64::MAX >> (64 - block.len());
+                for at in ones(whole_block & !failed.0[0]) {
+                    let Choice { effect, option } = &block[at];
+                    debug_assert!(!lit.meets(effect.needs_clear), "the sieve passed a clash");
                     tried += 1;
-                    let next = (state | choice.sets) + (choice.adds & rising);
-                    if let Some((key, passed)) = settle(next, steps) {
-                        let layer = (self.next_step - 1 + passed) as u32;
+                    let moved = (state | effect.sets) + (effect.adds & may_rise);
+                    if let Some((key, steps_passed)) = settle(moved, masks) {
                         self.batch.push(Arrival {
-                            key,
-                            hash: hash(key),
-                            layer,
+                            state: Hashed::new(key),
+                            layer: (step + steps_passed) as u32,
                             from,
                             option: *option,
                         });
@@ -234,62 +314,94 @@ impl<const W: usize> Pass<W> {
                 }
             }
         }
-        let expanded = (cell - first) as u64;
-        self.effort.waiting -= cell - first;
-        self.effort.states += expanded;
-        self.effort.work +=
-            expanded * (4 + guards.test_work() + fits.test_work()) + (tried * (3 + W)) as u64;
+        let expanded = cell - first;
+        let work_per_state = WORK_PER_STATE + guards.test_work() + fits.test_work();
+        let work_per_try = 3 + W;
+        let mut work_per_arrival = 7 + W + states.limbs();
+        if states.len() > LARGE_LAYER {
+            let cache_misses = (states.len() / 1024).ilog2();
+            work_per_arrival += cache_misses as usize;
+        }
+        let work = expanded as u64 * work_per_state
+            + (tried * work_per_try + self.batch.len() * work_per_arrival) as u64;
+        self.progress.waiting -= expanded;
+        self.progress.states += expanded as u64;
+        self.progress.work += work;
+        self.progress.state_work += work;
     }
 
+    /// Empties the batch into the layers that its states wait in, or as much as they have room for.
     fn store(&mut self) -> Result<(), Full> {
-        let Self { layers, batch, stage: Stage { states, .. }, trace, room, .. } = self;
-        let like = states.len();
-        let miss = if like > LARGE_LAYER { like.ilog2() as usize - 10 } else { 0 };
-        self.effort.work += (batch.len() * (7 + W + states.limbs() + miss)) as u64;
-        if like > LARGE_LAYER {
-            let slots = batch.iter().map(|to| layers[to.layer as usize].touch_slot(to.hash));
-            std::hint::black_box(slots.fold(0, |a, b| a ^ b));
-            let cells = batch.iter().map(|to| layers[to.layer as usize].touch_cell(to.hash));
-            std::hint::black_box(cells.fold(0, |a, b| a ^ b));
+        let Self { layers, batch, transitions, budget, .. } = self;
+        let states = &self.present.states;
+        // The next layers will be much like this one.
+        let expected_len = states.len();
+        if expected_len > LARGE_LAYER {
+            prefetch(layers, batch);
         }
-        let bytes_before = trace.bytes();
-        for Arrival { key, hash, layer, from, option } in batch.drain(..) {
-            let (layer, number) = (&mut layers[layer as usize], states.number(from as usize));
-            if matches!(self.keeps, Keeps::Edges) {
-                // A state's number is then its name as a node.
-                let (cell, _) =
-                    layer.find_or_insert((key, hash), &[trace.next_name()], like, room)?;
-                trace.add(number[0] as u32, Edge { to: layer.number(cell)[0] as u32, option });
-            } else {
-                layer.add((key, hash), number, like, room)?;
+        let keeps_edges = matches!(self.keeps, Keeps::Edges);
+        if keeps_edges {
+            transitions.allocate(batch.len(), budget)?;
+        }
+        let bytes_before = transitions.bytes();
+        let mut stored = 0;
+        for &Arrival { state, layer, from, option } in batch.iter() {
+            let layer = &mut layers[layer as usize];
+            if !layer.has_room() && !layer.make_room(expected_len, budget)? {
+                break;
             }
+            let number = states.number(from as usize);
+            if keeps_edges {
+                let (cell, _) = layer.find_or_insert(state, &[transitions.next_node().into()]);
+                transitions
+                    .add(number[0] as u32, Edge { to: layer.number(cell)[0] as u32, option });
+            } else {
+                layer.add(state, number, budget)?;
+            }
+            stored += 1;
         }
-        room.take(if trace.is_too_long() { usize::MAX } else { trace.bytes() - bytes_before })
+        batch.drain(..stored);
+        budget.take(transitions.bytes() - bytes_before)
     }
 
     fn finish(&mut self) -> Swept {
-        let last = &self.layers[self.steps.len()];
+        let last = &self.layers[self.masks.len()];
         debug_assert!(last.len() <= 1, "all items are closed");
-        match (last.len(), &self.keeps) {
-            (0, _) => Swept::Count(Count::default()),
-            (_, Keeps::Edges) => {
-                self.trace.goal = last.number(0)[0] as u32;
-                Swept::Trace(std::mem::take(&mut self.trace))
-            }
-            _ => Swept::Count(Count::from_limbs(last.number(0))),
+        debug_assert_eq!(
+            self.budget.held(),
+            self.present.states.bytes() + last.bytes() + self.transitions.bytes(),
+            "every other layer has given its memory back"
+        );
+        if last.len() == 0 {
+            Swept::Count(Count::default())
+        } else if matches!(self.keeps, Keeps::Edges) {
+            self.transitions.goal = last.number(0)[0] as u32;
+            Swept::Transitions(std::mem::take(&mut self.transitions))
+        } else {
+            Swept::Count(Count::from_limbs(last.number(0)))
         }
     }
 }
 
-/// Ends the first of these steps, and each that follows whose pivot is already covered. Gives the
-/// state and the number of steps, unless some item has fallen short.
+/// Brings the slots of a batch into the cache, and then the cells that they name.
 #[inline]
-fn settle<const W: usize>(mut state: Key<W>, steps: &[Step<W>]) -> Option<(Key<W>, usize)> {
+fn prefetch<const W: usize>(layers: &[Layer<W>], batch: &[Arrival<W>]) {
+    let slots = batch.iter().map(|to| layers[to.layer as usize].touch_slot(to.state.hash));
+    black_box(slots.fold(0, |all, slot| all ^ slot));
+    let cells = batch.iter().map(|to| layers[to.layer as usize].touch_cell(to.state.hash));
+    black_box(cells.fold(0, |all, cell| all ^ cell));
+}
+
+/// Ends the first of these steps, and each that follows whose anchor is already covered. Returns the
+/// state and the number of steps that it has passed, or `None` if some item has fallen short.
+#[inline]
+fn settle<const W: usize>(mut state: Key<W>, steps: &[StepMasks<W>]) -> Option<(Key<W>, usize)> {
     for (passed, step) in steps.iter().enumerate() {
-        if passed > 0 && !state.meets(step.pivot) {
+        if passed > 0 && !state.meets(step.anchor) {
             return Some((state, passed));
         }
-        if (!(state + step.low_bias)).meets(step.needs_lit) {
+        let unlit = !(state + step.low_bias);
+        if unlit.meets(step.needs_lit) {
             return None;
         }
         state = state & !step.closes;
