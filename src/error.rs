@@ -58,6 +58,8 @@ pub enum ErrorKind {
     MissingPart,
     /// The text of a cost is no finite number.
     InvalidCost,
+    /// An option that is never chosen is required, or has a cost that would improve the answer.
+    NoPrimaryItem,
 }
 
 impl Error {
@@ -78,6 +80,11 @@ impl Error {
     pub(crate) fn in_file(mut self, path: &std::path::Path) -> Self {
         self.0.message = format!("{}: {}", path.display(), self.0.message);
         self
+    }
+
+    /// The message without the item and the option.
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
     }
 
     /// The cause.

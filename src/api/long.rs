@@ -32,6 +32,7 @@ impl Search {
     /// Leaves the fingerprint out unless it will be stored, since a short search would feel it.
     pub(super) fn unnamed_job(&self, goal: Goal) -> Result<Job, Error> {
         let scope = self.scope()?;
+        self.refuse_unusable_gain(goal, &scope)?;
         let root = Frontier::whole(&scope);
         let state = match goal {
             Goal::Count => State::Count {

@@ -19,6 +19,7 @@ mod store;
 mod tests;
 mod ties;
 mod trace;
+mod unusable;
 mod verbs;
 mod why;
 
@@ -244,7 +245,9 @@ impl Search {
             indices.dedup();
             Ok(indices)
         };
-        Ok(Scope { required: as_set(&self.required)?, forbidden: as_set(&self.forbidden)? })
+        let required = as_set(&self.required)?;
+        self.refuse_unusable_among(&required)?;
+        Ok(Scope { required, forbidden: as_set(&self.forbidden)? })
     }
 
     fn refuse_checkpoint(&self) -> Result<(), Error> {

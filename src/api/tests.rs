@@ -27,7 +27,7 @@ impl Case {
         let mut solutions = spec.brute_force();
         for option in 0..spec.options.len() {
             match random.u8(..40) {
-                0 => {
+                0 if spec.is_usable(option) => {
                     search = search.require(OptionId::new(option));
                     solutions.retain(|solution| solution.contains(&option));
                 }

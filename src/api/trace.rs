@@ -53,8 +53,10 @@ impl Search {
             Goal::Maximize => Some(Sense::Maximize),
         };
         let settings = self.begin()?;
+        let scope = self.scope()?;
+        self.refuse_unusable_gain(goal, &scope)?;
         Ok(Trace {
-            steps: Steps::new(&self.problem, &self.scope()?, settings.seed, branch, sense),
+            steps: Steps::new(&self.problem, &scope, settings.seed, branch, sense),
             limits: settings.limits,
             sense,
             wanted: self.limit.filter(|_| sense.is_none()),

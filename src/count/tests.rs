@@ -23,7 +23,7 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
         let (mut search, mut solutions) = (spec.build().search(), spec.brute_force());
         for option in 0..spec.options.len() {
             let (id, is_required) = (OptionId::new(option), random.bool());
-            if random.u8(..20) == 0 {
+            if random.u8(..20) == 0 && spec.is_usable(option) {
                 search = if is_required { search.require(id) } else { search.forbid(id) };
                 solutions.retain(|solution| solution.contains(&option) == is_required);
             }

@@ -40,11 +40,12 @@ impl Decimal {
         let shift = (digits.len() - significant.len()) as i64 - fraction.len() as i64;
         let exact = || {
             let power = exponent.parse::<i64>().ok()?.checked_add(shift)?;
-            let (units, size) = (significant.parse().ok()?, power.unsigned_abs().try_into().ok()?);
-            match power < 0 {
-                true => (size <= MAX_PLACES).then_some(Self { units, places: size }),
-                false => Some(Self { units: shifted(units, size)?, places: 0 }),
+            let units = significant.parse().ok()?;
+            let places = power.unsigned_abs().try_into().ok()?;
+            if power >= 0 {
+                return Some(Self { units: shifted(units, places)?, places: 0 });
             }
+            (places <= MAX_PLACES).then_some(Self { units, places })
         };
         exact().ok_or(Fault::Unscalable)
     }
@@ -95,7 +96,8 @@ impl CostScale {
     pub fn fit(
         costs: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(Self, Vec<i64>), Error> {
-        let (mut scale, mut scaled) = (Self::default(), Vec::new());
+        let mut scale = Self::default();
+        let mut scaled = Vec::new();
         for (option, text) in costs.into_iter().enumerate() {
             let cost = Decimal::parse(text.as_ref())
                 .and_then(|cost| scale.admit(cost, &mut scaled).ok_or(Fault::Unscalable));

@@ -3,24 +3,25 @@
 //! A file of bare numbers can begin like most of them, so no look at its start is enough. The
 //! wrong parsers nearly always drop out within two lines.
 
+use super::dlx::{self, Dlx};
 use super::matrix::bit;
 use super::{Document, Format, Parser};
 use crate::text::{Line, ReadError};
 
 pub(super) fn parser() -> Box<dyn Parser> {
-    let formats = [Format::Dlx, Format::OrLib, Format::Lists, Format::Matrix];
-    Box::new(Race {
-        running: formats.map(|format| (format, format.parser())).into(),
-        failures: Vec::new(),
-        doubt: None,
-    })
+    let mut candidates: Vec<Candidate> = vec![(Format::Dlx, Box::<Dlx>::default())];
+    for format in [Format::Scp, Format::OrLib, Format::Lists, Format::Matrix] {
+        candidates.push((format, format.parser()));
+    }
+    Box::new(Detector { candidates, failures: Vec::new() })
 }
 
-struct Race {
-    running: Vec<(Format, Box<dyn Parser>)>,
+type Candidate = (Format, Box<dyn Parser>);
+
+struct Detector {
+    /// The formats that the input is valid in so far.
+    candidates: Vec<Candidate>,
     failures: Vec<Failure>,
-    /// The warning for Knuth's format, at the first line that starts as JSON does.
-    doubt: Option<ReadError>,
 }
 
 struct Failure {
@@ -32,31 +33,25 @@ struct Failure {
     reached: (usize, usize),
 }
 
-impl Parser for Race {
+impl Parser for Detector {
     fn feed(&mut self, line: Line) -> Result<(), ReadError> {
-        let text = line.text.trim_start();
-        if self.doubt.is_none() && text.starts_with('[') {
-            let message = "this starts like JSON, but is read as the items of Knuth's format";
-            self.doubt = Some(name_it(
-                line.error_at(&text[..1], message),
-                "if that is meant, say so",
-                "dlx",
-            ));
+        if line.number == 1 && line.text == dlx::SIGNATURE {
+            self.candidates = vec![(Format::Dlx, Format::Dlx.parser())];
         }
-        self.running.retain_mut(|(format, parser)| {
+        self.candidates.retain_mut(|(format, parser)| {
             let Err(error) = parser.feed(line) else {
                 return true;
             };
-            let (format, reached) = (*format, (line.number, error.column()));
+            let column = if error.line() == line.number { error.column() } else { 0 };
             self.failures.push(Failure {
-                format,
+                format: *format,
                 error,
                 is_plausible: parser.is_plausible(),
-                reached,
+                reached: (line.number, column),
             });
             false
         });
-        if self.running.is_empty() { Err(self.blame()) } else { Ok(()) }
+        if self.candidates.is_empty() { Err(self.blame()) } else { Ok(()) }
     }
 
     fn is_plausible(&self) -> bool {
@@ -64,39 +59,68 @@ impl Parser for Race {
     }
 
     fn finish(&mut self) -> Result<Document, ReadError> {
+        let mut documents = self.finish_candidates();
+        self.drop_flukes(&mut documents);
+        if let [first, second, ..] = &documents[..] {
+            let message =
+                format!("the input is valid both as {} and as {}", first.format, second.format);
+            return Err(ask_for_format(ReadError::whole_input(message), "name the format"));
+        }
+        documents.pop().ok_or_else(|| self.blame())
+    }
+}
+
+impl Detector {
+    /// Returns the input as each format that it is valid in reads it.
+    fn finish_candidates(&mut self) -> Vec<Document> {
         let mut documents = Vec::new();
-        for (format, mut parser) in self.running.drain(..) {
+        for (format, mut parser) in self.candidates.drain(..) {
             let outcome = parser.finish();
             let is_plausible = parser.is_plausible();
             match outcome {
+                // Almost any numbers start a covering, so its lines must be laid out as one, too.
+                Ok(_) if format == Format::Scp && !is_plausible => {}
                 Ok(document) => documents.push(document),
                 Err(error) => {
-                    // Lists are parsed only now.
+                    // Lists are parsed only now. The others have come to the end of the input.
                     let line = if format == Format::Lists { error.line() } else { usize::MAX };
                     let reached = (line, error.column());
                     self.failures.push(Failure { format, error, is_plausible, reached });
                 }
             }
         }
-        let began_as = |format| self.failures.iter().any(|f| f.is_plausible && f.format == format);
+        documents
+    }
+
+    /// Drops the readings that are valid only by luck.
+    fn drop_flukes(&self, documents: &mut Vec<Document>) {
+        let began_as = |format| {
+            self.failures.iter().any(|failure| failure.is_plausible && failure.format == format)
+        };
         let has_rival = documents.len() > 1 || began_as(Format::Matrix) || began_as(Format::Lists);
+        let is_dlx = documents.iter().any(|document| document.format == Format::Dlx);
         documents.retain(|document| match document.format {
             Format::Dlx => !is_bare_array(document, has_rival),
             Format::OrLib => !(began_as(Format::Matrix) && is_all_bits(document)),
             Format::Lists => !names_only_bits(document),
+            // Its only numbers would be its two counts, as in `1 2`, `1 2`, `1` and `2`.
+            Format::Scp => !is_dlx,
             Format::Matrix => true,
         });
-        if let [first, second, ..] = &documents[..] {
-            let (first, second) = (first.format, second.format);
-            let message = format!("the input is valid both as {first} and as {second}");
-            return Err(name_it(ReadError::whole_input(message), "name the format", "FORMAT"));
+    }
+
+    /// The error of the format that came furthest, or on a tie that of a matrix.
+    fn blame(&mut self) -> ReadError {
+        let is_in_doubt = self.failures.iter().filter(|failure| failure.is_plausible).count() > 1;
+        let furthest = self.failures.drain(..).max_by_key(|failure| {
+            (failure.is_plausible, failure.reached, failure.format == Format::Matrix)
+        });
+        let Failure { format, error, .. } = furthest.expect("no input is valid in every format");
+        if is_in_doubt && error.fix().is_none() {
+            let fix = format!("this was read as {format}; if it is not, name the format");
+            return ask_for_format(error, &fix);
         }
-        let mut document = documents.pop().ok_or_else(|| self.blame())?;
-        let is_bracketed = document.items.get(0).is_some_and(|name| name.starts_with('['));
-        if document.format == Format::Dlx && is_bracketed {
-            document.warnings.splice(..0, self.doubt.take());
-        }
-        Ok(document)
+        error
     }
 }
 
@@ -108,7 +132,8 @@ fn is_bare_array(document: &Document, has_rival: bool) -> bool {
 
 /// Zeros and ones under a header can make OR-Library options by luck, when a matrix lacks a row.
 fn is_all_bits(document: &Document) -> bool {
-    document.options.iter().flat_map(str::split_whitespace).all(|word| word == "0" || word == "1")
+    let mut words = document.options.texts.iter().flat_map(str::split_whitespace);
+    words.all(|word| word == "0" || word == "1")
 }
 
 /// So can a narrow or a ragged matrix make lists.
@@ -116,21 +141,6 @@ fn names_only_bits(document: &Document) -> bool {
     document.items.iter().all(|name| bit(name).is_some())
 }
 
-fn name_it(error: ReadError, fix: &str, format: &str) -> ReadError {
-    error.with_fix(fix).with_setting("from", format)
-}
-
-impl Race {
-    /// The error of the format that came furthest, or on a tie that of a matrix.
-    fn blame(&mut self) -> ReadError {
-        let is_in_doubt = self.failures.iter().filter(|failure| failure.is_plausible).count() > 1;
-        let rank = |f: &Failure| (f.is_plausible, f.reached, f.format == Format::Matrix);
-        let furthest = self.failures.drain(..).max_by_key(rank);
-        let Failure { format, error, .. } = furthest.expect("no input is valid in every format");
-        if is_in_doubt && error.fix().is_none() {
-            let fix = format!("this was read as {format}; if it is not, name the format");
-            return name_it(error, &fix, "FORMAT");
-        }
-        error
-    }
+fn ask_for_format(error: ReadError, fix: &str) -> ReadError {
+    error.with_fix(fix).with_setting("from", "FORMAT")
 }

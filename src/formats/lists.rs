@@ -50,8 +50,11 @@ impl Parser for Lists {
         // Python prints its lists with the other quotes.
         let requoted = (!input.text.contains('"')).then(|| input.text.replace('\'', "\""));
         let json = Json { input, text: requoted.as_deref().unwrap_or(&input.text) };
-        let (mut draft, mut names) = (Draft::default(), Names::default());
-        let (mut line, mut counted) = (input.line, 0);
+        let mut draft = Draft::default();
+        let mut names = Names::default();
+        let mut line = input.line;
+        // `line` is that of this byte.
+        let mut counted = 0;
         for option in json.options(self.filled_lines)? {
             let span = json.span(option);
             line += memchr::memchr_iter(b'\n', &json.text.as_bytes()[counted..span.start]).count();
@@ -75,23 +78,16 @@ fn add_option(
         numbers.push(names.find_or_add(&json.name(value)?) as usize);
     }
     draft.declare_items(names.texts.len());
-    let added = draft.builder.option().items(numbers.iter().map(|&item| draft.items[item])).add();
-    added.map_err(|error| {
-        let mut uses =
-            numbers.iter().zip(&values).filter(|use_| Some(*use_.0) == error.item_index());
-        uses.next_back().map_or_else(
-            || draft.place(&error),
-            |(_, value)| {
-                let message =
-                    format!("the item {} is in this option twice", ReadError::quote(value.get()));
-                json.input.error(json.span(value), message)
-            },
-        )
-    })?;
-    if values.is_empty() {
-        draft.warn_never_chosen(draft.option_count() - 1);
-    }
-    Ok(())
+    draft.add_option(numbers.iter().copied()).map_err(|error| {
+        // Only a repeated item names one.
+        let Some(repeat) = numbers.iter().rposition(|&item| Some(item) == error.item_index())
+        else {
+            return draft.locate(&error);
+        };
+        let name = values[repeat];
+        let message = format!("the item {} is in this option twice", ReadError::quote(name.get()));
+        json.input.error(json.span(name), message)
+    })
 }
 
 /// Values stay slices of the text, and so know their places.

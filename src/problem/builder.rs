@@ -88,7 +88,8 @@ impl Builder {
         item
     }
 
-    /// Starts an option. One without a primary item keeps its id, but is never chosen.
+    /// Starts an option. One without a primary item keeps its id, but is never chosen. So a search
+    /// refuses to require it, or to optimise if its cost would improve the answer.
     #[inline]
     pub fn option(&mut self) -> OptionBuilder<'_> {
         self.model.entries.discard_open_list();

@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod costs;
+mod derived;
 mod flat_lists;
 mod ids;
 mod labeled;

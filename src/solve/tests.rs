@@ -21,7 +21,9 @@ impl Case {
         let (items, options) = (random.usize(1..=7), random.usize(3..=11));
         let mut spec = Spec::random(seed, Features::of_seed(seed), items, options, 3);
         let mut some = || Vec::from_iter((0..options).filter(|_| random.u8(..14) == 0));
-        let (required, forbidden) = (some(), some());
+        let mut required = some();
+        required.retain(|&option| spec.is_usable(option));
+        let forbidden = some();
         if let Some(item) = spec.items.iter().position(Option::is_some).filter(|_| random.bool()) {
             spec.items[item] = Some(0..=20);
             let uses = |solution: &Vec<usize>| {

@@ -75,7 +75,18 @@ impl Spec {
         let range = [0..=0, 7..=7, 0..=3, -20..=20, 0..=1000, -huge..=huge, huge - 5..=huge];
         let range = random.choice(range).expect("there are ranges");
         let costs = options.iter().map(|_| random.i64(range.clone())).collect();
-        Self { items, options, costs }
+        let mut spec = Self { items, options, costs };
+        for option in 0..spec.options.len() {
+            if !spec.is_usable(option) {
+                spec.costs[option] = 0;
+            }
+        }
+        spec
+    }
+
+    /// Whether an option has a primary item. No other may be required, or have a cost that gains.
+    pub(crate) fn is_usable(&self, option: usize) -> bool {
+        self.options[option].iter().any(|&(item, _)| self.items[item].is_some())
     }
 
     pub(crate) fn build(&self) -> Problem {
@@ -123,11 +134,10 @@ impl Spec {
     fn obeys(&self, chosen: &[usize], allows: fn(&RangeInclusive<u32>, u32) -> bool) -> bool {
         let mut uses = vec![Vec::new(); self.items.len()];
         for &option in chosen {
-            let entries = &self.options[option];
-            if entries.iter().all(|&(item, _)| self.items[item].is_none()) {
+            if !self.is_usable(option) {
                 return false;
             }
-            entries.iter().for_each(|&(item, color)| uses[item].push(color));
+            self.options[option].iter().for_each(|&(item, color)| uses[item].push(color));
         }
         self.items.iter().zip(uses).all(|(bounds, uses)| match bounds {
             Some(bounds) => allows(bounds, uses.len() as u32),

@@ -101,3 +101,32 @@ fn a_problem_too_large_for_the_memory_is_refused() {
     assert_eq!(output.status.code(), Some(2));
     assert!(output.stderr.starts_with(b"error: out of memory"));
 }
+
+#[test]
+fn a_best_solution_needs_costs() {
+    let matrix = "4 3\n1 1 0\n0 0 1\n1 1 1\n1 0 0\n";
+    for flags in ["--maximize", "--minimize --all", "--minimize --emit-lp"] {
+        run(&format!("cover {flags}"), matrix).refuses("--unit-costs");
+    }
+    assert_eq!(run("cover --maximize --unit-costs --format line", matrix).exits(0), "2: 1 2\n");
+    assert_eq!(run("cover --minimize --format line", "a\na |0").exits(0), "0: 1\n");
+}
+
+#[test]
+fn no_answer_hangs_on_an_option_that_is_never_chosen() {
+    let run = |flags: &str| run(&format!("cover --format line {flags}"), "a | s\na |5\ns |-3\n");
+    for flags in ["--minimize", "--minimize --top 2", "--require 2", "--count --require 2"] {
+        run(flags).refuses("<stdin>:3:1: an option");
+    }
+    assert_eq!(run("--maximize").exits(0), "5: 1\n");
+    assert_eq!(run("--minimize --forbid 2").exits(0), "5: 1\n");
+}
+
+#[test]
+fn jobs_keep_how_their_file_was_read() {
+    let folder = tempdir().unwrap();
+    let run = |flags: &str| run_in(folder.path(), flags, "a b c\na b |9\nb c\nb\n");
+    run("cover --minimize --unit-costs --at-least-once --format line --split 2 --out .").exits(0);
+    crate::long::run_jobs(folder.path());
+    assert_eq!(run("merge .").exits(0), "2: 1 2\n");
+}

@@ -3,7 +3,9 @@
 #[path = "../mutation/mod.rs"]
 mod mutation;
 
+mod coverings;
 mod decimals;
+mod doubts;
 mod tables;
 mod writers;
 
@@ -44,6 +46,14 @@ fn knuths_format_has_secondary_items_colours_and_bounds() {
 }
 
 #[test]
+fn two_numbers_on_the_first_line_are_sizes_or_items() {
+    assert_eq!(solutions("2 2\na b\na\nb"), [[1, 2]]);
+    assert_eq!(solutions("| note\n3 2 // sizes\n\na b | x\na x\nb"), [[1, 2]]);
+    assert_eq!(solutions("3 2\n7 8 9\n7 8\n9"), [[1, 2]]);
+    assert_eq!(solutions("1 2\n1 2\n1\n2"), [vec![1], vec![2, 3]]);
+}
+
+#[test]
 fn costs_add_up() {
     for (text, cost) in [("a b\na |-5 |1\nb |2\na b |-1", -2), ("2 3\n-4 1 1\n2 1 2 -1\n2 1 2", -2)]
     {
@@ -66,15 +76,13 @@ fn items_and_options_keep_their_words() {
 }
 
 #[test]
-fn likely_mistakes_are_warned_of() {
+fn an_option_that_is_never_chosen_is_warned_of() {
     let lines = |text: &str| read(text).warnings().iter().map(|w| w.line()).collect::<Vec<_>>();
-    assert_eq!(lines("a | x\nx\n|7 a x:1\n|7 dwarfs\n| a\na"), [2, 3]);
+    assert_eq!(lines("a | x\nx\n|7 dwarfs\n| a\na"), [2]);
     assert_eq!(solutions("a | x\nx\na"), [[2]]);
     assert_eq!(lines("1 1 1\n0 0 0"), [2]);
     assert_eq!(lines("1 2\n5 0\n5 1 1"), [2]);
-    assert_eq!(lines("//note\na b //0 //1\na b //0"), [2]);
     assert!(lines("a b // note\na b").is_empty());
-    assert_eq!(lines("| note\n[a] [b]\n[a] [b]"), [2]);
     assert!(lines(&format!("a | x\n{}", "x\n".repeat(1000))).len() < 20);
 }
 
@@ -113,6 +121,10 @@ fn faults_are_placed() {
         ("<a b> [c] a c; b;", (1, 1), "miniexact"),
         ("p xcc 2 0\n1 2 0", (1, 1), "miniexact"),
         ("<a> <b>\n<c>", (2, 1), "not declared"),
+        ("3 2\na b\na\nb", (1, 1), "3 items are promised"),
+        ("2 3\na b\na\nb", (1, 1), "3 options are promised"),
+        ("1 2\n1 3 2\n2", (2, 3), "not declared"),
+        ("2 2\n1 0\n0 1\n1 0", (1, 1), "promised"),
     ] {
         let error = Document::read(text.as_bytes(), None).expect_err(text);
         assert_eq!((error.line(), error.column()), place, "{text}: {error}");
@@ -150,6 +162,7 @@ fn spellings(items: usize, options: &[Vec<usize>]) -> Vec<(Format, String)> {
     vec![
         (Format::Dlx, dlx("é")),
         (Format::Dlx, dlx("")),
+        (Format::Dlx, format!("{items} {}\n{}", options.len(), dlx("x"))),
         (Format::Matrix, matrix(["0", "1"], "")),
         (Format::Matrix, matrix(["0", "1"], "\t")),
         (Format::Matrix, matrix(["False", "TRUE"], "; ")),
@@ -193,10 +206,12 @@ fn damaged_files_give_a_problem_or_a_placed_error() {
     let mut samples: Vec<Vec<u8>> = spelled.into_iter().map(|(_, text)| text.into()).collect();
     samples.push("| note\n1:2|a 2|b | x y\na x:red |3\n|4 b\nb y |-2 // last\nx".into());
     samples.push("1:|a b //c\na |0.25\nb |1e-3 |-.5".into());
+    samples.push("2 3\n4 5 6\n2\n1 3\n1\n2".into());
+    samples.push("#,a,cost,b\n5,1,0.5,0\n7,0,2,1".into());
     samples.extend(tables::SAME.map(|(text, _)| text.into()));
     mutation::fuzz(&samples, |input| {
-        let named = [Format::Dlx, Format::Matrix, Format::OrLib, Format::Lists].map(Some);
-        for format in [None].into_iter().chain(named) {
+        let named = [Format::Dlx, Format::Matrix, Format::OrLib, Format::Lists, Format::Scp];
+        for format in [None].into_iter().chain(named.map(Some)) {
             match Document::read(input, format) {
                 Ok(document) => {
                     let ids = (0..document.problem().option_count()).map(OptionId::new);

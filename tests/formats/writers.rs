@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use gavotte::formats::Writer;
-use gavotte::{Color, Goal, OptionId, Problem};
+use gavotte::{Color, ErrorKind, Goal, OptionId, Problem};
 
 use crate::read;
 
 #[rustfmt::skip]
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 19] = [
     "a", "a", "a b", "a_b", "", "x:y", "|", "//c", "[1]", "0", "1", "End", "two\nlines", "\u{feff}é",
-    "nothing", "\\ \u{1b}[2J",
+    "nothing", "#", "a long name", "a long nap", "\\ \u{1b}[2J",
 ];
 
 fn random_problem(random: &mut Rng) -> Problem {
@@ -64,6 +64,37 @@ fn knuths_format_round_trips_under_any_names() {
                 "{text}"
             );
             assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
+            assert_fits_knuths_programs(&text);
+        }
+    }
+}
+
+/// They take eight bytes for an item and one for a colour, and miscount after a lone bar.
+fn assert_fits_knuths_programs(text: &str) {
+    let mut lines = text.lines().filter(|line| !line.starts_with('|'));
+    let items = lines.next().unwrap();
+    assert!(!items.ends_with('|'), "{text}");
+    assert!(items.split(' ').all(|word| word.rsplit('|').next().unwrap().len() <= 8), "{text}");
+    let mut colors = lines.flat_map(str::split_whitespace).filter_map(|word| word.split_once(':'));
+    assert!(colors.all(|(_, color)| color.len() == 1), "{text}");
+}
+
+#[test]
+fn many_names_with_one_start_stay_apart() {
+    for count in [92, 93, 1200] {
+        let mut builder = Problem::builder();
+        let shared = builder.secondary();
+        for color in 0..count {
+            let item = builder.primary_between(0..=1);
+            builder.option().item(item).colored(shared, Color::new(color)).add().unwrap();
+        }
+        let problem = builder.build().unwrap();
+        let names = || (0..=count).map(|number| format!("département {number}"));
+        let text = Writer::new(&problem).item_names(names()).color_names(names()).to_dlx();
+        assert_eq!(answers(read(&text).problem().search()).len(), count as usize + 1);
+        assert!(text.contains("is the item \"département 92\""));
+        if count <= 92 {
+            assert_fits_knuths_programs(&text);
         }
     }
 }
@@ -111,9 +142,12 @@ fn a_program_has_the_solutions_of_its_problem() {
         let [required, forbidden] =
             [(); 2].map(|()| Vec::from_iter(ids().filter(|_| random.u8(..12) == 0)));
         let lp = named(&problem, &mut random).to_lp(Goal::Minimize, &required, &forbidden);
-        let search = required.into_iter().fold(problem.search(), gavotte::Search::require);
+        let search = required.iter().copied().fold(problem.search(), gavotte::Search::require);
         let search = forbidden.into_iter().fold(search, gavotte::Search::forbid);
-        assert_eq!(brute_force(&lp), answers(search), "{lp}");
+        match search.first() {
+            Ok(_) => assert_eq!(brute_force(&lp), answers(search), "{lp}"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::NoPrimaryItem),
+        }
         assert!(lp.is_ascii() && lp.lines().all(|line| line.len() < 100), "{lp}");
     }
 }

@@ -1,13 +1,13 @@
 //! `gavotte cover`
 
 use std::fmt::Write;
-use std::io::Read;
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use gavotte::formats::{self, Document};
-use gavotte::{Goal, OptionId, ReadError, Search, Solution};
+use gavotte::formats::Document;
+use gavotte::{Goal, OptionId, Search, Solution};
 
+use super::cover_file::CoverFlags;
 use super::source::Source;
 use crate::cli::answer::{Answer, Json};
 use crate::cli::ask::{self, Scored, Subject, TraceFlags, not_traced};
@@ -17,13 +17,6 @@ use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION, positive};
 use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
-
-const FORMATS: [(&str, formats::Format); 4] = [
-    ("dlx", formats::Format::Dlx),
-    ("matrix", formats::Format::Matrix),
-    ("orlib", formats::Format::OrLib),
-    ("lists", formats::Format::Lists),
-];
 
 /// The questions that cannot be asked of the best solutions. `--all` can.
 const NOT_WITH_BEST: [&str; 5] = ["count", "why", "sample", "frequencies", "possible"];
@@ -99,10 +92,8 @@ pub(super) struct Cover {
     #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>, help_heading = QUESTION)]
     forbid: Vec<NonZeroUsize>,
 
-    /// The format of the input, where its content does not settle it
-    #[arg(long, value_name = "FORMAT", value_parser = FORMATS.map(|(name, _)| name))]
-    #[arg(help_heading = "Input")]
-    from: Option<String>,
+    #[command(flatten)]
+    input: CoverFlags,
 
     #[command(flatten)]
     trace: TraceFlags,
@@ -125,31 +116,37 @@ impl Cover {
         if self.emit_lp && self.common.files().count() > 1 {
             return Err(Failure::new("--emit-lp needs a single problem"));
         }
-        let problems = self.common.files().map(|path| {
-            Source::read(path, self.long.splits(), |input| read(input, self.from.as_deref()))
-        });
+        let problems = self
+            .common
+            .files()
+            .map(|path| Source::read(path, self.long.splits(), |input| self.input.read(input)));
         let batch = Batch::new(&self.common, self.many.lists());
         batch.one_by_one(problems, |source, run| self.answer(source, run));
         Ok(())
     }
 
     fn goal(&self) -> Option<Goal> {
-        let goals = [
-            (self.many.count, Goal::Count),
-            (self.minimize, Goal::Minimize),
-            (self.maximize, Goal::Maximize),
-        ];
-        goals.into_iter().find_map(|(is_asked, goal)| is_asked.then_some(goal))
+        if self.many.count {
+            Some(Goal::Count)
+        } else if self.minimize {
+            Some(Goal::Minimize)
+        } else if self.maximize {
+            Some(Goal::Maximize)
+        } else {
+            None
+        }
     }
 
     fn answer(&self, source: &Source<Document>, run: &mut PuzzleRun) -> Result<(), Halt> {
-        let (document, limit) = (&source.content, self.many.limit());
+        let document = &source.content;
+        let limit = self.many.limit();
+        let search = self.search(source)?;
+        self.refuse_doubtful_question(source, &search)?;
         for warning in document.warnings() {
             run.tell(Message::warning_in(&source.name, warning));
         }
         run.file = self.common.name_among_files(&source.name);
         run.cost_scale = document.cost_scale();
-        let search = self.search(source)?;
         match self.goal() {
             goal if self.emit_lp => {
                 let ids = |numbers: &[NonZeroUsize]| Vec::from_iter(numbers.iter().map(id));
@@ -169,7 +166,7 @@ impl Cover {
                 let question = Question {
                     format: self.common.format,
                     limit,
-                    reading: Reading::Cover { from: self.from.clone() },
+                    reading: Reading::Cover(self.input.clone()),
                     source: source.text(),
                 };
                 let search = ask::with_count_limit(search, document, limit);
@@ -193,7 +190,8 @@ impl Cover {
 
     fn search(&self, source: &Source<Document>) -> Result<Search, Failure> {
         let problem = source.content.problem();
-        let (name, count) = (&source.name, problem.option_count());
+        let name = &source.name;
+        let count = problem.option_count();
         if let Some(number) = self.require.iter().chain(&self.forbid).find(|n| n.get() > count) {
             let cause = format!("{name}: there is no option {number}; the problem has {count}");
             return Err(Failure::new(cause));
@@ -205,11 +203,30 @@ impl Cover {
         let search = self.require.iter().map(id).fold(search, Search::require);
         Ok(self.forbid.iter().map(id).fold(search, Search::forbid))
     }
-}
 
-pub(super) fn read(input: impl Read, from: Option<&str>) -> Result<Document, ReadError> {
-    let named = FORMATS.into_iter().find(|&(name, _)| Some(name) == from);
-    Document::read(input, named.map(|(_, format)| format))
+    /// Refuses, in the file's own terms, a question whose answer would not be what is meant.
+    fn refuse_doubtful_question(
+        &self,
+        source: &Source<Document>,
+        search: &Search,
+    ) -> Result<(), Failure> {
+        let Source { name, content: document, .. } = source;
+        let has_options = document.problem().option_count() > 0;
+        if (self.minimize || self.maximize) && has_options && !document.has_costs() {
+            return Err(Failure::new(format!(
+                "{name}: no option has a cost, so every solution is as good as any other; \
+                 give --unit-costs to make each option cost 1"
+            )));
+        }
+        // The library refuses a job that hangs on an option which is never chosen. Such an option
+        // has a warning, and other problems are spared the job's pass over them.
+        if !document.warnings().is_empty()
+            && let Err(error) = search.job(self.goal().unwrap_or(Goal::Count))
+        {
+            return Err(Failure::in_file(name, &document.locate(&error)));
+        }
+        Ok(())
+    }
 }
 
 fn id(number: &NonZeroUsize) -> OptionId {
@@ -256,10 +273,11 @@ impl Subject for Document {
         let mut options =
             (0..problem.option_count()).filter_map(|n| problem.items_of(OptionId::new(n)));
         let name = visible(&String::from_iter(self.item_name(item).chars().take(100)));
-        Some(match options.any(|mut items| items.any(|other| other == item)) {
-            true => format!("too few options cover the item `{name}`"),
-            false => format!("no option covers the item `{name}`"),
-        })
+        if options.any(|mut items| items.any(|other| other == item)) {
+            Some(format!("too few options cover the item `{name}`"))
+        } else {
+            Some(format!("no option covers the item `{name}`"))
+        }
     }
 }
 

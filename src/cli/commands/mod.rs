@@ -1,6 +1,7 @@
 //! The commands.
 
 mod cover;
+pub(super) mod cover_file;
 mod encoded;
 mod generate;
 mod grids;

@@ -9,7 +9,7 @@ use gavotte::{Job, Problem, tiling};
 
 use super::encoded::Encoded;
 use super::grids::Rules;
-use super::{cover, tile};
+use super::tile;
 use crate::cli::ask::{self, Scored, Subject};
 use crate::cli::console::message::Failure;
 use crate::cli::jobs::{Question, Reading};
@@ -99,7 +99,7 @@ impl Stored {
 
 fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn Error>> {
     Ok(match reading {
-        Reading::Cover { from } => Puzzle::Cover(cover::read(source.as_bytes(), from.as_deref())?),
+        Reading::Cover(flags) => Puzzle::Cover(flags.restore(source)?),
         Reading::Tile { no_flip, no_turn, distinct } => {
             Puzzle::Tile(tile::encode(&source.parse()?, no_flip, no_turn, distinct)?)
         }

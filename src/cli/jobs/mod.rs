@@ -156,7 +156,7 @@ fn a_split_that_fails_half_way_leaves_no_jobs() {
     let last = folder.path().join(format!("{}.job", jobs.len()));
     assert!(jobs.len() > 1);
     fs::write(&last, "in the way").unwrap();
-    let reading = Reading::Cover { from: None };
+    let reading = Reading::Cover(Default::default());
     let question = Question { format: None, limit: None, reading, source: String::new() };
     assert!(write_jobs(jobs, folder.path(), question).is_err());
     assert_eq!(gather::job_files(folder.path()).unwrap(), [last].into());

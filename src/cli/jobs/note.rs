@@ -8,6 +8,7 @@ use gavotte::Job;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::cli::commands::cover_file::CoverFlags;
 use crate::cli::console::message::Failure;
 use crate::cli::flags::Format;
 
@@ -44,9 +45,7 @@ pub(crate) struct Question {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
 pub(crate) enum Reading {
-    Cover {
-        from: Option<String>,
-    },
+    Cover(CoverFlags),
     Tile {
         no_flip: bool,
         #[serde(default)]

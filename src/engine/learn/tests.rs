@@ -50,7 +50,7 @@ fn it_agrees_with_brute_force() {
         let (spec, mut random) = (Spec::small(seed), Rng::with_seed(!seed));
         let (mut search, mut wanted) = (spec.build().search(), spec.brute_force());
         for option in 0..spec.options.len() {
-            if random.u8(..30) == 0 {
+            if random.u8(..30) == 0 && spec.is_usable(option) {
                 search = search.require(OptionId::new(option));
                 wanted.retain(|solution| solution.contains(&option));
             }

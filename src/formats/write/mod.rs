@@ -3,6 +3,7 @@
 mod dlx;
 mod lp;
 mod named;
+mod spelling;
 
 use std::borrow::Cow;
 
@@ -14,13 +15,14 @@ use crate::{Goal, OptionId, Problem};
 /// A problem with words for its items and colours, to be written in Knuth's format or as an LP.
 ///
 /// Any text will do as a name. What a format cannot hold is replaced, and names stay distinct.
+/// Knuth's programs take eight bytes for an item and one for a colour.
 ///
 /// ```
 /// use gavotte::formats::Writer;
 ///
 /// let problem = gavotte::Problem::from_options([vec![0, 1], vec![1]])?;
-/// let writer = Writer::new(&problem).item_names(["tea", "apple pie"]);
-/// assert_eq!(writer.to_dlx(), "tea apple_pie\ntea apple_pie\napple_pie\n");
+/// let writer = Writer::new(&problem).item_names(["tea", "hot pie"]);
+/// assert!(writer.to_dlx().ends_with("\ntea hot_pie\ntea hot_pie\nhot_pie\n"));
 /// # Ok::<(), gavotte::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -55,7 +57,7 @@ impl<'a> Writer<'a> {
     /// builder.option().item(meal).colored(wine, gavotte::Color::new(1)).add()?;
     /// let problem = builder.build()?;
     /// let writer = gavotte::formats::Writer::new(&problem).color_names(["white", "red"]);
-    /// assert_eq!(writer.to_dlx(), "1 | 2\n1 2:red\n");
+    /// assert_eq!(writer.to_dlx(), "| 2:r is the colour \"red\"\n1 | 2\n1 2:r\n");
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn color_names(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -102,10 +104,11 @@ impl<'a> Writer<'a> {
     ///
     /// If the problem lacks an option that is required or forbidden.
     pub fn to_lp(&self, goal: Goal, required: &[OptionId], forbidden: &[OptionId]) -> String {
-        let index = |&id| self.problem.model().index_of(id).expect("the option is the problem's");
-        let [required, forbidden] =
-            [required, forbidden].map(|ids| Vec::from_iter(ids.iter().map(index)));
-        lp::write(self.named(), goal, &required, &forbidden)
+        let index = |&id: &OptionId| {
+            self.problem.model().index_of(id).expect("the option is the problem's")
+        };
+        let indices = |ids: &[OptionId]| Vec::from_iter(ids.iter().map(index));
+        lp::write(self.named(), goal, &indices(required), &indices(forbidden))
     }
 
     fn named(&self) -> Named<'_> {

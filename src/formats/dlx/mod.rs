@@ -1,8 +1,11 @@
 //! Knuth's format, with the colours of DLX2, the bounds of DLX3 and the costs of DLX5.
 
+mod sizes;
+
 use std::mem::take;
 use std::ops::RangeInclusive;
 
+use self::sizes::TwoNumbers;
 use super::decimal::{Decimal, Fault, UNSCALABLE};
 use super::draft::Draft;
 use super::names::Names;
@@ -10,11 +13,24 @@ use super::{Document, Format, Parser};
 use crate::text::{Line, ReadError};
 use crate::{Color, Error, ErrorKind};
 
+/// A first line that names the format, for a file that could pass for another.
+pub(super) const SIGNATURE: &str = "| Knuth's format";
+
+/// Words that start a comment in other formats, but are names in this one.
+pub(super) const FOREIGN_COMMENT_MARKS: [&str; 2] = ["#", "%"];
+
+const ITEMS_FIRST: &str = "the first line lists the items, and comments start with `|` or `//`";
+
 #[derive(Default)]
 pub(super) struct Dlx {
+    /// The caller has said that the input is in this format.
+    is_named: bool,
     draft: Draft,
     names: Names,
     colors: Names,
+    /// A first line that waits for the second to show what it is.
+    undecided: Option<TwoNumbers>,
+    sizes: Option<TwoNumbers>,
     /// The items before this one are primary.
     primary_count: usize,
     /// Some option has been read.
@@ -23,6 +39,8 @@ pub(super) struct Dlx {
     is_unlikely: bool,
     /// What to say instead of a fault, if the items line is that of another solver.
     foreign: Option<ReadError>,
+    /// An item such as `#`, and what to say if no option has it.
+    comment_mark: Option<(u32, ReadError)>,
 }
 
 /// A line without its padding and its `//` comment.
@@ -55,16 +73,13 @@ fn split_color(word: &str) -> (&str, Option<&str>) {
 
 impl Parser for Dlx {
     fn feed(&mut self, line: Line) -> Result<(), ReadError> {
-        match content(line.text) {
-            "" => Ok(()),
-            text if text.starts_with('|') => {
-                self.skip_comment(line, text);
-                Ok(())
-            }
-            text if self.draft.items.is_empty() => self.declare_all(line, text),
-            text => self.add_option(line, text),
+        let text = content(line.text);
+        if text.starts_with('|') {
+            self.skip_comment(line, text);
+        } else if !text.is_empty() {
+            self.take_line(line, text).map_err(|fault| self.foreign_format().unwrap_or(fault))?;
         }
-        .map_err(|fault| self.foreign.take().filter(|_| !self.has_begun).unwrap_or(fault))
+        Ok(())
     }
 
     fn is_plausible(&self) -> bool {
@@ -72,65 +87,139 @@ impl Parser for Dlx {
     }
 
     fn finish(&mut self) -> Result<Document, ReadError> {
+        if let Some(numbers) = self.undecided.take() {
+            // Two equal numbers alone are likelier to be the sizes of another format.
+            self.declare_all(numbers.line()).inspect_err(|_| self.is_unlikely = true)?;
+        }
         if self.draft.items.is_empty() {
             return Err(ReadError::whole_input("the input has no items"));
         }
-        if let Some(foreign) = self.foreign.take().filter(|_| !self.has_begun) {
+        if let Some(foreign) = self.foreign_format() {
             return Err(foreign);
         }
-        let Self { draft, names, colors, .. } = take(self);
-        let (items, colors) = (names.into_texts(), colors.into_texts());
-        Ok(Document { colors, ..draft.finish(Format::Dlx, items)? })
+        if let Some(sizes) = &self.sizes {
+            sizes.check(self.draft.items.len(), self.draft.option_count())?;
+        }
+        let Self { draft, names, colors, comment_mark, .. } = take(self);
+        let mut document = draft.finish(Format::Dlx, names.into_texts())?;
+        document.colors = colors.into_texts();
+        if let Some((item, doubt)) = comment_mark
+            && document.problem.model().options_of(item).is_empty()
+        {
+            document.doubt.get_or_insert(doubt);
+        }
+        Ok(document)
     }
 }
 
 impl Dlx {
+    /// The parser for an input that is known to be in this format.
+    pub(super) fn named() -> Self {
+        Self { is_named: true, ..Self::default() }
+    }
+
+    /// The error that names another solver's format, unless some option has made sense in this one.
+    fn foreign_format(&mut self) -> Option<ReadError> {
+        if self.has_begun { None } else { self.foreign.take() }
+    }
+
+    fn take_line(&mut self, line: Line, text: &str) -> Result<(), ReadError> {
+        if let Some(numbers) = self.undecided.take() {
+            if numbers.are_sizes_before(text) {
+                self.sizes = Some(numbers);
+            } else {
+                self.declare_all(numbers.line())?;
+            }
+        }
+        if !self.draft.items.is_empty() {
+            return self.add_option(line, text);
+        }
+        if self.sizes.is_none()
+            && let Some(numbers) = TwoNumbers::parse(line, text)
+        {
+            self.undecided = Some(numbers);
+            return Ok(());
+        }
+        self.declare_all(line)
+    }
+
+    /// A comment such as `|3 a b` may be meant as an option with its cost first.
     fn skip_comment(&mut self, line: Line, text: &str) {
         let is_cost =
             |word: &str| word.strip_prefix('|').is_some_and(|n| Decimal::parse(n).is_ok());
-        let is_item = |word: &str| self.names.find(split_color(word).0).is_some();
+        let is_item = |word: &str| {
+            let (name, _) = split_color(word);
+            self.names.find(name).is_some() || self.undecided.as_ref().is_some_and(|n| n.has(name))
+        };
         let words = || text.split_whitespace();
         let Some(cost) = words().next().filter(|word| is_cost(word)) else {
             return;
         };
         if words().any(is_item) && words().all(|word| is_item(word) || is_cost(word)) {
-            let message = "this line starts with `|`, so it is a comment and no option";
-            let warning = || line.error_at(cost, message).with_fix("put the cost after the items");
-            self.draft.warn(warning);
+            let message = "this line looks like an option, but starts with `|` as a comment does";
+            let fix = "put the cost after the items, or a space after the `|` of a comment";
+            self.draft.doubt(|| line.error_at(cost, message).with_fix(fix));
         }
     }
 
-    fn declare_all(&mut self, line: Line, text: &str) -> Result<(), ReadError> {
+    fn declare_all(&mut self, line: Line) -> Result<(), ReadError> {
+        let text = content(line.text);
         self.is_unlikely =
             text.starts_with(['[', '{']) || !text.contains(' ') && text.contains([',', ';']);
-        self.foreign = is_miniexact(text).then(|| {
-            let fix = "list the items on the first line, with a `|` before the secondary ones, and then an option on each line, without `;`";
-            line.error_at(text, "this is miniexact's format, which is not read").with_fix(fix)
-        });
-        let comment = line.text[line.span_of(text).end..].split_whitespace().next();
-        if let Some(word) = comment.filter(|word| !word.trim_start_matches('/').is_empty()) {
-            let message = "this starts a comment, but Knuth's programs would read an item";
-            let fix = "put a space after `//`, or rename the item";
-            self.draft.warn(|| line.error_at(word, message).with_fix(fix));
+        if is_miniexact(text) {
+            let fix = "list the items on the first line, with a `|` before the secondary ones, \
+                       and then an option on each line, without `;`";
+            let error = line.error_at(text, "this is miniexact's format, which is not read");
+            self.foreign = Some(error.with_fix(fix));
         }
-        let mut primary = true;
+        let mut is_primary = true;
         for word in text.split_whitespace() {
             if word != "|" {
-                self.declare(line, word, primary)?;
-            } else if !take(&mut primary) {
+                self.declare(line, word, is_primary)?;
+            } else if is_primary {
+                is_primary = false;
+            } else {
                 return Err(line.error_at(word, "a second `|` stands among the items"));
             }
         }
+        self.note_doubts_about_items(line, text);
         Ok(())
     }
 
-    fn declare(&mut self, line: Line, word: &str, primary: bool) -> Result<(), ReadError> {
+    fn note_doubts_about_items(&mut self, line: Line, text: &str) {
+        let comment = line.text[line.span_of(text).end..].split_whitespace().next();
+        if let Some(word) = comment.filter(|word| !word.trim_start_matches('/').is_empty()) {
+            let message = "this could start a comment, or be an item as in Knuth's programs";
+            let fix = "put a space after `//`, or rename the item";
+            self.draft.doubt(|| line.error_at(word, message).with_fix(fix));
+        }
+        if self.is_named {
+            return;
+        }
+        if text.starts_with('[') {
+            let message = "this starts like JSON, but is valid only as the items of Knuth's format";
+            let doubt = line.error_at(&text[..1], message).with_fix("if that is meant, say so");
+            self.draft.doubt(|| doubt.with_setting("from", "dlx"));
+        }
+        if let Some(mark) =
+            text.split_whitespace().find(|word| FOREIGN_COMMENT_MARKS.contains(word))
+            && let Some(item) = self.names.find(mark)
+            && (item as usize) < self.primary_count
+        {
+            let message = "this looks like a comment, but would be an item that no option covers";
+            let doubt =
+                line.error_at(mark, message).with_fix("start a comment with `//`; for an item");
+            self.comment_mark = Some((item, doubt.with_setting("from", "dlx")));
+        }
+    }
+
+    fn declare(&mut self, line: Line, word: &str, is_primary: bool) -> Result<(), ReadError> {
         let (bounds, name) = match word.split_once('|') {
             Some((bounds, name)) => (Some(bounds), name),
             None => (None, word),
         };
         let builder = &mut self.draft.builder;
-        let item = match (bounds, primary) {
+        let item = match (bounds, is_primary) {
             (None, true) => builder.primary(),
             (None, false) => builder.secondary(),
             (Some(bounds), true) => builder.primary_between(parse_bounds(line, word, bounds)?),
@@ -146,18 +235,20 @@ impl Dlx {
         }
         self.names.add(name);
         self.draft.items.push(item);
-        self.primary_count += usize::from(primary);
+        self.primary_count += usize::from(is_primary);
         Ok(())
     }
 
     fn add_option(&mut self, line: Line, text: &str) -> Result<(), ReadError> {
         self.draft.note_option(line.number, text);
         let mut option = self.draft.builder.option();
-        let (mut has_primary, mut total) = (false, Some(Decimal::default()));
+        let mut has_primary = false;
+        let mut total: Option<Decimal> = None;
         for word in text.split_whitespace() {
             if let Some(cost) = word.strip_prefix('|') {
                 let cost = Decimal::parse(cost).map_err(|fault| bad_cost(line, word, fault))?;
-                total = total.and_then(|total| total.checked_add(cost));
+                let sum = total.unwrap_or_default().checked_add(cost);
+                total = Some(sum.ok_or_else(|| line.error_at(word, UNSCALABLE))?);
                 continue;
             }
             let (name, color) = split_color(word);
@@ -172,8 +263,10 @@ impl Dlx {
                 Some(color) => option.colored(item, Color::new(self.colors.find_or_add(color))),
             };
         }
-        option.add().map_err(|error| self.place(line, text, &error))?;
-        self.draft.set_cost(total)?;
+        option.add().map_err(|error| self.locate(line, text, &error))?;
+        if let Some(cost) = total {
+            self.draft.set_cost(cost)?;
+        }
         self.has_begun = true;
         if !has_primary {
             self.draft.warn_never_chosen(self.draft.option_count() - 1);
@@ -182,7 +275,7 @@ impl Dlx {
     }
 
     /// Finds the word that the builder refused.
-    fn place(&self, line: Line, text: &str, error: &Error) -> ReadError {
+    fn locate(&self, line: Line, text: &str, error: &Error) -> ReadError {
         let name = error.item_index().and_then(|item| self.names.texts.get(item));
         let mut uses = text.split_whitespace().filter(|word| Some(split_color(word).0) == name);
         let name = ReadError::quote(name.unwrap_or_default());
@@ -194,13 +287,11 @@ impl Dlx {
                 uses.find(|word| word.contains(':')),
                 format!("the item {name} is primary, and only secondary items have colours"),
             ),
-            _ => return self.draft.place(error),
+            _ => return self.draft.locate(error),
         };
         line.error_at(word.unwrap_or(text), message)
     }
 }
-
-const ITEMS_FIRST: &str = "the first line lists the items, and comments start with `|` or `//`";
 
 fn parse_bounds(line: Line, word: &str, bounds: &str) -> Result<RangeInclusive<u32>, ReadError> {
     let (low, high) = bounds.split_once(':').unwrap_or((bounds, bounds));
