@@ -116,3 +116,14 @@ fn a_merge_needs_each_part_once() {
     let unrun = Job::merge(parts).unwrap().count().unwrap();
     assert_eq!(unrun.complete().unwrap_err(), Stop::Unfinished);
 }
+
+#[test]
+fn labels_come_back_by_the_indices_of_their_items() {
+    let mut builder = LabeledBuilder::new();
+    builder.secondary(7).unwrap();
+    assert!(builder.option().items([5, 5]).add().is_err());
+    let option = builder.option().items((0..100).rev()).add().unwrap();
+    let (problem, labels) = builder.build_with_labels().unwrap();
+    assert_eq!(labels[..3], [7, 5, 99]);
+    assert!(problem.items_of(option).unwrap().map(|item| labels[item.index()]).eq((0..100).rev()));
+}

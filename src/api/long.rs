@@ -21,8 +21,8 @@ impl Search {
     /// The whole of a question as a [`Job`], not yet begun.
     ///
     /// It takes [`require`](Self::require), [`forbid`](Self::forbid), [`limit`](Self::limit),
-    /// [`top`](Self::top), [`exhaustive`](Self::exhaustive) and [`start`](Self::start) from this search. The other settings
-    /// come from the search that runs it.
+    /// [`top`](Self::top), [`exhaustive`](Self::exhaustive) and [`start`](Self::start) from this
+    /// search. The other settings come from the search that runs it.
     pub fn job(&self, goal: Goal) -> Result<Job, Error> {
         let mut job = self.unnamed_job(goal)?;
         job.0.problem = self.fingerprint();

@@ -11,6 +11,7 @@ mod lists;
 mod matrix;
 mod names;
 mod orlib;
+mod solution;
 mod write;
 
 use std::fmt;

@@ -104,6 +104,23 @@ impl<L: Hash + Eq> LabeledBuilder<L> {
     pub fn build(self) -> Result<Problem, Error> {
         self.builder.build()
     }
+
+    /// Finishes the problem, and hands back the label of each item, by its [`index`](Item::index).
+    ///
+    /// ```
+    /// let mut builder = gavotte::LabeledBuilder::new();
+    /// builder.option().items(["tea", "cake"]).add()?;
+    /// builder.primary("jam")?;
+    /// let (problem, labels) = builder.build_with_labels()?;
+    /// assert_eq!(labels, ["tea", "cake", "jam"]);
+    /// assert_eq!(labels[problem.starved_item().unwrap().index()], "jam");
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn build_with_labels(self) -> Result<(Problem, Vec<L>), Error> {
+        let mut labels = Vec::from_iter(self.items);
+        labels.sort_unstable_by_key(|(_, item)| item.index());
+        Ok((self.builder.build()?, labels.into_iter().map(|(label, _)| label).collect()))
+    }
 }
 
 /// An option in the making, from [`LabeledBuilder::option`].

@@ -130,3 +130,27 @@ fn jobs_keep_how_their_file_was_read() {
     crate::long::run_jobs(folder.path());
     assert_eq!(run("merge .").exits(0), "2: 1 2\n");
 }
+
+#[test]
+fn a_start_is_a_line_of_any_earlier_run() {
+    let folder = tempdir().unwrap();
+    let run = |start: &str, flags: &str| {
+        fs::write(folder.path().join("start"), start).unwrap();
+        let command = format!("cover --format line --start start {flags}");
+        run_in(folder.path(), &command, "tea jam\ntea |5\njam |7\ntea jam |3\n")
+    };
+    for start in ["1 2", "12: 2 1\n\n", "\u{feff}stopped: best so far 12, bound 0: 1 2\r\n"] {
+        assert_eq!(run(start, "--minimize").exits(0), "3: 3\n");
+        assert!(run(start, "--maximize --time-limit 0").out.ends_with(": 1 2\n"));
+    }
+    for (start, flags, cause) in [
+        ("1", "--minimize", "not covered often enough: `jam`"),
+        ("1 3", "--minimize", "covered too often: `tea` (option 3)"),
+        ("3", "--minimize --forbid 3", "forbidden option is chosen (option 3)"),
+        ("0 1", "--minimize", "start:1:1: expected an option from 1 to 3"),
+        ("3: 3\n12: 1 2", "--minimize", "start:2:1: a second solution"),
+        ("3", "--count", "--minimize"),
+    ] {
+        run(start, flags).refuses(cause);
+    }
+}

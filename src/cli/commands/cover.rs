@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use gavotte::formats::Document;
-use gavotte::{Goal, OptionId, Search, Solution};
+use gavotte::{ErrorKind, Goal, OptionId, Search, Solution};
 
 use super::cover_file::CoverFlags;
 use super::source::Source;
@@ -22,7 +23,7 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 const NOT_WITH_BEST: [&str; 5] = ["count", "why", "sample", "frequencies", "possible"];
 
 const NOT_TRACED: &[&str] =
-    &["sample", "top", "frequencies", "possible", "why", "estimate", "emit_lp"];
+    &["sample", "top", "frequencies", "possible", "why", "estimate", "emit_lp", "start"];
 
 /// Solve any exact-cover problem, with colours, multiplicities and costs
 ///
@@ -59,6 +60,11 @@ pub(super) struct Cover {
     #[arg(long, value_name = "K", requires = "best", help_heading = QUESTION)]
     #[arg(value_parser = positive::<NonZeroUsize>, conflicts_with = "question")]
     top: Option<NonZeroUsize>,
+
+    /// Begin from the solution in FILE, as --format line prints it; the answer is never worse
+    #[arg(long, value_name = "FILE", requires = "best", conflicts_with = "emit_lp")]
+    #[arg(help_heading = QUESTION)]
+    start: Option<PathBuf>,
 
     /// Print for each option how many solutions hold it
     #[arg(long, group = "question", help_heading = QUESTION)]
@@ -115,6 +121,16 @@ impl Cover {
         self.long.require(self.common.files().count() == 1, "a single problem")?;
         if self.emit_lp && self.common.files().count() > 1 {
             return Err(Failure::new("--emit-lp needs a single problem"));
+        }
+        if let Some(start) = &self.start {
+            if self.common.files().count() > 1 {
+                return Err(Failure::new("--start needs a single problem"));
+            }
+            if start == Path::new("-") && self.common.files().any(|file| file == start) {
+                return Err(Failure::new(
+                    "standard input cannot hold both the problem and --start",
+                ));
+            }
         }
         let problems = self
             .common
@@ -200,6 +216,10 @@ impl Cover {
         if let Some(top) = self.top {
             search = search.top(top.get());
         }
+        if let Some(path) = &self.start {
+            let start = Source::read(path, false, |input| source.content.read_options(input))?;
+            search = search.start(start.content);
+        }
         let search = self.require.iter().map(id).fold(search, Search::require);
         Ok(self.forbid.iter().map(id).fold(search, Search::forbid))
     }
@@ -218,14 +238,21 @@ impl Cover {
                  give --unit-costs to make each option cost 1"
             )));
         }
-        // The library refuses a job that hangs on an option which is never chosen. Such an option
-        // has a warning, and other problems are spared the job's pass over them.
-        if !document.warnings().is_empty()
-            && let Err(error) = search.job(self.goal().unwrap_or(Goal::Count))
-        {
-            return Err(Failure::in_file(name, &document.locate(&error)));
+        // Making a job checks the start, and the options that are never chosen, which have
+        // warnings. Other problems are spared its pass over them.
+        if self.start.is_none() && document.warnings().is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let Err(error) = search.job(self.goal().unwrap_or(Goal::Count)) else { return Ok(()) };
+        let fault = document.locate(&error);
+        match &self.start {
+            Some(start) if error.kind() == ErrorKind::NotASolution => {
+                let option = error.option_index().map(|index| format!(" (option {})", index + 1));
+                let cause = fault.message().to_owned() + &option.unwrap_or_default();
+                Err(Failure::new(format!("{}: this is no solution: {cause}", start.display())))
+            }
+            _ => Err(Failure::in_file(name, &fault)),
+        }
     }
 }
 
