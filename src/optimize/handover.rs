@@ -45,7 +45,9 @@ impl Method<()> for RootSimplex<'_> {
     fn run(&mut self, fuel: u64) -> Next<()> {
         match self.sifting.run(&self.matrix, &self.root.gains, fuel) {
             Next::NotYet => return Next::NotYet,
-            Next::Found(program) => _ = self.solved.set(program),
+            Next::Found(program) => {
+                self.solved.get_or_init(|| program);
+            }
             Next::Exhausted | Next::Retire => {}
         }
         Next::Retire

@@ -13,7 +13,7 @@ use crate::optimize::{
 };
 use crate::relax::{Root, RootProgram};
 use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Stream, Task};
-use crate::solve::Refutation;
+use crate::solve::OneSolution;
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
 pub(crate) fn optimize(
@@ -96,7 +96,7 @@ impl Strategy for ByTheTable {
     ) -> Portfolio<'static, ()> {
         if incumbents.objective().exhaustive {
             let mut lineup = Lineup::new(Question::Count, task);
-            lineup.add(MethodId::Refutation, Refutation::new);
+            lineup.add(MethodId::Refutation, OneSolution::as_refutation);
             return lineup.into_portfolio();
         }
         let mut lineup = Lineup::new(Question::Best, task);

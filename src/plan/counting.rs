@@ -16,7 +16,7 @@ use crate::problem::Solution;
 use crate::search::{
     Frontier, MethodId, Portfolio, Reducing, SmallerModel, Stats, Stop, Stream, Task,
 };
-use crate::solve::{Backbone, BackboneSearch, Refutation, WitnessListing, Witnesses};
+use crate::solve::{Backbone, BackboneSearch, OneSolution, WitnessListing, Witnesses};
 
 /// Counts on from `state` until nothing is left, `limit` is reached, or the search is stopped.
 ///
@@ -43,7 +43,7 @@ pub(super) fn counters(
 ) -> Portfolio<'static, Tally> {
     let left = left.to_vec();
     let mut lineup = Lineup::new(Question::Count, task);
-    lineup.add(MethodId::Refutation, Refutation::new);
+    lineup.add(MethodId::Refutation, OneSolution::as_refutation);
     lineup.add(MethodId::Sweep, |task| Sweeps::new(task, left));
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
@@ -56,7 +56,7 @@ pub(crate) fn frequencies(task: Task, watcher: CountWatcher) -> (Tally, Option<S
 
 fn frequency_counters(task: &Task, smaller: Option<SmallerModel>) -> Portfolio<'static, Tally> {
     let mut lineup = Lineup::new(Question::Count, task);
-    lineup.add(MethodId::Refutation, Refutation::new);
+    lineup.add(MethodId::Refutation, OneSolution::as_refutation);
     lineup.add(MethodId::Sweep, FromDiagram::<FrequencyCounter>::of);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
@@ -90,7 +90,7 @@ pub(super) fn samplers(
     lineup.add(MethodId::Sweep, move |task| {
         FromDiagram::new(task, Drawer::new(Rng::with_seed(seed)))
     });
-    lineup.add(MethodId::Refutation, Refutation::new);
+    lineup.add(MethodId::Refutation, OneSolution::as_refutation);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
 }

@@ -39,6 +39,7 @@ impl<'situation, 'methods, T> Lineup<'situation, 'methods, T> {
         // One that is switched off still runs when no other is left, so that there is an answer.
         if !task.settings.switches.is_on(method) {
             schedule.delay = u64::MAX;
+            schedule.floor = None;
         }
         self.portfolio.add(method, schedule, move || build(&task));
     }

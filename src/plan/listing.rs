@@ -9,14 +9,14 @@ use super::Question;
 use super::lineup::Lineup;
 use super::tuning::{
     DEAD_END_WORK_PER_OPTION, DFS_OR_LEARNING_LEAD, FEW, MANY, MAX_OPTIONS_REMEMBERED,
-    OPTIONS_OF_OVERHEAD,
+    OPTIONS_OF_OVERHEAD, SYMMETRY_MAX_WORK,
 };
 use crate::count::{FromDiagram, Lister};
 use crate::optimize::Feasibility;
 use crate::problem::Solution;
 use crate::relax::{Farkas, Parity};
 use crate::search::{MethodId, Next, Portfolio, Reducing, SmallerModel, Stats, Stream, Task};
-use crate::solve::{Dfs, Dive, Learning, LocalSearch};
+use crate::solve::{BeliefPropagation, Dfs, Dive, Learning, LocalSearch, OneSolution, Symmetry};
 
 /// Begins a list, of which `wanted` solutions at most will be asked for.
 pub(super) fn list(task: Task, wanted: u64) -> Box<dyn Stream> {
@@ -44,6 +44,10 @@ pub(super) fn portfolio(
     lineup.add(MethodId::Parity, |task| Parity::new(&task.model, &task.scope));
     lineup.add(MethodId::Sweep, FromDiagram::<Lister>::of);
     lineup.add(MethodId::Simplex, Feasibility::new);
+    lineup.add(MethodId::Belief, BeliefPropagation::new);
+    lineup.add(MethodId::Symmetry, |task| {
+        Symmetry::new(task, SYMMETRY_MAX_WORK, |narrowed, _| Box::new(OneSolution::new(&narrowed)))
+    });
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
 }

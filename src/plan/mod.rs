@@ -73,10 +73,11 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Learning, Few) => Joins(rules::learning_for_a_few),
         (Learning, List) => Joins(rules::learning_for_a_list),
         (Dive, Few | List) => Joins(rules::dive),
+        (Belief, Few | List) => Joins(rules::belief_propagation),
         (Farkas, Few | List) => Joins(rules::farkas),
         (Parity, Few | List) => Joins(rules::parity),
-        (Learning | Dive | Farkas | Parity, Count | Sample) => Inside(Refutation),
-        (Learning | Dive | Farkas | Parity, Possible | Best) => Inside(Enumeration),
+        (Learning | Dive | Belief | Farkas | Parity, Count | Sample) => Inside(Refutation),
+        (Learning | Dive | Belief | Farkas | Parity, Possible | Best) => Inside(Enumeration),
 
         (LocalSearch, Few | List) => Joins(rules::local_search),
         (LocalSearch, Count | Sample) => Inside(Refutation),
@@ -91,6 +92,10 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Simplex, Count | Sample) => Inside(Refutation),
         (Simplex, Possible) => Inside(Enumeration),
         (Simplex, Best) => Joins(rules::simplex_at_the_root),
+
+        (Symmetry, Few | List) => Joins(rules::symmetry_for_one_solution),
+        (Symmetry, Count | Sample) => Inside(Refutation),
+        (Symmetry, Possible | Best) => Inside(Enumeration),
 
         (Reduction, Few | List | Count | Sample | Possible) => Joins(rules::reduction),
         (Reduction, Best) => Inside(Enumeration),

@@ -45,11 +45,15 @@ impl Situation<'_> {
 }
 
 fn joins(delay: u64, share: Share) -> Option<Schedule> {
-    Some(Schedule { delay, share, is_refuter: false })
+    Some(Schedule { delay, share, floor: None, is_refuter: false })
 }
 
 fn joins_until_a_solution(delay: u64, share: Share) -> Option<Schedule> {
-    Some(Schedule { delay, share, is_refuter: true })
+    Some(Schedule { delay, share, floor: None, is_refuter: true })
+}
+
+fn with_floor(schedule: Option<Schedule>, floor: fn(&Outlook) -> f64) -> Option<Schedule> {
+    Some(Schedule { floor: Some(floor), ..schedule? })
 }
 
 impl Fading {
@@ -65,25 +69,24 @@ pub(super) fn from_the_start(_: &Situation) -> Option<Schedule> {
 
 /// The listing has the first turn, which settles most small problems.
 pub(super) fn backbone(_: &Situation) -> Option<Schedule> {
-    joins(1, Share::By(|backbone| refuter_floor(backbone).max(1.0)))
+    with_floor(joins(1, Share::Fixed(1.0)), refuter_floor)
 }
 
-/// The least share of a method that has the refuters inside it. No rival's forecast can take it.
+/// The floor of a method that has the refuters inside it. No rival's forecast can take it.
 fn refuter_floor(host: &Outlook) -> f64 {
     if host.is_solution_known {
         return 0.0;
     }
     let is_early = host.work_of_others < REFUTER_FLOOR_RISES_AFTER;
-    host.shares_of_others * if is_early { REFUTER_FIRST_FLOOR } else { REFUTER_FLOOR }
+    if is_early { REFUTER_FIRST_FLOOR } else { REFUTER_FLOOR }
 }
 
 pub(super) fn refutation(situation: &Situation) -> Option<Schedule> {
     if !situation.task.is_auto() {
         return None;
     }
-    // The sampler's own search may have had no turn yet, and so no share.
-    let share = Share::By(|refutation| refuter_floor(refutation).max(REFUTER_FIRST_FLOOR));
-    joins_until_a_solution(delay_of_first_refuter(situation), share)
+    let delay = delay_of_first_refuter(situation);
+    with_floor(joins_until_a_solution(delay, Share::Fixed(SHARE_UNDER_A_FLOOR)), refuter_floor)
 }
 
 fn delay_of_first_refuter(situation: &Situation) -> u64 {
@@ -152,6 +155,25 @@ fn heuristic(situation: &Situation, extra_slices: u64) -> Option<Schedule> {
 fn share_of_last_resort(method: &Outlook) -> f64 {
     let fading = if method.work_of_others < LONG_SEARCH { HEURISTIC_AT_FIRST } else { HEURISTIC };
     fading.share(method)
+}
+
+pub(super) fn belief_propagation(situation: &Situation) -> Option<Schedule> {
+    let model = &situation.task.model;
+    let is_plain = !model.has_multiplicities() && model.shade_count() == 0;
+    let has_short_options = model.entry_count() <= BELIEF_OPTION_LENGTH * model.option_count();
+    if !situation.task.is_auto() || !is_plain || !has_short_options {
+        return None;
+    }
+    joins_until_a_solution(situation.after(BELIEF_DELAY), Share::By(|belief| BELIEF.share(belief)))
+}
+
+pub(super) fn symmetry_for_one_solution(situation: &Situation) -> Option<Schedule> {
+    if !situation.task.is_auto() || situation.entries() > SYMMETRY_MAX_ENTRIES {
+        return None;
+    }
+    let delay = situation.after(SYMMETRY_DELAY);
+    let schedule = joins_until_a_solution(delay, Share::Fixed(SHARE_UNDER_A_FLOOR));
+    with_floor(schedule, |symmetry| SYMMETRY.share(symmetry))
 }
 
 pub(super) fn farkas(situation: &Situation) -> Option<Schedule> {
@@ -312,10 +334,7 @@ fn share_of_local_search_under_costs(search: &Outlook) -> f64 {
 }
 
 pub(super) fn enumeration_for_the_best(situation: &Situation) -> Option<Schedule> {
-    joins(
-        situation.slices(SHORT_TRY),
-        Share::By(|list| share_of_enumeration(list).max(refuter_floor(list))),
-    )
+    with_floor(joins(situation.slices(SHORT_TRY), Share::By(share_of_enumeration)), refuter_floor)
 }
 
 fn share_of_enumeration(list: &Outlook) -> f64 {

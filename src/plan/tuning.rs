@@ -28,6 +28,8 @@ pub(super) const LARGE_ENTRIES: u64 = 100_000;
 pub(super) const SHORT_TRY: u64 = 10;
 /// The slices after which the dear ones join.
 pub(super) const LONG_TRY: u64 = 50;
+/// The share of a method whose work is set by its floor.
+pub(super) const SHARE_UNDER_A_FLOOR: f64 = 1.0 / 64.0;
 
 // Depth-first search and learning
 
@@ -58,16 +60,35 @@ pub(super) const HEURISTIC_AT_FIRST: Fading = Fading { full_for: micros(50), flo
 /// A search this long may be one that only they can end. Needed by `pentominoes`.
 pub(super) const LONG_SEARCH: u64 = millis(200);
 
+// Belief propagation, which `holes-sudoku-36` needs
+
+/// It fails where options have more items than this on average, as in designs and tilings.
+pub(super) const BELIEF_OPTION_LENGTH: usize = 4;
+/// In slices.
+pub(super) const BELIEF_DELAY: u64 = 200;
+pub(super) const BELIEF: Fading = Fading { full_for: millis(60), floor: 0.35 };
+
+// Symmetry, which `golfers` needs
+
+/// In slices.
+pub(super) const SYMMETRY_DELAY: u64 = 100;
+/// Its floor.
+pub(super) const SYMMETRY: Fading = Fading { full_for: millis(50), floor: 0.4 };
+/// After this much work it makes do with the symmetries that it has used.
+pub(super) const SYMMETRY_MAX_WORK: u64 = millis(1000);
+/// A round of refinement cannot pause, and would take too long with more entries.
+pub(super) const SYMMETRY_MAX_ENTRIES: u64 = 1 << 21;
+
 // The refuters
 
 /// The first joins after one slice, and one more for each such number of entries.
 pub(super) const REFUTER_ENTRIES_PER_SLICE: u64 = 8000;
 /// Where they are nested in another question, they get at least this much for each unit of the
 /// others' work until a solution is known. Needed by `bins-60-none` under any verb.
-pub(super) const REFUTER_FLOOR: f64 = 0.5;
+pub(super) const REFUTER_FLOOR: f64 = 0.8;
 /// Most searches soon have a solution, so the floor is lower until the others have worked this much.
 pub(super) const REFUTER_FLOOR_RISES_AFTER: u64 = millis(25);
-pub(super) const REFUTER_FIRST_FLOOR: f64 = 0.15;
+pub(super) const REFUTER_FIRST_FLOOR: f64 = 0.25;
 /// Parity waits for this much work for each cell of the square table that it starts from.
 pub(super) const PARITY_WORK_PER_CELL: u64 = 8;
 /// Its table has no more rows than this.

@@ -1,8 +1,9 @@
 //! The one scheduler: methods take turns, in proportion to their shares (stride scheduling).
 //!
 //! Each method has a *pass*: its work divided by its share. The method with the lowest pass runs
-//! next, so over time the work of each is in proportion to its share. The table of
-//! [`plan`](crate::plan) says who joins when, and with what share.
+//! next, so over time the work of each is in proportion to its share. A method with a *floor* also
+//! gets a turn whenever it has had too little of the work. The table of [`plan`](crate::plan) says
+//! who joins when, and with what share.
 //!
 //! Work is counted and not timed, so a search on one thread repeats exactly. A method is built when
 //! its first turn comes, so an easy problem pays for no other.
@@ -19,6 +20,9 @@ pub(crate) struct Schedule {
     /// The work of all the others at which it joins. It joins sooner if no other is left.
     pub delay: u64,
     pub share: Share,
+    /// The least work that it gets for each unit of all the others' work, whatever their shares. It
+    /// is asked anew after each of the method's turns.
+    pub floor: Option<fn(&Outlook) -> f64>,
     /// Whether it is needed only until a solution is known.
     pub is_refuter: bool,
 }
@@ -43,8 +47,6 @@ pub(crate) struct Outlook {
     pub forecast: f64,
     /// The least work that any other method, or the lead, is forecast to have left.
     pub work_left_of_rival: f64,
-    /// The sum of the shares of all the others that are running, the lead included.
-    pub shares_of_others: f64,
     pub is_solution_known: bool,
     /// How far the best cost is from its bound, as a fraction. It is 1 until both are known.
     pub gap: f64,
@@ -65,6 +67,8 @@ struct Member<'a, T> {
     state: State<'a, T>,
     /// Its work divided by its share, counted from the clock when it joined. The lowest goes next.
     pass: f64,
+    /// The work of all the others at which its floor owes it a turn.
+    owed_at: u64,
     work: u64,
     finds: u64,
     work_at_last_find: u64,
@@ -119,6 +123,7 @@ impl<'a, T> Portfolio<'a, T> {
             schedule,
             state: State::Waiting(Box::new(|| Box::new(build()))),
             pass: 0.0,
+            owed_at: if schedule.floor.is_some() { schedule.delay } else { u64::MAX },
             work: 0,
             finds: 0,
             work_at_last_find: 0,
@@ -131,7 +136,8 @@ impl<'a, T> Portfolio<'a, T> {
     /// Gives one method a turn, and returns which it was and what it brought. The portfolio retires
     /// only when all its methods have.
     pub(crate) fn step(&mut self) -> (MethodId, Next<T>) {
-        let Some(at) = self.most_behind().or_else(|| self.next_to_join()) else {
+        let due = self.owed_a_turn().or_else(|| self.most_behind());
+        let Some(at) = due.or_else(|| self.next_to_join()) else {
             return (MethodId::Dfs, Next::Retire);
         };
         (self.members[at].id, self.turn(at).unwrap_or(Next::NotYet))
@@ -142,8 +148,7 @@ impl<'a, T> Portfolio<'a, T> {
     pub(crate) fn catch_up(&mut self, lead_work: u64) -> Next<T> {
         debug_assert!(lead_work >= self.lead_work, "the lead's work has gone backwards");
         self.lead_work = lead_work;
-        while let Some(at) = self.most_behind()
-            && self.pass_of(&self.members[at]) <= lead_work as f64
+        while let Some(at) = self.owed_a_turn().or_else(|| self.behind_the_lead())
             && self.limits.reached().is_none()
         {
             match self.turn(at) {
@@ -206,6 +211,17 @@ impl<'a, T> Portfolio<'a, T> {
         Some(at)
     }
 
+    fn behind_the_lead(&self) -> Option<usize> {
+        self.most_behind().filter(|&at| self.pass_of(&self.members[at]) <= self.lead_work as f64)
+    }
+
+    /// The place of a member that has had less work than its floor.
+    fn owed_a_turn(&self) -> Option<usize> {
+        let all_work = self.work + self.lead_work;
+        let (at, _) = self.active().find(|(_, member)| member.owed_at <= all_work - member.work)?;
+        Some(at)
+    }
+
     /// The place of the member with the shortest delay.
     fn next_to_join(&self) -> Option<usize> {
         let (at, _) = self.active().min_by_key(|(_, member)| member.schedule.delay)?;
@@ -222,7 +238,11 @@ impl<'a, T> Portfolio<'a, T> {
 
     /// Runs one slice of method `at`, building it first if need be. Returns `None` if it retired.
     fn turn(&mut self, at: usize) -> Option<Next<T>> {
-        self.clock = self.pass_of(&self.members[at]);
+        let pass = self.pass_of(&self.members[at]);
+        let is_out_of_turn = self.owed_a_turn() == Some(at);
+        if !is_out_of_turn {
+            self.clock = pass;
+        }
         let member = &mut self.members[at];
         member.pass = self.clock;
         let mut method = match std::mem::replace(&mut member.state, State::Retired) {
@@ -263,27 +283,31 @@ impl<'a, T> Portfolio<'a, T> {
         }
         let forecasts = rivals().map(|rival| rival.work_left);
         let work_left_of_rival = forecasts.fold(self.work_left_of_lead, f64::min);
-        let share_of_lead = if self.lead_work > 0 { 1.0 } else { 0.0 };
-        let shares_of_others = share_of_lead + rivals().map(|rival| rival.share).sum::<f64>();
 
         let member = &mut self.members[at];
         let by_pace = || Some(member.pace.work_left(member.work, method.fraction_left()?));
         member.work_left = method.work_left().or_else(by_pace).unwrap_or(f64::INFINITY);
+        let outlook = Outlook {
+            work: member.work,
+            work_of_others: self.work + self.lead_work - member.work,
+            finds: member.finds,
+            work_at_last_find: member.work_at_last_find,
+            forecast: member.work as f64 + member.work_left,
+            work_left_of_rival,
+            is_solution_known: self.is_solution_known,
+            gap: self.gap,
+        };
         member.share = match member.schedule.share {
             Share::Fixed(share) => share,
-            Share::By(rule) => rule(&Outlook {
-                work: member.work,
-                work_of_others: self.work + self.lead_work - member.work,
-                finds: member.finds,
-                work_at_last_find: member.work_at_last_find,
-                forecast: member.work as f64 + member.work_left,
-                work_left_of_rival,
-                shares_of_others,
-                is_solution_known: self.is_solution_known,
-                gap: self.gap,
-            }),
+            Share::By(rule) => rule(&outlook),
         };
-        member.pass += spent.max(1) as f64 / member.share;
+        let spent = spent.max(1) as f64;
+        member.pass += spent / member.share;
+        if let Some(floor) = member.schedule.floor {
+            // A floor of zero makes the wait infinite, which saturates.
+            let wait = (spent / floor(&outlook)).ceil() as u64;
+            member.owed_at = member.owed_at.min(outlook.work_of_others).saturating_add(wait);
+        }
     }
 
     fn retire(&mut self, at: usize) {

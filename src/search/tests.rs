@@ -29,7 +29,7 @@ impl Method<()> for Plodder {
 }
 
 fn after(delay: u64, share: f64) -> Schedule {
-    Schedule { delay, share: Share::Fixed(share), is_refuter: false }
+    Schedule { delay, share: Share::Fixed(share), floor: None, is_refuter: false }
 }
 
 fn endless(step: u64) -> impl FnOnce() -> Plodder {
@@ -48,6 +48,21 @@ fn work_goes_by_shares_from_when_each_method_joins() {
     let stats = portfolio.stats();
     assert!(stats.work_of(MethodId::Dfs).abs_diff(4000) <= 10, "{stats}");
     assert_eq!(stats.finisher(), None);
+}
+
+#[test]
+fn a_floor_holds_against_any_share_until_a_solution_is_known() {
+    let mut portfolio = Portfolio::new(&Settings::default());
+    portfolio.add(MethodId::Sweep, after(0, 1000.0), endless(10));
+    let floor = Schedule { floor: Some(|_| 0.5), is_refuter: true, ..after(100, 0.01) };
+    portfolio.add(MethodId::Refutation, floor, endless(10));
+    while portfolio.work() < 30_000 {
+        portfolio.step();
+    }
+    let refuting = portfolio.work_of(MethodId::Refutation);
+    assert!(refuting.abs_diff(10_000) < 100, "{refuting}");
+    portfolio.note_solution();
+    assert!(!portfolio.is_active(MethodId::Refutation));
 }
 
 #[test]

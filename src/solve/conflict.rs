@@ -7,9 +7,9 @@
 use std::sync::Arc;
 
 use crate::engine::Scope;
-use crate::problem::{Color, Model, Problem};
+use crate::problem::{Color, Demand, Model, Problem, Solution};
 use crate::relax::{Farkas, Parity, Shortage, farkas};
-use crate::search::{MethodId, Next, Stats, Stop, Task};
+use crate::search::{MethodId, Next, Stats, Stop, Stream, Task};
 
 /// The slices of a try in the first round, and how many times more each later round gives.
 const FIRST_BUDGET: u64 = 50;
@@ -33,6 +33,13 @@ pub(crate) struct Core {
     pub shortage: Option<Shortage>,
 }
 
+/// A problem under some of the rules.
+struct Relaxed {
+    model: Arc<Model>,
+    /// The rule that each of its items stands for.
+    rules: Vec<Rule>,
+}
+
 enum Verdict {
     Solvable,
     /// These of the rules, or all of them, have no solution.
@@ -44,7 +51,7 @@ pub(crate) struct Shrinker<'a> {
     task: &'a Task,
     /// Whether all items stay, so that the conflict is among the options alone.
     keeps_items: bool,
-    /// Is told the share of the rules that are undecided, between any two slices.
+    /// Is told the fraction of the rules that are undecided, between any two slices.
     watcher: &'a mut dyn FnMut(f64),
     fraction_left: f64,
     pub stats: Stats,
@@ -59,7 +66,7 @@ impl<'a> Shrinker<'a> {
     /// shrinking short.
     pub(crate) fn conflict(&mut self) -> Result<Option<Core>, Stop> {
         let scope = &self.task.scope;
-        let items = self.task.model.items().filter(|_| !self.keeps_items).map(Rule::Item);
+        let items = if self.keeps_items { 0..0 } else { self.task.model.items() }.map(Rule::Item);
         let required = scope.required.iter().copied().map(Rule::Required);
         let forbidden = scope.forbidden.iter().copied().map(Rule::Forbidden);
         let all: Vec<Rule> = items.chain(required).chain(forbidden).collect();
@@ -73,22 +80,25 @@ impl<'a> Shrinker<'a> {
     }
 
     fn shrink(&mut self, rules: &mut Vec<Rule>) -> Result<(), Stop> {
-        let (mut untried, mut deferred) = (rules.clone(), Vec::new());
-        let (total, mut run) = (rules.len() as f64, rules.len() / 2);
+        let first_count = rules.len() as f64;
+        let mut untried = rules.clone();
+        let mut deferred = Vec::new();
+        let mut run_length = rules.len() / 2;
         let mut budget = FIRST_BUDGET * self.task.settings.slice;
         while !untried.is_empty() {
-            self.fraction_left = (untried.len() + deferred.len()) as f64 / total;
-            run = run.clamp(1, untried.len());
-            let left_out = &untried[untried.len() - run..];
+            self.fraction_left = (untried.len() + deferred.len()) as f64 / first_count;
+            run_length = run_length.clamp(1, untried.len());
+            let left_out = &untried[untried.len() - run_length..];
             let rest = rules.iter().filter(|rule| left_out.binary_search(rule).is_err());
             match self.judge(rest.copied().collect(), budget)? {
                 Verdict::Refuted(core) => {
                     untried.retain(|rule| core.binary_search(rule).is_ok());
                     deferred.retain(|rule| core.binary_search(rule).is_ok());
-                    (*rules, run) = (core, 2 * run);
+                    *rules = core;
+                    run_length *= 2;
                 }
-                _ if run > 1 => run /= 2,
-                Verdict::Solvable => drop(untried.pop()),
+                _ if run_length > 1 => run_length /= 2,
+                Verdict::Solvable => _ = untried.pop(),
                 Verdict::Undecided => deferred.extend(untried.pop()),
             }
             if untried.is_empty() {
@@ -99,93 +109,102 @@ impl<'a> Shrinker<'a> {
         Ok(())
     }
 
+    /// Searches for a solution under these rules alone, with about `budget` work.
     fn judge(&mut self, rules: Vec<Rule>, budget: u64) -> Result<Verdict, Stop> {
-        let (part, meanings) = self.part(&rules);
-        let mut enumerator =
-            Task { model: Arc::clone(&part), ..self.task.within(Scope::default()) }.list(1);
-        let ending = loop {
-            (self.watcher)(self.fraction_left);
-            match self.task.settings.limits.reached() {
-                Some(stop) => break Err(stop),
-                None => match enumerator.step() {
-                    Next::NotYet if enumerator.work() < budget => {}
-                    next => break Ok(next),
-                },
-            }
+        let relaxed = self.relax_to(&rules);
+        let model = Arc::clone(&relaxed.model);
+        let mut search = Task { model, ..self.task.within(Scope::default()) }.list(1);
+        let ending = self.run(&mut *search, budget);
+        let stats = search.stats();
+        self.stats.merge(&stats);
+        match ending? {
+            Next::Found(_) => return Ok(Verdict::Solvable),
+            Next::NotYet | Next::Retire => return Ok(Verdict::Undecided),
+            Next::Exhausted => {}
+        }
+        // The items of a reduced problem have other numbers.
+        let prover = if search.is_reduced() { None } else { stats.finisher() };
+        let Some(items) = self.items_of_proof(&relaxed.model, prover) else {
+            return Ok(Verdict::Refuted(rules));
         };
-        self.stats.merge(&enumerator.stats());
-        Ok(match ending? {
-            Next::Found(_) => Verdict::Solvable,
-            Next::NotYet | Next::Retire => Verdict::Undecided,
-            Next::Exhausted if enumerator.is_reduced() => Verdict::Refuted(rules),
-            Next::Exhausted => match self.items_of_proof(&part, enumerator.stats().finisher()) {
-                None => Verdict::Refuted(rules),
-                Some(items) => {
-                    let used: Vec<Rule> =
-                        items.iter().map(|&item| meanings[item as usize]).collect();
-                    let stays = |rule: &Rule| {
-                        matches!(rule, Rule::Forbidden(_)) || used.binary_search(rule).is_ok()
-                    };
-                    Verdict::Refuted(rules.into_iter().filter(stays).collect())
-                }
-            },
-        })
+        let used: Vec<Rule> = items.iter().map(|&item| relaxed.rules[item as usize]).collect();
+        let stays =
+            |rule: &Rule| matches!(rule, Rule::Forbidden(_)) || used.binary_search(rule).is_ok();
+        Ok(Verdict::Refuted(rules.into_iter().filter(stays).collect()))
     }
 
-    /// The problem under these rules alone, and the rule that each of its items stands for. A
-    /// required option becomes an item that only it covers.
-    fn part(&self, rules: &[Rule]) -> (Arc<Model>, Vec<Rule>) {
+    /// Runs a search until it has something to say, or has used its budget.
+    fn run(&mut self, search: &mut dyn Stream, budget: u64) -> Result<Next<Solution>, Stop> {
+        loop {
+            (self.watcher)(self.fraction_left);
+            if let Some(stop) = self.task.settings.limits.reached() {
+                return Err(stop);
+            }
+            let next = search.step();
+            if next != Next::NotYet || search.work() >= budget {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// The problem under these rules alone. A required option becomes an item that only it covers.
+    fn relax_to(&self, rules: &[Rule]) -> Relaxed {
         let model = &self.task.model;
-        let fixed = model.items().filter(|_| self.keeps_items).map(Rule::Item);
-        let (mut builder, mut meanings) = (Problem::builder(), Vec::new());
-        let (mut items, mut tokens) =
-            (vec![None; model.item_count()], vec![None; model.option_count()]);
+        let mut builder = Problem::builder();
+        let mut rule_of_item = Vec::new();
+        let mut kept_items = vec![None; model.item_count()];
+        let mut own_items = vec![None; model.option_count()];
         let mut is_allowed: Vec<bool> = model.options().map(|o| model.is_usable(o)).collect();
-        for rule in fixed.chain(rules.iter().copied()) {
+        let standing_items = if self.keeps_items { model.items() } else { 0..0 };
+        for rule in standing_items.map(Rule::Item).chain(rules.iter().copied()) {
             match rule {
                 Rule::Item(item) => {
-                    let demand = model.demand(item);
-                    items[item as usize] = Some(match demand.primary {
-                        true => builder.primary_between(demand.low..=demand.high),
-                        false => builder.secondary(),
-                    });
+                    let Demand { low, high, primary } = model.demand(item);
+                    let copy = if primary {
+                        builder.primary_between(low..=high)
+                    } else {
+                        builder.secondary()
+                    };
+                    kept_items[item as usize] = Some(copy);
                 }
-                Rule::Required(option) => tokens[option as usize] = Some(builder.primary()),
+                Rule::Required(option) => own_items[option as usize] = Some(builder.primary()),
                 Rule::Forbidden(option) => {
                     is_allowed[option as usize] = false;
                     continue;
                 }
             }
-            meanings.push(rule);
+            rule_of_item.push(rule);
         }
         for option in model.options().filter(|&option| is_allowed[option as usize]) {
             let entries = model.entries(option).iter();
-            let kept = entries.filter_map(|entry| Some((entry, items[entry.item as usize]?)));
-            let token = tokens[option as usize];
-            // One that meets no need can only be in the way.
-            if token.is_some() || kept.clone().any(|(entry, _)| model.demand(entry.item).low > 0) {
-                let mut copy = builder.option().items(token);
-                for (entry, item) in kept {
-                    copy = match entry.shade {
-                        0 => copy.item(item),
-                        shade => copy.colored(item, Color::new(shade)),
-                    };
-                }
-                copy.add().expect("a part of an option is valid");
+            let kept = entries.filter_map(|entry| Some((entry, kept_items[entry.item as usize]?)));
+            let own_item = own_items[option as usize];
+            let meets_a_need = kept.clone().any(|(entry, _)| model.demand(entry.item).low > 0);
+            // Any other option could only be in the way.
+            if own_item.is_none() && !meets_a_need {
+                continue;
             }
+            let mut copy = builder.option().items(own_item);
+            for (entry, item) in kept {
+                copy = match entry.shade {
+                    0 => copy.item(item),
+                    shade => copy.colored(item, Color::new(shade)),
+                };
+            }
+            copy.add().expect("a part of an option is valid");
         }
-        let part = builder.build().expect("a part of a problem is valid");
-        (Arc::clone(part.model()), meanings)
+        let problem = builder.build().expect("a part of a problem is valid");
+        Relaxed { model: Arc::clone(problem.model()), rules: rule_of_item }
     }
 
     /// Goes through a proof again, to see which items it rests on.
-    fn items_of_proof(&self, part: &Arc<Model>, prover: Option<MethodId>) -> Option<Vec<u32>> {
+    fn items_of_proof(&self, model: &Arc<Model>, prover: Option<MethodId>) -> Option<Vec<u32>> {
         match prover? {
             MethodId::Farkas => {
-                self.simplest_proof(part).map(|(farkas, proof)| farkas.items_of(&proof))
+                self.simplest_proof(model).map(|(farkas, proof)| farkas.items_of(&proof))
             }
             MethodId::Parity => {
-                let mut parity = Parity::new(part, &Scope::default());
+                let mut parity = Parity::new(model, &Scope::default());
                 while self.task.settings.limits.reached().is_none() {
                     match parity.step() {
                         Next::NotYet => {}
@@ -199,10 +218,11 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// Prices that prove the part short of room, in the smallest numbers that are soon found.
-    fn simplest_proof(&self, part: &Arc<Model>) -> Option<(Farkas, farkas::Proof)> {
-        let mut farkas = Farkas::new(part, &Scope::default());
-        let (mut budget, mut proof) = (self.stats.work_of(MethodId::Farkas).max(PROOF_WORK), None);
+    /// Prices that prove a problem short of room, in the smallest numbers that are soon found.
+    fn simplest_proof(&self, model: &Arc<Model>) -> Option<(Farkas, farkas::Proof)> {
+        let mut farkas = Farkas::new(model, &Scope::default());
+        let mut budget = self.stats.work_of(MethodId::Farkas).max(PROOF_WORK);
+        let mut proof = None;
         while farkas.work() <= budget && self.task.settings.limits.reached().is_none() {
             match farkas.step() {
                 Next::NotYet => {}
@@ -212,7 +232,8 @@ impl<'a> Shrinker<'a> {
                         return Some((farkas, simple));
                     }
                     // The prices go on settling after they first prove it.
-                    (budget, proof) = (budget.min(SETTLING * farkas.work()), Some(fine));
+                    budget = budget.min(SETTLING * farkas.work());
+                    proof = Some(fine);
                 }
             }
         }
@@ -223,7 +244,7 @@ impl<'a> Shrinker<'a> {
         if self.keeps_items || rules.iter().any(|rule| matches!(rule, Rule::Required(_))) {
             return None;
         }
-        let (farkas, proof) = self.simplest_proof(&self.part(rules).0)?;
+        let (farkas, proof) = self.simplest_proof(&self.relax_to(rules).model)?;
         farkas.shortage(proof)
     }
 }

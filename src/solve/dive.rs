@@ -1,9 +1,11 @@
 //! Backtracking with restarts, steered by a fractional solution: for tilings with many copies of a
 //! piece, and wide counters of any kind.
 //!
-//! Of an item's options it tries first the one with the largest share, which matrix scaling keeps up
+//! Of an item's options it tries first the one with the largest value, which matrix scaling keeps up
 //! to date. That uses awkward options up in step with the easy ones, where a plain search leaves
 //! them all for the last corner.
+
+use std::ops::Range;
 
 use fastrand::Rng;
 
@@ -13,116 +15,151 @@ use crate::search::{Method, Next, Task};
 
 /// The dead ends of a run are this many times 1, 2, 1, 4, 1, 2, 1, 8, ...
 const PATIENCE: u64 = 1000;
-/// The shares get so many sweeps at the root, and one more at every few levels that are new.
-const ROOT_SWEEPS: u32 = 20;
-const LEVELS_PER_SWEEP: usize = 3;
-/// Each run favours each option by up to this part of its share.
+/// The values get this many iterations of scaling at the root, and one more at every few new levels.
+const ROOT_ITERATIONS: u32 = 20;
+const LEVELS_PER_ITERATION: usize = 3;
+/// Each run favours each option by up to this part of its value.
 const NOISE: f32 = 0.1;
+/// An item's factor stays in this range. It changes by no more than the first figure at once, and
+/// not at all if the change is less than the second.
+const FACTORS: Range<f64> = 1e-13..1e13;
+const MAX_CHANGE: f64 = 100.0;
+const MIN_CHANGE: f64 = 1e-3;
+
+const SET_UP_WORK_PER_ENTRY: u64 = 10;
+const ITEM_WORK: u64 = 5;
+const CHOICE_WORK: u64 = 10;
+/// For each option or item that a loop looks at.
+const LOOK_WORK: u64 = 2;
 
 pub(crate) struct Dive {
     matrix: Matrix,
     scope_fits: bool,
-    /// The options taken by choice, each with the position before it.
-    guesses: Vec<(u32, Mark)>,
-    /// An option's share is the product of its items' factors. Items with colours have none.
-    factors: Vec<(u32, f64)>,
-    shares: Vec<f64>,
+    guesses: Vec<Guess>,
+    /// An option's value is the product of its items' factors. Items with colours have none.
+    factors: Vec<ItemFactor>,
+    values: Vec<f64>,
     noise: Vec<f32>,
     random: Rng,
     runs: u64,
-    patience: u64,
-    sweeps_due: u32,
-    next_sweep_level: usize,
+    dead_ends_left: u64,
+    iterations_due: u32,
+    next_scaling_level: usize,
     nodes: u64,
     work: u64,
+}
+
+/// An option that was taken by choice, and the position before it.
+struct Guess {
+    option: u32,
+    before: Mark,
+}
+
+struct ItemFactor {
+    item: u32,
+    factor: f64,
 }
 
 impl Dive {
     pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         let mut matrix = Matrix::new(model, settings.seed);
-        let is_plain = |&item: &u32| matrix.entries_of(item).all(|(_, shade)| shade == 0);
+        let has_no_color = |&item: &u32| matrix.entries_of(item).all(|(_, shade)| shade == 0);
+        let scaled_items = model.items().filter(has_no_color);
         Self {
-            factors: model.items().filter(is_plain).map(|item| (item, 1.0)).collect(),
+            factors: scaled_items.map(|item| ItemFactor { item, factor: 1.0 }).collect(),
             scope_fits: matrix.start(scope),
             matrix,
             guesses: Vec::new(),
-            shares: vec![1.0; model.option_count()],
+            values: vec![1.0; model.option_count()],
             noise: vec![1.0; model.option_count()],
             random: Rng::with_seed(settings.seed.unwrap_or(0)),
             runs: 0,
-            patience: 0,
-            sweeps_due: 0,
-            next_sweep_level: 0,
+            dead_ends_left: 0,
+            iterations_due: 0,
+            next_scaling_level: 0,
             nodes: 0,
-            work: 10 * model.entry_count() as u64,
+            work: SET_UP_WORK_PER_ENTRY * model.entry_count() as u64,
         }
     }
 
     fn restart(&mut self) {
-        if let Some(&(_, root)) = self.guesses.first() {
-            self.matrix.undo(root);
+        if let Some(first) = self.guesses.first() {
+            self.matrix.undo(first.before);
         }
         self.guesses.clear();
         self.runs += 1;
-        self.patience = PATIENCE << self.runs.trailing_zeros();
-        (self.sweeps_due, self.next_sweep_level) = (ROOT_SWEEPS, LEVELS_PER_SWEEP);
+        self.dead_ends_left = PATIENCE << self.runs.trailing_zeros();
+        self.iterations_due = ROOT_ITERATIONS;
+        self.next_scaling_level = LEVELS_PER_ITERATION;
         self.noise.fill_with(|| 1.0 + NOISE * self.random.f32());
-        self.work += 2 * self.noise.len() as u64;
+        self.work += LOOK_WORK * self.noise.len() as u64;
     }
 
-    /// Brings each item's shares within its bounds, with a factor as near to 1 as those allow.
-    fn sweep(&mut self) {
-        const FACTORS: std::ops::Range<f64> = 1e-13..1e13;
-        let Self { matrix, factors, shares, .. } = self;
-        for (item, factor) in factors.iter_mut().filter(|(item, _)| matrix.size(*item) > 0) {
+    /// Brings each item's values within its bounds, with a factor as near to 1 as those allow.
+    fn scale(&mut self) {
+        let Self { matrix, factors, values, .. } = self;
+        self.work += factors.len() as u64;
+        for ItemFactor { item, factor } in factors {
+            if matrix.size(*item) == 0 {
+                continue;
+            }
             let options = matrix.model().options_of(*item);
-            let live = |&option: &u32| shares[option as usize] * f64::from(matrix.is_live(option));
-            let sum = options.iter().map(live).sum::<f64>().max(f64::MIN_POSITIVE);
-            let (need, room) = (f64::from(matrix.need(*item)), f64::from(matrix.room(*item)));
-            let change = factor.recip().max(need / sum).min(room / sum).clamp(0.01, 100.0);
-            self.work += 5 + 2 * options.len() as u64;
-            if (change - 1.0).abs() > 1e-3 && FACTORS.contains(&(*factor * change)) {
+            self.work += ITEM_WORK + LOOK_WORK * options.len() as u64;
+            let live_value =
+                |&option: &u32| values[option as usize] * f64::from(matrix.is_live(option));
+            let sum = options.iter().map(live_value).sum::<f64>().max(f64::MIN_POSITIVE);
+            let to_meet_need = f64::from(matrix.need(*item)) / sum;
+            let to_fill_room = f64::from(matrix.room(*item)) / sum;
+            let wanted_change = factor.recip().max(to_meet_need).min(to_fill_room);
+            let change = wanted_change.clamp(MAX_CHANGE.recip(), MAX_CHANGE);
+            if (change - 1.0).abs() > MIN_CHANGE && FACTORS.contains(&(*factor * change)) {
                 *factor *= change;
-                options.iter().for_each(|&option| shares[option as usize] *= change);
+                for &option in options {
+                    values[option as usize] *= change;
+                }
             }
         }
-        self.work += factors.len() as u64;
     }
 
     fn step(&mut self) -> Next<Solution> {
         if self.matrix.propagate().is_err() {
-            let Some((option, before)) = self.guesses.pop() else { return Next::Exhausted };
-            self.matrix.undo(before);
-            self.matrix.hide(option);
-            self.patience = self.patience.saturating_sub(1);
-        } else if self.patience == 0 {
+            let Some(guess) = self.guesses.pop() else { return Next::Exhausted };
+            self.matrix.undo(guess.before);
+            self.matrix.hide(guess.option);
+            self.dead_ends_left = self.dead_ends_left.saturating_sub(1);
+        } else if self.dead_ends_left == 0 {
             self.restart();
-        } else if self.sweeps_due > 0 {
-            self.sweeps_due -= 1;
-            self.sweep();
+        } else if self.iterations_due > 0 {
+            self.iterations_due -= 1;
+            self.scale();
         } else if let Some(option) = self.likeliest_option() {
-            self.nodes += 1;
-            self.guesses.push((option, self.matrix.mark()));
-            self.matrix.take(option);
-            // Only on the way to a new depth, so that thrashing costs no more than in a plain search.
-            if self.guesses.len() == self.next_sweep_level {
-                self.sweeps_due = 1;
-                self.next_sweep_level += LEVELS_PER_SWEEP;
-            }
+            self.guess(option);
         } else {
-            self.patience = 0;
+            self.dead_ends_left = 0;
             return Next::Found(Solution::new(self.matrix.model(), self.matrix.chosen()));
         }
         Next::NotYet
     }
 
-    /// Of the item that has the fewest to spare.
+    fn guess(&mut self, option: u32) {
+        self.nodes += 1;
+        self.guesses.push(Guess { option, before: self.matrix.mark() });
+        self.matrix.take(option);
+        // Only a new depth is scaled, so that thrashing costs no more than in a plain search.
+        if self.guesses.len() == self.next_scaling_level {
+            self.iterations_due = 1;
+            self.next_scaling_level += LEVELS_PER_ITERATION;
+        }
+    }
+
+    /// The option of most value, of the item that has the fewest to spare.
     fn likeliest_option(&mut self) -> Option<u32> {
         let matrix = &self.matrix;
         let item = matrix.open_items().min_by_key(|&item| matrix.size(item) - matrix.need(item))?;
-        self.work += 10 + 2 * (matrix.open_count() as u64 + u64::from(matrix.size(item)));
+        let looks = matrix.open_count() as u64 + u64::from(matrix.size(item));
+        self.work += CHOICE_WORK + LOOK_WORK * looks;
         let merit =
-            |option: u32| self.shares[option as usize] * f64::from(self.noise[option as usize]);
+            |option: u32| self.values[option as usize] * f64::from(self.noise[option as usize]);
         matrix.options_of(item).max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
     }
 }
@@ -130,8 +167,11 @@ impl Dive {
 impl Method<Solution> for Dive {
     /// Each solution ends a run, so one that gets to its end proves that there is none.
     fn run(&mut self, fuel: u64) -> Next<Solution> {
+        if !self.scope_fits {
+            return Next::Exhausted;
+        }
         let end = self.work() + fuel;
-        let mut next = if self.scope_fits { Next::NotYet } else { Next::Exhausted };
+        let mut next = Next::NotYet;
         while next == Next::NotYet && self.work() < end {
             next = self.step();
         }

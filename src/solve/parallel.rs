@@ -13,12 +13,15 @@ use crate::search::{Frontier, Limits, Next, Settings, Visitor, Watcher, Worker, 
 
 enum Message {
     /// One slice's solutions. An empty batch lets the caller look at its limits.
-    Batch(Vec<Solution>, u64),
-    ShareLeft(f64),
+    Batch {
+        solutions: Vec<Solution>,
+        nodes: u64,
+    },
+    FractionLeft(f64),
 }
 
 pub(super) struct ParallelDfs {
-    /// The receiver comes first: dropping it is what ends the thread.
+    /// There is none once the thread has been joined.
     link: Option<(Receiver<Message>, JoinHandle<()>)>,
     batch: Vec<Solution>,
     fraction_left: f64,
@@ -28,7 +31,8 @@ pub(super) struct ParallelDfs {
 impl ParallelDfs {
     pub(super) fn start(model: &Arc<Model>, settings: &Settings, work: Frontier) -> Option<Self> {
         let (sender, receiver) = sync_channel(2 * settings.threads);
-        let (model, fraction_left) = (Arc::clone(model), work.fraction());
+        let model = Arc::clone(model);
+        let fraction_left = work.fraction();
         let settings = Settings { limits: Limits::default(), ..settings.clone() };
         let search = move || send_all(&model, &settings, work, &sender);
         let thread = crate::threads::builder()?.spawn(search).ok()?;
@@ -40,11 +44,11 @@ impl ParallelDfs {
             return Next::Found(solution);
         }
         match self.link.as_ref().map(|(receiver, _)| receiver.recv()) {
-            Some(Ok(Message::Batch(batch, nodes))) => {
-                self.batch = batch;
+            Some(Ok(Message::Batch { solutions, nodes })) => {
+                self.batch = solutions;
                 self.nodes += nodes;
             }
-            Some(Ok(Message::ShareLeft(share))) => self.fraction_left = share,
+            Some(Ok(Message::FractionLeft(fraction))) => self.fraction_left = fraction,
             Some(Err(_)) | None => {
                 // A thread that died must not pass for a finished search.
                 self.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -63,10 +67,10 @@ impl ParallelDfs {
     }
 
     fn join(&mut self) -> std::thread::Result<()> {
-        self.link.take().map_or(Ok(()), |(receiver, thread)| {
-            drop(receiver);
-            thread.join()
-        })
+        let Some((receiver, thread)) = self.link.take() else { return Ok(()) };
+        // The thread ends when it finds nobody listening.
+        drop(receiver);
+        thread.join()
     }
 }
 
@@ -84,7 +88,7 @@ fn send_all(model: &Arc<Model>, settings: &Settings, work: Frontier, to: &SyncSe
     };
     let watcher = Watcher {
         snapshot: &mut |left| left.iter().map(Frontier::fraction).sum(),
-        show: &mut |share| send(to, Message::ShareLeft(share)),
+        show: &mut |fraction| send(to, Message::FractionLeft(fraction)),
     };
     explore(settings, vec![work], &mut hire(), &hire, watcher);
 }
@@ -121,6 +125,7 @@ impl Visitor<Auto> for Batcher<'_> {
     }
 
     fn between_slices(&mut self, _tree: &mut Auto) -> ControlFlow<()> {
-        send(self.to, Message::Batch(std::mem::take(&mut self.batch), self.nodes))
+        let solutions = std::mem::take(&mut self.batch);
+        send(self.to, Message::Batch { solutions, nodes: self.nodes })
     }
 }

@@ -1,43 +1,7 @@
-//! The methods that can only prove that there is no solution, which ends any question.
+//! The proofs of "no solution" that need no search, as methods of any portfolio.
 
-use crate::engine::Engine;
 use crate::relax::{Farkas, Parity};
-use crate::search::{Method, Next, Stats, Stream, Task};
-
-/// A search for one solution, nested in another question. It brings every method for "none" along.
-pub(crate) struct Refutation(Box<dyn Stream>);
-
-impl Refutation {
-    pub(crate) fn new(task: &Task) -> Self {
-        Self(task.on_one_thread().without_memo().list(1))
-    }
-}
-
-impl<T> Method<T> for Refutation {
-    fn run(&mut self, _fuel: u64) -> Next<T> {
-        match self.0.step() {
-            Next::NotYet => Next::NotYet,
-            Next::Exhausted => Next::Exhausted,
-            Next::Found(_) | Next::Retire => Next::Retire,
-        }
-    }
-
-    fn work(&self) -> u64 {
-        self.0.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.0.stats().nodes()
-    }
-
-    fn engine(&self) -> Engine {
-        self.0.stats().engine()
-    }
-
-    fn nested(&self) -> Option<Stats> {
-        Some(self.0.stats())
-    }
-}
+use crate::search::{Method, Next};
 
 impl<T> Method<T> for Farkas {
     fn run(&mut self, fuel: u64) -> Next<T> {

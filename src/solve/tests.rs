@@ -193,6 +193,31 @@ fn a_refutation_ends_every_verb() {
 }
 
 #[test]
+fn belief_propagation_fills_a_latin_square_with_holes() {
+    const SIDE: usize = 14;
+    let mut random = Rng::with_seed(1);
+    let mut builder = LabeledBuilder::new();
+    let mut clues = Vec::new();
+    for cell in 0..SIDE * SIDE {
+        let [row, column] = [cell / SIDE, cell % SIDE];
+        for digit in 0..SIDE {
+            let items = [('p', row, column), ('r', row, digit), ('c', column, digit)];
+            let option = builder.option().items(items).add().unwrap();
+            if digit == (row + column) % SIDE && random.bool() {
+                clues.push(option);
+            }
+        }
+    }
+    let problem = builder.build().unwrap();
+    let search = clues.iter().copied().fold(problem.search(), Search::require);
+    let outcome = search.only(MethodId::Belief).stop_after(2000).first().unwrap();
+    assert_eq!(outcome.stats().finisher(), Some(MethodId::Belief));
+    let solution = outcome.complete().unwrap().unwrap();
+    problem.check(solution.options()).unwrap();
+    assert!(clues.iter().all(|clue| solution.options().contains(clue)));
+}
+
+#[test]
 fn a_clique_that_is_written_pair_by_pair_needs_a_color_for_each_member() {
     let coloring = |colors: usize| {
         let pairs = || (0..12).flat_map(|a| (0..a).map(move |b| [a, b]));

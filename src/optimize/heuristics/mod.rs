@@ -7,6 +7,8 @@ mod guided_learning;
 mod lns;
 mod local_search;
 mod neighborhood;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use guided_learning::GuidedLearning;
 pub(crate) use lns::Lns;

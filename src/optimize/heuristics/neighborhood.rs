@@ -8,8 +8,11 @@ use crate::relax::Root;
 
 /// The options of an item that are weighed against each other.
 const SAMPLE: usize = 16;
-/// After so many tries that take nothing out, the gap is continued somewhere else.
+/// After this many tries that take nothing out, the gap is continued somewhere else.
 const MAX_MISSES: usize = 20;
+
+/// Chance counts for up to this many options in the way.
+const NOISE: f32 = 0.5;
 
 pub(super) struct Neighborhoods<'a> {
     model: &'a Model,
@@ -46,7 +49,8 @@ impl<'a> Neighborhoods<'a> {
 
         self.taken_out.clear();
         let mut seeds = free.iter();
-        let mut misses = usize::MAX;
+        // There is no gap to widen yet, so it begins with a seed.
+        let mut misses = MAX_MISSES;
         while self.taken_out.len() < size {
             let before = self.taken_out.len();
             if misses < MAX_MISSES {
@@ -56,12 +60,16 @@ impl<'a> Neighborhoods<'a> {
             } else {
                 break;
             }
-            misses = if self.taken_out.len() > before { 0 } else { misses.saturating_add(1) };
+            misses = if self.taken_out.len() > before { 0 } else { misses + 1 };
         }
 
         let mut scope = self.root.scope.clone();
-        free.retain(|&option| std::mem::take(&mut self.is_kept[option as usize]));
-        scope.required.extend(free);
+        for option in free {
+            if self.is_kept[option as usize] {
+                self.is_kept[option as usize] = false;
+                scope.required.push(option);
+            }
+        }
         scope
     }
 
@@ -76,10 +84,10 @@ impl<'a> Neighborhoods<'a> {
         let drawbacks = sample.filter_map(|&option| {
             let in_the_way = self.in_the_way(option).count() as f32;
             let reduced_cost = self.root.reduced_costs[option as usize];
-            let drawback = in_the_way + reduced_cost + random.f32() / 2.0;
+            let drawback = in_the_way + reduced_cost + NOISE * random.f32();
             (in_the_way > 0.0 && reduced_cost.is_finite()).then_some((drawback, option))
         });
-        if let Some((_, option)) = drawbacks.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        if let Some((_, option)) = drawbacks.min_by(|(a, _), (b, _)| a.total_cmp(b)) {
             for entry in model.entries(option) {
                 if let Some(holder) = self.holders[entry.item as usize] {
                     self.take_out(holder);
@@ -95,7 +103,8 @@ impl<'a> Neighborhoods<'a> {
     }
 
     fn take_out(&mut self, option: u32) {
-        if std::mem::take(&mut self.is_kept[option as usize]) {
+        if self.is_kept[option as usize] {
+            self.is_kept[option as usize] = false;
             self.taken_out.push(option);
         }
     }
