@@ -58,6 +58,8 @@ pub enum ErrorKind {
     MissingPart,
     /// The text of a cost is no finite number.
     InvalidCost,
+    /// A [`Claim`](crate::Claim) that was to be proved is false.
+    FalseClaim,
     /// An option that is never chosen is required, or has a cost that would improve the answer.
     NoPrimaryItem,
 }

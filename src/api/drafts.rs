@@ -6,6 +6,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use super::file_lock::FileLock;
 
 const PREFIX: &str = ".gavotte-";
@@ -29,11 +31,7 @@ pub(super) fn write(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<Fil
 
 fn write_once(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<FileLock> {
     let folder = folder_of(path);
-    let mut drafts = tempfile::Builder::new();
-    let create = |draft: &Path| File::create_new(draft);
-    let mut draft = drafts.prefix(PREFIX).suffix(SUFFIX).make_in(folder, create)?;
-    // Where a file system has no locks, nobody clears its drafts either.
-    let _ = draft.as_file().lock();
+    let mut draft = new_beside(path)?;
     if replaces {
         copy_access(&path.metadata()?, draft.as_file())?;
     }
@@ -42,6 +40,16 @@ fn write_once(path: &Path, bytes: &[u8], replaces: bool) -> io::Result<FileLock>
     let file = if replaces { draft.persist(path)? } else { draft.persist_noclobber(path)? };
     sync_folder(folder)?;
     Ok(FileLock::keep(file))
+}
+
+/// An empty draft in the folder of `path`. It is removed when dropped.
+pub(super) fn new_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let mut drafts = tempfile::Builder::new();
+    let create = |draft: &Path| File::create_new(draft);
+    let draft = drafts.prefix(PREFIX).suffix(SUFFIX).make_in(folder_of(path), create)?;
+    // Where a file system has no locks, nobody clears its drafts either.
+    let _ = draft.as_file().lock();
+    Ok(draft)
 }
 
 /// Lets the same people read and write the `draft` as the `old` file that it replaces.

@@ -10,6 +10,7 @@ mod job;
 mod long;
 mod outcome;
 mod progress;
+mod proof;
 mod queries;
 mod sampling;
 mod series;

@@ -20,7 +20,7 @@ pub(crate) use auto::Auto;
 pub(crate) use bits::subsolve::{Subsolved, Subsolver};
 pub(crate) use bitsliced::{Compiled, Questions, Reply, Want};
 pub(crate) use forecast::Forecast;
-pub(crate) use learn::{Learned, Learner};
+pub(crate) use learn::{Derived, Learned, Learner};
 pub(crate) use links::{Mark, Matrix};
 
 /// The method that a search uses. All of them find the same solutions.

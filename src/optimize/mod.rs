@@ -55,6 +55,7 @@ pub(crate) use state::OptimizeState;
 pub(crate) use strategy::Strategy;
 pub(crate) use subsolve::SubsolvePolicy;
 pub(crate) use ties::{ListedTies, Threshold, TreeTies};
+pub(crate) use tree::tree_aimed_at;
 
 use crate::search::{Stats, Stop, Task};
 

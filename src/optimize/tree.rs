@@ -36,6 +36,14 @@ pub(super) trait BoundedTree: Tree {
     }
 }
 
+/// The tree of one round that looks for `score` or more, with every node on the links.
+pub(crate) fn tree_aimed_at(score: i64, root: &Root, matrix: Matrix) -> impl Tree + Send {
+    let pseudocosts = Pseudocosts::new(matrix.model());
+    let mut tree = Bounded::new(root, matrix, pseudocosts, None);
+    tree.aim_at(score);
+    tree
+}
+
 pub(super) struct Bounded<'a> {
     root: &'a Root,
     matrix: Matrix,

@@ -8,6 +8,7 @@ mod best;
 mod counting;
 mod lineup;
 mod listing;
+mod proving;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 pub(crate) use best::ByTheTable;
 pub(crate) use best::{optimize, split_optimization, ties};
 pub(crate) use counting::{count, estimate, frequencies, possible, sample};
+pub(crate) use proving::provers;
 use rules::Rule;
 pub(crate) use tuning::FEW;
 

@@ -220,3 +220,11 @@ pub(super) const SUBSOLVE_LEAST_STARTS: u64 = 6;
 pub(super) const SUBSOLVE_MANY_ITEMS: usize = 128;
 pub(super) const SUBSOLVE_SHARE_WITH_MANY: f32 = 0.35;
 pub(super) const SUBSOLVE_MAX_ITEMS: usize = 384;
+
+// Proofs, where a method's share is 1 unless it is named here
+
+/// A proof by Farkas or parity is one sum, which is checked at once, so it is worth waiting for.
+pub(super) const PROOF_ONE_LINE_SHARE: f64 = 2.0;
+/// Learning under costs seldom wins. Depth-first search gets no more, since each of its cheap nodes
+/// is a dear line for the checker.
+pub(super) const PROOF_LONG_SHOT_SHARE: f64 = 1.0 / 16.0;

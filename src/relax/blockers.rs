@@ -4,11 +4,17 @@
 use std::sync::Arc;
 
 use super::clashes::Group;
+use super::journal::{Argument, Journal};
 use crate::engine::Matrix;
 
 /// Hides the blockers of the smallest items until `budget` is spent, and makes the moves that this
 /// forces. It adds what it spent to `work`, and fails with an item that can no longer be covered.
-pub(crate) fn hide_blockers(matrix: &mut Matrix, budget: u64, work: &mut u64) -> Result<(), u32> {
+pub(crate) fn hide_blockers(
+    matrix: &mut Matrix,
+    budget: u64,
+    work: &mut u64,
+    journal: &Journal,
+) -> Result<(), u32> {
     let model = Arc::clone(matrix.model());
     // An item with more options seldom has blockers.
     let is_small = |&item: &u32| matrix.size(item) as usize <= Group::CAPACITY;
@@ -30,6 +36,7 @@ pub(crate) fn hide_blockers(matrix: &mut Matrix, budget: u64, work: &mut u64) ->
         group.list_suspects(matrix, &mut suspects);
         for &suspect in &suspects {
             if group.clashes_with_all(&model, suspect) && matrix.is_live(suspect) {
+                journal.note(|| Some(Argument::Blocker(suspect)));
                 matrix.hide(suspect);
             }
         }

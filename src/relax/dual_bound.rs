@@ -94,6 +94,11 @@ impl DualBound {
         bound
     }
 
+    /// The price of each row after the repair, in the order of the sliced matrix.
+    pub(super) fn repaired_prices(&self) -> &[i64] {
+        self.repaired_prices.as_flattened()
+    }
+
     /// The reduced gain of each option of the sliced matrix before the repair.
     pub(super) fn unrepaired_gains(&self) -> &[i64] {
         &self.unrepaired_gains

@@ -7,7 +7,9 @@
 use std::sync::Arc;
 
 use super::cliques::Cliques;
+use super::journal::{PricedRows, Row};
 use super::least_squares::LeastSquares;
+use super::scope::open_options;
 use crate::engine::Scope;
 use crate::problem::Model;
 use crate::search::Next;
@@ -76,13 +78,34 @@ impl Farkas {
         for _ in 0..ITERATIONS {
             self.system.iterate();
         }
-        let mut prices = self.system.prices(FINE);
-        self.system.repair(&mut prices);
+        let prices = self.fine_prices();
         if self.system.balance(&prices).is_short() {
             Next::Found(Proof(prices))
         } else {
             Next::NotYet
         }
+    }
+
+    fn fine_prices(&self) -> Vec<i64> {
+        let mut prices = self.system.prices(FINE);
+        self.system.repair(&mut prices);
+        prices
+    }
+
+    /// The proof that the last step found, row by row.
+    pub(crate) fn priced_rows(&self) -> PricedRows {
+        let model = &self.model;
+        let cliques = self.cliques.iter().flat_map(|cliques| &cliques.found);
+        let mut rows: Vec<Row> = model.items().map(Row::Item).collect();
+        rows.extend(cliques.map(|members| Row::Clique(members[..].into())));
+        for (option, _) in open_options(model, &self.scope) {
+            let colored = model.entries(option).iter().filter(|entry| entry.shade != 0);
+            rows.extend(colored.map(|entry| Row::Color { option, shade: entry.shade }));
+        }
+        let prices = self.simple_proof().map_or_else(|| self.fine_prices(), |Proof(prices)| prices);
+        // Here a positive price is on the lower bound, and only that of an item can fail.
+        let priced = rows.into_iter().zip(prices.into_iter().map(|price| -price));
+        priced.filter(|(row, price)| *price > 0 || matches!(row, Row::Item(_))).collect()
     }
 
     /// The present prices in small numbers, if they prove it and leave no option a surplus.

@@ -14,6 +14,8 @@ const FINEST_BITS: u32 = 24;
 
 pub(crate) struct Gains {
     of_option: Vec<i64>,
+    /// For each item, the part of its options' scores that was moved into the base.
+    shifts: Vec<i128>,
     pub scale: Scale,
     /// No price may exceed this in size, and no gain does.
     pub price_limit: i64,
@@ -26,7 +28,7 @@ impl Gains {
     /// into a score: it keeps it, negates it, or makes it zero, and may add a constant.
     pub(crate) fn new(matrix: &Matrix, score: impl Fn(i64) -> i64) -> Self {
         let model = matrix.model();
-        let (base, rests) = without_what_all_pay(matrix, score);
+        let Shifted { base, shifts, rests } = without_what_all_pay(matrix, score);
 
         // A reduced gain has a term for each item, one for a cap and one for the gain. The dual bound
         // moves it by `reduced_limit` at most for each row, which then stays below 2^60.
@@ -45,11 +47,16 @@ impl Gains {
         let of_option: Vec<i64> = rests.iter().map(gain).collect();
         let floor = least_total(model, |option| of_option[option as usize].into());
         let scale = Scale { base, step, one: 1 << bits, floor };
-        Self { of_option, scale, price_limit, reduced_limit: price_limit * terms }
+        Self { of_option, shifts, scale, price_limit, reduced_limit: price_limit * terms }
     }
 
     pub(crate) fn of(&self, option: u32) -> i64 {
         self.of_option[option as usize]
+    }
+
+    /// What each option that holds the item has lost of its score, before it became a gain.
+    pub(crate) fn shift(&self, item: u32) -> i128 {
+        self.shifts[item as usize]
     }
 
     pub(crate) fn total(&self, options: &[u32]) -> i128 {
@@ -62,16 +69,24 @@ impl Gains {
     }
 }
 
+/// Scores, split into what every solution has and what each option adds.
+struct Shifted {
+    base: i128,
+    /// For each item, what was taken off each of its options.
+    shifts: Vec<i128>,
+    rests: Vec<i128>,
+}
+
 /// An item that is covered a fixed number of times puts the same amount into every score. Without
-/// those amounts, costs that are huge but alike become small. Returns the amount in all, and the
-/// rest of each option's score.
-fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> (i128, Vec<i128>) {
+/// those amounts, costs that are huge but alike become small.
+fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> Shifted {
     let model = matrix.model();
     let mut base = i128::from(score(0));
     let rest = |option| {
         if matrix.is_live(option) { i128::from(score(model.cost(option))) - base } else { 0 }
     };
     let mut rests: Vec<i128> = model.options().map(rest).collect();
+    let mut shifts = vec![0; model.item_count()];
     for item in model.items() {
         let demand = model.demand(item);
         let options = || matrix.options_of(item).map(|option| option as usize);
@@ -79,13 +94,14 @@ fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> (i128, V
             && let Some(best) = options().map(|option| rests[option]).max()
             && best != 0
         {
+            shifts[item as usize] = best;
             base += best * i128::from(demand.low);
             for option in options() {
                 rests[option] -= best;
             }
         }
     }
-    (base, rests)
+    Shifted { base, shifts, rests }
 }
 
 /// A lower bound on the sum of `value` over the options of any solution. Each negative value is

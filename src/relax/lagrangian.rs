@@ -3,6 +3,7 @@
 
 use super::dual_bound::DualBound;
 use super::gains::Gains;
+use super::journal::{Argument, binding_item};
 use super::sinkhorn::{Prices, Sinkhorn};
 use super::sliced::{Quotas, SlicedMatrix};
 use crate::engine::Matrix;
@@ -91,6 +92,26 @@ impl<'a> Lagrangian<'a> {
             weight,
             reduced_cost: -reduced,
         })
+    }
+
+    /// The prices of the last turn, if they rule out the node or one of its options. Their bound is
+    /// `slack` above the target.
+    pub(crate) fn argument(
+        &self,
+        sliced: &SlicedMatrix,
+        matrix: &Matrix,
+        slack: i128,
+    ) -> Option<Argument> {
+        let is_ruled_out = |priced: PricedOption| {
+            i128::from(priced.reduced_cost) > slack && matrix.is_live(priced.option)
+        };
+        if slack >= 0 && !self.priced(sliced).any(is_ruled_out) {
+            return None;
+        }
+        // A cap says only that an option is taken once at most, which goes without saying.
+        let rows = sliced.items().as_flattened().iter().zip(self.dual_bound.repaired_prices());
+        let items = rows.filter_map(|(&item, &price)| binding_item(matrix, item?, price));
+        Some(Argument::Bound(items.collect()))
     }
 
     /// Moves the prices on by `push` times their recent move. The reduced costs stay as they were.

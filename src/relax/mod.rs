@@ -11,6 +11,7 @@
 //! | options that no solution holds | [`blockers`], by their [`clashes`] |
 //! | why it is quick | [`sliced`], [`lanes`] |
 //! | "no solution", by prices and by colouring | [`farkas`], [`parity`] |
+//! | what a proof is told of all this | [`journal`] |
 
 mod blockers;
 mod clashes;
@@ -19,6 +20,7 @@ mod constraints;
 mod dual_bound;
 pub(crate) mod farkas;
 mod gains;
+mod journal;
 mod lagrangian;
 mod lanes;
 mod least_squares;
@@ -32,10 +34,11 @@ mod sliced;
 
 pub(crate) use blockers::hide_blockers;
 pub(crate) use farkas::{Farkas, Shortage};
-pub(crate) use gains::least_total;
+pub(crate) use gains::{Gains, least_total};
+pub(crate) use journal::{Argument, Journal, Row};
 pub(crate) use lagrangian::{Lagrangian, PricedOption};
 pub(crate) use lanes::{clamp, ln};
-pub(crate) use parity::Parity;
+pub(crate) use parity::{Coloring, Parity};
 pub(crate) use root::Root;
 pub(crate) use scale::RootBound;
 pub(crate) use simplex::{Ending, RootProgram, Sifting, Simplex};

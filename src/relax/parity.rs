@@ -34,6 +34,12 @@ pub(crate) struct Parity {
     work: u64,
 }
 
+pub(crate) struct Coloring {
+    pub modulus: u16,
+    /// The colour of each item. It is zero unless the item's demand is exact.
+    pub colors: Vec<u16>,
+}
+
 /// Generators of the colourings that the options so far allow.
 struct Colorings {
     modulus: Modulus,
@@ -88,33 +94,38 @@ impl Parity {
             self.colorings = Some(Colorings::all(Modulus::power_of(prime), &self.needs));
             return Next::NotYet;
         };
-        let sums = colorings.table.last().expect("the demands have a row");
-        let Some(unbalanced) = sums.iter().position(|&sum| sum != 0) else {
+        if colorings.unbalanced().is_none() {
             self.colorings = None;
             return Next::NotYet;
-        };
+        }
         let Some(&option) = self.options.get(colorings.options_done) else {
-            return self.verify(unbalanced);
+            return self.verify();
         };
         let entries = self.model.entries(option).iter();
         self.work += colorings.admit(entries.filter_map(|entry| self.rows[entry.item as usize]));
         Next::NotYet
     }
 
-    /// Checks that column `generator` of the table is a colouring which the demands do not balance.
-    /// This is the whole of the proof, and takes nothing from the elimination on trust.
-    fn verify(&self, generator: usize) -> Next<Vec<u32>> {
-        let Colorings { modulus, table, .. } = self.colorings.as_ref().expect("one was found");
-        let color = |item: u32| self.rows[item as usize].map_or(0, |row| table[row][generator]);
-        let is_zero = |sum: i64| sum % i64::from(modulus.value) == 0;
+    /// The colouring that the last step found.
+    pub(crate) fn coloring(&self) -> Coloring {
+        let colorings = self.colorings.as_ref().expect("one was found");
+        let generator = colorings.unbalanced().expect("one was found");
+        let color = |row: &Option<usize>| row.map_or(0, |row| colorings.table[row][generator]);
+        Coloring { modulus: colorings.modulus.value, colors: self.rows.iter().map(color).collect() }
+    }
+
+    /// Checks that every option balances the colouring, and that the demands do not. This is the
+    /// whole of the proof, and takes nothing from the elimination on trust.
+    fn verify(&self) -> Next<Vec<u32>> {
+        let Coloring { modulus, colors } = self.coloring();
+        let color = |item: u32| i64::from(colors[item as usize]);
+        let is_zero = |sum: i64| sum % i64::from(modulus) == 0;
         let is_balanced = |&option: &u32| {
-            is_zero(
-                self.model.entries(option).iter().map(|entry| i64::from(color(entry.item))).sum(),
-            )
+            is_zero(self.model.entries(option).iter().map(|entry| color(entry.item)).sum())
         };
-        let demands =
-            self.needs.iter().zip(table).map(|(need, row)| need * i64::from(row[generator]));
-        let holds = self.options.iter().all(is_balanced) && !is_zero(demands.sum());
+        let need = |item: u32| self.rows[item as usize].map_or(0, |row| self.needs[row]);
+        let demands = self.model.items().map(|item| need(item) * color(item)).sum();
+        let holds = self.options.iter().all(is_balanced) && !is_zero(demands);
         debug_assert!(holds, "elimination leaves only colourings");
         if !holds {
             return Next::Retire;
@@ -150,6 +161,12 @@ impl Colorings {
         }
         table.push(needs.iter().map(|need| need.rem_euclid(modulus.value.into()) as u16).collect());
         Self { modulus, table, options_done: 0 }
+    }
+
+    /// The first generator under which the demands do not add up to zero.
+    fn unbalanced(&self) -> Option<usize> {
+        let sums = self.table.last().expect("the demands have a row");
+        sums.iter().position(|&sum| sum != 0)
     }
 
     /// Keeps the colourings in which these rows add up to zero, and returns the work.

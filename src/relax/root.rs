@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::constraints::Constraints;
 use super::gains::Gains;
+use super::journal::Journal;
 use super::lagrangian::Lagrangian;
 use super::scale::RootBound;
 use super::simplex::{RootProgram, Sifting, Simplex};
@@ -36,6 +37,8 @@ pub(crate) struct Root {
     pub reduced_costs: Vec<f32>,
     /// The solved linear program, if that is where the bound comes from.
     pub simplex: Option<Arc<Simplex>>,
+    /// Whatever prunes, hides or takes under these prices notes its reason here.
+    pub journal: Journal,
     pub work: u64,
 }
 
@@ -80,6 +83,7 @@ impl Root {
             spread,
             reduced_costs,
             simplex: None,
+            journal: Journal::default(),
             work,
         })
     }
@@ -112,7 +116,7 @@ impl Root {
 
     /// The linear program, yet to be solved.
     pub(crate) fn sifting(&self, matrix: &Matrix) -> Sifting {
-        Sifting::new(matrix, &self.gains, self.grain, &self.prices, &self.reduced_costs)
+        Sifting::new(matrix, self)
     }
 
     /// Goes over to the prices of the linear program.

@@ -1,11 +1,13 @@
 //! Sudoku as exact cover: the adapter between a [`Grid`] and a [`Problem`].
 
+use std::path::Path;
+
 use super::candidates::candidates;
 use super::rules::Rules;
 use super::units::{Digits, Units, bits};
 use super::{Cell, Error, Grid, PencilMarks, Weights};
 use crate::formats::Writer;
-use crate::{Builder, Item, OptionId, Problem, Solution};
+use crate::{Builder, Claim, Item, OptionId, Outcome, Problem, Search, Solution};
 
 /// A grid as an exact-cover problem, and the way back from options to digits.
 ///
@@ -42,6 +44,8 @@ pub struct Encoding {
     problem: Problem,
     clues: Grid,
     placements: Vec<(Cell, u8)>,
+    /// The weight of each cell.
+    weights: Vec<i64>,
 }
 
 impl Encoding {
@@ -103,14 +107,15 @@ impl Encoding {
     fn build(grid: &Grid, weight: impl Fn(usize) -> i64) -> Self {
         let (side, units) = (grid.shape().side(), Units::of(&grid.rules));
         let cells = candidates(&units, grid.allowed()).unwrap_or_default();
-        let problem = problem(side, &units, &cells, weight);
+        let problem = problem(side, &units, &cells, &weight);
         let mut placements = Vec::with_capacity(problem.option_count());
         for (row, cells) in cells.chunks(side).enumerate() {
             for (column, &digits) in cells.iter().enumerate() {
                 placements.extend(bits(digits).map(|bit| (Cell::new(row, column), bit as u8 + 1)));
             }
         }
-        Self { problem, clues: grid.clone(), placements }
+        let weights = (0..side * side).map(weight).collect();
+        Self { problem, clues: grid.clone(), placements, weights }
     }
 
     /// The problem, to search as any other.
@@ -179,6 +184,49 @@ impl Encoding {
             sets[cell.index(side)] |= 1 << (digit - 1);
         }
         PencilMarks::from_sets(sets)
+    }
+
+    /// Proves a claim about this problem, as [`Search::prove`] does. `configure` can give the search
+    /// its limits.
+    ///
+    /// Nothing rests on the options that the encoding leaves out. The formula is that of the empty
+    /// grid, with a constraint for each clue and for each digit that the marks strike out. Its
+    /// variables go cell by cell with digits ascending, so `x10` of a 9x9 grid is a 1 in r1c2.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let prefix = folder.path().join("clash");
+    /// let encoding = gavotte::sudoku::Encoding::new(&"1..1\n....\n....\n....".parse()?);
+    /// encoding.prove(&gavotte::Claim::NoSolution, &prefix, |search| search)?.complete()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn prove(
+        &self,
+        claim: &Claim,
+        prefix: impl AsRef<Path>,
+        configure: impl FnOnce(Search) -> Search,
+    ) -> Result<Outcome<()>, crate::Error> {
+        let shape = self.clues.shape();
+        let side = shape.side();
+        let cells = vec![shape.all_digits(); shape.cell_count()];
+        let whole = problem(side, &Units::of(&self.clues.rules), &cells, |cell| self.weights[cell]);
+        let option = |cell: usize, digit: u8| OptionId::new(cell * side + usize::from(digit) - 1);
+
+        let mut search = whole.search();
+        for (cell, &clue) in self.clues.digits.iter().enumerate().filter(|&(_, &clue)| clue != 0) {
+            search = search.require(option(cell, clue));
+        }
+        for (cell, &marked) in self.clues.marks.iter().flat_map(|marks| marks.sets()).enumerate() {
+            for bit in bits(shape.all_digits() & !marked) {
+                search = search.forbid(option(cell, bit as u8 + 1));
+            }
+        }
+        let claim = claim.try_map(|solution| {
+            let grid = self.grid(&self.problem.check(solution.options())?);
+            let digits = grid.digits.iter().enumerate();
+            whole.check(&Vec::from_iter(digits.map(|(cell, &digit)| option(cell, digit))))
+        })?;
+        configure(search).prove(&claim, prefix)
     }
 
     /// The problem in Knuth's format, with comments that say what its items mean.

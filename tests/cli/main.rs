@@ -5,6 +5,7 @@ mod counting;
 mod files;
 mod lists;
 mod long;
+mod proofs;
 mod setter;
 #[cfg(unix)]
 mod stopping;

@@ -32,7 +32,11 @@ pub(crate) fn best(
     Ok(())
 }
 
-fn optimize(run: &mut PuzzleRun, search: Search, goal: Goal) -> Result<Outcome<Best>, Halt> {
+pub(super) fn optimize(
+    run: &mut PuzzleRun,
+    search: Search,
+    goal: Goal,
+) -> Result<Outcome<Best>, Halt> {
     let verb = match goal {
         Goal::Minimize => Search::minimize,
         _ => Search::maximize,

@@ -11,7 +11,7 @@ use gavotte::{ErrorKind, Goal, OptionId, Search, Solution};
 use super::cover_file::CoverFlags;
 use super::source::Source;
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, Scored, Subject, TraceFlags, not_traced};
+use crate::cli::ask::{self, ProofFlag, Provable, Scored, Subject, TraceFlags, not_traced};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message, visible};
 use crate::cli::console::status::Status;
@@ -24,6 +24,9 @@ const NOT_WITH_BEST: [&str; 5] = ["count", "why", "sample", "frequencies", "poss
 
 const NOT_TRACED: &[&str] =
     &["sample", "top", "frequencies", "possible", "why", "estimate", "emit_lp", "start"];
+
+const NOT_PROVED: &[&str] =
+    &["all", "sample", "top", "frequencies", "possible", "why", "estimate", "emit_lp"];
 
 /// Solve any exact-cover problem, with colours, multiplicities and costs
 ///
@@ -38,6 +41,7 @@ Examples:
   gavotte cover --trace --format html puzzles/fruit.dlx > fruit.html
   gavotte cover --count --split 100 --out jobs puzzles/queens.dlx")]
 #[command(mut_arg("trace", not_traced(NOT_TRACED)))]
+#[command(mut_arg("proof", |proof| proof.conflicts_with_all(NOT_PROVED)))]
 pub(super) struct Cover {
     #[command(flatten)]
     common: Common,
@@ -102,6 +106,9 @@ pub(super) struct Cover {
     input: CoverFlags,
 
     #[command(flatten)]
+    proof: ProofFlag,
+
+    #[command(flatten)]
     trace: TraceFlags,
 
     #[command(flatten)]
@@ -111,6 +118,7 @@ pub(super) struct Cover {
 impl Cover {
     pub(super) fn run(&self) -> Result<(), Failure> {
         self.trace.check(&self.common)?;
+        self.proof.prepare(&self.common, Some(&self.many))?;
         if !self.trace.is_on() {
             self.common.format().refuse_svg("an exact cover")?;
         } else if self.many.all && self.goal().is_some() {
@@ -163,6 +171,16 @@ impl Cover {
         }
         run.file = self.common.name_among_files(&source.name);
         run.cost_scale = document.cost_scale();
+        if let Some(prefix) = self.proof.prefix() {
+            let question = match self.goal() {
+                None => Provable::First,
+                Some(Goal::Count) => Provable::CountToTwo,
+                Some(goal) => Provable::Best(goal),
+            };
+            return ask::with_proof(run, search.clone(), document, question, |claim, run| {
+                run.equip(search, 1).prove(claim, prefix)
+            });
+        }
         match self.goal() {
             goal if self.emit_lp => {
                 let ids = |numbers: &[NonZeroUsize]| Vec::from_iter(numbers.iter().map(id));

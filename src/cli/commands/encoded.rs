@@ -1,5 +1,6 @@
 //! A sudoku as a problem: how its solutions are shown, and what is said when there is none.
 
+use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -11,13 +12,13 @@ use serde_json::json;
 
 use super::grids::{Found, Place};
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::Subject;
+use crate::cli::ask::{self, Provable, Subject};
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::signals;
 use crate::cli::draw;
 use crate::cli::flags::Format;
 use crate::cli::jobs::JobFlags;
-use crate::cli::puzzle_run::PuzzleRun;
+use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 pub(super) const IMPOSSIBLE_RULES: &str = "no grid obeys these rules, whatever its clues";
 /// How long a note on a `none` may take to find that the rules are to blame.
@@ -67,6 +68,19 @@ impl Encoded {
         let weights = self.weights.as_ref();
         let view = GridView { weights, ..GridView::new(&self.clues, &self.style) };
         GridNarrator::new(self.encoding(), view)
+    }
+
+    /// Answers a question, and proves the answer for the whole grid.
+    pub(super) fn with_proof(
+        &self,
+        run: &mut PuzzleRun,
+        search: Search,
+        question: Provable,
+        prefix: &Path,
+    ) -> Result<(), Halt> {
+        ask::with_proof(run, search, self, question, |claim, run| {
+            self.encoding().prove(claim, prefix, |search| run.equip(search, 1))
+        })
     }
 
     pub(super) fn emit_dlx(&self, run: &mut PuzzleRun) {

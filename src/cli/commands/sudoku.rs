@@ -9,7 +9,7 @@ use super::generate::{ClueFlags, Printer};
 use super::grids::{Found, GridFlags, Rules};
 use super::lists::{Asked, Lists};
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, TraceFlags, not_traced};
+use crate::cli::ask::{self, ProofFlag, Provable, TraceFlags, not_traced};
 use crate::cli::batch::{Batch, Feed, Shortcut};
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::status::Status;
@@ -19,6 +19,8 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 const NOT_TRACED: &[&str] =
     &["unique", "sample", "reduce", "candidates", "why", "estimate", "emit_dlx", "echo"];
+
+const NOT_PROVED: &[&str] = &["all", "sample", "reduce", "candidates", "estimate", "emit_dlx"];
 
 /// Solve sudoku of any side from 4 to 36, in any common layout
 #[derive(Args, Debug)]
@@ -30,6 +32,7 @@ Examples:
   gavotte sudoku --format svg puzzles/16x16.txt > solution.svg")]
 #[command(mut_group("ClueFlags", |clues| clues.requires("reduce")))]
 #[command(mut_arg("trace", not_traced(NOT_TRACED)))]
+#[command(mut_arg("proof", |proof| proof.conflicts_with_all(NOT_PROVED)))]
 pub(super) struct Sudoku {
     #[command(flatten)]
     common: Common,
@@ -77,6 +80,9 @@ pub(super) struct Sudoku {
     clues: ClueFlags,
 
     #[command(flatten)]
+    proof: ProofFlag,
+
+    #[command(flatten)]
     trace: TraceFlags,
 
     #[command(flatten)]
@@ -86,6 +92,7 @@ pub(super) struct Sudoku {
 impl Sudoku {
     pub(super) fn run(mut self) -> Result<(), Failure> {
         self.trace.check(&self.common)?;
+        self.proof.prepare(&self.common, Some(&self.many))?;
         if (self.unique || self.many.count || self.estimate) && !self.trace.is_on() {
             self.common.format().refuse_svg("a count or a verdict")?;
         }
@@ -99,7 +106,7 @@ impl Sudoku {
         self.long.require(self.many.count, "--count")?;
         let rules = self.grid.load(self.common.files())?;
         let batch = Batch::new(&self.common, self.many.lists());
-        let Some(flag) = self.long.flag().or(self.trace.flag()) else {
+        let Some(flag) = self.long.flag().or(self.trace.flag()).or(self.proof.flag()) else {
             let say = |found: &Found, is_solvable, run: &mut PuzzleRun| {
                 self.say_beside_shortcut(found, &rules, is_solvable, run)
             };
@@ -185,6 +192,17 @@ impl Sudoku {
         printer: &Printer,
         run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
+        if let Some(prefix) = self.proof.prefix() {
+            let question = if self.unique {
+                Provable::Unique
+            } else if self.many.count {
+                Provable::CountToTwo
+            } else {
+                self.note_doubt(found, run);
+                Provable::First
+            };
+            return subject.with_proof(run, search, question, prefix);
+        }
         if self.estimate {
             return ask::estimate(run, search, subject);
         }

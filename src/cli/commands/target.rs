@@ -10,13 +10,15 @@ use gavotte::{Goal, Search};
 use super::encoded::Encoded;
 use super::grids::{Found, GridFlags, Rules};
 use super::source::Source;
-use crate::cli::ask::{self, Scored, TraceFlags, not_traced};
+use crate::cli::ask::{self, ProofFlag, Provable, Scored, TraceFlags, not_traced};
 use crate::cli::batch::{Batch, Feed};
 use crate::cli::console::message::Failure;
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, QUESTION, positive};
 use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
+
+const NOT_PROVED: &[&str] = &["top", "all", "emit_dlx"];
 
 /// Fill a sudoku for the highest sum of digit times weight
 ///
@@ -29,6 +31,7 @@ Examples:
   gavotte target --top 3 --format line puzzles/target.txt
   gavotte target --weights weights.txt --time-limit 60 --checkpoint saved grid.txt")]
 #[command(mut_arg("trace", not_traced(&["top", "all", "exhaustive", "emit_dlx"])))]
+#[command(mut_arg("proof", |proof| proof.conflicts_with_all(NOT_PROVED)))]
 pub(super) struct Target {
     #[command(flatten)]
     common: Common,
@@ -62,6 +65,9 @@ pub(super) struct Target {
     grid: GridFlags,
 
     #[command(flatten)]
+    proof: ProofFlag,
+
+    #[command(flatten)]
     trace: TraceFlags,
 
     #[command(flatten)]
@@ -71,10 +77,11 @@ pub(super) struct Target {
 impl Target {
     pub(super) fn run(&self) -> Result<(), Failure> {
         self.trace.check(&self.common)?;
+        self.proof.prepare(&self.common, None)?;
         let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
         let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
         let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, self.all));
-        let Some(flag) = self.long.flag().or(self.trace.flag()) else {
+        let Some(flag) = self.long.flag().or(self.trace.flag()).or(self.proof.flag()) else {
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
             batch.spread(read, None, |found, run| self.answer(found, weights, run));
             return Ok(());
@@ -114,6 +121,9 @@ impl Target {
             return self.trace.best(run, search, &subject, &narrator, goal);
         }
         let (search, goal) = self.asked(subject.search(run, &self.long)?);
+        if let Some(prefix) = self.proof.prefix() {
+            return subject.with_proof(run, search, Provable::Best(goal), prefix);
+        }
         match self.all {
             true => ask::all_best(run, search, &subject, goal, None),
             false => ask::best(run, search, &subject, goal),

@@ -27,6 +27,7 @@
 mod analysis;
 mod branching;
 mod counters;
+mod journal;
 mod layout;
 mod nogoods;
 mod restarts;
@@ -40,6 +41,7 @@ use super::Scope;
 use crate::problem::Model;
 use analysis::Analysis;
 use branching::Branching;
+pub(crate) use journal::Derived;
 use layout::Layout;
 use nogoods::Nogoods;
 use restarts::Restarts;
@@ -65,6 +67,8 @@ pub(crate) struct Learner {
     floor: usize,
     finished: bool,
     decisions: u64,
+    /// Kept only for a proof.
+    journal: Option<Vec<Derived>>,
 }
 
 impl Learner {
@@ -82,6 +86,7 @@ impl Learner {
             floor: 0,
             finished: !scope_fits,
             decisions: 0,
+            journal: None,
         }
     }
 
@@ -145,6 +150,7 @@ impl Learner {
     fn learn_from(&mut self, conflict: Conflict) {
         let lesson = (self.analysis).trace(&self.layout, &self.trail, &mut self.nogoods, conflict);
         (self.branching).blame(&self.layout, &self.trail, self.analysis.involved());
+        self.note_conflict_nogood();
         self.restarts.note_conflict();
         self.jump_to(lesson.level.max(self.floor));
         if self.nogoods.is_full() {
@@ -162,6 +168,7 @@ impl Learner {
             return;
         };
         let option = self.trail.event(self.trail.level_starts()[below]).option;
+        self.note_decisions_searched();
         self.floor = below;
         self.jump_to(below);
         self.trail.ban(option, Reason::Searched);

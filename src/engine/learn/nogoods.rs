@@ -193,7 +193,7 @@ impl Nogoods {
         }
     }
 
-    fn all(&self) -> Vec<u32> {
+    pub(super) fn all(&self) -> Vec<u32> {
         let exists = |&at: &usize| at < self.words.len();
         let next = |&at: &usize| Some(at + HEADER + self.words[at] as usize).filter(exists);
         let starts = std::iter::successors(Some(0).filter(exists), next);

@@ -68,7 +68,9 @@ impl<'a> Linear<'a> {
         let chosen = matrix.chosen().len();
         let size = program.size();
         self.work += size as u64;
-        let bound = self.here.certify(matrix, &self.root.gains, &mut self.reduced_gains);
+        let Root { gains, journal, .. } = self.root;
+        let bound = self.here.certify(matrix, gains, &mut self.reduced_gains);
+        journal.note(|| self.here.argument(matrix, gains, &self.reduced_gains, bound - target));
         if bound < target {
             return None;
         }
@@ -187,7 +189,7 @@ impl Bounder for Linear<'_> {
             self.fix_by_reduced_cost(matrix, target)?;
         }
         let budget = (BLOCKER_LOOKS * self.here.program().size() as u64).min(NODE_WORK);
-        hide_blockers(matrix, budget, &mut self.work).ok()?;
+        hide_blockers(matrix, budget, &mut self.work, &self.root.journal).ok()?;
 
         let cutoff = self.cutoff(matrix, target);
         let simplex = Arc::make_mut(&mut self.here);
@@ -204,7 +206,11 @@ impl Bounder for Linear<'_> {
         }
         let is_refuted = ending == Ending::Infeasible && simplex.refutes(matrix, gains);
         self.work += simplex.take_work();
-        if is_refuted { None } else { self.fix_by_reduced_cost(matrix, target) }
+        if is_refuted {
+            self.root.journal.note(|| Some(simplex.refutation(matrix, gains)));
+            return None;
+        }
+        self.fix_by_reduced_cost(matrix, target)
     }
 
     fn decide(&mut self, matrix: &mut Matrix, target: i128) -> Option<Decision> {

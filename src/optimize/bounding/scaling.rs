@@ -134,6 +134,8 @@ impl Bounder for Scaling<'_> {
             let live_before = matrix.live_count();
             bound = self.take_turn(matrix, turn == 0);
             lowest = lowest.min(bound);
+            let sliced = self.here.prices.sliced();
+            self.root.journal.note(|| self.lagrangian.argument(sliced, matrix, bound - target));
             if bound < target {
                 return None;
             }

@@ -16,6 +16,7 @@ use super::factor::factor;
 use super::program::Program;
 use crate::engine::Matrix;
 use crate::relax::gains::Gains;
+use crate::relax::journal::Argument;
 use crate::relax::lagrangian::PricedOption;
 
 /// How far a variable may be out of its bounds.
@@ -362,7 +363,7 @@ impl Simplex {
     /// Returns the most that a solution here can gain, in integers, and leaves the reduced gain of
     /// each column in `reduced`.
     pub(crate) fn certify(&self, matrix: &Matrix, gains: &Gains, reduced: &mut Vec<i64>) -> i128 {
-        let prices = self.prices().iter().map(|price| price * f64::from(gains.one()));
+        let prices = self.prices_in_gain(gains);
         gains.total(matrix.chosen())
             + self.program.certify(matrix, prices, |option| gains.of(option), reduced)
     }
@@ -371,9 +372,36 @@ impl Simplex {
     /// these prices give a bound below zero.
     pub(crate) fn refutes(&mut self, matrix: &Matrix, gains: &Gains) -> bool {
         self.work += self.program.size() as u64;
+        self.program.certify(matrix, self.ray_prices(gains), |_| 0, &mut Vec::new()) < 0
+    }
+
+    /// The present prices, if they settle the node or one of its options. They have just been
+    /// [certified](Self::certify), which left the `reduced` gains and a bound `slack` above the target.
+    pub(crate) fn argument(
+        &self,
+        matrix: &Matrix,
+        gains: &Gains,
+        reduced: &[i64],
+        slack: i128,
+    ) -> Option<Argument> {
+        let settles = slack < 0 || reduced.iter().any(|&gain| i128::from(gain).abs() > slack);
+        settles
+            .then(|| Argument::Bound(self.program.priced_rows(matrix, self.prices_in_gain(gains))))
+    }
+
+    /// The prices of a ray that [`refutes`](Self::refutes) the node.
+    pub(crate) fn refutation(&self, matrix: &Matrix, gains: &Gains) -> Argument {
+        Argument::Shortage(self.program.priced_rows(matrix, self.ray_prices(gains)))
+    }
+
+    fn prices_in_gain(&self, gains: &Gains) -> impl Iterator<Item = f64> {
+        self.prices().iter().map(|price| price * f64::from(gains.one()))
+    }
+
+    /// The ray as prices, of which the largest is at the limit.
+    fn ray_prices(&self, gains: &Gains) -> impl Iterator<Item = f64> {
         let largest = self.ray.iter().fold(0.0, |most, price| price.abs().max(most));
-        let prices = self.ray.iter().map(|price| -price / largest * gains.price_limit as f64);
-        self.program.certify(matrix, prices, |_| 0, &mut Vec::new()) < 0
+        self.ray.iter().map(move |price| -price / largest * gains.price_limit as f64)
     }
 
     /// The options whose value in the fractional solution is above zero.

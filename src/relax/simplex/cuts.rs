@@ -64,7 +64,8 @@ pub(super) fn cliques(
             for &option in &suspects {
                 join_clique(&mut group, matrix, option);
             }
-            cuts.push(Cut { row: RowKind::Clique, options: group.members().to_vec() });
+            let members = group.members();
+            cuts.push(Cut { row: RowKind::Clique(members.into()), options: members.to_vec() });
         }
         group.clear(model);
         group.work += OPTION_WORK + ENTRY_WORK * rival_ranks.len() as u64;

@@ -6,13 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use crate::engine::Matrix;
 use crate::problem::FlatLists;
+use crate::relax::journal::{PricedRows, Row, binding_item};
 
 /// Why the options of a row are limited. The limit follows from the matrix at any node.
 #[derive(Clone)]
 pub(super) enum RowKind {
     Item(u32),
-    /// They rule each other out.
-    Clique,
+    /// These options rule each other out.
+    Clique(Arc<[u32]>),
     /// Each takes room in two of these items.
     OddSet(Arc<[u32]>),
 }
@@ -24,7 +25,7 @@ impl RowKind {
         let room = |item| matrix.room(item).min(matrix.size(item));
         match self {
             Self::Item(item) => (matrix.need(*item), room(*item)),
-            Self::Clique => (0, 1),
+            Self::Clique(_) => (0, 1),
             Self::OddSet(items) => (0, items.iter().map(|&item| room(item)).sum::<u32>() / 2),
         }
     }
@@ -38,8 +39,7 @@ pub(super) struct Cut {
 
 pub(crate) struct Program {
     kinds: Arc<[RowKind]>,
-    /// No column has more entries.
-    longest: usize,
+    price_limit: i64,
     /// The option of each column, ascending.
     options: Vec<u32>,
     columns: FlatLists<u32>,
@@ -50,7 +50,8 @@ pub(crate) struct Program {
 impl Program {
     fn new(kinds: Arc<[RowKind]>, options: Vec<u32>, columns: FlatLists<u32>) -> Self {
         let longest = (0..options.len()).map(|at| columns.get(at).len()).fold(0, usize::max);
-        Self { kinds, longest, options, columns, rows: OnceLock::new() }
+        let price_limit = (1 << 61) / (longest as i64 + 1);
+        Self { kinds, price_limit, options, columns, rows: OnceLock::new() }
     }
 
     /// The program over the live options. Colours are left to the cuts.
@@ -146,9 +147,7 @@ impl Program {
         gain: impl Fn(u32) -> i64,
         reduced_gains: &mut Vec<i64>,
     ) -> i128 {
-        // The prices of one column then add up without overflow.
-        let limit = (1 << 61) / (self.longest as i64 + 1);
-        let prices: Vec<i64> = prices.map(|price| (price as i64).clamp(-limit, limit)).collect();
+        let prices: Vec<i64> = prices.map(|price| self.whole_price(price)).collect();
         let mut bound = 0;
         for (row, &price) in self.kinds.iter().zip(&prices) {
             let (need, room) = row.quota(matrix);
@@ -168,6 +167,27 @@ impl Program {
         }
         assert_eq!(live, matrix.live_count(), "a bound must take in every live option");
         bound
+    }
+
+    /// The rows that [`certify`](Self::certify) needs for its bound, with the prices that it uses.
+    pub(super) fn priced_rows(
+        &self,
+        matrix: &Matrix,
+        prices: impl Iterator<Item = f64>,
+    ) -> PricedRows {
+        let priced = self.kinds.iter().zip(prices.map(|price| self.whole_price(price)));
+        let binding = priced.filter_map(|(row, price)| match row {
+            RowKind::Item(item) => binding_item(matrix, *item, price),
+            RowKind::Clique(members) => (price > 0).then(|| (Row::Clique(members.clone()), price)),
+            RowKind::OddSet(_) => unreachable!("a root that keeps a journal has no odd sets"),
+        });
+        binding.collect()
+    }
+
+    /// Limits a price so that those of one column add up without overflow.
+    #[inline]
+    fn whole_price(&self, price: f64) -> i64 {
+        (price as i64).clamp(-self.price_limit, self.price_limit)
     }
 }
 

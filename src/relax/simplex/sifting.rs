@@ -8,7 +8,7 @@ use super::dual::Ending;
 use super::program::{Cut, Program, RowKind};
 use crate::engine::Matrix;
 use crate::relax::gains::Gains;
-use crate::relax::sinkhorn::Prices;
+use crate::relax::root::Root;
 use crate::search::Next;
 
 /// Each pass admits the best column of each row, and beyond those this many columns a row.
@@ -51,6 +51,8 @@ pub(crate) struct Sifting {
     idle_rounds: u32,
     /// The grain of the root, in steps.
     grain: f64,
+    /// The limit of an odd set changes from node to node, and a journal has no argument for that.
+    cuts_odd_sets: bool,
 }
 
 /// How things stood before a round of cuts.
@@ -62,13 +64,8 @@ struct RoundStart {
 
 impl Sifting {
     /// Starts from the prices that scaling has reached, and from the options that they favour.
-    pub(in crate::relax) fn new(
-        matrix: &Matrix,
-        gains: &Gains,
-        grain: f32,
-        prices: &Prices,
-        reduced_costs: &[f32],
-    ) -> Self {
+    pub(in crate::relax) fn new(matrix: &Matrix, root: &Root) -> Self {
+        let Root { gains, grain, prices, reduced_costs, journal, .. } = root;
         let whole = Arc::new(Program::of(matrix));
         let is_narrow = whole.options().len() <= NARROW * whole.row_count();
         let mut is_admitted = vec![is_narrow; whole.options().len()];
@@ -91,6 +88,7 @@ impl Sifting {
             latest_round: None,
             idle_rounds: 0,
             grain: f64::from(grain / gains.one()),
+            cuts_odd_sets: !journal.is_kept(),
         }
     }
 
@@ -142,7 +140,10 @@ impl Sifting {
         }
         let support: Vec<_> = self.simplex.support().collect();
         let budget = (LEAST_CLIQUE_WORK + 4 * self.whole.size() as u64).min(MOST_CLIQUE_WORK);
-        let mut cuts = cuts::odd_sets(matrix, &support, &mut self.simplex.work);
+        let mut cuts = Vec::new();
+        if self.cuts_odd_sets {
+            cuts = cuts::odd_sets(matrix, &support, &mut self.simplex.work);
+        }
         cuts.extend(cuts::cliques(matrix, &support, budget, &mut self.simplex.work));
         if cuts.is_empty() {
             return false;
