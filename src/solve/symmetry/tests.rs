@@ -58,9 +58,10 @@ fn the_narrowed_scope_has_its_exact_part_of_the_solutions() {
         let mut random = Rng::with_seed(seed);
         let spec = symmetric_spec(seed, &mut random);
         let mut scope = Scope::default();
+        let option = random.usize(..spec.options.len());
         match random.u8(..6) {
-            0 => scope.required.push(random.u32(..spec.options.len() as u32)),
-            1 => scope.forbidden.push(random.u32(..spec.options.len() as u32)),
+            0 if spec.is_usable(option) => scope.required.push(option as u32),
+            1 => scope.forbidden.push(option as u32),
             _ => {}
         }
         let solutions = spec.brute_force();
