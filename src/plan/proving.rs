@@ -12,6 +12,7 @@ pub(crate) fn provers<'a>(case: &'a Case<'a>) -> Portfolio<'a, Written> {
     let with_share = |method, share| Schedule {
         delay: if settings.switches.is_on(method) { 0 } else { u64::MAX },
         share: Share::Fixed(share),
+        floor: None,
         is_refuter: false,
     };
     let mut provers = Portfolio::new(settings);
