@@ -4,9 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::space::{self, Extent, Point, Shape};
+use super::lattice::Lattice;
+use super::shape::Shape;
+use super::space::{self, Extent, Point};
 
 /// A place on a board. It prints as `r2c5`, counted from 1, or in a solid as `r2c5l3`.
+///
+/// Rows and columns are those of the board's drawing, so hexagons are two columns apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
     pub(super) point: Point,
@@ -44,6 +48,7 @@ impl fmt::Display for Cell {
 /// between filled and empty cells, and so meets the same rest of the board most often.
 #[derive(Clone, Debug)]
 pub(super) struct Board {
+    pub(super) lattice: Lattice,
     pub(super) extent: Extent,
     pub(super) points: Vec<Point>,
     /// The numbers of the cells that may stay empty, ascending.
@@ -53,30 +58,43 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn new(extent: Extent, needed: Vec<Point>, optional: &[Point]) -> Self {
+    pub(super) fn new(
+        lattice: Lattice,
+        extent: Extent,
+        needed: Vec<Point>,
+        optional: &[Point],
+    ) -> Self {
+        let [layers, rows, columns] = extent;
+        let lengths = [layers, rows, columns.div_ceil(lattice.period())];
+        let mut longest_first = [0, 1, 2];
+        longest_first.sort_by_key(|&axis| Reverse(lengths[axis]));
         let mut points = needed;
         points.extend(optional);
-        let mut axes = [0, 1, 2];
-        axes.sort_by_key(|&axis| Reverse(extent[axis]));
-        points.sort_unstable_by_key(|point| axes.map(|axis| point[axis]));
-        let mut numbers = vec![None; extent.iter().product()];
+        points.sort_unstable_by_key(|point| longest_first.map(|axis| point[axis]));
+
+        let mut numbers = vec![None; layers * rows * columns];
         for (number, &point) in (0..).zip(&points) {
-            numbers[space::index_in(extent, point).expect("a drawing holds its cells")] =
-                Some(number);
+            let place = space::index_in(extent, point).expect("a drawing holds its cells");
+            numbers[place] = Some(number);
         }
-        let mut this = Self { extent, points, optional: Vec::new(), numbers };
-        this.optional = optional.iter().filter_map(|&point| this.number_at(point)).collect();
-        this.optional.sort_unstable();
-        this
+        let mut board = Self { lattice, extent, points, optional: Vec::new(), numbers };
+        board.optional = optional.iter().filter_map(|&point| board.number_at(point)).collect();
+        board.optional.sort_unstable();
+        board
     }
 
     /// The board that is left when the cells with these numbers are taken off.
     pub(super) fn without(&self, cells: &BTreeSet<u32>) -> Self {
-        let kept = (0..self.area() as u32).filter(|cell| !cells.contains(cell));
-        let (optional, needed): (Vec<_>, _) = kept.partition(|&cell| self.is_optional(cell));
-        let points =
-            |cells: Vec<u32>| Vec::from_iter(cells.iter().map(|&c| self.points[c as usize]));
-        Self::new(self.extent, points(needed), &points(optional))
+        let mut needed = Vec::new();
+        let mut optional = Vec::new();
+        for (cell, &point) in (0..).zip(&self.points).filter(|(cell, _)| !cells.contains(cell)) {
+            if self.is_optional(cell) {
+                optional.push(point);
+            } else {
+                needed.push(point);
+            }
+        }
+        Self::new(self.lattice, self.extent, needed, &optional)
     }
 
     pub(super) fn is_optional(&self, cell: u32) -> bool {
@@ -95,6 +113,13 @@ impl Board {
         self.cell_at(self.points[number as usize])
     }
 
+    /// The cells with these numbers, by layer, row and column.
+    pub(super) fn cells(&self, numbers: &[u32]) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = numbers.iter().map(|&number| self.cell(number)).collect();
+        cells.sort_unstable();
+        cells
+    }
+
     pub(super) fn cell_at(&self, point: Point) -> Cell {
         Cell { point, is_in_solid: self.is_solid() }
     }
@@ -103,13 +128,17 @@ impl Board {
         self.numbers[space::index_in(self.extent, point)?]
     }
 
+    /// The numbers of the cells at these points, ascending, if each is a cell.
+    pub(super) fn numbers_at(&self, points: impl Iterator<Item = Point>) -> Option<Vec<u32>> {
+        let mut cells: Vec<u32> =
+            points.map(|point| self.number_at(point)).collect::<Option<_>>()?;
+        cells.sort_unstable();
+        Some(cells)
+    }
+
     /// The cells under a shape, ascending, for each place where it fits without turning.
     pub(super) fn fits(&self, shape: &Shape) -> impl Iterator<Item = Vec<u32>> {
-        space::points_in(shape.shifts_in(self.extent)).filter_map(|shift| {
-            let under = |&point| self.number_at(space::add(point, shift));
-            let mut cells: Vec<u32> = shape.points().iter().map(under).collect::<Option<_>>()?;
-            cells.sort_unstable();
-            Some(cells)
-        })
+        let shifts = space::points_in(shape.shifts_in(self.extent));
+        shifts.filter_map(|shift| self.numbers_at(shape.shifted(self.lattice, shift)?))
     }
 }

@@ -4,8 +4,10 @@
 //! one placement of each such family, and in each case only the symmetries that leave that placement
 //! where it is still matter. Further pieces narrow those in turn.
 
+use num_integer::lcm;
+
 use super::placements::Placements;
-use super::stock::{Quota, Stock, gcd};
+use super::stock::{Quota, Stock};
 use super::symmetry::{IDENTITY, Symmetries};
 
 /// The most pieces that a case puts in place.
@@ -34,11 +36,14 @@ impl Cases {
         Self::whole([(stock, vec![IDENTITY])])
     }
 
+    /// A case for each stock and its group, with no piece in place.
     fn whole(parts: impl IntoIterator<Item = (Stock, Vec<usize>)>) -> Self {
-        let (stocks, groups): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-        let case = |(stock, group)| Case { stock, fixed: Vec::new(), group };
-        let cases = groups.into_iter().enumerate().map(case).collect();
-        Self { stocks, cases }
+        let mut whole = Self { stocks: Vec::new(), cases: Vec::new() };
+        for (stock, group) in parts {
+            whole.cases.push(Case { stock: whole.stocks.len(), fixed: Vec::new(), group });
+            whole.stocks.push(stock);
+        }
+        whole
     }
 
     /// A reflection matters only to tilings whose mirror image can be built from the stock too, so
@@ -68,20 +73,21 @@ impl Cases {
 
     /// Puts pieces in place as far as that lowers the divisor, to which the work is proportional.
     pub(super) fn narrowed(mut self, placements: &Placements, symmetries: &Symmetries) -> Self {
-        let size = placements.count() as usize;
+        let placement_count = placements.count() as usize;
         let mut cases = self.cases.clone();
         for _ in 0..MAX_FIXED {
             let open = cases.iter().filter(|case| case.group.len() > 1).count();
-            if open == 0 || (open > 1 && open.saturating_mul(size) > MAX_EFFORT) {
+            let is_too_dear = open > 1 && open.saturating_mul(placement_count) > MAX_EFFORT;
+            if open == 0 || is_too_dear {
                 break;
             }
             let narrow = |case: Case| {
-                case.narrow(&self.stocks[case.stock], placements, symmetries)
-                    .unwrap_or_else(|| vec![case])
+                let narrower = case.narrow(&self.stocks[case.stock], placements, symmetries);
+                narrower.unwrap_or_else(|| vec![case])
             };
             cases = cases.into_iter().flat_map(narrow).collect();
             // Each case becomes an option, and they are not to outnumber the rest.
-            if cases.len() > size {
+            if cases.len() > placement_count {
                 break;
             }
             if divisor(&cases) < self.divisor() {
@@ -93,11 +99,15 @@ impl Cases {
 }
 
 fn divisor(cases: &[Case]) -> usize {
-    let sizes = cases.iter().map(|case| case.group.len());
-    sizes.fold(1, |multiple, size| multiple / gcd(multiple, size) * size)
+    cases.iter().map(|case| case.group.len()).fold(1, lcm)
 }
 
 impl Case {
+    /// Whether it puts a piece of this kind in place.
+    pub(super) fn fixes(&self, kind: usize, placements: &Placements) -> bool {
+        self.fixed.iter().any(|&fixed| placements.kind(fixed) == kind)
+    }
+
     /// The cases with one more piece in place, if a piece is fit for that.
     fn narrow(
         &self,
@@ -108,10 +118,8 @@ impl Case {
         if self.group.len() == 1 {
             return None;
         }
-        let is_free = |&kind: &usize| {
-            stock.quota(kind) == Quota::ONE
-                && self.fixed.iter().all(|&fixed| placements.kind(fixed) != kind)
-        };
+        let is_free =
+            |&kind: &usize| stock.quota(kind) == Quota::ONE && !self.fixes(kind, placements);
         let choices = (0..placements.kinds.len()).filter(is_free);
         let choices = choices.filter_map(|kind| self.place(kind, placements, symmetries));
         // The search starts with the first piece if it has few placements. The later ones are
@@ -135,21 +143,16 @@ impl Case {
             let image = |&symmetry: &usize| {
                 symmetries.image(symmetry, placement).filter(|image| range.contains(image))
             };
-            let least = self.group.iter().map(image).min()??;
-            if least == placement
-                && !self.fixed.iter().any(|&fixed| placements.overlap(fixed, placement))
-            {
-                cases.push(Self {
-                    stock: self.stock,
-                    fixed: [&self.fixed[..], &[placement]].concat(),
-                    group: self
-                        .group
-                        .iter()
-                        .copied()
-                        .filter(|symmetry| image(symmetry) == Some(placement))
-                        .collect(),
-                });
+            // `None` sorts first, so one symmetry without an image of this kind ends the attempt.
+            let least = self.group.iter().map(image).min().flatten()?;
+            let is_blocked = self.fixed.iter().any(|&fixed| placements.overlap(fixed, placement));
+            if least != placement || is_blocked {
+                continue;
             }
+            let mut case = self.clone();
+            case.fixed.push(placement);
+            case.group.retain(|symmetry| image(symmetry) == Some(placement));
+            cases.push(case);
         }
         Some(cases)
     }

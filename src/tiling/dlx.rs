@@ -10,27 +10,34 @@ const MAX_NAME: usize = 8;
 
 /// Only a problem without colours is written: one with them counts each tiling more than once.
 pub(super) fn write(puzzle: &Puzzle, placements: &Placements, matrix: &Matrix) -> Option<String> {
-    let mut text = String::new();
-    let mut name = |role: &Role| match *role {
-        Role::Case => Some("_case".into()),
-        Role::Area => Some("_area".into()),
-        Role::Misplaced(_) => Some("_drawn".into()),
-        Role::Cell(cell) => Some(puzzle.board.cell(cell).to_string()),
-        Role::Copies { kind, .. } => {
-            let Some(&piece) = placements.kinds[kind].pieces.first() else {
-                return Some("_empty".into());
-            };
-            let name = &*puzzle.pieces[piece].name;
-            if is_safe(name) {
-                return Some(name.into());
-            }
-            text += &format!("| _{} is the piece {name}\n", piece + 1);
-            Some(format!("_{}", piece + 1))
-        }
-        Role::Switch => None,
-    };
-    let names: Vec<String> = matrix.roles.iter().map(&mut name).collect::<Option<_>>()?;
-    Some(text + &Writer::new(&matrix.problem).item_names(names).to_dlx())
+    let mut legend = String::new();
+    let mut names = Vec::new();
+    for &role in &matrix.roles {
+        names.push(match role {
+            Role::Case => "_case".into(),
+            Role::Area => "_area".into(),
+            Role::Misplaced(_) => "_drawn".into(),
+            Role::InPlace => "_placed".into(),
+            Role::Cell(cell) => puzzle.board.cell(cell).to_string(),
+            Role::Copies { kind, .. } => match placements.kinds[kind].first_piece() {
+                Some(piece) => name_of_piece(puzzle, piece, &mut legend),
+                None => "_empty".into(),
+            },
+            Role::Switch => return None,
+        });
+    }
+    Some(legend + &Writer::new(&matrix.problem).item_names(names).to_dlx())
+}
+
+/// The piece's own name, or else a number that a comment in `legend` explains.
+fn name_of_piece(puzzle: &Puzzle, piece: usize, legend: &mut String) -> String {
+    let name = &*puzzle.pieces[piece].name;
+    if is_safe(name) {
+        return name.into();
+    }
+    let number = format!("_{}", piece + 1);
+    *legend += &format!("| {number} is the piece {name}\n");
+    number
 }
 
 /// Whether a piece's name is one that every reader takes, and that no other item has.

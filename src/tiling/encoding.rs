@@ -6,10 +6,10 @@ use foldhash::quality::FixedState;
 
 use super::cases::Cases;
 use super::error::{Cause, Error};
-use super::matrix::{Draft, Matrix, Role};
+use super::matrix::{Costs, Draft, Matrix, Role};
 use super::placements::Placements;
 use super::symmetry::Symmetries;
-use super::{MAX_PLACED_CELLS, Puzzle, Tiling, dlx, obstacle};
+use super::{Cell, MAX_PLACED_CELLS, Placement, Puzzle, Tiling, dlx, obstacle, space};
 use crate::{Item, OptionId, Problem, Search, Solution};
 
 /// The most ways in which a choice of pieces can lack its mirror image.
@@ -37,9 +37,28 @@ pub struct Encoding {
 impl Encoding {
     /// The problem with one solution for each tiling. Copies of one piece are not told apart.
     pub fn new(puzzle: &Puzzle) -> Self {
+        Self::plain(puzzle, Costs::None)
+    }
+
+    /// The same problem, in which the cost of a tiling is the number of cells that its pieces cover,
+    /// those in place included. [`Search::maximize`] then covers as many `?` cells as it can.
+    ///
+    /// ```
+    /// use gavotte::tiling::Encoding;
+    ///
+    /// let encoding = Encoding::packing(&"board\n???\n???\n???\npiece D any\n##".parse()?);
+    /// let best = encoding.problem().search().maximize()?.complete()?;
+    /// assert_eq!(best.solution().unwrap().cost(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn packing(puzzle: &Puzzle) -> Self {
+        Self::plain(puzzle, Costs::CoveredCells { in_place: puzzle.points_in_place().count() })
+    }
+
+    fn plain(puzzle: &Puzzle, costs: Costs) -> Self {
         let placements = Placements::new(puzzle, false);
         let cases = Cases::plain(placements.stock(puzzle));
-        Self::build(puzzle, placements, Symmetries::default(), cases, usize::MAX)
+        Self::build(puzzle, placements, Symmetries::default(), cases, costs, usize::MAX)
             .expect("there is no limit to exceed")
     }
 
@@ -65,7 +84,8 @@ impl Encoding {
     /// of them to others.
     pub fn distinct(puzzle: &Puzzle) -> Result<Self, Error> {
         let placements = Placements::new(puzzle, true);
-        let (stock, area) = (placements.stock(puzzle), puzzle.board.area());
+        let stock = placements.stock(puzzle);
+        let area = puzzle.board.area();
         if !stock.may_cover(area) || placements.misplaced.is_some() {
             return Ok(Self::new(puzzle));
         }
@@ -79,7 +99,8 @@ impl Encoding {
         let cases =
             Cases::by_stock(stock, area, &placements, &symmetries, MAX_STOCKS).ok_or(TOO_LARGE)?;
         let cases = cases.narrowed(&placements, &symmetries);
-        Self::build(puzzle, placements, symmetries, cases, MAX_PLACED_CELLS).ok_or(TOO_LARGE)
+        Self::build(puzzle, placements, symmetries, cases, Costs::None, MAX_PLACED_CELLS)
+            .ok_or(TOO_LARGE)
     }
 
     fn build(
@@ -87,9 +108,10 @@ impl Encoding {
         placements: Placements,
         symmetries: Symmetries,
         cases: Cases,
+        costs: Costs,
         max_entries: usize,
     ) -> Option<Self> {
-        let draft = Draft::new(&placements, &symmetries, &cases);
+        let draft = Draft::new(&placements, &symmetries, &cases, costs);
         Some(Self {
             matrix: draft.build(puzzle.board.area(), max_entries)?,
             puzzle: puzzle.clone(),
@@ -128,11 +150,13 @@ impl Encoding {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn listing(&self) -> Search {
-        let cases = self.matrix.listed_cases.iter().enumerate();
-        let unlisted = cases.filter(|(_, case)| case.is_none());
-        unlisted
-            .map(|(option, _)| OptionId::new(option))
-            .fold(self.problem().search(), Search::forbid)
+        let mut search = self.problem().search();
+        for (option, case) in self.matrix.listed_cases.iter().enumerate() {
+            if case.is_none() {
+                search = search.forbid(OptionId::new(option));
+            }
+        }
+        search
     }
 
     /// Whether another solution stands for this one's tiling. For each tiling, exactly one does not.
@@ -173,11 +197,82 @@ impl Encoding {
         options.flat_map(|option| self.matrix.placed.get(option.index())).copied()
     }
 
+    /// The option that lays the piece of this name on these cells, in any order. Each cell is a
+    /// layer, a row and a column, from 0. Requiring the option asks for the tilings with that move.
+    ///
+    /// There is none if the piece cannot lie there, or if this is a [`distinct`](Self::distinct)
+    /// encoding of a board with symmetry, where no one option stands for a move.
+    ///
+    /// ```
+    /// let encoding = gavotte::tiling::Encoding::new(&"board\n###\n###\npiece D 3\n##".parse()?);
+    /// let upright = encoding.option("D", [(0, 0, 0), (0, 1, 0)]).unwrap();
+    /// assert_eq!(encoding.problem().search().require(upright).count()?.complete()?, 2);
+    /// assert_eq!(encoding.option("D", [(0, 0, 0), (0, 1, 1)]), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn option(
+        &self,
+        piece: &str,
+        cells: impl IntoIterator<Item = (usize, usize, usize)>,
+    ) -> Option<OptionId> {
+        if !self.matrix.listed_cases.is_empty() {
+            return None;
+        }
+        let points =
+            cells.into_iter().map(|(layer, row, column)| space::point_at(layer, row, column));
+        let cells = self.puzzle.board.numbers_at(points)?;
+        let is_wanted = |&placement: &u32| {
+            let pieces = &self.placements.kinds[self.placements.kind(placement)].pieces;
+            self.placements.cells(placement) == cells
+                && pieces.iter().any(|&index| &*self.puzzle.pieces[index].name == piece)
+        };
+        let item = self.matrix.cells[*cells.first()? as usize];
+        let candidates = self.problem().model().options_of(item.index() as u32);
+        let option =
+            candidates.iter().find(|&&one| self.matrix.placed[one].iter().any(is_wanted))?;
+        Some(OptionId::new(*option as usize))
+    }
+
+    /// The piece that an option lays, and its cells. There is none if the option leaves a cell
+    /// empty, or lays several pieces, as some of a [`distinct`](Self::distinct) encoding do.
+    ///
+    /// ```
+    /// let encoding = gavotte::tiling::Encoding::new(&"board\n##\npiece D\n##".parse()?);
+    /// let placement = encoding.placement(gavotte::OptionId::new(0)).unwrap();
+    /// assert_eq!((placement.name(), placement.cells().len()), ("D", 2));
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// It may, if the option is of another problem.
+    pub fn placement(&self, option: OptionId) -> Option<Placement> {
+        let &[placement] = self.matrix.placed.get(option.index()) else {
+            return None;
+        };
+        let piece = self.placements.kinds[self.placements.kind(placement)].first_piece()?;
+        let cells = self.puzzle.board.cells(self.placements.cells(placement));
+        Some(Placement::new(&self.puzzle, piece, cells))
+    }
+
+    /// The cell that an item stands for, if it stands for one.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the item is of another problem.
+    pub fn cell(&self, item: Item) -> Option<Cell> {
+        match self.matrix.roles[item.index()] {
+            Role::Cell(cell) => Some(self.puzzle.board.cell(cell)),
+            _ => None,
+        }
+    }
+
     /// What an item of the problem stands for: a cell such as `r2c5`, `piece L`, or the number
     /// of `empty cells`.
     ///
     /// A puzzle whose areas differ has the item `area`, and a [`distinct`](Self::distinct) encoding
-    /// may have some called `symmetry`. A piece whose number follows from the rest has no item.
+    /// may have some called `symmetry`. A [`packing`](Self::packing) may have `pieces in place`. A
+    /// piece whose number follows from the rest has no item.
     ///
     /// ```
     /// let encoding = gavotte::tiling::Encoding::new(&"board\n##\npiece D\n##".parse()?);
@@ -194,10 +289,11 @@ impl Encoding {
         match self.matrix.roles[item.index()] {
             Role::Cell(cell) => self.puzzle.board.cell(cell).to_string(),
             Role::Copies { kind, .. } => {
-                let piece = self.placements.kinds[kind].pieces.first().copied();
+                let piece = self.placements.kinds[kind].first_piece();
                 piece.map_or_else(|| "empty cells".into(), name)
             }
             Role::Misplaced(piece) => name(piece) + " as drawn",
+            Role::InPlace => "pieces in place".into(),
             Role::Area => "area".into(),
             Role::Case | Role::Switch => "symmetry".into(),
         }
@@ -214,6 +310,17 @@ impl Encoding {
     /// ```
     pub fn obstacle(&self) -> Option<String> {
         obstacle::find(&self.puzzle, &self.placements)
+    }
+
+    /// If the [obstacle](Self::obstacle) is that the areas differ, how to allow for that, in words.
+    ///
+    /// ```
+    /// let encoding = gavotte::tiling::Encoding::new(&"board\n###\npiece D\n##".parse()?);
+    /// assert_eq!(encoding.advice(), Some("draw a cell that may stay empty as `?`"));
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn advice(&self) -> Option<&'static str> {
+        obstacle::advice(&self.puzzle)
     }
 
     /// The problem in Knuth's format, with one solution for each tiling.

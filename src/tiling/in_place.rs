@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::space::{self, Moves, Point, Shape};
+use super::lattice::{Lattice, Moves};
+use super::shape::Shape;
+use super::space::{self, Point};
 
 /// Copies that touch can be cut apart in many wrong ways. This bounds the cells looked at in vain.
 const MAX_WASTE: usize = 2_000_000;
@@ -20,36 +22,44 @@ pub(super) enum Uncut {
 pub(super) fn copies(
     cells: &[Point],
     shape: &Shape,
+    lattice: Lattice,
     moves: Moves,
 ) -> Result<Vec<Vec<Point>>, Uncut> {
     if cells.is_empty() {
         return Ok(Vec::new());
     }
-    let ways = shape.orientations(moves);
-    let mut left = BTreeSet::from_iter(cells.iter().copied());
+    let orientations = shape.orientations(lattice, moves);
+    let has_whole_copies = cells.len().is_multiple_of(shape.size());
+    let mut uncut = BTreeSet::from_iter(cells.iter().copied());
+    // The orientation and the cells of each copy so far.
     let mut cut: Vec<(usize, Vec<Point>)> = Vec::new();
-    let (mut next_way, mut furthest, mut waste) = (0, Point::default(), 0);
-    while let Some(&first) = left.first() {
+    let mut first_untried = 0;
+    let mut furthest = Point::default();
+    let mut waste = 0;
+    while let Some(&first) = uncut.first() {
         furthest = furthest.max(first);
-        let lay = |way: usize| {
-            let shift = space::subtract(first, ways[way].points()[0]);
-            let points = ways[way].points().iter().map(|&point| space::add(point, shift));
-            points.clone().all(|point| left.contains(&point)).then(|| (way, Vec::from_iter(points)))
+        let lay = |index: usize| {
+            let shape = &orientations[index];
+            let points = shape.shifted(lattice, space::subtract(first, shape.first()))?;
+            let fits = points.clone().all(|point| uncut.contains(&point));
+            fits.then(|| (index, Vec::from_iter(points)))
         };
-        if let Some((way, copy)) = (next_way..ways.len()).find_map(lay) {
-            copy.iter().for_each(|point| _ = left.remove(point));
-            cut.push((way, copy));
-            next_way = 0;
-            continue;
+        if let Some((orientation, copy)) = (first_untried..orientations.len()).find_map(lay) {
+            for point in &copy {
+                uncut.remove(point);
+            }
+            cut.push((orientation, copy));
+            first_untried = 0;
+        } else if has_whole_copies && let Some((orientation, copy)) = cut.pop() {
+            waste += orientations.len() * copy.len();
+            if waste > MAX_WASTE {
+                return Err(Uncut::TooHard);
+            }
+            uncut.extend(copy);
+            first_untried = orientation + 1;
+        } else {
+            return Err(Uncut::Stuck(furthest));
         }
-        let is_hopeless = !cells.len().is_multiple_of(shape.points().len());
-        let (way, copy) = cut.pop().filter(|_| !is_hopeless).ok_or(Uncut::Stuck(furthest))?;
-        waste += ways.len() * copy.len();
-        if waste > MAX_WASTE {
-            return Err(Uncut::TooHard);
-        }
-        left.extend(copy);
-        next_way = way + 1;
     }
     Ok(cut.into_iter().map(|(_, copy)| copy).collect())
 }

@@ -13,10 +13,11 @@
 
 use std::collections::BTreeMap;
 
-use super::cases::{Case, Cases};
-use super::placements::{Lists, Placements};
+use super::cases::Cases;
+use super::placements::Placements;
 use super::stock::Quota;
 use super::symmetry::{IDENTITY, Symmetries};
+use crate::problem::FlatLists;
 use crate::{Builder, Color, Item, Problem};
 
 const SOUND: &str = "a puzzle within its limits makes a valid problem";
@@ -34,6 +35,8 @@ pub(super) enum Role {
     Area,
     /// No option covers it, since a piece is drawn on the board as it may not lie.
     Misplaced(usize),
+    /// Its one option has the cost of the pieces that are drawn on the board.
+    InPlace,
     /// Its colours tie options together.
     Switch,
 }
@@ -44,38 +47,59 @@ impl Role {
     }
 }
 
+/// What a tiling costs.
+#[derive(Clone, Copy)]
+pub(super) enum Costs {
+    None,
+    /// One for each cell under a piece. Of those, `in_place` are covered from the start.
+    CoveredCells {
+        in_place: usize,
+    },
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Matrix {
     pub(super) problem: Problem,
     pub(super) roles: Vec<Role>,
+    /// The item of each cell.
+    pub(super) cells: Vec<Item>,
     /// The placements that each option stands for.
-    pub(super) placed: Lists,
+    pub(super) placed: FlatLists<u32>,
     /// For each option of `case`, which come first: its case, unless it only adds to a count.
     pub(super) listed_cases: Vec<Option<usize>>,
 }
 
 /// The tilings from one stock that one symmetry leaves as they are.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Mode {
     stock: usize,
     symmetry: usize,
+    /// The cases whose groups have the symmetry.
+    cases: Vec<usize>,
+    /// The item and colour that keep its options from those of other modes, if there are others.
+    gate: Option<(Item, u32)>,
 }
 
 /// An option in the making.
 #[derive(Default)]
-struct Row {
+struct DraftOption {
     placed: Vec<u32>,
     items: Vec<Item>,
     colored: Vec<(Item, u32)>,
+    cost: usize,
 }
+
+/// The options have more items in all than they may.
+struct TooLarge;
 
 pub(super) struct Draft<'a> {
     placements: &'a Placements,
     symmetries: &'a Symmetries,
     cases: &'a Cases,
+    costs: Costs,
     builder: Builder,
     roles: Vec<Role>,
-    placed: Lists,
+    placed: FlatLists<u32>,
+    listed_cases: Vec<Option<usize>>,
     entries_left: usize,
     cells: Vec<Item>,
     /// For each stock and kind, the item that counts its copies.
@@ -89,14 +113,17 @@ impl<'a> Draft<'a> {
         placements: &'a Placements,
         symmetries: &'a Symmetries,
         cases: &'a Cases,
+        costs: Costs,
     ) -> Self {
         Self {
             placements,
             symmetries,
             cases,
+            costs,
             builder: Problem::builder(),
             roles: Vec::new(),
-            placed: Lists::default(),
+            placed: FlatLists::default(),
+            listed_cases: Vec::new(),
             entries_left: 0,
             cells: Vec::new(),
             counters: Vec::new(),
@@ -104,9 +131,20 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// There is no matrix if its options would have more than `max_entries` items in all.
+    /// Returns `None` if the options would have more than `max_entries` items in all.
     pub(super) fn build(mut self, area: usize, max_entries: usize) -> Option<Matrix> {
         self.entries_left = max_entries;
+        self.add_all(area).ok()?;
+        Some(Matrix {
+            problem: self.builder.build().expect(SOUND),
+            roles: self.roles,
+            cells: self.cells,
+            placed: self.placed,
+            listed_cases: self.listed_cases,
+        })
+    }
+
+    fn add_all(&mut self, area: usize) -> Result<(), TooLarge> {
         let Cases { stocks, cases } = self.cases;
         let is_plain =
             matches!(&cases[..], [only] if only.fixed.is_empty() && only.group.len() == 1);
@@ -126,81 +164,92 @@ impl<'a> Draft<'a> {
             self.counters.push(counters);
         }
 
-        let mut modes: BTreeMap<Mode, Vec<usize>> = BTreeMap::new();
-        for (index, &Case { stock, ref group, .. }) in cases.iter().enumerate() {
-            for &symmetry in group {
-                modes.entry(Mode { stock, symmetry }).or_default().push(index);
-            }
+        let modes = self.declare_modes();
+        if let Some(selector) = selector {
+            self.add_cases(selector, &modes)?;
         }
-        let mode_switch = (modes.len() > 1).then(|| self.declare(Role::Switch));
-        let gates = || (0..).map(|color| mode_switch.map(|switch| (switch, color)));
-        let listed_cases = match selector {
-            Some(selector) => self.add_cases(selector, modes.iter().zip(gates()))?,
-            None => Vec::new(),
-        };
-        for ((&mode, members), gate) in modes.iter().zip(gates()) {
-            self.add_mode(mode, members, gate)?;
+        for mode in &modes {
+            self.add_mode(mode)?;
         }
-        Some(Matrix {
-            problem: self.builder.build().expect(SOUND),
-            roles: self.roles,
-            placed: self.placed,
-            listed_cases,
-        })
+        if let Costs::CoveredCells { in_place: cost @ 1.. } = self.costs {
+            let items = vec![self.declare(Role::InPlace)];
+            self.add(&DraftOption { items, cost, ..DraftOption::default() })?;
+        }
+        Ok(())
     }
 
     fn declare(&mut self, role: Role) -> Item {
         self.roles.push(role);
-        match role {
-            _ if role.is_secondary() => self.builder.secondary(),
-            Role::Copies { quota, .. } => {
-                // Bounds beyond the board are all alike.
-                let [low, high] = [quota.low, quota.high].map(|n| n.try_into().unwrap_or(u32::MAX));
-                self.builder.primary_between(low..=high)
-            }
-            _ => self.builder.primary(),
+        if role.is_secondary() {
+            self.builder.secondary()
+        } else if let Role::Copies { quota, .. } = role {
+            // Bounds beyond the board are all alike.
+            let clamped = |copies: usize| copies.try_into().unwrap_or(u32::MAX);
+            self.builder.primary_between(clamped(quota.low)..=clamped(quota.high))
+        } else {
+            self.builder.primary()
         }
+    }
+
+    /// The modes, by stock and then by symmetry.
+    fn declare_modes(&mut self) -> Vec<Mode> {
+        let mut cases_by_mode: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
+        for (index, case) in self.cases.cases.iter().enumerate() {
+            for &symmetry in &case.group {
+                cases_by_mode.entry((case.stock, symmetry)).or_default().push(index);
+            }
+        }
+        let switch = (cases_by_mode.len() > 1).then(|| self.declare(Role::Switch));
+        let mut modes = Vec::new();
+        for (color, ((stock, symmetry), cases)) in (0..).zip(cases_by_mode) {
+            let gate = switch.map(|switch| (switch, color));
+            modes.push(Mode { stock, symmetry, cases, gate });
+        }
+        modes
     }
 
     /// Adds the options of `case`, and then those that satisfy the counters of a stock not in use.
-    fn add_cases<'m>(
-        &mut self,
-        selector: Item,
-        modes: impl Iterator<Item = ((&'m Mode, &'m Vec<usize>), Option<(Item, u32)>)>,
-    ) -> Option<Vec<Option<usize>>> {
-        let (stocks, divisor) = (self.cases.stocks.len(), self.cases.divisor());
-        let in_use: Vec<Item> =
-            (0..stocks).filter(|_| stocks > 1).map(|_| self.declare(Role::Switch)).collect();
-        let mut listed = Vec::new();
-        for ((mode, members), gate) in modes {
-            for &index in members {
-                let case = &self.cases.cases[index];
-                let mut row = self.row(case.stock, &case.fixed, gate);
-                row.items.insert(0, selector);
-                let uses = in_use.iter().enumerate();
-                row.colored
-                    .extend(uses.map(|(stock, &switch)| (switch, (stock == case.stock).into())));
-                for copy in 0..divisor / case.group.len() {
-                    self.add(&row)?;
-                    listed.push((copy == 0 && mode.symmetry == IDENTITY).then_some(index));
+    fn add_cases(&mut self, selector: Item, modes: &[Mode]) -> Result<(), TooLarge> {
+        const UNUSED: u32 = 0;
+        const USED: u32 = 1;
+        let Cases { stocks, cases } = self.cases;
+        let divisor = self.cases.divisor();
+        let mut stock_switches = Vec::new();
+        if stocks.len() > 1 {
+            stock_switches.resize_with(stocks.len(), || self.declare(Role::Switch));
+        }
+        for mode in modes {
+            for &index in &mode.cases {
+                let mut option = self.option(mode, &cases[index].fixed);
+                option.items.insert(0, selector);
+                for (stock, &switch) in stock_switches.iter().enumerate() {
+                    option.colored.push((switch, if stock == mode.stock { USED } else { UNUSED }));
+                }
+                for copy in 0..divisor / cases[index].group.len() {
+                    self.add(&option)?;
+                    let is_listed = copy == 0 && mode.symmetry == IDENTITY;
+                    self.listed_cases.push(is_listed.then_some(index));
                 }
             }
         }
-        for (stock, switch) in in_use.into_iter().enumerate() {
+        for (stock, switch) in stock_switches.into_iter().enumerate() {
             for (counter, quota) in self.counters[stock].clone().into_iter().flatten() {
-                let filler = Row {
-                    placed: Vec::new(),
+                let filler = DraftOption {
                     items: vec![counter],
-                    colored: vec![(switch, false.into())],
+                    colored: vec![(switch, UNUSED)],
+                    ..DraftOption::default()
                 };
-                (0..quota.low).try_for_each(|_| self.add(&filler))?;
+                for _ in 0..quota.low {
+                    self.add(&filler)?;
+                }
             }
         }
-        Some(listed)
+        Ok(())
     }
 
-    fn add_mode(&mut self, mode: Mode, members: &[usize], gate: Option<(Item, u32)>) -> Option<()> {
-        let (placements, Cases { stocks, cases }) = (self.placements, self.cases);
+    fn add_mode(&mut self, mode: &Mode) -> Result<(), TooLarge> {
+        let placements = self.placements;
+        let Cases { stocks, cases } = self.cases;
         let mut counters = self.counters[mode.stock].iter().flatten();
         // An option can add only one to a counter. Where an orbit may have to add more, each of
         // its placements stays an option, and colours make it bring in the next.
@@ -209,77 +258,91 @@ impl<'a> Draft<'a> {
             self.owners = (0..self.cells.len()).map(|_| self.declare(Role::Switch)).collect();
         }
         for (index, kind) in placements.kinds.iter().enumerate() {
-            let fixes_it = |&case: &usize| {
-                cases[case].fixed.iter().any(|&fixed| placements.kind(fixed) == index)
-            };
-            if stocks[mode.stock].quota(index).high == 0 || members.iter().all(fixes_it) {
+            let is_always_fixed =
+                mode.cases.iter().all(|&case| cases[case].fixes(index, placements));
+            if stocks[mode.stock].quota(index).high == 0 || is_always_fixed {
                 continue;
             }
             for placement in kind.placements.clone() {
-                match self.orbit(mode, placement) {
-                    Some(orbit) if is_tied => self.add(&self.tied_row(mode.stock, &orbit, gate))?,
-                    Some(orbit) if orbit.iter().all(|&other| placement <= other) => {
-                        self.add(&self.row(mode.stock, &orbit, gate))?;
-                    }
-                    _ => {}
+                let Some(orbit) = self.orbit(mode, placement) else {
+                    continue;
+                };
+                if is_tied {
+                    self.add(&self.tied_option(mode, &orbit))?;
+                } else if orbit.iter().all(|&other| placement <= other) {
+                    self.add(&self.option(mode, &orbit))?;
                 }
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// A placement and its images, if one tiling can hold them all.
-    fn orbit(&self, mode: Mode, placement: u32) -> Option<Vec<u32>> {
+    fn orbit(&self, mode: &Mode, placement: u32) -> Option<Vec<u32>> {
         let mut orbit = vec![placement];
         if mode.symmetry == IDENTITY {
             return Some(orbit);
         }
-        loop {
-            let next = self.symmetries.image(mode.symmetry, *orbit.last()?)?;
-            if next == placement {
-                return Some(orbit);
-            }
+        let mut next = self.symmetries.image(mode.symmetry, placement)?;
+        while next != placement {
             orbit.push(next);
             let kind = self.placements.kind(next);
             let copies = orbit.iter().filter(|&&other| self.placements.kind(other) == kind).count();
-            if copies > self.cases.stocks[mode.stock].quota(kind).high
-                || self.placements.overlap(placement, next)
-            {
+            let is_in_stock = copies <= self.cases.stocks[mode.stock].quota(kind).high;
+            if !is_in_stock || self.placements.overlap(placement, next) {
                 return None;
             }
+            next = self.symmetries.image(mode.symmetry, next)?;
         }
+        Some(orbit)
     }
 
-    fn row(&self, stock: usize, placed: &[u32], gate: Option<(Item, u32)>) -> Row {
-        let counter =
-            |&placement: &u32| Some(self.counters[stock][self.placements.kind(placement)]?.0);
+    /// The option of a mode that lays all of `placed`.
+    fn option(&self, mode: &Mode, placed: &[u32]) -> DraftOption {
+        let kinds = placed.iter().map(|&placement| self.placements.kind(placement));
+        let counters = kinds.filter_map(|kind| self.counters[mode.stock][kind]);
         let cells = placed.iter().flat_map(|&placement| self.placements.cells(placement));
         let cells = cells.map(|&cell| self.cells[cell as usize]);
-        Row {
+        DraftOption {
             placed: placed.into(),
-            items: placed.iter().filter_map(counter).chain(cells).collect(),
-            colored: gate.into_iter().collect(),
+            items: counters.map(|(item, _)| item).chain(cells).collect(),
+            colored: mode.gate.into_iter().collect(),
+            cost: placed.iter().map(|&placement| self.cost(placement)).sum(),
         }
     }
 
-    /// The first placement of an orbit, which also claims a cell for the second.
-    fn tied_row(&self, stock: usize, orbit: &[u32], gate: Option<(Item, u32)>) -> Row {
-        let mut row = self.row(stock, &orbit[..1], gate);
-        let own = self.placements.cells(orbit[0]).iter().map(|&cell| (cell, orbit[0]));
-        let next = orbit.get(1).map(|&next| (self.placements.cells(next)[0], next));
-        row.colored
-            .extend(own.chain(next).map(|(cell, owner)| (self.owners[cell as usize], owner)));
-        row
+    fn cost(&self, placement: u32) -> usize {
+        match self.costs {
+            Costs::CoveredCells { .. } if !self.placements.is_gap(placement) => {
+                self.placements.cells(placement).len()
+            }
+            _ => 0,
+        }
     }
 
-    fn add(&mut self, row: &Row) -> Option<()> {
-        self.entries_left = self.entries_left.checked_sub(row.items.len() + row.colored.len())?;
-        let mut option = self.builder.option().items(row.items.iter().copied());
-        for &(item, color) in &row.colored {
+    /// The option for the first placement of an orbit, which also claims a cell for the second.
+    fn tied_option(&self, mode: &Mode, orbit: &[u32]) -> DraftOption {
+        let first = orbit[0];
+        let mut option = self.option(mode, &[first]);
+        for &cell in self.placements.cells(first) {
+            option.colored.push((self.owners[cell as usize], first));
+        }
+        if let Some(&second) = orbit.get(1) {
+            let cell = self.placements.cells(second)[0];
+            option.colored.push((self.owners[cell as usize], second));
+        }
+        option
+    }
+
+    fn add(&mut self, draft: &DraftOption) -> Result<(), TooLarge> {
+        let entries = draft.items.len() + draft.colored.len();
+        self.entries_left = self.entries_left.checked_sub(entries).ok_or(TooLarge)?;
+        let mut option = self.builder.option().items(draft.items.iter().copied());
+        for &(item, color) in &draft.colored {
             option = option.colored(item, Color::new(color));
         }
-        option.add().expect(SOUND);
-        self.placed.push(&row.placed);
-        Some(())
+        option.cost(draft.cost as i64).add().expect(SOUND);
+        self.placed.push(draft.placed.iter().copied());
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Tiling puzzles, flat and solid, drawn as text.
+//! Tiling puzzles of squares, cubes, hexagons, triangles or balls, drawn as text.
 //!
 //! A [`Puzzle`] is a board and its pieces. An [`Encoding`] turns it into an exact-cover problem, and
 //! that problem's solutions back into a [`Tiling`].
@@ -22,12 +22,14 @@ mod drawing;
 mod encoding;
 mod error;
 mod in_place;
+mod lattice;
 mod matrix;
 mod obstacle;
 mod placements;
 mod puzzle;
 mod read;
 mod sets;
+mod shape;
 mod solution;
 mod space;
 mod stock;
@@ -36,6 +38,7 @@ mod symmetry;
 pub use board::Cell;
 pub use encoding::Encoding;
 pub use error::Error;
+pub use lattice::Lattice;
 pub use puzzle::Puzzle;
 pub use solution::{Placement, Tiling};
 

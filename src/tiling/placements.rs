@@ -6,27 +6,10 @@ use foldhash::HashMap;
 
 use super::in_place;
 use super::puzzle::Puzzle;
+use super::shape::Shape;
 use super::space::Point;
 use super::stock::{Quota, Stock, Supply};
-
-/// Lists of numbers, end to end in one vector.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Lists {
-    values: Vec<u32>,
-    ends: Vec<u32>,
-}
-
-impl Lists {
-    pub(super) fn push(&mut self, list: &[u32]) {
-        self.values.extend(list);
-        self.ends.push(self.values.len() as u32);
-    }
-
-    pub(super) fn get(&self, index: usize) -> &[u32] {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.values[start as usize..self.ends[index] as usize]
-    }
-}
+use crate::problem::FlatLists;
 
 /// Pieces that are not told apart. The kind with no pieces is the gap: it has a placement on each
 /// cell that may stay empty, and so is counted and mirrored like any other.
@@ -34,6 +17,13 @@ impl Lists {
 pub(super) struct Kind {
     pub(super) pieces: Vec<usize>,
     pub(super) placements: Range<u32>,
+}
+
+impl Kind {
+    /// The piece whose name the kind goes by, unless it is the gap.
+    pub(super) fn first_piece(&self) -> Option<usize> {
+        self.pieces.first().copied()
+    }
 }
 
 /// Placements are numbered kind by kind.
@@ -44,30 +34,30 @@ pub(super) struct Placements {
     pub(super) in_place: Vec<(usize, Vec<Point>)>,
     /// A piece that is drawn on the board in a way that it may not lie, so that there is no tiling.
     pub(super) misplaced: Option<usize>,
-    cells: Lists,
+    cells: FlatLists<u32>,
     kind_of: Vec<u32>,
 }
 
 impl Placements {
     /// Each piece is a kind of its own, unless `by_shape` puts those of one shape together.
     pub(super) fn new(puzzle: &Puzzle, by_shape: bool) -> Self {
+        let lattice = puzzle.lattice();
         let mut this = Self::default();
-        let mut kinds_by_shape = HashMap::default();
+        let mut kinds_by_shape: HashMap<Shape, usize> = HashMap::default();
         for (index, piece) in puzzle.pieces.iter().enumerate() {
-            match in_place::copies(&piece.in_place, &piece.shape, puzzle.moves()) {
+            match in_place::copies(&piece.in_place, &piece.shape, lattice, puzzle.moves()) {
                 Ok(copies) => this.in_place.extend(copies.into_iter().map(|cells| (index, cells))),
                 Err(_) => this.misplaced = Some(index),
             }
             if piece.quota == Quota::NONE {
                 continue;
             }
-            let shapes = piece.shape.orientations(puzzle.moves());
-            let fresh = this.kinds.len();
-            let kind = *kinds_by_shape.entry(shapes[0].clone()).or_insert(fresh);
-            if by_shape && kind != fresh {
+            let shapes = piece.shape.orientations(lattice, puzzle.moves());
+            if by_shape && let Some(&kind) = kinds_by_shape.get(&shapes[0]) {
                 this.kinds[kind].pieces.push(index);
                 continue;
             }
+            kinds_by_shape.insert(shapes[0].clone(), this.kinds.len());
             this.add_kind(vec![index], shapes.iter().flat_map(|shape| puzzle.board.fits(shape)));
         }
         if !puzzle.board.optional.is_empty() {
@@ -79,7 +69,7 @@ impl Placements {
     fn add_kind(&mut self, pieces: Vec<usize>, placements: impl Iterator<Item = Vec<u32>>) {
         let first = self.count();
         for cells in placements {
-            self.cells.push(&cells);
+            self.cells.push(cells);
             self.kind_of.push(self.kinds.len() as u32);
         }
         self.kinds.push(Kind { pieces, placements: first..self.count() });
@@ -93,9 +83,9 @@ impl Placements {
         self.kind_of.len() as u32
     }
 
-    /// Ascending.
+    /// The numbers of its cells, ascending.
     pub(super) fn cells(&self, placement: u32) -> &[u32] {
-        self.cells.get(placement as usize)
+        &self.cells[placement]
     }
 
     pub(super) fn kind(&self, placement: u32) -> usize {
@@ -110,7 +100,7 @@ impl Placements {
     /// The pieces of each kind, leaving out the spare ones that the board has no room for.
     pub(super) fn stock(&self, puzzle: &Puzzle) -> Stock {
         let supply = |kind: &Kind| {
-            let size = puzzle.pieces[*kind.pieces.first()?].size();
+            let size = puzzle.pieces[kind.first_piece()?].size();
             let quotas = kind.pieces.iter().map(|&piece| puzzle.pieces[piece].quota);
             let Quota { low, high } = quotas.fold(Quota::NONE, Quota::plus);
             let room = if kind.placements.is_empty() { 0 } else { puzzle.board.area() / size };

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::board::Board;
+use super::board::{Board, Cell};
 use super::error::{Cause, Error};
-use super::space::{Moves, Point, Shape};
+use super::lattice::{Lattice, Moves};
+use super::shape::Shape;
+use super::space::{self, Point};
 use super::stock::Quota;
 
 /// A board to fill, and the pieces to fill it with.
@@ -13,7 +15,8 @@ use super::stock::Quota;
 /// by side, split by `|`. A piece is used once, or as often as a number, a range or `any` says.
 /// On the board, `?` is a cell that may stay empty, and a piece's name of one character is a copy
 /// that lies there already. The line `pieces pentominoes` stands for a whole set; the others are
-/// `tetrominoes`, `hexominoes` and `soma`.
+/// `tetrominoes`, `hexominoes`, `soma`, `tetrahexes`, `pentahexes` and `hexiamonds`. A first line
+/// `grid hex`, `grid triangle` or `grid balls` sets another [`Lattice`] than squares.
 ///
 /// ```
 /// let puzzle: gavotte::tiling::Puzzle = "
@@ -48,7 +51,7 @@ pub(super) struct Piece {
 
 impl Piece {
     pub(super) fn size(&self) -> usize {
-        self.shape.points().len()
+        self.shape.size()
     }
 }
 
@@ -108,15 +111,40 @@ impl Puzzle {
     ///
     /// If one is no cell of the board or has a piece on it, or if the board is a solid.
     pub fn without(&self, cells: impl IntoIterator<Item = (usize, usize)>) -> Result<Self, Error> {
-        let number = |(row, column): (usize, usize)| {
-            let point = [0, row, column].map(|value| value.try_into().unwrap_or(i32::MAX));
-            match self.board.number_at(point) {
-                _ if self.board.is_solid() => Err(Error(Cause::Solid)),
-                number => number.ok_or(Error(Cause::NoFreeCell { row, column })),
+        let number = |(row, column)| {
+            if self.board.is_solid() {
+                return Err(Error(Cause::Solid));
             }
+            let number = self.board.number_at(space::point_at(0, row, column));
+            number.ok_or(Error(Cause::NoFreeCell { row, column }))
         };
         let cells = cells.into_iter().map(number).collect::<Result<_, _>>()?;
         Ok(Self { board: self.board.without(&cells).into(), ..self.clone() })
+    }
+
+    /// The shape of the cells.
+    pub fn lattice(&self) -> Lattice {
+        self.board.lattice
+    }
+
+    /// Every cell of the board, with those under pieces in place, by layer, row and column.
+    ///
+    /// ```
+    /// let puzzle: gavotte::tiling::Puzzle = "board\nDD\n.?\npiece D\n##".parse()?;
+    /// let cells: Vec<_> = puzzle.cells().iter().map(|cell| cell.to_string()).collect();
+    /// assert_eq!(cells, ["r1c1", "r1c2", "r2c2"]);
+    /// # Ok::<(), gavotte::ReadError>(())
+    /// ```
+    pub fn cells(&self) -> Vec<Cell> {
+        let points = self.board.points.iter().chain(self.points_in_place());
+        let mut cells: Vec<Cell> = points.map(|&point| self.board.cell_at(point)).collect();
+        cells.sort_unstable();
+        cells
+    }
+
+    /// The cells under the pieces that lie on the board already.
+    pub(super) fn points_in_place(&self) -> impl Iterator<Item = &Point> {
+        self.pieces.iter().flat_map(|piece| &piece.in_place)
     }
 
     /// The layers of the board's drawing. A flat board has one.

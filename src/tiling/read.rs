@@ -10,9 +10,10 @@ use super::MAX_PLACED_CELLS;
 use super::board::Board;
 use super::drawing::Drawing;
 use super::in_place::{self, Uncut};
+use super::lattice::{Lattice, Moves};
 use super::puzzle::{Piece, Puzzle};
-use super::sets::SETS;
-use super::space::{Moves, Point, Shape};
+use super::sets::{SETS, Set};
+use super::shape::Shape;
 use super::stock::Quota;
 use crate::text::{Line, Lines, ReadError};
 
@@ -38,7 +39,8 @@ impl Puzzle {
     ///
     /// At the first fault, or if the pieces have too many places on the board to hold in memory.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
-        let (mut lines, mut draft) = (Lines::new(source, MAX_LINE_BYTES), Draft::default());
+        let mut lines = Lines::new(source, MAX_LINE_BYTES);
+        let mut draft = Draft::default();
         while let Some(line) = lines.next_line()? {
             draft.feed(line)?;
         }
@@ -63,15 +65,19 @@ struct Heading {
 
 impl Heading {
     fn error(&self, message: impl Into<String>) -> ReadError {
-        let (number, text) = (self.number, self.text.as_str());
-        Line { number, text }.error_at(text.trim(), message)
+        Line { number: self.number, text: &self.text }.error_at(self.text.trim(), message)
     }
+}
+
+/// What a drawing shows.
+enum Subject {
+    Board,
+    Piece(Arc<str>, Quota),
 }
 
 struct Section {
     heading: Heading,
-    /// None for the board.
-    piece: Option<(Arc<str>, Quota)>,
+    subject: Subject,
     drawing: Drawing,
     /// An empty line has followed the rows.
     is_closed: bool,
@@ -79,6 +85,8 @@ struct Section {
 
 #[derive(Default)]
 struct Draft {
+    lattice: Lattice,
+    has_heading: bool,
     board: Option<(Heading, Drawing)>,
     pieces: Vec<(Heading, Piece)>,
     lines_of_names: HashMap<Arc<str>, usize>,
@@ -90,58 +98,73 @@ struct Draft {
 
 impl Draft {
     fn feed(&mut self, line: Line) -> Result<(), ReadError> {
+        if line.text.trim().is_empty()
+            && let Some(section) = &mut self.open
+        {
+            section.is_closed = section.drawing.has_rows();
+        }
         let uncommented = line.text.split("//").next().unwrap_or_default().trim_end();
         let content = uncommented.trim_start();
         let mut words = content.split_whitespace();
         let Some(first) = words.next() else {
-            if let Some(section) = self.open.as_mut().filter(|_| line.text.trim().is_empty()) {
-                section.is_closed = section.drawing.has_rows();
-            }
             return Ok(());
         };
-        let keyword =
-            ["board", "piece", "pieces"].into_iter().find(|k| first.eq_ignore_ascii_case(k));
-        if keyword.is_none() && self.is_row(content, first) {
+        let is = |keyword: &str| first.eq_ignore_ascii_case(keyword);
+        let heading = || Heading { number: line.number, text: clipped(uncommented) };
+        if is("board") {
+            self.close()?;
+            self.refuse_second_board(line, first)?;
+            self.begin(heading(), Subject::Board);
+        } else if is("piece") {
+            self.close()?;
+            let name = self.name(line, words.next())?;
+            self.begin(heading(), Subject::Piece(name, quota(line, words.next())?));
+        } else if is("pieces") {
+            self.close()?;
+            self.add_set(line, &heading(), words.next(), words.next())?;
+        } else if self.is_row(content, first) {
             return self.add_row(line, content);
-        }
-        let Some(keyword) = keyword else {
+        } else if is("grid") {
+            if self.has_heading {
+                let error = line.error_at(first, "`grid` must come first, and only once");
+                return Err(error.with_fix("the board and all the pieces have the same grid"));
+            }
+            self.lattice = lattice(line, words.next())?;
+        } else {
             let message = format!("unknown keyword {}", ReadError::quote(first));
             return Err(line.error_at(first, message).with_fix(HEADING_FIX));
-        };
-        self.close()?;
-        let heading = Heading { number: line.number, text: clipped(uncommented) };
-        let piece = match (keyword, &self.board) {
-            ("board", Some((heading, _))) => {
-                let message = format!("a second board; the first is on line {}", heading.number);
-                return Err(line.error_at(first, message));
-            }
-            ("board", None) => None,
-            ("pieces", _) => {
-                self.add_set(line, &heading, words.next(), words.next())?;
-                None
-            }
-            _ => Some((self.name(line, words.next())?, quota(line, words.next())?)),
-        };
+        }
+        self.has_heading = true;
         if let Some(extra) = words.next() {
             let message = format!("unexpected {} at the end of a heading", ReadError::quote(extra));
             return Err(line.error_at(extra, message).with_fix(HEADING_FIX));
         }
-        self.open = (keyword != "pieces").then(|| Section {
-            heading,
-            piece,
-            drawing: Drawing::default(),
-            is_closed: false,
-        });
         Ok(())
     }
 
-    /// On the board, a row may be all letters.
-    fn is_row(&self, content: &str, first: &str) -> bool {
-        let is_on_board = self.open.as_ref().is_some_and(|s| s.piece.is_none() && !s.is_closed);
-        let is_one_word = first == content || content.contains('|');
-        !first.starts_with(char::is_alphabetic)
-            || first.contains(['#', '|', '?'])
-            || (is_on_board && is_one_word)
+    fn begin(&mut self, heading: Heading, subject: Subject) {
+        let drawing = Drawing::new(self.lattice);
+        self.open = Some(Section { heading, subject, drawing, is_closed: false });
+    }
+
+    fn refuse_second_board(&self, line: Line, keyword: &str) -> Result<(), ReadError> {
+        let Some((first, _)) = &self.board else {
+            return Ok(());
+        };
+        let message = format!("a second board; the first is on line {}", first.number);
+        Err(line.error_at(keyword, message))
+    }
+
+    /// Whether a line is a row of a drawing. On the board, a row may be all letters.
+    fn is_row(&self, content: &str, first_word: &str) -> bool {
+        if !first_word.starts_with(char::is_alphabetic) || first_word.contains(['#', '|', '?']) {
+            return true;
+        }
+        let is_on_board =
+            matches!(self.open, Some(Section { subject: Subject::Board, is_closed: false, .. }));
+        let is_one_word = first_word == content || content.contains('|');
+        let starts_with_hexagon = self.lattice == Lattice::Hex && first_word.chars().count() == 1;
+        is_on_board && (is_one_word || starts_with_hexagon)
     }
 
     fn add_set(
@@ -151,20 +174,29 @@ impl Draft {
         title: Option<&str>,
         count: Option<&str>,
     ) -> Result<(), ReadError> {
-        let fix = || format!("the sets are {}", SETS.map(|set| set.title).join(", "));
+        let lattice = self.lattice;
+        let suits = |set: &&Set| set.lattices.contains(&lattice);
+        let fix = || {
+            let titles = Vec::from_iter(SETS.iter().filter(suits).map(|set| set.title));
+            format!("the sets for `grid {lattice}` are {}", titles.join(", "))
+        };
         let title =
             title.ok_or_else(|| line.error_at_end("the set has no name").with_fix(fix()))?;
         let Some(set) = SETS.iter().find(|set| title.eq_ignore_ascii_case(set.title)) else {
             let message = format!("unknown set {}", ReadError::quote(title));
             return Err(line.error_at(title, message).with_fix(fix()));
         };
+        if !suits(&set) {
+            let message = format!("the set `{}` is not for `grid {lattice}`", set.title);
+            let fix = format!("make `grid {}` the first line", set.lattices[0]);
+            return Err(line.error_at(title, message).with_fix(fix));
+        }
         let quota = quota(line, count)?;
-        for (letter, shape) in set.pieces() {
+        for (letter, shape) in set.pieces(lattice) {
             // Several sets have an `L`. Those of the later ones add their size, as in `L4`.
-            let name = match self.names_of_sets.insert(letter) {
-                true => letter.to_string(),
-                false => format!("{letter}{}", shape.points().len()),
-            };
+            let is_new = self.names_of_sets.insert(letter);
+            let name =
+                if is_new { letter.to_string() } else { format!("{letter}{}", shape.size()) };
             let name = self.register(line, title, &name)?;
             self.add_piece(heading.clone(), name, shape, quota)?;
         }
@@ -172,17 +204,16 @@ impl Draft {
     }
 
     fn add_row(&mut self, line: Line, row: &str) -> Result<(), ReadError> {
-        let (cause, fix) = match &mut self.open {
-            Some(section) if !section.is_closed => {
-                return section.drawing.add_row(line, row, section.piece.is_none());
-            }
-            Some(_) => (
-                "an empty line has ended the drawing above",
-                "start a new one with `piece NAME`; the layers of a solid stand side by side, split by `|`",
-            ),
-            None => ("expected `board` or `piece`", HEADING_FIX),
+        let Some(section) = &mut self.open else {
+            return Err(line.error_at(row, "expected `board` or `piece`").with_fix(HEADING_FIX));
         };
-        Err(line.error_at(row, cause).with_fix(fix))
+        if section.is_closed {
+            let fix = "start a new one with `piece NAME`; the layers of a solid stand side by side, split by `|`";
+            return Err(line
+                .error_at(row, "an empty line has ended the drawing above")
+                .with_fix(fix));
+        }
+        section.drawing.add_row(line, row, matches!(section.subject, Subject::Board))
     }
 
     fn name(&mut self, line: Line, word: Option<&str>) -> Result<Arc<str>, ReadError> {
@@ -215,19 +246,20 @@ impl Draft {
     }
 
     fn close(&mut self) -> Result<(), ReadError> {
-        let Some(Section { heading, piece, drawing, .. }) = self.open.take() else {
+        let Some(Section { heading, subject, mut drawing, .. }) = self.open.take() else {
             return Ok(());
         };
         if drawing.marks.is_empty() {
-            let what = if piece.is_some() { "piece" } else { "board" };
+            let what = if matches!(subject, Subject::Board) { "board" } else { "piece" };
             let error = heading.error(format!("the {what} is empty"));
             return Err(error.with_fix("draw its cells with `#` on the lines below"));
         }
-        let Some((name, quota)) = piece else {
+        drawing.trim_margin();
+        let Subject::Piece(name, quota) = subject else {
             self.board = Some((heading, drawing));
             return Ok(());
         };
-        self.add_piece(heading, name, Shape::new(drawing.points('#')), quota)
+        self.add_piece(heading, name, Shape::new(self.lattice, drawing.points('#')), quota)
     }
 
     fn add_piece(
@@ -237,7 +269,7 @@ impl Draft {
         shape: Shape,
         quota: Quota,
     ) -> Result<(), ReadError> {
-        self.piece_cells += shape.points().len();
+        self.piece_cells += shape.size();
         if self.piece_cells > MAX_PIECE_CELLS {
             let message = format!("the pieces have more cells than the limit of {MAX_PIECE_CELLS}");
             return Err(heading.error(message));
@@ -254,50 +286,51 @@ impl Draft {
             let error = first.unwrap_or_else(|| ReadError::whole_input(message));
             return Err(error.with_fix("write a line `board`, and draw it below with `#`"));
         };
-        put_in_place(&drawing, &mut self.pieces)?;
+        put_in_place(&drawing, self.lattice, &mut self.pieces)?;
         if self.pieces.is_empty() {
             let error = heading.error("the board has no pieces");
             return Err(error.with_fix("write a line `piece NAME`, and draw it below with `#`"));
         }
-        let board = Board::new(drawing.extent, drawing.points('#'), &drawing.points('?'));
+        let board =
+            Board::new(self.lattice, drawing.extent, drawing.points('#'), &drawing.points('?'));
         refuse_too_many_placements(&board, &self.pieces)?;
         Ok(Puzzle::new(board, self.pieces.into_iter().map(|(_, piece)| piece).collect()))
     }
 }
 
 /// Gives the pieces the cells that bear their names, and takes those copies off their quotas.
-fn put_in_place(board: &Drawing, pieces: &mut [(Heading, Piece)]) -> Result<(), ReadError> {
-    let mut by_name: HashMap<_, _> = pieces.iter_mut().map(|(_, p)| (p.name.clone(), p)).collect();
+fn put_in_place(
+    board: &Drawing,
+    lattice: Lattice,
+    pieces: &mut [(Heading, Piece)],
+) -> Result<(), ReadError> {
+    let mut by_name: HashMap<_, _> =
+        pieces.iter_mut().map(|(_, piece)| (piece.name.clone(), piece)).collect();
     for &(mark, point) in board.marks.iter().filter(|(mark, _)| !matches!(mark, '#' | '?')) {
         let piece = by_name.get_mut(&*mark.encode_utf8(&mut [0; 4]));
         piece.ok_or_else(|| board.stranger(mark, point))?.in_place.push(point);
     }
     for (_, Piece { name, shape, quota, in_place }) in pieces {
         let name = ReadError::quote(name);
-        let refuse = |point: Point, message| Err(board.error_at(point, message));
-        let copies = match in_place::copies(in_place, shape, Moves::ALL) {
-            Ok(copies) => copies,
-            Err(Uncut::Stuck(point)) => {
-                return refuse(
-                    point,
-                    format!("the cells marked {name} make no whole copy of the piece here"),
-                );
+        let refusal = |uncut| match uncut {
+            Uncut::Stuck(point) => {
+                let cause = format!("the cells marked {name} make no whole copy of the piece here");
+                board.error_at(point, cause)
             }
-            Err(Uncut::TooHard) => {
-                return refuse(
-                    in_place[0],
-                    format!("too many cells marked {name} touch to tell the copies apart"),
-                );
+            Uncut::TooHard => {
+                let cause = format!("too many cells marked {name} touch to tell the copies apart");
+                board.error_at(in_place[0], cause)
             }
         };
-        if let Some(extra) = copies.get(quota.high) {
-            let (drawn, high) = (copies.len(), quota.high);
-            return refuse(
-                extra[0],
-                format!("copies of {name}: {drawn} on the board, but at most {high} allowed"),
-            );
+        let copies = in_place::copies(in_place, shape, lattice, Moves::ALL).map_err(refusal)?;
+        let drawn = copies.len();
+        let Quota { low, high } = *quota;
+        if let Some(extra) = copies.get(high) {
+            let cause =
+                format!("copies of {name}: {drawn} on the board, but at most {high} allowed");
+            return Err(board.error_at(extra[0], cause));
         }
-        *quota = Quota::new(quota.low.saturating_sub(copies.len()), quota.high - copies.len());
+        *quota = Quota::new(low.saturating_sub(drawn), high - drawn);
     }
     Ok(())
 }
@@ -305,6 +338,15 @@ fn put_in_place(board: &Drawing, pieces: &mut [(Heading, Piece)]) -> Result<(), 
 /// Ten thousand headings must not each keep a megabyte of spaces.
 fn clipped(heading: &str) -> String {
     heading.chars().take(4 * MAX_NAME_CHARS).collect()
+}
+
+fn lattice(line: Line, word: Option<&str>) -> Result<Lattice, ReadError> {
+    let fix = || format!("the grids are {}", Lattice::ALL.map(Lattice::name).join(", "));
+    let word = word.ok_or_else(|| line.error_at_end("the grid has no name").with_fix(fix()))?;
+    let known = Lattice::ALL.into_iter().find(|known| word.eq_ignore_ascii_case(known.name()));
+    known.ok_or_else(|| {
+        line.error_at(word, format!("unknown grid {}", ReadError::quote(word))).with_fix(fix())
+    })
 }
 
 fn quota(line: Line, word: Option<&str>) -> Result<Quota, ReadError> {
@@ -327,9 +369,10 @@ fn quota(line: Line, word: Option<&str>) -> Result<Quota, ReadError> {
 fn refuse_too_many_placements(board: &Board, pieces: &[(Heading, Piece)]) -> Result<(), ReadError> {
     let mut cells = 0usize;
     for (heading, piece) in pieces {
-        for shape in piece.shape.orientations(Moves::ALL) {
+        for shape in piece.shape.orientations(board.lattice, Moves::ALL) {
             let shifts: usize = shape.shifts_in(board.extent).iter().product();
-            cells = cells.saturating_add(shifts.saturating_mul(piece.size()));
+            let placements = shifts.div_ceil(board.lattice.period());
+            cells = cells.saturating_add(placements.saturating_mul(piece.size()));
         }
         if cells > MAX_PLACED_CELLS {
             return Err(heading.error(format!(

@@ -1,11 +1,11 @@
 //! A filled board.
 
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, iter, mem};
 
-use super::placements::Placements;
+use super::placements::{Kind, Placements};
 use super::space::{self, Extent};
-use super::{Cell, Puzzle};
+use super::{Cell, Lattice, Puzzle};
 
 /// One piece on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,10 @@ pub struct Placement {
 }
 
 impl Placement {
+    pub(super) fn new(puzzle: &Puzzle, piece: usize, cells: Vec<Cell>) -> Self {
+        Self { piece, name: puzzle.pieces[piece].name.clone(), cells }
+    }
+
     /// The piece's place in the puzzle, from 0.
     pub fn piece(&self) -> usize {
         self.piece
@@ -46,6 +50,7 @@ impl Placement {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tiling {
+    lattice: Lattice,
     extent: Extent,
     placements: Vec<Placement>,
     empty_cells: Vec<Cell>,
@@ -57,43 +62,32 @@ impl Tiling {
         all: &Placements,
         chosen: impl Iterator<Item = u32>,
     ) -> Self {
-        let with_cells = |placement| {
-            let cells = all.cells(placement).iter().map(|&cell| puzzle.board.cell(cell));
-            let mut cells: Vec<Cell> = cells.collect();
-            cells.sort_unstable();
-            (all.kind(placement), cells)
-        };
-        let (gaps, chosen): (Vec<_>, Vec<_>) = chosen.partition(|&one| all.is_gap(one));
-        let mut empty_cells = Vec::from_iter(gaps.into_iter().flat_map(|gap| with_cells(gap).1));
-        empty_cells.sort_unstable();
-        let mut chosen: Vec<_> = chosen.into_iter().map(with_cells).collect();
-        chosen.sort_unstable();
-
-        // Pieces of one shape each get the copies that they must have, and then the rest in turn.
-        let mut placements = Vec::with_capacity(chosen.len());
-        for copies in chosen.chunk_by_mut(|one, other| one.0 == other.0) {
-            let pieces = all.kinds[copies[0].0]
-                .pieces
-                .iter()
-                .map(|&piece| (piece, puzzle.pieces[piece].quota));
-            let due =
-                pieces.clone().flat_map(|(piece, quota)| std::iter::repeat_n(piece, quota.low));
-            let spare = pieces
-                .flat_map(|(piece, quota)| std::iter::repeat_n(piece, quota.high - quota.low));
-            placements.extend(due.chain(spare).zip(copies).map(|(piece, (_, cells))| Placement {
-                piece,
-                name: puzzle.pieces[piece].name.clone(),
-                cells: std::mem::take(cells),
-            }));
+        let mut empty_cells = Vec::new();
+        let mut laid = Vec::new();
+        for placement in chosen {
+            let cells = puzzle.board.cells(all.cells(placement));
+            if all.is_gap(placement) {
+                empty_cells.extend(cells);
+            } else {
+                laid.push((all.kind(placement), cells));
+            }
         }
-        placements.extend(all.in_place.iter().map(|&(piece, ref points)| Placement {
-            piece,
-            name: puzzle.pieces[piece].name.clone(),
-            cells: points.iter().map(|&point| puzzle.board.cell_at(point)).collect(),
-        }));
+        empty_cells.sort_unstable();
+        laid.sort_unstable();
+
+        let mut placements = Vec::with_capacity(laid.len());
+        for copies in laid.chunk_by_mut(|(one, _), (other, _)| one == other) {
+            let (kind, _) = copies[0];
+            for (piece, (_, cells)) in owners(puzzle, &all.kinds[kind]).zip(copies) {
+                placements.push(Placement::new(puzzle, piece, mem::take(cells)));
+            }
+        }
+        for (piece, points) in &all.in_place {
+            let cells = points.iter().map(|&point| puzzle.board.cell_at(point));
+            placements.push(Placement::new(puzzle, *piece, cells.collect()));
+        }
         placements.sort_unstable_by_key(|placement| (placement.piece, placement.cells[0]));
-        let extent = puzzle.board.extent;
-        Self { extent, placements, empty_cells }
+        Self { lattice: puzzle.lattice(), extent: puzzle.board.extent, placements, empty_cells }
     }
 
     /// The pieces on the board, in the order of the puzzle, and copies by their first cells.
@@ -130,26 +124,54 @@ impl Tiling {
         }
         labels
     }
+
+    /// A row of hexagons, each of which is as wide as two columns of the drawing.
+    fn hex_row(&self, row: usize, marks: &[&str], width: usize) -> String {
+        let cells = self.placements.iter().flat_map(Placement::cells);
+        let any_cell = cells.chain(&self.empty_cells).next();
+        let parity = any_cell.map_or(0, |cell| cell.row() + cell.column());
+        let first_column = (parity + row) % 2;
+        let half = (width + 1).div_ceil(2);
+        let whole = 2 * half;
+        let marks = marks.iter().skip(first_column).step_by(2);
+        let hexagons: String = marks.map(|mark| format!("{mark:whole$}")).collect();
+        " ".repeat(first_column * half) + &hexagons
+    }
+}
+
+/// The piece of each copy of a kind. Each piece gets the copies that it must have, and then each
+/// in turn as many more as it may.
+fn owners(puzzle: &Puzzle, kind: &Kind) -> impl Iterator<Item = usize> {
+    let quotas = kind.pieces.iter().map(|&piece| (piece, puzzle.pieces[piece].quota));
+    let due = quotas.clone().flat_map(|(piece, quota)| iter::repeat_n(piece, quota.low));
+    let spare = quotas.flat_map(|(piece, quota)| iter::repeat_n(piece, quota.high - quota.low));
+    due.chain(spare)
 }
 
 impl fmt::Display for Tiling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([layers, rows, columns], labels) = (self.extent, self.labels());
+        let [layers, rows, columns] = self.extent;
+        let labels = self.labels();
         let mut marks = vec!["."; layers * rows * columns];
         for (placement, label) in self.placements.iter().zip(&labels) {
-            let places =
-                placement.cells.iter().filter_map(|cell| space::index_in(self.extent, cell.point));
-            places.for_each(|place| marks[place] = label);
+            let points = placement.cells.iter().map(|cell| cell.point);
+            for place in points.filter_map(|point| space::index_in(self.extent, point)) {
+                marks[place] = label;
+            }
         }
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
-        let (gap, bar) = if width == 1 { ("", "|") } else { (" ", " | ") };
-        let row = |row: usize| {
-            let layer = |layer: usize| {
-                let marks = marks[(layer * rows + row) * columns..][..columns].iter();
-                Vec::from_iter(marks.map(|mark| format!("{mark:width$}"))).join(gap)
-            };
-            Vec::from_iter((0..layers).map(layer)).join(bar).trim_end().to_owned()
+        let gap = if width == 1 { "" } else { " " };
+        let row_of_layer = |row: usize, layer: usize| {
+            let marks = &marks[(layer * rows + row) * columns..][..columns];
+            if self.lattice == Lattice::Hex {
+                return self.hex_row(row, marks, width);
+            }
+            Vec::from_iter(marks.iter().map(|mark| format!("{mark:width$}"))).join(gap)
         };
-        f.write_str(&Vec::from_iter((0..rows).map(row)).join("\n"))
+        let line = |row: usize| {
+            let parts = Vec::from_iter((0..layers).map(|layer| row_of_layer(row, layer)));
+            parts.join(&format!("{gap}|{gap}")).trim_end().to_owned()
+        };
+        f.write_str(&Vec::from_iter((0..rows).map(line)).join("\n"))
     }
 }

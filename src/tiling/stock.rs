@@ -1,5 +1,7 @@
 //! How many pieces of each kind a tiling may use.
 
+use num_integer::gcd;
+
 /// The least and the most copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Quota {
@@ -20,6 +22,7 @@ impl Quota {
         Self::new(self.low.saturating_add(other.low), self.high.saturating_add(other.high))
     }
 
+    /// The numbers that both quotas allow.
     pub(super) fn within(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
@@ -38,6 +41,19 @@ pub(super) struct Supply {
     pub(super) is_gap: bool,
 }
 
+impl Supply {
+    /// The least and the most cells that its pieces cover.
+    fn area(&self) -> Quota {
+        self.quota.times(self.size)
+    }
+
+    /// Whether a tiling of `area` cells could break the quota.
+    fn binds(&self, area: usize) -> bool {
+        let room = area / self.size;
+        self.quota.low > 0 || (1..room).contains(&self.quota.high)
+    }
+}
+
 /// A supply for each kind of piece.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Stock(pub(super) Vec<Supply>);
@@ -50,15 +66,14 @@ impl Stock {
     /// Adds the gaps that the pieces can leave on a board where `optional` cells may stay empty.
     pub(super) fn add_gaps(&mut self, area: usize, optional: usize) {
         let covered = self.area();
-        let high = area.saturating_sub(covered.low).min(optional);
-        let quota = Quota::new(area.saturating_sub(covered.high).min(high), high);
-        self.0.push(Supply { size: 1, quota, is_gap: true });
+        let most = area.saturating_sub(covered.low).min(optional);
+        let fewest = area.saturating_sub(covered.high).min(most);
+        self.0.push(Supply { size: 1, quota: Quota::new(fewest, most), is_gap: true });
     }
 
     /// The least and the most cells that the pieces cover.
     pub(super) fn area(&self) -> Quota {
-        let areas = self.0.iter().map(|supply| supply.quota.times(supply.size));
-        areas.fold(Quota::NONE, Quota::plus)
+        self.0.iter().map(Supply::area).fold(Quota::NONE, Quota::plus)
     }
 
     /// False only if no choice of pieces has this area.
@@ -77,53 +92,55 @@ impl Stock {
     /// neither does one that follows from the area that the other kinds leave. Gaps are the
     /// exception: uncounted, they would let a search waste cells until its very last piece.
     pub(super) fn to_count(&self, area: usize) -> Vec<Option<Quota>> {
-        let binds = |&Supply { size, quota, .. }: &Supply| {
-            quota.low > 0 || (1..area / size).contains(&quota.high)
-        };
         let mut counted: Vec<_> =
-            self.0.iter().map(|supply| binds(supply).then_some(supply.quota)).collect();
+            self.0.iter().map(|supply| supply.binds(area).then_some(supply.quota)).collect();
         let all = self.area();
-        let follows = |&kind: &usize| {
-            let (Supply { size, quota, is_gap }, own) =
-                (self.0[kind], self.quota(kind).times(self.0[kind].size));
-            let fewest = area.saturating_sub(all.high - own.high).div_ceil(size);
-            let most = area.saturating_sub(all.low - own.low) / size;
-            let is_implied = quota.low <= fewest && most <= quota.high;
-            counted[kind].is_some() && quota.high > 1 && is_implied && !is_gap
+        let follows_from_area = |&kind: &usize| {
+            let supply = self.0[kind];
+            let own = supply.area();
+            let others = Quota::new(all.low - own.low, all.high - own.high);
+            let fewest = area.saturating_sub(others.high).div_ceil(supply.size);
+            let most = area.saturating_sub(others.low) / supply.size;
+            let is_implied = supply.quota.low <= fewest && most <= supply.quota.high;
+            counted[kind].is_some() && supply.quota.high > 1 && is_implied && !supply.is_gap
         };
-        if let Some(kind) =
-            (0..self.0.len()).filter(follows).max_by_key(|&kind| self.quota(kind).high)
-        {
+        // Each follows only while the others are counted, so just one goes uncounted.
+        let implied = (0..self.0.len()).filter(follows_from_area);
+        if let Some(kind) = implied.max_by_key(|&kind| self.quota(kind).high) {
             counted[kind] = None;
         }
         counted
     }
 
     /// The choices of pieces that are still in stock when each is replaced by its mirror image.
+    /// `twins` has the kind of each kind's mirror image, if there is one.
     pub(super) fn mirrorable(&self, twins: &[Option<usize>]) -> Self {
-        let narrowed = |(&supply, twin): (&Supply, &Option<usize>)| Supply {
-            quota: supply.quota.within(twin.map_or(Quota::NONE, |twin| self.quota(twin))),
-            ..supply
-        };
-        Self(self.0.iter().zip(twins).map(narrowed).collect())
+        let mut stock = self.clone();
+        for (supply, twin) in stock.0.iter_mut().zip(twins) {
+            let quota_of_twin = twin.map_or(Quota::NONE, |twin| self.quota(twin));
+            supply.quota = supply.quota.within(quota_of_twin);
+        }
+        stock
     }
 
     /// Stocks that share no choice, and together have all that are in this one but not in `inner`.
     /// They are told apart by the first kind whose count is outside `inner`, and on which side.
     pub(super) fn without(&self, inner: &Self) -> impl Iterator<Item = Self> {
         (0..self.0.len()).flat_map(move |kind| {
-            let (outer, inside) = (self.quota(kind), inner.quota(kind));
-            let below = (outer.low < inside.low).then(|| Quota::new(outer.low, inside.low - 1));
-            let above = (inside.high < outer.high).then(|| Quota::new(inside.high + 1, outer.high));
-            below.into_iter().chain(above).map(move |quota| {
+            let outside = self.quota(kind);
+            let inside = inner.quota(kind);
+            let mut quotas = Vec::new();
+            if outside.low < inside.low {
+                quotas.push(Quota::new(outside.low, inside.low - 1));
+            }
+            if inside.high < outside.high {
+                quotas.push(Quota::new(inside.high + 1, outside.high));
+            }
+            quotas.into_iter().map(move |quota| {
                 let mut stock = Self([&inner.0[..kind], &self.0[kind..]].concat());
                 stock.0[kind].quota = quota;
                 stock
             })
         })
     }
-}
-
-pub(super) fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

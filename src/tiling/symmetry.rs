@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::placements::{Kind, Placements};
 use super::puzzle::Puzzle;
-use super::space::{self, Motion, Point};
+use super::space::{self, Point};
 use super::stock::Stock;
 
 /// The number of the symmetry that moves nothing.
@@ -19,36 +19,46 @@ struct Symmetry {
     mirrors: bool,
 }
 
+/// A symmetry as it acts on the board.
+struct Permutation {
+    /// Where each cell goes.
+    images: Vec<u32>,
+    mirrors: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Symmetries(Vec<Symmetry>);
 
 impl Symmetries {
-    /// The placements must be by shape, so that their cells tell them apart. There are none if
+    /// The placements must be by shape, so that their cells tell them apart. Returns `None` if
     /// their images would have more than `max_cells` in all.
     pub(super) fn new(puzzle: &Puzzle, placements: &Placements, max_cells: usize) -> Option<Self> {
+        // A gap and a piece of one cell differ in nothing but the first part of this key.
         let key = |placement| (placements.is_gap(placement), placements.cells(placement));
-        let all = || (0..placements.count()).map(key);
-        let moves = moves_of_cells(puzzle, placements);
-        if moves.len().saturating_mul(all().map(|(_, cells)| cells.len()).sum()) > max_cells {
+        let keys = || (0..placements.count()).map(key);
+        let permutations = permutations(puzzle, placements);
+        let placed_cells: usize = keys().map(|(_, cells)| cells.len()).sum();
+        if permutations.len().saturating_mul(placed_cells) > max_cells {
             return None;
         }
-        let by_cells: HashMap<(bool, &[u32]), u32> = all().zip(0..).collect();
-        let symmetry = |(moved, mirrors): (Vec<u32>, bool)| {
-            let mut image = Vec::new();
-            let find = |(is_gap, cells): (bool, &[u32])| {
-                image.clear();
-                image.extend(cells.iter().map(|&cell| moved[cell as usize]));
-                image.sort_unstable();
-                by_cells.get(&(is_gap, &image[..])).copied()
+        let by_key: HashMap<(bool, &[u32]), u32> = keys().zip(0..).collect();
+        let mut symmetries = Vec::new();
+        let mut moved = Vec::new();
+        for permutation in permutations {
+            let image = |(is_gap, cells): (bool, &[u32])| {
+                moved.clear();
+                moved.extend(cells.iter().map(|&cell| permutation.images[cell as usize]));
+                moved.sort_unstable();
+                by_key.get(&(is_gap, &moved[..])).copied()
             };
-            let images = all().map(find).collect();
-            Symmetry { images, mirrors }
-        };
-        Some(Self(moves.into_iter().map(symmetry).collect()))
+            let images = keys().map(image).collect();
+            symmetries.push(Symmetry { images, mirrors: permutation.mirrors });
+        }
+        Some(Self(symmetries))
     }
 
     /// For pieces that may not turn, keeps the symmetries that map every choice from the stock to
-    /// another. That is all that matter, unless one maps only some choices: then there are none.
+    /// another, and drops those that map none. Returns `None` if one maps only some choices.
     pub(super) fn of_stock(
         self,
         stock: &Stock,
@@ -57,24 +67,24 @@ impl Symmetries {
     ) -> Option<Self> {
         let mut kept = Vec::new();
         for Symmetry { images, .. } in self.0 {
-            let twins_of = |kind: &Kind| {
+            let twins_of = |kind: &Kind| -> HashSet<Option<usize>> {
                 let twin = |one: u32| images[one as usize].map(|image| placements.kind(image));
-                HashSet::from_iter(kind.placements.clone().map(twin))
+                kind.placements.clone().map(twin).collect()
             };
-            let twins = Vec::from_iter(placements.kinds.iter().map(twins_of));
+            let twins: Vec<_> = placements.kinds.iter().map(twins_of).collect();
             // A piece that may flip can have one side with an image, and one without.
             if twins.iter().any(|twins| twins.len() > 1) {
-                let is_stuck = |(kind, twins): (usize, &HashSet<Option<usize>>)| {
-                    stock.quota(kind).low > 0 && twins.iter().all(Option::is_none)
+                let is_needed_but_has_no_image = |kind: usize| {
+                    stock.quota(kind).low > 0 && twins[kind].iter().all(Option::is_none)
                 };
-                twins.iter().enumerate().any(is_stuck).then_some(())?;
-                continue;
+                if (0..twins.len()).any(is_needed_but_has_no_image) {
+                    continue;
+                }
+                return None;
             }
-            // A kind that fits nowhere has nothing to map.
-            let only =
-                |(kind, twins): (usize, HashSet<_>)| twins.into_iter().next().unwrap_or(Some(kind));
-            let mappable =
-                stock.mirrorable(&Vec::from_iter(twins.into_iter().enumerate().map(only)));
+            // A kind that fits nowhere has nothing to map, and counts as its own twin.
+            let only_twin = |kind: usize| twins[kind].iter().next().copied().unwrap_or(Some(kind));
+            let mappable = stock.mirrorable(&Vec::from_iter((0..twins.len()).map(only_twin)));
             if mappable == *stock {
                 kept.push(Symmetry { images, mirrors: false });
             } else if mappable.may_cover(area) {
@@ -96,45 +106,51 @@ impl Symmetries {
         self.0[symmetry].images[placement as usize]
     }
 
-    /// For each kind, that of its mirror image. There are none if no symmetry mirrors.
+    /// For each kind, that of its mirror image. Returns `None` if no symmetry mirrors.
     pub(super) fn twins(&self, placements: &Placements) -> Option<Vec<Option<usize>>> {
         let mirror = self.0.iter().position(|symmetry| symmetry.mirrors)?;
-        let samples = placements.kinds.iter().map(|kind| kind.placements.clone().next());
-        let twin = |sample: Option<u32>| Some(placements.kind(self.image(mirror, sample?)?));
-        Some(samples.map(twin).collect())
+        let twin = |kind: &Kind| {
+            let any_placement = kind.placements.clone().next()?;
+            Some(placements.kind(self.image(mirror, any_placement)?))
+        };
+        Some(placements.kinds.iter().map(twin).collect())
     }
 }
 
-/// For each symmetry, where each cell goes and whether it mirrors the pieces. A symmetry keeps the
-/// cells that may stay empty among themselves, and likewise the copies that are in place.
-fn moves_of_cells(puzzle: &Puzzle, placements: &Placements) -> Vec<(Vec<u32>, bool)> {
+/// The symmetries of the board. Each keeps the cells that may stay empty among themselves, and
+/// likewise the copies that are in place.
+fn permutations(puzzle: &Puzzle, placements: &Placements) -> Vec<Permutation> {
     let board = &puzzle.board;
+    let lattice = board.lattice;
     let in_place: HashSet<&Vec<Point>> = placements.in_place.iter().map(|(_, copy)| copy).collect();
     let points = || board.points.iter().chain(in_place.iter().copied().flatten()).copied();
     let corner = space::corner(points());
-    let mut moves: Vec<(Vec<u32>, bool)> = Vec::new();
-    for motion in Motion::all() {
-        let shift = space::subtract(corner, space::corner(points().map(|p| motion.apply(p))));
-        let moved = |&point: &Point| space::add(motion.apply(point), shift);
-        let cells = board.points.iter().map(|point| board.number_at(moved(point)));
-        let Some(cells) = cells.collect::<Option<Vec<u32>>>() else {
+    let mut permutations: Vec<Permutation> = Vec::new();
+    for motion in lattice.motions() {
+        let moved_corner = space::corner(points().map(|point| lattice.image(motion, point)));
+        let shift = space::subtract(corner, moved_corner);
+        if lattice.phase(shift) != 0 {
+            continue;
+        }
+        let moved = |&point: &Point| space::add(lattice.image(motion, point), shift);
+        let images = board.points.iter().map(|point| board.number_at(moved(point)));
+        let Some(images) = images.collect::<Option<Vec<u32>>>() else {
             continue;
         };
+        let stays_optional = |&cell: &u32| board.is_optional(images[cell as usize]);
         let stays_in_place = |copy: &&Vec<Point>| {
             let mut image = Vec::from_iter(copy.iter().map(moved));
             image.sort_unstable();
             in_place.contains(&image)
         };
-        if !board.optional.iter().all(|&cell| board.is_optional(cells[cell as usize]))
-            || !in_place.iter().all(stays_in_place)
-        {
+        if !board.optional.iter().all(stays_optional) || !in_place.iter().all(stays_in_place) {
             continue;
         }
-        let mirrors = !motion.is_possible(puzzle.moves());
-        match moves.iter_mut().find(|(known, _)| *known == cells) {
-            Some((_, known_to_mirror)) => *known_to_mirror &= mirrors,
-            None => moves.push((cells, mirrors)),
+        let mirrors = !lattice.allows(motion, puzzle.moves());
+        match permutations.iter_mut().find(|known| known.images == images) {
+            Some(known) => known.mirrors &= mirrors,
+            None => permutations.push(Permutation { images, mirrors }),
         }
     }
-    moves
+    permutations
 }

@@ -11,6 +11,7 @@ mod setter;
 mod stopping;
 mod stored;
 mod streams;
+mod tiling;
 
 use std::io::Write;
 use std::path::Path;

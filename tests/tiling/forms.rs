@@ -1,5 +1,6 @@
 //! Cells that may stay empty, pieces in place, sets of pieces, and cells taken off.
 
+use gavotte::OptionId;
 use gavotte::tiling::{Encoding, Puzzle};
 
 use crate::counts::{count, distinct_count};
@@ -57,6 +58,33 @@ fn the_new_forms_have_their_reasons_for_no_tiling() {
         let given = Encoding::new(&puzzle).obstacle().unwrap();
         assert!(given.contains(reason) && puzzle.solve().is_none(), "{given}");
     }
+}
+
+#[test]
+fn each_option_is_found_by_its_piece_and_cells() {
+    for text in [
+        "board\nDD#|##?\n###|##?\npiece D any\n##\npiece E 0..1\n##\npiece L 0..2\n##\n#.",
+        include_str!("../../puzzles/tetrahexes.tile"),
+    ] {
+        let encoding = Encoding::new(&puzzle(text));
+        let mut found = 0;
+        for option in (0..encoding.problem().option_count()).map(OptionId::new) {
+            let Some(placement) = encoding.placement(option) else { continue };
+            let backwards = placement.cells().iter().rev();
+            let cells = Vec::from_iter(backwards.map(|at| (at.layer(), at.row(), at.column())));
+            assert_eq!(encoding.option(placement.name(), cells.clone()), Some(option));
+            assert_eq!(encoding.option("no piece", cells.clone()), None);
+            assert_eq!(encoding.option(placement.name(), cells[1..].to_vec()), None);
+            let items = encoding.problem().items_of(option).unwrap();
+            assert_eq!(items.filter_map(|item| encoding.cell(item)).count(), cells.len());
+            found += 1;
+        }
+        assert!(found > 50, "{found}");
+    }
+    let dominoes = puzzle("board\n##\n##\npiece D any\n##");
+    assert_eq!(Encoding::new(&dominoes).option("D", []), None);
+    assert_eq!(Encoding::new(&dominoes).option("D", [(0, 0, 0), (0, 0, usize::MAX)]), None);
+    assert_eq!(Encoding::distinct(&dominoes).unwrap().option("D", [(0, 0, 0), (0, 0, 1)]), None);
 }
 
 #[test]

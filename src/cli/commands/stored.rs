@@ -66,7 +66,7 @@ impl Stored {
                 run.format().refuse_svg("an exact cover")?;
                 self.report_either(job, run, document)
             }
-            Puzzle::Tile(encoding) => self.report_count(job, run, encoding),
+            Puzzle::Tile(encoding) => self.report_either(job, run, encoding),
             Puzzle::Grid(grid) => self.report_either(job, run, grid),
         }
     }
@@ -100,9 +100,7 @@ impl Stored {
 fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn Error>> {
     Ok(match reading {
         Reading::Cover(flags) => Puzzle::Cover(flags.restore(source)?),
-        Reading::Tile { no_flip, no_turn, distinct } => {
-            Puzzle::Tile(tile::encode(&source.parse()?, no_flip, no_turn, distinct)?)
-        }
+        Reading::Tile(rules) => Puzzle::Tile(tile::encode(&source.parse()?, rules)?),
         Reading::Target { rules, weights } => {
             let found = Rules::restore(rules, source, path, true)?;
             Puzzle::Grid(Encoded::new(&found, Some(Weights::new(weights)?))?)

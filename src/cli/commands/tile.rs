@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::source::Source;
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, Subject};
+use crate::cli::ask::{self, Scored, Subject};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
+use crate::cli::console::status::Status;
 use crate::cli::draw;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
-use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::jobs::{JobFlags, Question, Reading, TileRules};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// Fill a board with pieces, both drawn as text
@@ -21,7 +22,12 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 /// A line `board` or `piece NAME [COUNT]` heads each drawing. In a drawing `#` is a cell and `.` is
 /// not, and `|` splits the layers of a solid. A count is like `2`, `0..2` or `any`. On the board,
 /// `?` may stay empty, and a piece's letter is a copy in place. `pieces SET [COUNT]` brings the
-/// tetrominoes, pentominoes, hexominoes or soma pieces.
+/// tetrominoes, pentominoes, hexominoes, soma, tetrahexes, pentahexes or hexiamonds.
+///
+/// A first line `grid hex`, `grid triangle` or `grid balls` sets the shape of the cells. Hexagons
+/// stand two columns apart, and each row is shifted by one against the next. The first triangle of
+/// a drawing points up, and they alternate both ways. A ball rests on those of the layer before in
+/// its own and the next row and column.
 #[derive(Args, Debug)]
 #[command(after_help = "\
 Examples:
@@ -37,6 +43,11 @@ pub(super) struct Tile {
 
     #[command(flatten)]
     many: Many,
+
+    /// Cover as many of the `?` cells as possible, or with --all in every way that does
+    #[arg(long, help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["count", "sample", "why", "estimate", "emit_dlx"])]
+    maximize: bool,
 
     /// If there is no tiling, print a minimal set of cells and pieces that conflict
     #[arg(long, group = "question", conflicts_with_all = ["estimate", "limit"], help_heading = QUESTION)]
@@ -72,7 +83,11 @@ impl Tile {
         if self.many.count || self.estimate {
             self.common.format().refuse_svg("a count")?;
         }
-        self.long.require(self.many.count, "--count")?;
+        if self.maximize && self.many.all && self.distinct {
+            return Err(Failure::new("--maximize --all cannot be used with --distinct"));
+        }
+        self.long.require(self.many.count || self.maximize, "--count or --maximize")?;
+        self.long.require(!self.many.all, "a question other than --all")?;
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let read = |path| Source::read(path, self.long.splits(), |input| Puzzle::read(input));
         let batch = Batch::new(&self.common, self.many.lists());
@@ -81,22 +96,32 @@ impl Tile {
     }
 
     fn answer(&self, source: &Source<Puzzle>, run: &mut PuzzleRun) -> Result<(), Halt> {
-        let (name, limit) = (&source.name, self.many.limit());
+        let name = &source.name;
+        let limit = self.many.limit();
         run.file = self.common.name_among_files(name);
         if self.no_flip && !self.no_turn && source.content.layers() > 1 {
             let cause = "--no-flip changes nothing in a solid, where pieces turn in every way";
             run.tell(Message::warning(format!("{name}: {cause}")));
         }
-        // A single tiling is distinct as it is.
-        let wants_one = !(self.many.lists() || self.many.count || self.estimate || self.emit_dlx);
-        let encoding =
-            encode(&source.content, self.no_flip, self.no_turn, self.distinct && !wants_one)
-                .map_err(|error| Failure::new(format!("{name}: {error}")))?;
+        let encoding = encode(&source.content, self.rules())
+            .map_err(|error| Failure::new(format!("{name}: {error}")))?;
         let search = self.long.with_checkpoint(self.memo.apply(encoding.problem().search()));
-        if self.why {
+        if self.long.splits() {
+            let question = Question {
+                format: self.common.format,
+                limit,
+                reading: Reading::Tile(self.rules()),
+                source: source.text(),
+            };
+            let goal = if self.maximize { Goal::Maximize } else { Goal::Count };
+            let search = ask::with_count_limit(search, &encoding, limit);
+            Ok(self.long.split(run, search, goal, question)?)
+        } else if self.maximize && self.many.all {
+            ask::all_best(run, search, &encoding, Goal::Maximize, limit)
+        } else if self.maximize {
+            ask::best(run, search, &encoding, Goal::Maximize)
+        } else if self.why {
             ask::first_or_why(run, search, &encoding, |item| encoding.item_name(item))
-        } else if wants_one {
-            ask::first(run, search, &encoding)
         } else if self.emit_dlx {
             let cause = "--emit-dlx cannot express --distinct here: no single pieces end the board's symmetry";
             let text = encoding.to_dlx().ok_or_else(|| Failure::new(format!("{name}: {cause}")))?;
@@ -108,32 +133,36 @@ impl Tile {
             ask::sample(run, encoding.listing(), &encoding, wanted)
         } else if self.estimate {
             ask::estimate(run, search, &encoding)
-        } else if self.long.splits() {
-            let (no_flip, no_turn, distinct) = (self.no_flip, self.no_turn, self.distinct);
-            let question = Question {
-                format: self.common.format,
-                limit,
-                reading: Reading::Tile { no_flip, no_turn, distinct },
-                source: source.text(),
-            };
-            let search = ask::with_count_limit(search, &encoding, limit);
-            Ok(self.long.split(run, search, Goal::Count, question)?)
-        } else {
+        } else if self.many.count {
             ask::count(run, search, &encoding, limit)
+        } else {
+            ask::first(run, search, &encoding)
+        }
+    }
+
+    fn rules(&self) -> TileRules {
+        // A single tiling is distinct as it is.
+        let wants_many = self.many.lists() || self.many.count || self.estimate || self.emit_dlx;
+        TileRules {
+            no_flip: self.no_flip,
+            no_turn: self.no_turn,
+            distinct: self.distinct && wants_many,
+            maximize: self.maximize,
         }
     }
 }
 
 pub(super) fn encode(
     puzzle: &Puzzle,
-    no_flip: bool,
-    no_turn: bool,
-    distinct: bool,
+    rules: TileRules,
 ) -> Result<Encoding, gavotte::tiling::Error> {
-    let puzzle = puzzle.clone().with_flips(!no_flip).with_turns(!no_turn);
-    match distinct {
-        true => Encoding::distinct(&puzzle),
-        false => Ok(Encoding::new(&puzzle)),
+    let puzzle = puzzle.clone().with_flips(!rules.no_flip).with_turns(!rules.no_turn);
+    if rules.maximize {
+        Ok(Encoding::packing(&puzzle))
+    } else if rules.distinct {
+        Encoding::distinct(&puzzle)
+    } else {
+        Ok(Encoding::new(&puzzle))
     }
 }
 
@@ -166,7 +195,11 @@ impl Subject for Encoding {
     }
 
     fn obstacle(&self) -> Option<String> {
-        Encoding::obstacle(self)
+        let obstacle = Encoding::obstacle(self)?;
+        Some(match self.advice() {
+            Some(advice) => format!("{obstacle}\n{advice}"),
+            None => obstacle,
+        })
     }
 
     fn divisor(&self) -> u64 {
@@ -175,5 +208,17 @@ impl Subject for Encoding {
 
     fn is_repeat(&self, solution: &Solution) -> bool {
         Encoding::is_repeat(self, solution)
+    }
+}
+
+impl Scored for Encoding {
+    const FIELDS: [&'static str; 2] = ["score", "pieces"];
+    const NONE: (&'static str, Status) = ("none", Status::NoSolution);
+
+    fn heading(score: &str, format: Format) -> String {
+        match format {
+            Format::Line => format!("{score}:"),
+            _ => format!("score {score}"),
+        }
     }
 }

@@ -14,54 +14,81 @@ enum Edge {
     Wall,
 }
 
-struct Canvas {
+impl Edge {
+    fn upright(self) -> &'static str {
+        match self {
+            Self::Open => " ",
+            Self::Window => "┊",
+            Self::Wall => "│",
+        }
+    }
+
+    fn level(self) -> &'static str {
+        match self {
+            Self::Open => " ",
+            Self::Window => "┈",
+            Self::Wall => "─",
+        }
+    }
+}
+
+/// The cells of a grid, row by row.
+struct Squares {
     side: usize,
     squares: Vec<Square>,
 }
 
 pub(crate) fn grid(view: &GridView) -> String {
-    let canvas = Canvas { side: view.side(), squares: view.squares() };
-    let side = canvas.side;
-    let widths = canvas.widths(view.solution.is_none() && view.clues.marks().is_some());
+    let side = view.side();
+    let squares = Squares { side, squares: view.squares() };
+    let shows_marks = view.solution.is_none() && view.clues.marks().is_some();
+    let widths = squares.widths(shows_marks);
     // A line that parts no cells takes no room.
-    let is_drawn = Vec::from_iter(
-        (0..=side).map(|column| (0..side).any(|row| canvas.before(row, column) != Edge::Open)),
-    );
+    let has_line_before = |column| (0..side).any(|row| squares.before(row, column) != Edge::Open);
+    let has_line_above = |row| (0..side).any(|column| squares.above(row, column) != Edge::Open);
+    let is_drawn: Vec<bool> = (0..=side).map(has_line_before).collect();
     let mut lines = Vec::new();
     for row in 0..=side {
-        let (mut edge, mut middle) = (String::new(), String::new());
-        for column in 0..=side {
-            if is_drawn[column] {
-                edge.push(canvas.corner(row, column));
-                middle.push([' ', '┊', '│'][canvas.before(row, column) as usize]);
+        let mut edge = String::new();
+        let mut middle = String::new();
+        for (column, &is_drawn) in is_drawn.iter().enumerate() {
+            if is_drawn {
+                edge += squares.corner(row, column);
+                middle += squares.before(row, column).upright();
             }
             if let Some(&width) = widths.get(column) {
-                edge += &[" ", "┈", "─"][canvas.above(row, column) as usize].repeat(width + 2);
-                middle.extend(canvas.at(row, column).map(|square| cell(view, square, width)));
+                edge += &squares.above(row, column).level().repeat(width + 2);
+                middle.extend(squares.at(row, column).map(|square| cell(view, square, width)));
             }
         }
-        let is_parted = (0..side).any(|column| canvas.above(row, column) != Edge::Open);
-        lines.extend(is_parted.then_some(edge).into_iter().chain((row < side).then_some(middle)));
+        if has_line_above(row) {
+            lines.push(edge);
+        }
+        if row < side {
+            lines.push(middle);
+        }
     }
     lines.extend(legend(view));
     lines.join("\n")
 }
 
-impl Canvas {
+impl Squares {
     fn at(&self, row: usize, column: usize) -> Option<&Square> {
         (row < self.side && column < self.side).then(|| &self.squares[row * self.side + column])
     }
 
     /// The width of each column. Only pencil marks make them differ.
-    fn widths(&self, has_marks: bool) -> Vec<usize> {
-        let widest = |first: usize, step: usize| {
-            let squares = self.squares[first..].iter().step_by(step);
-            squares.map(|square| text(square).width()).fold(1, usize::max)
-        };
-        match has_marks {
-            true => (0..self.side).map(|column| widest(column, self.side)).collect(),
-            false => vec![widest(0, 1); self.side],
+    fn widths(&self, shows_marks: bool) -> Vec<usize> {
+        let mut widths = vec![1; self.side];
+        for (index, square) in self.squares.iter().enumerate() {
+            let width = &mut widths[index % self.side];
+            *width = text(square).width().max(*width);
         }
+        if !shows_marks {
+            let widest = widths.iter().copied().fold(1, usize::max);
+            widths.fill(widest);
+        }
+        widths
     }
 
     fn before(&self, row: usize, column: usize) -> Edge {
@@ -73,27 +100,36 @@ impl Canvas {
     }
 
     /// The character at the top left of a cell.
-    fn corner(&self, row: usize, column: usize) -> char {
-        let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
-        let [up, down] = [up, row].map(|row| self.before(row, column));
-        let [left, right] = [left, column].map(|column| self.above(row, column));
+    fn corner(&self, row: usize, column: usize) -> &'static str {
+        let up = self.before(row.wrapping_sub(1), column);
+        let down = self.before(row, column);
+        let left = self.above(row, column.wrapping_sub(1));
+        let right = self.above(row, column);
         let arms = [up, down, left, right];
-        match (arms.contains(&Edge::Wall), up == down, left == right) {
-            (false, true, _) if up == Edge::Window => '┊',
-            (false, _, true) if left == Edge::Window => '┈',
-            (false, ..) => junction(arms.map(|arm| arm == Edge::Window)),
-            (true, ..) => junction(arms.map(|arm| arm == Edge::Wall)),
+        if arms.contains(&Edge::Wall) {
+            junction(arms.map(|arm| arm == Edge::Wall))
+        } else if [up, down] == [Edge::Window; 2] {
+            Edge::Window.upright()
+        } else if [left, right] == [Edge::Window; 2] {
+            Edge::Window.level()
+        } else {
+            junction(arms.map(|arm| arm == Edge::Window))
         }
     }
 }
 
+/// What parts two cells, either of which may be outside the grid.
 fn between(one: Option<&Square>, other: Option<&Square>) -> Edge {
-    let [one, other] =
-        [one, other].map(|at| at.map(|square| (square.region, square.window)).unzip());
-    match (one.0 == other.0, one.1 == other.1) {
-        (false, _) => Edge::Wall,
-        (true, false) => Edge::Window,
-        (true, true) => Edge::Open,
+    match (one, other) {
+        (None, None) => Edge::Open,
+        (Some(one), Some(other)) if one.region == other.region => {
+            if one.window == other.window {
+                Edge::Open
+            } else {
+                Edge::Window
+            }
+        }
+        _ => Edge::Wall,
     }
 }
 
@@ -107,15 +143,19 @@ fn text(square: &Square) -> String {
 
 /// Signs on both sides mark a fault, or a clue in a solution, so that it shows without colour too.
 fn cell(view: &GridView, square: &Square, width: usize) -> String {
-    let (text, look) = (centered(&text(square), width), on(square.tint));
-    match (square.fault, &square.content, view.solution) {
-        (Some(fault), ..) => marked(fault, &text),
-        (_, Content::Clue(_), Some(_)) if square.tint.is_none() && output::has_color() => {
-            paint(on(Some(Tint::CLUE)).bold(), &format!(" {text} "))
-        }
-        (_, Content::Clue(_), Some(_)) => paint(look.bold(), &format!("[{text}]")),
-        (_, Content::Clue(_), None) => paint(look.bold(), &format!(" {text} ")),
-        _ => paint(look, &format!(" {text} ")),
+    let text = centered(&text(square), width);
+    if let Some(fault) = square.fault {
+        return marked(fault, &text);
+    }
+    let look = on(square.tint);
+    if !matches!(square.content, Content::Clue(_)) {
+        paint(look, &format!(" {text} "))
+    } else if view.solution.is_none() {
+        paint(look.bold(), &format!(" {text} "))
+    } else if square.tint.is_none() && output::has_color() {
+        paint(on(Some(Tint::CLUE)).bold(), &format!(" {text} "))
+    } else {
+        paint(look.bold(), &format!("[{text}]"))
     }
 }
 
@@ -124,10 +164,16 @@ fn marked(fault: Fault, text: &str) -> String {
     paint(on(Some(fault.tint())).bold(), &format!("{sign}{text}{sign}"))
 }
 
-fn legend(view: &GridView) -> impl Iterator<Item = String> {
-    let swatch = |(weight, tint)| paint(on(Some(tint)), &format!(" ×{weight} "));
-    let scale: String = view.scale().into_iter().map(swatch).collect();
-    let scale = (output::has_color() && !scale.is_empty()).then_some(scale);
-    let faults = view.faults().map(|fault| format!("{} {}", marked(fault, " "), fault.meaning()));
-    scale.into_iter().chain(faults).chain(view.caption())
+fn legend(view: &GridView) -> Vec<String> {
+    let mut lines = Vec::new();
+    let scale = view.scale();
+    if output::has_color() && !scale.is_empty() {
+        let swatch = |(weight, tint)| paint(on(Some(tint)), &format!(" ×{weight} "));
+        lines.push(scale.into_iter().map(swatch).collect());
+    }
+    for fault in view.faults() {
+        lines.push(format!("{} {}", marked(fault, " "), fault.meaning()));
+    }
+    lines.extend(view.caption());
+    lines
 }

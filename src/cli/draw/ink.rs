@@ -12,21 +12,20 @@ pub(super) fn on(tint: Option<Tint>) -> Style {
 }
 
 pub(super) fn paint(style: Style, text: &str) -> String {
-    match output::has_color() {
-        true => format!("{style}{text}{style:#}"),
-        false => text.into(),
-    }
+    if output::has_color() { format!("{style}{text}{style:#}") } else { text.into() }
 }
 
 /// Pads text on both sides to a number of the terminal's columns.
 pub(super) fn centered(text: &str, width: usize) -> String {
     let spare = width.saturating_sub(text.width());
-    format!("{:left$}{text}{:right$}", "", "", left = spare.div_ceil(2), right = spare / 2)
+    let left = " ".repeat(spare.div_ceil(2));
+    let right = " ".repeat(spare / 2);
+    format!("{left}{text}{right}")
 }
 
 /// The character where lines meet, from whether one leaves up, down, left and right.
-pub(super) fn junction(arms: [bool; 4]) -> char {
-    const JUNCTIONS: [char; 16] =
-        [' ', '╶', '╴', '─', '╷', '╭', '╮', '┬', '╵', '╰', '╯', '┴', '│', '├', '┤', '┼'];
+pub(super) fn junction(arms: [bool; 4]) -> &'static str {
+    const JUNCTIONS: [&str; 16] =
+        [" ", "╶", "╴", "─", "╷", "╭", "╮", "┬", "╵", "╰", "╯", "┴", "│", "├", "┤", "┼"];
     JUNCTIONS[arms.into_iter().fold(0, |index, arm| 2 * index + usize::from(arm))]
 }

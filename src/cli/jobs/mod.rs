@@ -11,7 +11,7 @@ use gavotte::{Goal, Job, Search};
 
 pub(super) use self::gather::gather;
 use self::note::Part;
-pub(super) use self::note::{JobNote, Question, Reading, StoredRules};
+pub(super) use self::note::{JobNote, Question, Reading, StoredRules, TileRules};
 use super::answer::{Answer, Json};
 use super::console::message::{Failure, Message};
 use super::console::signals;

@@ -46,12 +46,7 @@ pub(crate) struct Question {
 #[serde(tag = "command", rename_all = "lowercase")]
 pub(crate) enum Reading {
     Cover(CoverFlags),
-    Tile {
-        no_flip: bool,
-        #[serde(default)]
-        no_turn: bool,
-        distinct: bool,
-    },
+    Tile(TileRules),
     Target {
         #[serde(flatten)]
         rules: StoredRules,
@@ -61,6 +56,17 @@ pub(crate) enum Reading {
         #[serde(flatten)]
         rules: StoredRules,
     },
+}
+
+/// The flags that say how a tiling puzzle is encoded.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct TileRules {
+    pub(crate) no_flip: bool,
+    #[serde(default)]
+    pub(crate) no_turn: bool,
+    pub(crate) distinct: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) maximize: bool,
 }
 
 /// The flags that say how a grid is read, and what holds in it.

@@ -1,9 +1,12 @@
 //! What stands where, and in which colour: all that an SVG file and a terminal have in common.
 
+mod board;
 mod grid;
 mod tiling;
 mod tint;
 
+pub(super) use board::Vertex;
+pub use board::{BoardView, Place, Position};
 pub use grid::{Content, Fault, GridView, Square};
-pub use tiling::{Piece, Place, TilingView};
+pub use tiling::{PieceView, TilingView};
 pub use tint::Tint;

@@ -1,9 +1,12 @@
-//! A filled board, with the layers of a solid side by side.
+//! A filled board: the places, label and colour of each piece.
 
 use std::collections::BTreeSet;
 
-use super::Tint;
-use crate::tiling::{Cell, Puzzle, Tiling};
+use foldhash::HashMap;
+
+use super::board::mean;
+use super::{BoardView, Place, Tint};
+use crate::tiling::{Puzzle, Tiling};
 
 const PALETTE: [Tint; 12] = [
     Tint(0xf4867d, 210),
@@ -20,110 +23,79 @@ const PALETTE: [Tint; 12] = [
     Tint(0xbfe6f5, 153),
 ];
 
-/// A row and a column of the drawing, in which an empty column parts the layers.
-pub type Place = (usize, usize);
-
 pub struct TilingView {
-    pub rows: usize,
-    pub columns: usize,
-    pub layer_width: usize,
-    /// The piece at each place.
-    owners: Vec<Option<usize>>,
-    pub pieces: Vec<Piece>,
+    pub board: BoardView,
+    /// The piece at each place that has one.
+    owners: HashMap<Place, usize>,
+    pub pieces: Vec<PieceView>,
     /// The cells of the board that stay empty. Other places without a piece are holes.
     pub vacant: BTreeSet<Place>,
 }
 
-pub struct Piece {
+pub struct PieceView {
     pub places: Vec<Place>,
+    /// The groups of places that touch. Each has the place nearest its middle first.
+    pub parts: Vec<Vec<Place>>,
     pub label: String,
     pub tint: Tint,
 }
 
 impl TilingView {
     pub fn new(puzzle: &Puzzle, tiling: &Tiling) -> Self {
-        let (rows, layer_width) = (puzzle.rows(), puzzle.columns() + 1);
-        let columns = puzzle.layers() * layer_width - 1;
-        let place = |cell: &Cell| (cell.row(), cell.layer() * layer_width + cell.column());
-        let mut view = Self {
-            rows,
-            columns,
-            layer_width,
-            owners: vec![None; rows * columns],
-            pieces: Vec::new(),
-            vacant: tiling.empty_cells().iter().map(place).collect(),
-        };
+        let board = BoardView::new(puzzle);
+        let vacant = tiling.empty_cells().iter().map(|&cell| board.place(cell)).collect();
+        let mut view = Self { board, owners: HashMap::default(), pieces: Vec::new(), vacant };
         for (placement, numbered) in tiling.placements().iter().zip(tiling.labels()) {
-            let places: Vec<Place> = placement.cells().iter().map(place).collect();
-            let tint = view.free_tint(&places, placement.piece());
-            for &(row, column) in &places {
-                view.owners[row * columns + column] = Some(view.pieces.len());
-            }
+            let places = Vec::from_iter(placement.cells().iter().map(|&at| view.board.place(at)));
+            let parts = view.parts(&places);
             // An outline tells copies apart, unless a piece is drawn in several parts.
-            let is_whole = puzzle.layers() == 1 && parts(&places).len() == 1;
+            let is_whole = puzzle.layers() == 1 && parts.len() == 1;
             let label = if is_whole { placement.name().into() } else { numbered };
-            view.pieces.push(Piece { places, label, tint });
+            let wanted = if is_whole { placement.piece() } else { view.pieces.len() };
+            let tint = view.free_tint(&places, wanted);
+            view.owners.extend(places.iter().map(|&place| (place, view.pieces.len())));
+            view.pieces.push(PieceView { places, parts, label, tint });
         }
         view
     }
 
-    pub fn owner(&self, (row, column): Place) -> Option<usize> {
-        (row < self.rows && column < self.columns)
-            .then(|| self.owners[row * self.columns + column])?
+    /// The number of the piece at a place.
+    pub fn owner(&self, place: Place) -> Option<usize> {
+        self.owners.get(&place).copied()
     }
 
-    /// The piece's own colour, or the next that none of its neighbours has.
-    fn free_tint(&self, places: &[Place], piece: usize) -> Tint {
-        let owners =
-            places.iter().flat_map(|&place| around(place)).filter_map(|place| self.owner(place));
-        let taken: Vec<Tint> = owners.map(|owner| self.pieces[owner].tint).collect();
-        let tint = |step: usize| PALETTE[(piece + step) % PALETTE.len()];
+    /// Colour number `wanted`, or the next that no neighbour of `places` has.
+    fn free_tint(&self, places: &[Place], wanted: usize) -> Tint {
+        let around = places.iter().flat_map(|&place| self.board.neighbours(place));
+        let neighbours = around.filter_map(|place| self.owner(place));
+        let taken: Vec<Tint> = neighbours.map(|owner| self.pieces[owner].tint).collect();
+        let tint = |step: usize| PALETTE[(wanted + step) % PALETTE.len()];
         (0..PALETTE.len()).map(tint).find(|tint| !taken.contains(tint)).unwrap_or(tint(0))
     }
 
-    /// A caption for each layer of a solid, and none for a flat board.
-    pub fn captions(&self) -> Vec<String> {
-        let layers = self.columns.div_ceil(self.layer_width);
-        (1..=layers).filter(|_| layers > 1).map(|layer| format!("layer {layer}")).collect()
-    }
-}
-
-impl Piece {
-    /// The place nearest the middle of each of its parts.
-    pub fn label_places(&self) -> impl Iterator<Item = Place> {
-        parts(&self.places).into_iter().filter_map(|part| {
-            let (rows, columns) =
-                part.iter().fold((0, 0), |sum, place| (sum.0 + place.0, sum.1 + place.1));
-            let distance = |&(row, column): &Place| {
-                let [down, across] =
-                    [rows.abs_diff(row * part.len()), columns.abs_diff(column * part.len())];
-                ((down as u128).pow(2) + (across as u128).pow(2), row, column)
-            };
-            part.iter().copied().min_by_key(distance)
-        })
-    }
-}
-
-fn around((row, column): Place) -> [Place; 4] {
-    [
-        (row.wrapping_sub(1), column),
-        (row + 1, column),
-        (row, column.wrapping_sub(1)),
-        (row, column + 1),
-    ]
-}
-
-/// The groups of places that touch.
-fn parts(places: &[Place]) -> Vec<Vec<Place>> {
-    let mut left = BTreeSet::from_iter(places.iter().copied());
-    let mut parts = Vec::new();
-    while let Some(first) = left.pop_first() {
-        let (mut part, mut done) = (vec![first], 0);
-        while let Some(&place) = part.get(done) {
-            part.extend(around(place).into_iter().filter(|next| left.remove(next)));
-            done += 1;
+    fn parts(&self, places: &[Place]) -> Vec<Vec<Place>> {
+        let mut unseen = BTreeSet::from_iter(places.iter().copied());
+        let mut parts = Vec::new();
+        while let Some(first) = unseen.pop_first() {
+            let mut part = Vec::new();
+            let mut reached = vec![first];
+            while let Some(place) = reached.pop() {
+                part.push(place);
+                reached.extend(self.board.neighbours(place).filter(|next| unseen.remove(next)));
+            }
+            self.sort_from_middle(&mut part);
+            parts.push(part);
         }
-        parts.push(part);
+        parts
     }
-    parts
+
+    fn sort_from_middle(&self, places: &mut [Place]) {
+        let [middle_x, middle_y] = mean(places.iter().map(|&place| self.board.centre(place)));
+        places.sort_by_cached_key(|&place| {
+            let [x, y] = self.board.centre(place);
+            // Rounding lets reading order settle a tie, where the last bit of a float would.
+            let distance = ((x - middle_x).powi(2) + (y - middle_y).powi(2)).round();
+            (distance as u64, place)
+        });
+    }
 }

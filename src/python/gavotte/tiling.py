@@ -3,6 +3,11 @@ r"""Fills a board with pieces, both drawn as text in the format of `gavotte tile
 >>> from gavotte import tiling
 >>> tiling.Puzzle("board\n####\n####\npiece D any\n##").count()
 5
+
+A first line `grid hex`, `grid triangle` or `grid balls` sets the shape of the cells:
+
+>>> tiling.Puzzle("grid triangle\nboard\n###\n###\npiece D any\n##").count()
+2
 """
 
 from collections.abc import Iterable, Iterator
@@ -36,6 +41,11 @@ class Tiling:
     _model: Model[_native.Board] = field(compare=False)
     _options: list[int] = field(compare=False)
 
+    @property
+    def score(self) -> int:
+        """The number of cells that the pieces cover."""
+        return sum(len(piece.cells) for piece in self.pieces)
+
     def __repr__(self) -> str:
         return self._text
 
@@ -54,7 +64,7 @@ class Puzzle:
         if not isinstance(text, str):
             raise TypeError(f"a puzzle is the text of a file, not a {type(text).__name__}")
         self._recipe = partial(_native.Board, text, bool(flip), bool(turn))
-        self._whole = Model(partial(self._recipe, [], False))
+        self._whole = Model(partial(self._recipe, [], distinct=False, packing=False))
 
     def first(self, *, without: _Cells = (), **keywords: Unpack[Keywords]) -> Tiling | None:
         r"""One tiling, or `None` if there is none.
@@ -101,14 +111,31 @@ class Puzzle:
         >>> Puzzle("board\n###\n###\npiece D 3\n##").count(distinct=True)
         2
         """
-        model = self._model(without, bool(distinct))
+        model = self._model(without, distinct=bool(distinct))
         return _search.count(model, keywords, divisor=model.problem.divisor, limit=limit)
 
-    def _model(self, without: _Cells, distinct: bool = False) -> Model[_native.Board]:
+    def maximize(self, *, without: _Cells = (), **keywords: Unpack[LongKeywords]) -> Tiling | None:
+        r"""A tiling that covers as many of the `?` cells as any, or `None` if there is none.
+
+        >>> Puzzle("board\n???\n???\n???\npiece D any\n##").maximize().score
+        8
+        """
+        model = self._model(without, packing=True)
+
+        def decode(_score: int, options: list[int]) -> Tiling:
+            return _tiling(model, options)
+
+        return next(iter(_search.optimize(model, "maximize", decode, keywords)), None)
+
+    def _model(
+        self, without: _Cells, *, distinct: bool = False, packing: bool = False
+    ) -> Model[_native.Board]:
         cells = [
             pair(cell, "a cell of without", "(row, column)") for cell in members(without, "without")
         ]
-        return Model(partial(self._recipe, cells, distinct)) if cells or distinct else self._whole
+        if cells or distinct or packing:
+            return Model(partial(self._recipe, cells, distinct=distinct, packing=packing))
+        return self._whole
 
 
 def _tiling(model: Model[_native.Board], options: list[int]) -> Tiling:

@@ -23,6 +23,7 @@ impl Board {
         turn: bool,
         without: Vec<(usize, usize)>,
         distinct: bool,
+        packing: bool,
     ) -> PyResult<PyClassInitializer<Self>> {
         let encoding = py.detach(|| {
             let puzzle: Puzzle = text.parse().map_err(misread)?;
@@ -30,9 +31,12 @@ impl Board {
             if !without.is_empty() {
                 puzzle = puzzle.without(without).map_err(invalid)?;
             }
-            match distinct {
-                true => Encoding::distinct(&puzzle).map_err(invalid),
-                false => Ok(Encoding::new(&puzzle)),
+            if distinct {
+                Encoding::distinct(&puzzle).map_err(invalid)
+            } else if packing {
+                Ok(Encoding::packing(&puzzle))
+            } else {
+                Ok(Encoding::new(&puzzle))
             }
         })?;
         Ok(PyClassInitializer::from(Problem::from(encoding.problem())).add_subclass(Self(encoding)))
@@ -47,8 +51,13 @@ impl Board {
     fn describe(&self, options: Vec<usize>) -> PyResult<(String, Pieces)> {
         let tiling = self.tiling(options)?;
         let is_flat = self.0.puzzle().layers() == 1;
-        let place =
-            |cell: &Cell| [cell.layer(), cell.row(), cell.column()][is_flat.into()..].into();
+        let place = |cell: &Cell| {
+            if is_flat {
+                vec![cell.row(), cell.column()]
+            } else {
+                vec![cell.layer(), cell.row(), cell.column()]
+            }
+        };
         let piece = |one: &Placement| (one.name().into(), one.cells().iter().map(place).collect());
         Ok((tiling.to_string(), tiling.placements().iter().map(piece).collect()))
     }
