@@ -30,7 +30,7 @@ pub struct Outcome<T> {
 }
 
 impl<T> Outcome<T> {
-    pub(super) fn new(value: T, stop: Option<Stop>, stats: Stats) -> Self {
+    pub(crate) fn new(value: T, stop: Option<Stop>, stats: Stats) -> Self {
         let stats = if stop.is_some() { stats.stopped() } else { stats };
         Self { value, stop, stats, save_error: None }
     }

@@ -45,7 +45,6 @@ impl<'a> Plan<'a> {
             cost_scale: CostScale::default(),
             echo: None,
             file: None,
-            shows_stats: self.effort.stats,
             held: None,
         }
     }
@@ -125,7 +124,6 @@ pub(super) struct PuzzleRun<'a> {
     pub(super) echo: Option<String>,
     /// The puzzle's file, if each answer is to name it.
     pub(super) file: Option<Arc<str>>,
-    shows_stats: bool,
     /// `None` if the run is alone, and prints as it goes.
     held: Option<Held>,
 }
@@ -235,14 +233,8 @@ impl PuzzleRun<'_> {
         self.say(Output::Status(status));
     }
 
-    /// Turns `--stats` off for the rest of the run, whose main search has shown its own.
-    pub(super) fn without_stats(&mut self) -> &mut Self {
-        self.shows_stats = false;
-        self
-    }
-
     pub(super) fn stats(&mut self, stats: Stats) {
-        if self.shows_stats {
+        if self.plan.effort.stats {
             let totals = format!("{} nodes in {:.2?}", stats.nodes(), self.elapsed());
             self.tell(Message::note(format!("{totals}\n{stats}")));
         }

@@ -9,6 +9,7 @@
 //! # Ok::<(), gavotte::ReadError>(())
 //! ```
 
+mod booklet;
 mod grid;
 // The hidden items serve the command, which is a crate of its own. They may change in any release.
 #[doc(hidden)]
@@ -18,6 +19,7 @@ mod picture;
 pub mod replay;
 mod tiling;
 
+pub use booklet::Booklet;
 pub use picture::Picture;
 #[doc(hidden)]
 pub use picture::Sheet;

@@ -18,7 +18,7 @@ const GAP: usize = 80;
 const HEADING_HEIGHT: usize = 36;
 const HEADING_SIZE: usize = 20;
 pub(super) const CAPTION_SIZE: usize = 15;
-/// Pictures stand side by side up to this width.
+/// Pictures stand side by side up to this width, unless they are so many as to make a long strip.
 const ROW_WIDTH: usize = 1600;
 
 pub(super) const INK: &str = "#1f2933";
@@ -62,7 +62,7 @@ impl Picture {
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        document(std::slice::from_ref(self)).ok_or(fmt::Error)?.fmt(f)
+        document(&[std::slice::from_ref(self)]).ok_or(fmt::Error)?.fmt(f)
     }
 }
 
@@ -96,25 +96,35 @@ impl Sheet {
 
     /// The file, unless it would be empty.
     pub fn finish(self) -> Option<String> {
-        document(&self.pictures).map(|document| document.to_string())
+        document(&[&self.pictures]).map(|document| document.to_string())
     }
 }
 
-fn document(pictures: &[Picture]) -> Option<Document> {
-    let step_x = pictures.iter().map(|picture| picture.width).max()? + GAP;
-    let columns = (ROW_WIDTH / step_x).clamp(1, pictures.len());
+/// A file with the pictures in rows. Each section starts a row. Returns `None` if there are none.
+pub(super) fn document(sections: &[&[Picture]]) -> Option<Document> {
+    let picture_count: usize = sections.iter().map(|pictures| pictures.len()).sum();
+    if picture_count == 0 {
+        return None;
+    }
     let mut content = Group::new()
         .set("fill", INK)
         .set("font-family", "Helvetica, Arial, sans-serif")
         .set("text-anchor", "middle");
-    let mut height = MARGIN;
-    for row in pictures.chunks(columns) {
-        for (column, picture) in row.iter().enumerate() {
-            content.append(picture.at(MARGIN + column * step_x, height));
+    let mut right = MARGIN;
+    let mut bottom = MARGIN;
+    for pictures in sections {
+        let Some(widest) = pictures.iter().map(|picture| picture.width).max() else { continue };
+        let step_x = widest + GAP;
+        let columns = (ROW_WIDTH / step_x).max(picture_count.isqrt()).min(pictures.len());
+        for row in pictures.chunks(columns) {
+            for (column, picture) in row.iter().enumerate() {
+                content.append(picture.at(MARGIN + column * step_x, bottom));
+            }
+            bottom += row.iter().map(|picture| picture.height).max()? + GAP;
         }
-        height += row.iter().map(|picture| picture.height).max()? + GAP;
+        right = right.max(MARGIN + columns * step_x);
     }
-    let [width, height] = [MARGIN + columns * step_x, height].map(|end| end - GAP + MARGIN);
+    let [width, height] = [right, bottom].map(|end| end - GAP + MARGIN);
     let paper = Rectangle::new().set("width", width).set("height", height);
     let document = Document::new()
         .set("viewBox", (0, 0, width, height))

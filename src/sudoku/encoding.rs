@@ -83,27 +83,6 @@ impl Encoding {
         Ok(Self::build(grid, |cell| weights.values()[cell].into()))
     }
 
-    /// For a nearly empty variant, a problem that has a solution just if some grid obeys its rules.
-    ///
-    /// A search of the grid itself would repeat the proof that none does for every order of the
-    /// digits, so it pays to ask this first. Plain rules, and clues that tell the digits apart, need
-    /// no such check and give `None`.
-    ///
-    /// ```
-    /// use gavotte::sudoku::{Encoding, Grid, Rule, Shape};
-    ///
-    /// let grid = Grid::new(Shape::with_side(4)?, vec![0; 16])?.with_rule(Rule::AntiKing)?;
-    /// let rules = Encoding::of_rules(&grid).unwrap();
-    /// assert_eq!(rules.problem().search().first()?.complete()?, None);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn of_rules(grid: &Grid) -> Option<Self> {
-        let rules = &grid.rules;
-        rules
-            .need_a_check(&grid.allowed())
-            .then(|| Self::new(&Grid::of_sets(rules, rules.first_row())))
-    }
-
     fn build(grid: &Grid, weight: impl Fn(usize) -> i64) -> Self {
         let (side, units) = (grid.shape().side(), Units::of(&grid.rules));
         let cells = candidates(&units, grid.allowed()).unwrap_or_default();

@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::oracle::Oracle;
 use super::puzzles::Puzzles;
-use super::thinning::Brief;
-use super::{Grid, Symmetry};
+use super::thinning::{Demands, Thinner};
+use super::{Grade, Grid, Symmetry};
 use crate::api::Series;
 use crate::{Outcome, Search, Stop};
 
@@ -27,8 +27,7 @@ use crate::{Outcome, Search, Stop};
 #[must_use = "a generator does nothing until it is asked for puzzles"]
 pub struct Generator {
     grid: Grid,
-    symmetry: Symmetry,
-    clues: usize,
+    demands: Demands,
     search: Search,
 }
 
@@ -36,18 +35,40 @@ impl Generator {
     /// A generator on one thread, with no symmetry and no limits.
     pub fn new(grid: &Grid) -> Self {
         let search = grid.rules.problem().search();
-        Self { grid: grid.clone(), symmetry: Symmetry::None, clues: 0, search }
+        Self { grid: grid.clone(), demands: Demands::default(), search }
     }
 
     /// Takes clues away only together with their images. Then no such set is to spare, though a
     /// single clue may be.
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
+    pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
+        self.demands.symmetry = symmetry;
+        self
     }
 
     /// Leaves at least this many clues, for an easier puzzle. A puzzle has more if it needs them.
-    pub fn clues(self, clues: usize) -> Self {
-        Self { clues, ..self }
+    pub fn clues(mut self, clues: usize) -> Self {
+        self.demands.fewest_clues = clues;
+        self
+    }
+
+    /// Makes only puzzles of this grade, which keep the clues that its steps need. If none turns up
+    /// in many tries, as on a grid that is too small for it, the puzzles
+    /// [end early](Puzzles::gave_up).
+    ///
+    /// [`reduce`](Self::reduce) then takes away no clue that would make its puzzle harder than this.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Generator, Grade, Rating, Variant};
+    ///
+    /// let generator = Generator::new(&Variant::new().empty_grid(None)?).difficulty(Grade::Easy);
+    /// for puzzle in generator.puzzles(3)? {
+    ///     assert_eq!(puzzle?.rate(|search| search)?.complete()?, Rating::Unique(Grade::Easy));
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn difficulty(mut self, grade: Grade) -> Self {
+        self.demands.grade = Some(grade);
+        self
     }
 
     /// Sets the seed, threads, engine, time limit, cancel token and listener, as for any [`Search`].
@@ -58,15 +79,15 @@ impl Generator {
         Self { search: configure(self.search), ..self }
     }
 
-    /// Makes so many puzzles, each of which keeps the clues of the grid. There are none if the grid
-    /// has no solution.
+    /// Makes `number` puzzles, each of which keeps the clues of the grid. There are none if the
+    /// grid has no solution. The fewer solutions it has, the more of them repeat.
     ///
     /// # Errors
     ///
     /// If the search has a checkpoint, or an engine that cannot do the job.
     pub fn puzzles(&self, number: u64) -> Result<Puzzles, crate::Error> {
-        let brief = Brief::keeping(&self.grid, self.symmetry, self.clues);
-        Ok(Puzzles::start(brief, Series::new(&self.search)?, self.seed(), number))
+        let thinner = Thinner::keeping(&self.grid, self.demands);
+        Ok(Puzzles::start(thinner, Series::new(&self.search)?, self.seed(), number))
     }
 
     /// The grid itself, less all clues that it can spare, or `None` unless it has one solution.
@@ -93,18 +114,18 @@ impl Generator {
     }
 
     fn reduce_into(&self, reduced: &mut Option<Grid>, oracle: &mut Oracle) -> Result<(), Stop> {
-        if !oracle.is_unique(&self.grid)? {
+        if oracle.count_to_two(&self.grid)? != 1 {
             return Ok(());
         }
-        let brief = Brief::removing(&self.grid, self.symmetry, self.clues);
+        let thinner = Thinner::removing(&self.grid, self.demands);
         let mut random = fastrand::Rng::with_seed(self.seed());
-        let mut drafts = [brief.draft(self.grid.allowed(), &mut random)];
+        let mut drafts = [thinner.draft(self.grid.allowed(), &mut random)];
         let mut done = 0;
-        let ending = brief.thin(&mut drafts, oracle, |oracle, steps| {
-            done += steps;
-            oracle.series.check(done as f64 / brief.steps() as f64, 0)
+        let ending = thinner.thin(&mut drafts, oracle, |oracle, tried| {
+            done += tried;
+            oracle.series.check(done as f64 / thinner.orbit_count() as f64, 0)
         });
-        *reduced = Some(brief.puzzle(&drafts[0]));
+        *reduced = Some(thinner.puzzle(&drafts[0]));
         ending
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A [`Reader`] finds the grids in a file. An [`Encoding`] turns a [`Grid`] into an exact-cover
 //! problem and its solutions back into grids, which a [`Style`] writes as the puzzle was written.
-//! A [`Generator`] makes new puzzles, and [`Grid::why`] says what is wrong with one.
+//! A [`Generator`] makes new puzzles, [`Grid::rate`] grades one, and [`Grid::why`] says what is
+//! wrong with one.
 //!
 //! ```
 //! use gavotte::sudoku::Reader;
@@ -17,11 +18,14 @@
 
 mod candidates;
 mod conflict;
+mod deduction;
 mod encoding;
 mod error;
 mod fill;
 mod generator;
+mod grade;
 mod grid;
+mod impossible;
 mod kernel;
 mod list;
 mod marks;
@@ -46,6 +50,7 @@ pub use conflict::Conflict;
 pub use encoding::Encoding;
 pub use error::Error;
 pub use generator::Generator;
+pub use grade::{Grade, Rating};
 pub use grid::Grid;
 pub use list::Solver;
 pub use marks::PencilMarks;

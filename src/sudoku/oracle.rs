@@ -10,14 +10,14 @@ pub(super) struct Oracle {
     rules: Rules,
     solver: Solver,
     pub(super) series: Series,
-    /// Whether some grid obeys the rules, once that is known.
-    can_hold: Option<bool>,
+    /// Whether no grid obeys the rules, once that is known.
+    are_rules_refuted: Option<bool>,
 }
 
 impl Oracle {
     pub(super) fn new(rules: &Rules, series: Series) -> Self {
         let solver = Solver::with(|_| series.template());
-        Self { rules: rules.clone(), solver, series, can_hold: None }
+        Self { rules: rules.clone(), solver, series, are_rules_refuted: None }
     }
 
     /// An answer for each query, which is the digits that each cell may have.
@@ -43,20 +43,20 @@ impl Oracle {
 
     /// False if no grid obeys the rules, and a search of these cells would be long in finding that.
     pub(super) fn rules_can_hold(&mut self, cells: &[Digits]) -> Result<bool, Stop> {
-        if self.can_hold.is_none() && self.rules.need_a_check(cells) {
-            self.can_hold = Some(
-                self.solve(&Grid::of_sets(&self.rules, self.rules.first_row()), None)?.is_some(),
-            );
+        if self.are_rules_refuted.is_none() && self.rules.are_worth_refuting(cells) {
+            let outcome = self.rules.refute(|problem| self.series.search(problem));
+            self.are_rules_refuted = Some(self.proved(outcome)?);
         }
-        Ok(self.can_hold != Some(false))
+        Ok(self.are_rules_refuted != Some(true))
     }
 
-    pub(super) fn is_unique(&mut self, grid: &Grid) -> Result<bool, Stop> {
+    /// The number of the grid's solutions, or 2 if there are more.
+    pub(super) fn count_to_two(&mut self, grid: &Grid) -> Result<u64, Stop> {
         if !self.rules_can_hold(&grid.allowed())? {
-            return Ok(false);
+            return Ok(0);
         }
         let outcome = self.series.search(Encoding::new(grid).problem()).limit(2).count();
-        Ok(self.proved(outcome)? == 1)
+        Ok(self.proved(outcome)?.to_u64().expect("the count has a limit"))
     }
 
     /// The digits of a solution, which depends on nothing but the grid, the seed and the engine.
@@ -65,7 +65,9 @@ impl Oracle {
         grid: &Grid,
         seed: Option<u64>,
     ) -> Result<Option<Vec<u8>>, Stop> {
-        self.series.settings().limits.reached().map_or(Ok(()), Err)?;
+        if let Some(stop) = self.series.settings().limits.reached() {
+            return Err(stop);
+        }
         let encoding = Encoding::new(grid);
         let mut search = self.series.search(encoding.problem());
         if let Some(seed) = seed {

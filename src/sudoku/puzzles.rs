@@ -9,10 +9,11 @@ use std::{fmt, vec};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Grid;
 use super::fill::fill;
 use super::oracle::Oracle;
-use super::thinning::{Brief, Draft};
+use super::shape::USUAL_SIDE;
+use super::thinning::{Draft, Thinner};
+use super::{Grid, Shape};
 use crate::api::Series;
 use crate::search::WATCH_INTERVAL;
 use crate::threads::{self, OrderedMap, lock};
@@ -21,14 +22,28 @@ use crate::{CancelToken, Stats, Stop};
 /// How many lots each thread may make ahead of the one that is awaited.
 const LOTS_AHEAD: usize = 8;
 
-/// How many puzzles to make in step. The oracle's lanes run empty at the end of each step, which
-/// takes thousands of queries to repay. On larger grids they gain too little.
-fn largest_lot(side: usize) -> u64 {
-    match side {
-        ..=9 => 4096,
+/// The bounds on how many drafts in a row may miss their grade.
+const MIN_TRIES: u64 = 100;
+const MAX_TRIES: u64 = 10_000;
+
+/// How many puzzles to make together. The oracle's lanes run empty at the end of each round, which
+/// takes thousands of queries to repay. On larger grids they gain too little. Deduction needs no
+/// lanes, and its lots only spare the threads some messages.
+fn largest_lot(thinner: &Thinner) -> u64 {
+    let is_deduced = thinner.demands.deduced_grade().is_some();
+    match thinner.rules().shape.side() {
+        13.. => 1,
+        _ if is_deduced => 16,
         10..=12 => 512,
-        _ => 1,
+        _ => 4096,
     }
+}
+
+/// After how many misses in a row a grade is given up. A draft's time grows as the square of its
+/// cells, so beyond 9x9 this takes about as long at any side.
+fn max_misses(shape: Shape) -> u64 {
+    let times_larger = shape.cell_count().div_ceil(USUAL_SIDE * USUAL_SIDE) as u64;
+    (MAX_TRIES / times_larger.pow(2)).max(MIN_TRIES)
 }
 
 /// New puzzles, from [`Generator::puzzles`](super::Generator::puzzles).
@@ -41,8 +56,14 @@ pub struct Puzzles {
     workers: CancelToken,
     /// `None` once it has ended.
     supply: Option<Supply>,
-    ready: vec::IntoIter<Grid>,
+    /// What is left of the last lot.
+    ready: vec::IntoIter<Option<Made>>,
     given: u64,
+    /// The number of drafts in all lots so far.
+    drafted: u64,
+    /// How many drafts have missed the grade since the last puzzle.
+    misses: u64,
+    solution: Option<Grid>,
     unfinished: Option<Grid>,
 }
 
@@ -55,29 +76,34 @@ enum Supply {
 
 /// What is to be made. The workers share it.
 struct Order {
-    brief: Brief,
+    thinner: Thinner,
     seed: u64,
-    number: u64,
+    puzzle_count: u64,
     lot_size: u64,
-    steps_done: AtomicU64,
+    orbits_tried: AtomicU64,
 }
 
-/// Puzzles that were made in step.
+/// Puzzles that were made together.
 struct Lot {
-    /// None at all if the grid has no solution.
-    puzzles: Vec<Grid>,
+    /// An entry for each draft, which is `None` if it missed the grade. There are no entries if
+    /// the grid has no solution.
+    puzzles: Vec<Option<Made>>,
     /// After a stop, the puzzles may have clues to spare.
     stop: Option<Stop>,
     stats: Stats,
 }
 
+struct Made {
+    puzzle: Grid,
+    solution: Grid,
+}
+
 impl Puzzles {
-    pub(super) fn start(brief: Brief, series: Series, seed: u64, number: u64) -> Self {
-        let thread_count = (series.settings().threads as u64).min(number).max(1);
-        let lot_size =
-            number.div_ceil(thread_count).clamp(1, largest_lot(brief.rules().shape.side()));
-        let order =
-            Arc::new(Order { brief, seed, number, lot_size, steps_done: AtomicU64::new(0) });
+    pub(super) fn start(thinner: Thinner, series: Series, seed: u64, puzzle_count: u64) -> Self {
+        let thread_count = (series.settings().threads as u64).min(puzzle_count).max(1);
+        let lot_size = puzzle_count.div_ceil(thread_count).clamp(1, largest_lot(&thinner));
+        let orbits_tried = AtomicU64::new(0);
+        let order = Arc::new(Order { thinner, seed, puzzle_count, lot_size, orbits_tried });
         let workers = CancelToken::new();
         let (sender, lots) = mpsc::sync_channel(thread_count as usize);
         let make_all = {
@@ -87,7 +113,7 @@ impl Puzzles {
         };
         let supply = match threads::builder().and_then(|thread| thread.spawn(make_all).ok()) {
             Some(_) => Supply::Workers(lots),
-            None => Supply::Caller(Box::new(Oracle::new(order.brief.rules(), series.sibling()))),
+            None => Supply::Caller(Box::new(Oracle::new(order.thinner.rules(), series.sibling()))),
         };
         Self {
             order,
@@ -96,12 +122,16 @@ impl Puzzles {
             supply: Some(supply),
             ready: vec::IntoIter::default(),
             given: 0,
+            drafted: 0,
+            misses: 0,
+            solution: None,
             unfinished: None,
         }
     }
 
     /// After a stop, the next puzzle as far as it had come, if it was begun. It has one solution,
-    /// but may have clues to spare. The last clues of a 25x25 grid can take hours.
+    /// and any grade that was asked for, but may have clues to spare. The last clues of a 25x25
+    /// grid can take hours.
     ///
     /// ```
     /// use std::time::Duration;
@@ -118,16 +148,74 @@ impl Puzzles {
         self.unfinished.as_ref()
     }
 
+    /// The solution of the last puzzle, or after a stop that of the [unfinished](Self::unfinished).
+    pub fn solution(&self) -> Option<&Grid> {
+        self.solution.as_ref()
+    }
+
+    /// Whether the puzzles ended early because none of the
+    /// [difficulty](super::Generator::difficulty) turned up. That does not prove that there is none.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Generator, Grade, Variant};
+    ///
+    /// let generator = Generator::new(&Variant::new().empty_grid(None)?).clues(80);
+    /// let mut puzzles = generator.difficulty(Grade::Easy).puzzles(1)?;
+    /// assert!(puzzles.next().is_none() && puzzles.gave_up());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn gave_up(&self) -> bool {
+        self.misses >= max_misses(self.order.thinner.rules().shape)
+    }
+
     /// What the searches have done so far.
     pub fn stats(&self) -> Stats {
         self.series.stats
     }
 
+    /// Makes the next lot ready, or ends if there is none.
+    fn take_lot(&mut self, mut supply: Supply) -> Result<(), Stop> {
+        let lot = match &mut supply {
+            Supply::Workers(lots) => self.wait_for_lot(lots),
+            Supply::Caller(oracle) => self.order.make_lot(self.drafted, oracle),
+        };
+        self.series.stats.merge(&lot.stats);
+        if let Some(stop) = lot.stop {
+            self.series.stats = self.series.stats.stopped();
+            let next = lot.puzzles.into_iter().flatten().next();
+            (self.unfinished, self.solution) =
+                next.map(|made| (made.puzzle, made.solution)).unzip();
+            return Err(stop);
+        }
+        if lot.puzzles.is_empty() {
+            self.end();
+            return Ok(());
+        }
+        self.drafted += lot.puzzles.len() as u64;
+        self.ready = lot.puzzles.into_iter();
+        self.supply = Some(supply);
+        Ok(())
+    }
+
+    fn end(&mut self) {
+        self.workers.cancel();
+        self.supply = None;
+    }
+
+    fn fraction_done(&self) -> f64 {
+        let Order { thinner, puzzle_count, orbits_tried, .. } = &*self.order;
+        // Nothing tells how many drafts a grade will take.
+        let puzzles_done = if thinner.demands.grade.is_some() {
+            self.given as f64
+        } else {
+            orbits_tried.load(Relaxed) as f64 / thinner.orbit_count().max(1) as f64
+        };
+        puzzles_done / *puzzle_count as f64
+    }
+
     fn wait_for_lot(&mut self, lots: &Receiver<Lot>) -> Lot {
-        let all_steps = self.order.number as f64 * self.order.brief.steps().max(1) as f64;
         loop {
-            let fraction_done = self.order.steps_done.load(Relaxed) as f64 / all_steps;
-            if let Err(stop) = self.series.check(fraction_done, self.given) {
+            if let Err(stop) = self.series.check(self.fraction_done(), self.given) {
                 return self.stop_workers(lots, stop);
             }
             match lots.recv_timeout(WATCH_INTERVAL) {
@@ -155,28 +243,28 @@ impl Iterator for Puzzles {
     type Item = Result<Grid, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ready.len() == 0 && self.given < self.order.number {
-            let mut supply = self.supply.take()?;
-            let lot = match &mut supply {
-                Supply::Workers(lots) => self.wait_for_lot(lots),
-                Supply::Caller(oracle) => self.order.make_lot(self.given, oracle),
-            };
-            self.series.stats.merge(&lot.stats);
-            if let Some(stop) = lot.stop {
-                self.series.stats = self.series.stats.stopped();
-                self.unfinished = lot.puzzles.into_iter().next();
-                return Some(Err(stop));
+        while self.given < self.order.puzzle_count && !self.gave_up() {
+            match self.ready.next() {
+                Some(Some(Made { puzzle, solution })) => {
+                    self.given += 1;
+                    self.misses = 0;
+                    self.solution = Some(solution);
+                    if self.given == self.order.puzzle_count {
+                        self.end();
+                    }
+                    return Some(Ok(puzzle));
+                }
+                Some(None) => self.misses += 1,
+                None => {
+                    let supply = self.supply.take()?;
+                    if let Err(stop) = self.take_lot(supply) {
+                        return Some(Err(stop));
+                    }
+                }
             }
-            if lot.puzzles.is_empty() {
-                self.workers.cancel();
-                return None;
-            }
-            self.ready = lot.puzzles.into_iter();
-            self.supply = Some(supply);
         }
-        let puzzle = self.ready.next()?;
-        self.given += 1;
-        Some(Ok(puzzle))
+        self.end();
+        None
     }
 }
 
@@ -195,16 +283,21 @@ impl fmt::Debug for Puzzles {
 }
 
 impl Order {
+    /// With a grade, drafts are made until the iterator has enough.
+    fn draft_count(&self) -> u64 {
+        if self.thinner.demands.grade.is_some() { u64::MAX } else { self.puzzle_count }
+    }
+
     /// Makes the lots on `thread_count` threads and sends them in order, until `series` is stopped.
     fn make_all(&self, thread_count: usize, series: &Series, lots: &SyncSender<Lot>) {
-        let firsts = (0..self.number).step_by(self.lot_size as usize);
+        let firsts = (0..self.draft_count()).step_by(self.lot_size as usize);
         let firsts = firsts.take_while(|_| series.settings().limits.reached().is_none());
         // An oracle keeps what it has learned of the rules, so it serves lot after lot.
         let idle_oracles = Mutex::new(Vec::new());
         let make = |first| {
             let idle = lock(&idle_oracles).pop();
             let mut oracle =
-                idle.unwrap_or_else(|| Oracle::new(self.brief.rules(), series.sibling()));
+                idle.unwrap_or_else(|| Oracle::new(self.thinner.rules(), series.sibling()));
             let lot = self.make_lot(first, &mut oracle);
             lock(&idle_oracles).push(oracle);
             lot
@@ -216,34 +309,43 @@ impl Order {
         map.run(|push| firsts.for_each(|first| push(first, 1)), make, |lot| _ = lots.send(lot));
     }
 
-    /// Makes the lot that starts with puzzle number `first`.
+    /// Makes the lot that starts with draft number `first`.
     fn make_lot(&self, first: u64, oracle: &mut Oracle) -> Lot {
-        let numbers = first..first.saturating_add(self.lot_size).min(self.number);
+        let numbers = first..first.saturating_add(self.lot_size).min(self.draft_count());
         let mut drafts = Vec::new();
-        let stop = self.make(numbers, &mut drafts, oracle).err();
-        let puzzles = drafts.iter().map(|draft| self.brief.puzzle(draft)).collect();
+        let mut solutions = Vec::new();
+        let stop = self.make_drafts(numbers, &mut drafts, &mut solutions, oracle).err();
+        let finish = |(draft, solution)| {
+            let puzzle = self.thinner.puzzle(draft);
+            let grade = self.thinner.demands.grade;
+            let has_grade = grade.is_none_or(|grade| grade == puzzle.grade_if_unique());
+            has_grade.then_some(Made { puzzle, solution })
+        };
+        let puzzles = drafts.iter().zip(solutions).map(finish).collect();
         Lot { puzzles, stop, stats: std::mem::take(&mut oracle.series.stats) }
     }
 
-    /// A puzzle depends on the seed and its number alone, and not on its lot.
-    fn make(
+    /// A draft depends on the seed and its number alone, and not on its lot.
+    fn make_drafts(
         &self,
         numbers: Range<u64>,
         drafts: &mut Vec<Draft>,
+        solutions: &mut Vec<Grid>,
         oracle: &mut Oracle,
     ) -> Result<(), Stop> {
+        let thinner = &self.thinner;
         for number in numbers {
             oracle.series.check(0.0, 0)?;
             let seed = xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
             let mut random = fastrand::Rng::with_seed(seed);
-            let Some(cells) = fill(self.brief.rules(), &self.brief.open, oracle, &mut random)?
-            else {
+            let Some(cells) = fill(thinner.rules(), &thinner.open, oracle, &mut random)? else {
                 return Ok(());
             };
-            drafts.push(self.brief.draft(cells, &mut random));
+            solutions.push(thinner.grid(&cells));
+            drafts.push(thinner.draft(cells, &mut random));
         }
-        self.brief.thin(drafts, oracle, |oracle, steps| {
-            self.steps_done.fetch_add(steps as u64, Relaxed);
+        thinner.thin(drafts, oracle, |oracle, tried| {
+            self.orbits_tried.fetch_add(tried as u64, Relaxed);
             oracle.series.check(0.0, 0)
         })
     }

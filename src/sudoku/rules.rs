@@ -112,22 +112,6 @@ impl Rules {
         }))
     }
 
-    /// Whether to ask if any grid obeys the rules, before a search of these sets of digits. It would
-    /// repeat its proof that none does for every order of the digits that the sets treat alike.
-    pub(super) fn need_a_check(&self, cells: &[u64]) -> bool {
-        let all = self.shape.all_digits();
-        // A set tells its members from the rest, so the fewer of the two are what it singles out.
-        let singled_out = |&set: &u64| std::cmp::min_by_key(set, all ^ set, |set| set.count_ones());
-        let alike = || all & !cells.iter().map(singled_out).fold(0, |all, set| all | set);
-        !self.is_plain() && alike().count_ones() > 2
-    }
-
-    /// Sets of digits that have a solution if any grid obeys the rules: an ascending first row.
-    pub(super) fn first_row(&self) -> Vec<u64> {
-        let (side, all) = (self.shape.side(), self.shape.all_digits());
-        (0..side * side).map(|cell| if cell < side { 1 << cell } else { all }).collect()
-    }
-
     /// The box or region of a cell. Cells and boxes are numbered row by row.
     pub(crate) fn region_of(&self, cell: usize) -> usize {
         let (side, height) = (self.shape.side(), self.shape.box_rows());

@@ -20,7 +20,10 @@ impl Grid {
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn solve(&self) -> Option<Grid> {
-        let encoding = self.rules_can_hold().then(|| Encoding::new(self))?;
+        if !self.rules_can_hold() {
+            return None;
+        }
+        let encoding = Encoding::new(self);
         let solution = proved(encoding.problem().search().first())?;
         Some(encoding.grid(&solution))
     }
@@ -64,7 +67,6 @@ impl Grid {
     }
 
     fn rules_can_hold(&self) -> bool {
-        let rules = Encoding::of_rules(self);
-        rules.is_none_or(|rules| proved(rules.problem().search().first()).is_some())
+        !proved(self.refute_rules(|search| search))
     }
 }

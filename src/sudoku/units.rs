@@ -23,6 +23,12 @@ pub(super) fn clue(digits: Digits) -> Digits {
     if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 }
 }
 
+/// Whether a set has just two digits.
+pub(super) fn is_pair(digits: Digits) -> bool {
+    let without_lowest = digits & digits.wrapping_sub(1);
+    without_lowest.is_power_of_two()
+}
+
 /// The digit of a set that has just one, and otherwise 0.
 pub(super) fn only_digit(digits: Digits) -> u8 {
     if digits.is_power_of_two() { digits.trailing_zeros() as u8 + 1 } else { 0 }
@@ -37,6 +43,14 @@ pub(super) struct Unit {
     pub(super) cells: Vec<usize>,
 }
 
+/// Two units that share several cells, as a row and a box do.
+pub(super) struct Overlap {
+    /// The cells of the first unit that are not in the second.
+    pub(super) only_ours: Vec<usize>,
+    /// The cells of the second that are not in the first.
+    pub(super) only_theirs: Vec<usize>,
+}
+
 /// The units of some rules. Stored jobs depend on their order, which can never change: rows,
 /// columns, boxes or regions, then those of each [`Rule`] in turn.
 pub(super) struct Units {
@@ -44,8 +58,8 @@ pub(super) struct Units {
     pub(super) all: Vec<Unit>,
     /// For each cell, the numbers of its units, ascending.
     pub(super) of_cell: Vec<Vec<usize>>,
-    /// Made only when it is first needed.
     peers: OnceCell<Vec<Vec<usize>>>,
+    overlaps: OnceCell<Vec<Vec<Overlap>>>,
 }
 
 impl Units {
@@ -66,6 +80,7 @@ impl Units {
             all: Vec::new(),
             of_cell: vec![Vec::new(); side * side],
             peers: OnceCell::new(),
+            overlaps: OnceCell::new(),
         };
         units.add_groups(('r', "row"), side, |row, _| Some(row));
         units.add_groups(('c', "column"), side, |_, column| Some(column));
@@ -108,7 +123,27 @@ impl Units {
         self.peers.get_or_init(|| self.of_cell.iter().enumerate().map(of_cell).collect())
     }
 
-    /// So many units, given the one that a row and a column lie in.
+    /// For each full unit, its overlaps with the others.
+    pub(super) fn overlaps(&self) -> &[Vec<Overlap>] {
+        let without = |unit: &Unit, other: &Unit| {
+            let is_outside = |cell: &usize| other.cells.binary_search(cell).is_err();
+            Vec::from_iter(unit.cells.iter().copied().filter(is_outside))
+        };
+        let of_unit = |ours: &Unit| {
+            let mut overlaps = Vec::new();
+            for theirs in self.full() {
+                let only_ours = without(ours, theirs);
+                let shared_count = self.side - only_ours.len();
+                if (2..self.side).contains(&shared_count) {
+                    overlaps.push(Overlap { only_ours, only_theirs: without(theirs, ours) });
+                }
+            }
+            overlaps
+        };
+        self.overlaps.get_or_init(|| self.full().iter().map(of_unit).collect())
+    }
+
+    /// Adds `count` units. `unit_at` says which of them a row and a column lie in.
     fn add_groups(
         &mut self,
         sort: Sort,

@@ -119,6 +119,37 @@ fn a_side_without_boxes_is_made_and_solved_with_regions() {
 }
 
 #[test]
+fn what_is_generated_at_a_grade_is_rated_so() {
+    let puzzles = run("generate --number 2 --difficulty intermediate", "");
+    let list = format!("{}{}\n11{}\n", puzzles.exits(0), ".".repeat(81), ".".repeat(79));
+    assert_eq!(
+        run("sudoku --rate", &list).exits(0),
+        "intermediate\nintermediate\nmultiple\nnone\n"
+    );
+    assert_eq!(run("sudoku --rate --format json", &list[..81]).json(0)["grade"], "intermediate");
+    run("sudoku --rate --time-limit 0", &".".repeat(81)).exits(3);
+    run("generate --side 4 --clues 15 --difficulty easy", "")
+        .refuses("no easy 4x4 puzzle turned up");
+}
+
+#[test]
+fn a_booklet_has_numbered_puzzles_and_then_their_answers() {
+    for format in ["html", "svg"] {
+        let ran = run(&format!("generate --number 7 --difficulty simple --format {format}"), "");
+        let place = |words| ran.exits(0).find(words).expect(words);
+        assert!(
+            place("Puzzle 1 · simple") < place("Puzzle 7") && place("Puzzle 7") < place("Answer 1")
+        );
+        assert_eq!(ran.out.matches("Answer ").count(), 7);
+        let stopped = run(&format!("generate --time-limit 0 --format {format}"), "");
+        assert!(stopped.exits(3).contains("stopped: 0 of 1 puzzles"));
+    }
+    let page = run("generate --symbols <&>b --format html", "");
+    assert!(page.exits(0).contains("&lt;") && page.out.matches("<section").count() == 2);
+    run("generate --number 1000000 --format html", "").refuses("at most 5000 puzzles");
+}
+
+#[test]
 fn a_stopped_generator_does_not_pass_for_a_finished_one() {
     assert!(run("generate --side 25 --time-limit 0.2", "").exits(3).starts_with("stopped: "));
 }

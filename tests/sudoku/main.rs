@@ -3,6 +3,7 @@
 mod doubts;
 mod encoding;
 mod forms;
+mod grades;
 mod layouts;
 mod marked;
 #[path = "../mutation/mod.rs"]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use gavotte::sudoku::{
-    Cell, Encoding, Generator, Grid, PencilMarks, Regions, Rule, Shape, Symmetry,
+    Cell, Encoding, Generator, Grid, PencilMarks, Rating, Regions, Rule, Shape, Symmetry,
 };
 use gavotte::{CancelToken, Engine, Stop};
 
@@ -16,7 +16,7 @@ fn empty(side: usize) -> Grid {
 }
 
 /// The rules, said again cell by cell.
-fn must_differ(grid: &Grid, a: usize, b: usize) -> bool {
+pub(crate) fn must_differ(grid: &Grid, a: usize, b: usize) -> bool {
     let (side, height, width) =
         (grid.shape().side(), grid.shape().box_rows(), grid.shape().box_columns());
     let [(r, c), (s, d)] = [a, b].map(|cell| (cell / side, cell % side));
@@ -266,8 +266,12 @@ fn only_a_puzzle_with_one_solution_is_reduced() {
 
 #[test]
 fn rules_that_no_grid_obeys_end_every_question() {
-    let rules = [Rule::Diagonal, Rule::AntiKnight, Rule::AntiKing];
-    let grid = rules.into_iter().try_fold(empty(9), Grid::with_rule).unwrap();
+    // A search of this empty grid itself takes over a hundred times as long.
+    let labels = "aaaaaeee accaabbe cccccbbe ddddcbbe fffdgbbe fhfdggge fhhddggg ffhhhhhg";
+    let regions = Regions::read(labels.replace(' ', "\n").as_bytes()).unwrap();
+    let grid = empty(8).with_regions(regions).unwrap().with_diagonals(true);
+    assert_eq!(grid.refute_rules(|search| search).unwrap().complete(), Ok(true));
+    assert_eq!(grid.rate(|search| search).unwrap().complete(), Ok(Rating::NoSolution));
     assert_eq!(grid.solve(), None);
     assert_eq!(generate(Generator::new(&grid), 2, 5), []);
     assert_eq!(grid.why(|search| search).unwrap().complete().unwrap().unwrap().cells(), []);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use gavotte::draw::layout::GridView;
 use gavotte::draw::replay::GridNarrator;
 use gavotte::sudoku::{self, Cell, Encoding, Grid, Style, Weights};
-use gavotte::{Builder, Search, Solution};
+use gavotte::{OptionId, Search, Solution};
 use serde_json::json;
 
 use super::grids::{Found, Place};
@@ -44,24 +44,38 @@ impl Encoded {
             Some(weights) => Encoding::weighted(&clues, weights)?.into(),
             None => OnceLock::new(),
         };
-        let (style, place) = (found.puzzle.style().clone(), found.place());
-        let (says_why, has_impossible_rules) = (false, false);
-        Ok(Self { encoding, clues, style, place, says_why, weights, has_impossible_rules })
+        Ok(Self {
+            encoding,
+            clues,
+            style: found.puzzle.style().clone(),
+            place: found.place(),
+            says_why: false,
+            weights,
+            has_impossible_rules: false,
+        })
     }
 
     pub(super) fn encoding(&self) -> &Encoding {
         self.encoding.get_or_init(|| Encoding::new(&self.clues))
     }
 
-    /// The puzzle's search or, if no grid obeys its rules, one that ends at once with no solution.
+    /// The puzzle's search. If no grid obeys its rules, every option is ruled out beforehand.
     pub(super) fn search(&mut self, run: &PuzzleRun, long: &JobFlags) -> Result<Search, Failure> {
-        if let Some(rules) = Encoding::of_rules(&self.clues)
-            && run.equip(rules.problem().search(), 1).first()?.complete() == Ok(None)
-        {
-            self.has_impossible_rules = true;
-            return refuted();
+        let refutation = self.clues.refute_rules(|search| run.equip(search, 1))?;
+        self.has_impossible_rules = *refutation.so_far();
+        let problem = self.encoding().problem();
+        if self.has_impossible_rules {
+            let options = (0..problem.option_count()).map(OptionId::new);
+            return Ok(options.fold(problem.search(), Search::forbid));
         }
-        Ok(long.with_checkpoint(self.encoding().problem().search()))
+        Ok(long.with_checkpoint(problem.search()))
+    }
+
+    /// Notes a simple reason why there is no solution, if there is one.
+    pub(super) fn tell_obstacle(&self, run: &mut PuzzleRun) {
+        if let Some(reason) = self.obstacle() {
+            run.tell(Message::note(reason));
+        }
     }
 
     pub(super) fn narrator(&self) -> GridNarrator<'_> {
@@ -88,20 +102,22 @@ impl Encoded {
     }
 
     fn rules_are_to_blame(&self) -> bool {
-        let is_refuted = |rules: Encoding| {
-            let search = rules.problem().search().time_limit(GLANCE).cancel_token(signals::token());
-            search.first().is_ok_and(|outcome| outcome.complete() == Ok(None))
-        };
-        let rules = || Encoding::of_rules(&blank(&self.clues).ok()?);
-        self.has_impossible_rules || rules().is_some_and(is_refuted)
+        if self.has_impossible_rules {
+            return true;
+        }
+        let Ok(blank) = blank(&self.clues) else { return false };
+        let at_a_glance = |search: Search| search.time_limit(GLANCE).cancel_token(signals::token());
+        blank.refute_rules(at_a_glance).is_ok_and(|outcome| *outcome.so_far())
     }
 
     /// A `none` with the cells that are to blame.
     fn answer_why(&self, run: &mut PuzzleRun, words: &str, json: Json) -> Option<Answer> {
         let outcome = self.clues.why(|search| run.equip(search, 1)).ok()?;
         run.stats(outcome.stats());
-        let (found, is_minimal) = (outcome.so_far().as_ref()?, outcome.stop().is_none());
-        let (conflict, mends) = (found.cells(), found.mends());
+        let found = outcome.so_far().as_ref()?;
+        let is_minimal = outcome.stop().is_none();
+        let conflict = found.cells();
+        let mends = found.mends();
         let mut lines = vec![words.to_owned()];
         if !conflict.is_empty() {
             lines.push(format!("conflicting clues: {}", names(conflict).join(" ")));
@@ -111,8 +127,8 @@ impl Encoded {
             });
         }
         if !is_minimal {
-            lines
-                .push("stopped early, so some clues may be to spare and some mends missing".into());
+            let caveat = "stopped early, so some clues may be to spare and some mends missing";
+            lines.push(caveat.into());
         }
         let view = GridView { conflict, mends, ..GridView::new(&self.clues, &self.style) };
         Some(match run.format() {
@@ -131,15 +147,16 @@ impl Encoded {
 
 impl Subject for Encoded {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
-        let (grid, style) = (self.encoding().grid(solution), &self.style);
-        let (solution, weights) = (Some(&grid), self.weights.as_ref());
+        let grid = self.encoding().grid(solution);
         match format {
             Format::Pretty | Format::Svg => {
-                drawn(&GridView { solution, weights, ..GridView::new(&self.clues, style) }, format)
+                let clues = GridView::new(&self.clues, &self.style);
+                let weights = self.weights.as_ref();
+                drawn(&GridView { solution: Some(&grid), weights, ..clues }, format)
             }
             // The judge's format is the score alone.
             Format::Text if self.weights.is_some() => Answer::Line(String::new()),
-            _ => written(&grid, style, format),
+            _ => written(&grid, &self.style, format),
         }
     }
 
@@ -147,32 +164,35 @@ impl Subject for Encoded {
         json.with("grid", self.style.line(&self.encoding().grid(solution)))
     }
 
-    fn answer_none(&self, run: &mut PuzzleRun, words: &str, json: Json) {
-        let (clashes, mut faulty) = (self.clues.clashes(), self.clues.cells_without_digit());
-        let pairs = Vec::from_iter(clashes.iter().map(|&(first, second)| names(&[first, second])));
-        let json = json
-            .with_some("clashes", Some(pairs).filter(|pairs| !pairs.is_empty()))
-            .with_some("without_digit", Some(names(&faulty)).filter(|cells| !cells.is_empty()));
-        faulty.extend(clashes.iter().flat_map(|&(first, second)| [first, second]));
-        let why = self.says_why.then(|| self.answer_why(run, words, json.clone()));
-        if matches!(why, Some(None)) {
+    fn answer_none(&self, run: &mut PuzzleRun, words: &str, mut json: Json) {
+        let clashes = self.clues.clashes();
+        let mut faulty = self.clues.cells_without_digit();
+        if !clashes.is_empty() {
+            let pairs = clashes.iter().map(|&(first, second)| names(&[first, second]));
+            json = json.with("clashes", Vec::from_iter(pairs));
+        }
+        if !faulty.is_empty() {
+            json = json.with("without_digit", names(&faulty));
+        }
+        if self.says_why {
+            if let Some(answer) = self.answer_why(run, words, json.clone()) {
+                return run.answer(answer);
+            }
             run.tell(Message::note("stopped before a conflict was found"));
         }
         let format = run.format();
-        run.answer(why.flatten().unwrap_or_else(|| match format.is_drawn() {
-            true => {
-                let view =
-                    GridView { conflict: &faulty, ..GridView::new(&self.clues, &self.style) };
-                drawn(&view, format).headed(words)
-            }
-            false => Answer::words(format, words, json),
-        }));
+        if !format.is_drawn() {
+            return run.answer(Answer::words(format, words, json));
+        }
+        faulty.extend(clashes.iter().flat_map(|&(first, second)| [first, second]));
+        let view = GridView { conflict: &faulty, ..GridView::new(&self.clues, &self.style) };
+        run.answer(drawn(&view, format).headed(words));
     }
 
     fn obstacle(&self) -> Option<String> {
+        let side = self.clues.shape().side();
         let clash = |(first, second): (Cell, Cell)| {
-            let digit =
-                self.clues.digits()[first.row() * self.clues.shape().side() + first.column()];
+            let digit = self.clues.digits()[first.row() * side + first.column()];
             format!("{first} and {second} both hold {}", self.style.symbol(digit))
         };
         let clashes = Vec::from_iter(self.clues.clashes().into_iter().map(clash)).join("; ");
@@ -198,13 +218,6 @@ pub(super) fn written(grid: &Grid, style: &Style, format: Format) -> Answer {
         Format::Text => Answer::Line(style.text(grid)),
         _ => Answer::Line(style.line(grid)),
     }
-}
-
-/// A search that ends at once with no solution, for a puzzle whose proof need not be made again.
-pub(super) fn refuted() -> Result<Search, Failure> {
-    let mut uncoverable = Builder::default();
-    uncoverable.primary();
-    Ok(uncoverable.build()?.search())
 }
 
 /// A grid in a format that is drawn.

@@ -17,6 +17,7 @@ use crate::cli::console;
 use crate::cli::console::input::Input;
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::jobs::StoredRules;
+use crate::cli::puzzle_run::PuzzleRun;
 
 /// A flag's value with the text that it was given as, which is what a job stores.
 #[derive(Clone, Debug)]
@@ -29,8 +30,7 @@ impl<T: FromStr> FromStr for Given<T> {
     type Err = T::Err;
 
     fn from_str(text: &str) -> Result<Self, T::Err> {
-        let (value, text) = (text.parse()?, text.into());
-        Ok(Self { value, text })
+        Ok(Self { value: text.parse()?, text: text.into() })
     }
 }
 
@@ -100,6 +100,13 @@ impl Found {
 
     pub(super) fn place(&self) -> Place {
         Place(self.file.clone(), self.puzzle.line())
+    }
+
+    /// Says so if the name of a symbol is in doubt, before an answer that has symbols.
+    pub(super) fn tell_doubt(&self, run: &mut PuzzleRun) {
+        if let Some(doubt) = self.puzzle.note() {
+            run.tell(Message::note(format!("{}: {doubt}", self.place())));
+        }
     }
 }
 
@@ -184,13 +191,19 @@ impl Rules {
 
     /// Opens a file. If there is none, its name may be a puzzle, sound or damaged.
     fn open(&self, path: &Path) -> Result<Input, Failure> {
-        let is_puzzle = |text: &&str| {
-            let cells = text.matches(|c: char| c.is_ascii_digit() || c == '.').count();
+        /// A name with this many digits and dots is meant as a puzzle, even if it is not a sound one.
+        const MIN_CELLS: usize = 64;
+        let is_puzzle = |text: &str| {
+            let cell_count = text.matches(|c: char| c.is_ascii_digit() || c == '.').count();
             let first = || self.reader(text.as_bytes(), false).next();
-            cells >= 64 && !text.contains('/') || first().is_some_and(|read| read.is_ok())
+            cell_count >= MIN_CELLS && !text.contains('/') || matches!(first(), Some(Ok(_)))
         };
-        let text = path.to_str().filter(|&name| name != "-" && !path.exists()).filter(is_puzzle);
-        text.map_or_else(|| Input::open(path), |text| Ok(Input::of_argument(text)))
+        match path.to_str() {
+            Some(name) if name != "-" && !path.exists() && is_puzzle(name) => {
+                Ok(Input::of_argument(name))
+            }
+            _ => Input::open(path),
+        }
     }
 
     /// Feeds the puzzles of all the files, each file opened when its turn comes.
@@ -213,7 +226,8 @@ impl Rules {
 
     /// Says whether the feed wants more.
     fn read_file(&self, input: Input, is_scored: bool, feed: &dyn Feed<Found>) -> bool {
-        let (file, gauge) = (input.name(), input.gauge());
+        let file = input.name();
+        let gauge = input.gauge();
         let reader = self.reader(input.before_each_wait(|| feed.flush()), is_scored);
         noted(reader, file.clone()).all(|read| {
             let (line, puzzle) = match read {

@@ -7,11 +7,12 @@ use foldhash::fast::FixedState;
 use gavotte::sudoku::{Grid, Solver};
 use gavotte::{Count, Outcome};
 
-use super::encoded::written;
+use super::encoded::{Encoded, written};
 use super::grids::Found;
 use crate::cli::answer::Json;
 use crate::cli::ask;
 use crate::cli::batch::{Runs, Shortcut};
+use crate::cli::console::message::Failure;
 use crate::cli::console::signals;
 use crate::cli::flags::{Effort, Format};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
@@ -26,21 +27,20 @@ pub(super) enum Asked {
     Count { limit: Option<u64> },
 }
 
-/// What the command itself says of a puzzle, given whether that is known to have a solution: all
-/// of the answer if it has none, and otherwise what comes before the answer.
-type Say<'a> = dyn Fn(&Found, bool, &mut PuzzleRun) -> Result<(), Halt> + Sync + 'a;
+/// Tells a run how to name its puzzle.
+type Begin<'a> = dyn Fn(&Found, &mut PuzzleRun) + Sync + 'a;
 
 pub(super) struct Lists<'a> {
-    say: &'a Say<'a>,
+    begin: &'a Begin<'a>,
     asked: Asked,
     solver: Solver,
 }
 
 impl<'a> Lists<'a> {
-    pub(super) fn new(say: &'a Say<'a>, asked: Asked, effort: &Effort) -> Option<Self> {
+    pub(super) fn new(begin: &'a Begin<'a>, asked: Asked, effort: &Effort) -> Option<Self> {
         let solver = Solver::with(|search| effort.apply(search, 1).cancel_token(signals::token()));
         let has_time = effort.time_limit.is_none_or(|limit| limit >= SHORT_LIMIT);
-        has_time.then_some(Self { say, asked, solver })
+        has_time.then_some(Self { begin, asked, solver })
     }
 
     fn report(
@@ -49,18 +49,29 @@ impl<'a> Lists<'a> {
         outcome: &Outcome<(u64, Option<&Grid>)>,
         run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
-        let (&(count, solution), format) = (outcome.so_far(), run.format());
-        run.stats(outcome.stats());
-        (self.say)(found, count > 0, run)?;
+        let &(count, solution) = outcome.so_far();
+        let format = run.format();
         let style = found.puzzle.style();
-        match (self.asked, solution) {
-            _ if count == 0 => {}
-            (Asked::Count { limit }, _) => run.answer(ask::tally(format, &count.into(), limit)),
-            (Asked::First, Some(grid)) if format == Format::Json => {
-                run.answer(Json::status("solved").with("grid", style.line(grid)));
+        let subject = || Encoded::new(found, None).map_err(Failure::new);
+        run.stats(outcome.stats());
+        (self.begin)(found, run);
+        match self.asked {
+            Asked::First => {
+                found.tell_doubt(run);
+                match solution {
+                    Some(grid) if format == Format::Json => {
+                        run.answer(Json::status("solved").with("grid", style.line(grid)));
+                    }
+                    Some(grid) => run.answer(written(grid, style, format)),
+                    None => ask::none(run, &subject()?, None),
+                }
+                return Ok(());
             }
-            (Asked::First, Some(grid)) => run.answer(written(grid, style, format)),
-            _ => run.answer(ask::verdict(format, &Count::from(count))),
+            Asked::Unique => run.answer(ask::verdict(format, &Count::from(count))),
+            Asked::Count { limit } => run.answer(ask::tally(format, &Count::from(count), limit)),
+        }
+        if count == 0 {
+            subject()?.tell_obstacle(run);
         }
         Ok(())
     }

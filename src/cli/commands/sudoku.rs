@@ -2,9 +2,10 @@
 
 use clap::Args;
 use gavotte::draw::layout::GridView;
+use gavotte::sudoku::Rating;
 use gavotte::{Goal, Search};
 
-use super::encoded::{Encoded, drawn, refuted};
+use super::encoded::{Encoded, drawn};
 use super::generate::{ClueFlags, Printer};
 use super::grids::{Found, GridFlags, Rules};
 use super::lists::{Asked, Lists};
@@ -18,9 +19,10 @@ use crate::cli::jobs::{JobFlags, Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 const NOT_TRACED: &[&str] =
-    &["unique", "sample", "reduce", "candidates", "why", "estimate", "emit_dlx", "echo"];
+    &["unique", "rate", "sample", "reduce", "candidates", "why", "estimate", "emit_dlx", "echo"];
 
-const NOT_PROVED: &[&str] = &["all", "sample", "reduce", "candidates", "estimate", "emit_dlx"];
+const NOT_PROVED: &[&str] =
+    &["all", "rate", "sample", "reduce", "candidates", "estimate", "emit_dlx"];
 
 /// Solve sudoku of any side from 4 to 36, in any common layout
 #[derive(Args, Debug)]
@@ -28,6 +30,7 @@ const NOT_PROVED: &[&str] = &["all", "sample", "reduce", "candidates", "estimate
 Examples:
   gavotte sudoku puzzles/16x16.txt
   gavotte sudoku --unique --keep-going collection.csv
+  gavotte sudoku --rate --echo collection.csv
   gavotte sudoku --why --rule anti-knight draft.txt
   gavotte sudoku --format svg puzzles/16x16.txt > solution.svg")]
 #[command(mut_group("ClueFlags", |clues| clues.requires("reduce")))]
@@ -40,6 +43,11 @@ pub(super) struct Sudoku {
     /// Print `unique`, `multiple` or `none`
     #[arg(long, group = "question", conflicts_with = "limit", help_heading = QUESTION)]
     unique: bool,
+
+    /// Print the grade: simple, easy, intermediate or expert; or else `multiple` or `none`
+    #[arg(long, group = "question", help_heading = QUESTION)]
+    #[arg(conflicts_with_all = ["limit", "why", "estimate"])]
+    rate: bool,
 
     #[command(flatten)]
     many: Many,
@@ -93,7 +101,8 @@ impl Sudoku {
     pub(super) fn run(mut self) -> Result<(), Failure> {
         self.trace.check(&self.common)?;
         self.proof.prepare(&self.common, Some(&self.many))?;
-        if (self.unique || self.many.count || self.estimate) && !self.trace.is_on() {
+        let has_no_picture = self.unique || self.rate || self.many.count || self.estimate;
+        if has_no_picture && !self.trace.is_on() {
             self.common.format().refuse_svg("a count or a verdict")?;
         }
         if self.echo {
@@ -107,10 +116,9 @@ impl Sudoku {
         let rules = self.grid.load(self.common.files())?;
         let batch = Batch::new(&self.common, self.many.lists());
         let Some(flag) = self.long.flag().or(self.trace.flag()).or(self.proof.flag()) else {
-            let say = |found: &Found, is_solvable, run: &mut PuzzleRun| {
-                self.say_beside_shortcut(found, &rules, is_solvable, run)
-            };
-            let lists = self.asked().and_then(|asked| Lists::new(&say, asked, &self.common.effort));
+            let begin = |found: &Found, run: &mut PuzzleRun| _ = self.begin(found, &rules, run);
+            let lists =
+                self.asked().and_then(|asked| Lists::new(&begin, asked, &self.common.effort));
             let shortcut = lists.as_ref().map(|lists| lists as &dyn Shortcut<Found>);
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), false, feed);
             batch.spread(read, shortcut, |found, run| self.answer(found, &rules, run));
@@ -118,16 +126,19 @@ impl Sudoku {
         };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, false, flag));
-        batch.one_by_one(puzzles, |(found, text), run| match self.long.splits() {
-            true => Ok(self.split(found, &rules, text, run)?),
-            false => self.answer(found, &rules, run),
+        batch.one_by_one(puzzles, |(found, text), run| {
+            if self.long.splits() {
+                Ok(self.split(found, &rules, text, run)?)
+            } else {
+                self.answer(found, &rules, run)
+            }
         });
         Ok(())
     }
 
     /// The question, if it is one that the shortcut for lists can answer.
     fn asked(&self) -> Option<Asked> {
-        let is_other = self.many.lists() || self.reduce || self.candidates || self.why;
+        let is_other = self.many.lists() || self.rate || self.reduce || self.candidates || self.why;
         if is_other || self.estimate || self.emit_dlx || self.common.format().is_drawn() {
             None
         } else if self.many.count {
@@ -135,22 +146,6 @@ impl Sudoku {
         } else {
             Some(if self.unique { Asked::Unique } else { Asked::First })
         }
-    }
-
-    fn say_beside_shortcut(
-        &self,
-        found: &Found,
-        rules: &Rules,
-        is_solvable: bool,
-        run: &mut PuzzleRun,
-    ) -> Result<(), Halt> {
-        let printer = self.begin(found, rules, run);
-        if is_solvable {
-            self.note_doubt(found, run);
-            return Ok(());
-        }
-        let subject = Encoded::new(found, None).map_err(Failure::new)?;
-        self.ask(found, &subject, refuted()?, &printer, run.without_stats())
     }
 
     /// Says how a run is to name its puzzle.
@@ -161,14 +156,11 @@ impl Sudoku {
         printer
     }
 
-    fn note_doubt(&self, found: &Found, run: &mut PuzzleRun) {
-        if let Some(doubt) = found.puzzle.note().filter(|_| !self.unique && !self.many.count) {
-            run.tell(Message::note(format!("{}: {doubt}", found.place())));
-        }
-    }
-
     fn answer(&self, found: &Found, rules: &Rules, run: &mut PuzzleRun) -> Result<(), Halt> {
         let printer = self.begin(found, rules, run);
+        if self.rate {
+            return rate(found, run);
+        }
         let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
         subject.says_why = self.why;
         if self.emit_dlx {
@@ -176,7 +168,9 @@ impl Sudoku {
             return Ok(());
         }
         if self.trace.is_on() {
-            self.note_doubt(found, run);
+            if !self.many.count {
+                found.tell_doubt(run);
+            }
             let narrator = subject.narrator();
             return self.trace.solutions(run, narrator.search(), &subject, &narrator, &self.many);
         }
@@ -198,7 +192,7 @@ impl Sudoku {
             } else if self.many.count {
                 Provable::CountToTwo
             } else {
-                self.note_doubt(found, run);
+                found.tell_doubt(run);
                 Provable::First
             };
             return subject.with_proof(run, search, question, prefix);
@@ -212,7 +206,7 @@ impl Sudoku {
         if self.many.count {
             return ask::count(run, search, subject, self.many.limit());
         }
-        self.note_doubt(found, run);
+        found.tell_doubt(run);
         if self.reduce {
             self.reduce(subject, search, printer, run)
         } else if self.candidates {
@@ -262,12 +256,36 @@ impl Sudoku {
         text: &str,
         run: &mut PuzzleRun,
     ) -> Result<(), Failure> {
-        let (limit, reading) = (self.many.limit(), Reading::Sudoku { rules: rules.store() });
+        let limit = self.many.limit();
+        let reading = Reading::Sudoku { rules: rules.store() };
         let question = Question { format: self.common.format, limit, reading, source: text.into() };
         let subject = Encoded::new(found, None).map_err(Failure::new)?;
         let search = ask::with_count_limit(subject.encoding().problem().search(), &subject, limit);
         self.long.split(run, search, Goal::Count, question)
     }
+}
+
+fn rate(found: &Found, run: &mut PuzzleRun) -> Result<(), Halt> {
+    let outcome = found.clues().rate(|search| run.equip(search, 1))?;
+    run.stats(outcome.stats());
+    let format = run.format();
+    match outcome.complete() {
+        Ok(Rating::Unique(grade)) => {
+            let json = Json::status("solved").with("unique", true).with("grade", grade.to_string());
+            run.answer(Answer::words(format, grade.to_string(), json));
+        }
+        Ok(Rating::NoSolution) => {
+            run.answer(ask::verdict(format, &0_u64.into()));
+            Encoded::new(found, None).map_err(Failure::new)?.tell_obstacle(run);
+        }
+        Ok(_) => run.answer(ask::verdict(format, &2_u64.into())),
+        Err(_) => {
+            run.end_as(Status::Stopped);
+            let words = "stopped: the grade is not known";
+            run.answer(Answer::words(format, words, Json::status("stopped")));
+        }
+    }
+    Ok(())
 }
 
 fn candidates(

@@ -32,9 +32,11 @@ from gavotte._variant import GridKeywords, LongGridKeywords, Rows, VariantKeywor
 __all__ = [
     "Conflict",
     "Scored",
+    "booklet",
     "candidates",
     "count",
     "generate",
+    "rate",
     "solutions",
     "solve",
     "solve_many",
@@ -173,30 +175,67 @@ def why(puzzle: str | Rows, **keywords: Unpack[GridKeywords]) -> Conflict | None
     return None if found is None else Conflict(*found)
 
 
+def rate(puzzle: str | Rows, **keywords: Unpack[GridKeywords]) -> str:
+    """The least grade whose steps finish the puzzle, or else "none" or "multiple".
+
+    The grades are "simple", "easy", "intermediate" and "expert".
+
+    >>> rate("12..3.1.2..3...1"), rate([[0] * 4] * 4)
+    ('simple', 'multiple')
+    """
+    model, rest = _encode(puzzle, keywords)
+    return _search.proved(model.problem.rate(checked(0, rest, Keywords, {})))
+
+
 def generate(
     n: int = 1,
     *,
     side: int | None = None,
     symmetry: Literal["half-turn", "quarter-turn", "mirror", "diagonal"] | None = None,
     clues: int = 0,
+    difficulty: Literal["simple", "easy", "intermediate", "expert"] | None = None,
     **keywords: Unpack[GridKeywords],
 ) -> list[str]:
     """`n` new puzzles, 9x9 by default, each on a line, with one solution and no clue to spare.
 
-    With `symmetry` no set of images is to spare, and with `clues` at least so many are left. A
-    `seed` gives the puzzles that the command gives for it.
+    With `symmetry` no set of images is to spare, and with `clues` at least so many are left. With
+    `difficulty` each has just that grade, and keeps the clues that it needs for that. A `seed`
+    gives the puzzles that the command gives for it.
 
     >>> [count(puzzle) for puzzle in generate(2, symmetry="half-turn", seed=1)]
     [1, 1]
     """
     variant, rest = _variant.split(keywords)
-    n, side = whole(n, "the number of puzzles"), None if side is None else whole(side, "side")
+    n = whole(n, "the number of puzzles")
+    side = None if side is None else whole(side, "side")
+    demands = (symmetry, whole(clues, "clues"), difficulty)
     settings = checked(0, rest, Keywords, {})
-    puzzles, report = _native.generate(n, side, symmetry, whole(clues, "clues"), variant, settings)
+    puzzles, report = _native.generate(n, side, demands, variant, settings)
     refuse_unproved(report, report.interruption, count=len(puzzles), best=puzzles)
     if len(puzzles) < n:
         raise ValueError(_IMPOSSIBLE)
     return puzzles
+
+
+def booklet(
+    puzzles: Iterable[str | Rows], *, title: str = "Sudoku", **keywords: Unpack[GridKeywords]
+) -> str:
+    """HTML to print on A4 or Letter paper: the puzzles with their grades, and then their answers.
+
+    Each puzzle must have one solution. A `time_limit` is for each of them.
+
+    >>> "Answer 2" in booklet(generate(2, difficulty="easy"))
+    True
+    """
+    solved = []
+    for at, puzzle in enumerate(in_order(puzzles, "puzzles")):
+        model, rest = _encode(puzzle, keywords)
+        is_impossible = _has_impossible_rules(model, rest)
+        found = [] if is_impossible else list(_search.covers(model, rest, limit=2))
+        if len(found) != 1:
+            raise ValueError(f"puzzle {at} has {'several solutions' if found else 'no solution'}")
+        solved.append((model.problem, found[0]))
+    return _native.booklet(title, solved)
 
 
 def _encode(
@@ -212,11 +251,10 @@ def _encode(
 
 def _has_impossible_rules(model: Model[_native.Sudoku], keywords: Any) -> bool:
     """Spares a nearly empty variant an endless search. It takes its time from the `time_limit`."""
-    if (rules := model.problem.of_rules()) is None:
-        return False
     started = time.monotonic()
     shared: Any = {name: keywords[name] for name in keywords.keys() & Keywords.__optional_keys__}
-    is_impossible = not any(True for _ in _search.covers(Model(lambda: rules), shared, limit=1))
+    is_impossible, report = model.problem.refute_rules(checked(0, shared, Keywords, {}))
+    refuse_unproved(report, report.interruption, count=0)
     if is_impossible:
         warn(_IMPOSSIBLE)
     if keywords.get("time_limit") is not None:

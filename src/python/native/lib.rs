@@ -23,7 +23,7 @@ mod _native {
         problem::{Document, Problem},
         report::Report,
         search::{Covers, Search},
-        sudoku::{Sudoku, generate, solve_many},
+        sudoku::{Sudoku, booklet, generate, solve_many},
         tiling::Board,
     };
 

@@ -1,7 +1,8 @@
 //! A sudoku as a problem that can turn its solutions back into grids, and the verbs of sudoku alone.
 
 use gavotte::OptionId;
-use gavotte::sudoku::{Cell, Encoding, Generator, Grid, Solver, Symmetry, Weights};
+use gavotte::draw::Booklet;
+use gavotte::sudoku::{Cell, Encoding, Generator, Grid, Solver, Weights};
 use pyo3::prelude::*;
 
 use crate::errors::{exception, invalid};
@@ -44,9 +45,20 @@ impl Sudoku {
         Ok(problem.add_subclass(Self { clues, encoding, form, note }))
     }
 
-    /// Where it pays to ask first: a problem that has a solution if some grid obeys the rules.
-    fn of_rules(&self) -> Option<Problem> {
-        Encoding::of_rules(&self.clues).map(|rules| rules.problem().into())
+    /// Whether it was proved that no grid obeys the rules. It tries only where that pays.
+    fn refute_rules(&self, py: Python<'_>, settings: Settings) -> PyResult<(bool, Report)> {
+        let signals = Signals::default();
+        let refute = || self.clues.refute_rules(|search| signals.watch(&settings.apply(search)));
+        let outcome = py.detach(refute).map_err(exception)?;
+        Ok((*outcome.so_far(), signals.report(py, outcome.stop().is_none())))
+    }
+
+    /// The name of the grade, or `none` or `multiple`.
+    fn rate(&self, py: Python<'_>, settings: Settings) -> PyResult<(String, Report)> {
+        let signals = Signals::default();
+        let rate = || self.clues.rate(|search| signals.watch(&settings.apply(search)));
+        let outcome = py.detach(rate).map_err(exception)?;
+        Ok((outcome.so_far().to_string(), signals.report(py, outcome.stop().is_none())))
     }
 
     /// The grid of a solution, in the form that the clues had.
@@ -113,7 +125,8 @@ pub(crate) fn solve_many(
     let signals = Signals::with_time_limit(settings.time_limit());
     let solver = Solver::with(|search| signals.watch(&settings.apply(search)));
     let batch_cells = if settings.threads == 1 { BATCH_CELLS } else { 8 * BATCH_CELLS };
-    let (mut answers, mut first_note) = (Vec::new(), None);
+    let mut answers = Vec::new();
+    let mut first_note = None;
     let is_complete = py.detach(|| {
         let numbered = |(index, clues)| {
             let read =
@@ -126,7 +139,8 @@ pub(crate) fn solve_many(
             Puzzles::Text(text) => Box::new(variant.read_all(text)),
             Puzzles::List(list) => Box::new(list.iter().enumerate().map(numbered)),
         };
-        let (mut grids, mut forms) = (Vec::new(), Vec::new());
+        let mut grids = Vec::new();
+        let mut forms = Vec::new();
         loop {
             grids.clear();
             let mut cells = 0;
@@ -154,30 +168,57 @@ pub(crate) fn solve_many(
     Ok((answers, first_note, signals.report(py, is_complete)))
 }
 
+/// The symmetry, the fewest clues and the grade.
+#[derive(FromPyObject)]
+pub(crate) struct Demands(Option<String>, usize, Option<String>);
+
 /// New puzzles, each on a line. There are none if no grid obeys the rules.
 #[pyfunction]
 pub(crate) fn generate(
     py: Python<'_>,
     number: u64,
     side: Option<usize>,
-    symmetry: Option<&str>,
-    clues: usize,
+    demands: Demands,
     variant: Variant,
     settings: Settings,
 ) -> PyResult<(Vec<String>, Report)> {
+    let Demands(symmetry, clues, grade) = demands;
     let signals = Signals::default();
     let empty = variant.inner.empty_grid(side).map_err(invalid)?;
     let style = variant.inner.style();
     let mut generator = Generator::new(&empty).clues(clues);
     if let Some(name) = symmetry {
-        generator = generator.symmetry(name.parse::<Symmetry>().map_err(invalid)?);
+        generator = generator.symmetry(name.parse().map_err(invalid)?);
+    }
+    if let Some(name) = &grade {
+        generator = generator.difficulty(name.parse().map_err(invalid)?);
     }
     let generator = generator.search(|search| signals.watch(&settings.apply(search)));
     let mut lines = Vec::new();
     let is_complete = py.detach(|| {
         let mut puzzles = generator.puzzles(number).map_err(exception)?;
         let made = puzzles.try_for_each(|puzzle| puzzle.map(|grid| lines.push(style.line(&grid))));
-        PyResult::Ok(made.is_ok())
+        if let Some(grade) = grade.filter(|_| puzzles.gave_up()) {
+            let cause = "this size, these rules and so many clues may have none";
+            return Err(invalid(format!("no {grade} puzzle turned up in many tries; {cause}")));
+        }
+        Ok(made.is_ok())
     })?;
     Ok((lines, signals.report(py, is_complete)))
+}
+
+/// The HTML of a booklet. Each puzzle comes with the options of its solution.
+#[pyfunction]
+pub(crate) fn booklet(
+    title: &str,
+    puzzles: Vec<(Bound<'_, Sudoku>, Vec<usize>)>,
+) -> PyResult<String> {
+    let mut booklet = Booklet::new(title);
+    for (puzzle, options) in puzzles {
+        let Sudoku { clues, encoding, form, .. } = puzzle.get();
+        let solution = encoding.problem().check(&ids(options)).map_err(exception)?;
+        booklet.add(clues, &encoding.grid(&solution), &form.0.clone().unwrap_or_default());
+        puzzle.py().check_signals()?;
+    }
+    Ok(booklet.to_html())
 }

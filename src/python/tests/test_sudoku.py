@@ -131,6 +131,28 @@ def test_new_puzzles_are_minimal_and_repeat_with_their_seed():
     assert turned.count(".") <= 16
 
 
+@pytest.mark.parametrize("grade", ["simple", "easy", "intermediate", "expert"])
+def test_new_puzzles_have_the_grade_that_was_asked_for(grade):
+    assert [sudoku.rate(puzzle) for puzzle in sudoku.generate(2, difficulty=grade)] == [grade] * 2
+
+
+def test_what_has_no_grade():
+    assert (sudoku.rate(EMPTY), sudoku.rate("11" + "." * 79)) == ("multiple", "none")
+    with pytest.raises(ValueError, match="no easy puzzle turned up"):
+        sudoku.generate(side=4, clues=15, difficulty="easy")
+    with pytest.raises(ValueError, match="the grades are simple"):
+        sudoku.generate(difficulty="hard")
+
+
+def test_a_booklet_takes_only_puzzles_with_one_solution():
+    html = sudoku.booklet([HARD, rows(SOLVED)], title="<b>")
+    assert "Puzzle 1 · expert" in html
+    assert "Answer 2" in html
+    assert "<b>" not in html
+    with pytest.raises(ValueError, match="puzzle 1 has several solutions"):
+        sudoku.booklet([HARD, EMPTY])
+
+
 def test_rules_and_regions_hold_everywhere():
     regions = ["aaab", "cabb", "ccdb", "cddd"]
     labels = "".join(regions)
