@@ -6,6 +6,8 @@ use super::{Encoding, Grid, Solver};
 use crate::api::{MANY_QUERIES, Series};
 use crate::{Outcome, Stop};
 
+const SUITS: &str = "the settings have suited the larger problem of the empty grid";
+
 pub(super) struct Oracle {
     rules: Rules,
     solver: Solver,
@@ -16,7 +18,7 @@ pub(super) struct Oracle {
 
 impl Oracle {
     pub(super) fn new(rules: &Rules, series: Series) -> Self {
-        let solver = Solver::with(|_| series.template());
+        let solver = Solver::with(|_| series.template().limit(1));
         Self { rules: rules.clone(), solver, series, are_rules_refuted: None }
     }
 
@@ -24,12 +26,13 @@ impl Oracle {
     pub(super) fn are_solvable(&mut self, queries: Vec<Vec<Digits>>) -> Result<Vec<bool>, Stop> {
         let grids =
             Vec::from_iter(queries.into_iter().map(|cells| Grid::of_sets(&self.rules, cells)));
-        let listed = Vec::from_iter(grids.iter().map(|grid| (grid, grids.len() >= MANY_QUERIES)));
         let mut answers = vec![None; grids.len()];
-        self.solver.answer_quickly(&listed, Some(1), &mut |index, outcome| {
+        let note = |index: usize, outcome: Outcome<u64>| {
             self.series.stats.merge(&outcome.stats());
-            answers[index] = Some(outcome.so_far().0 > 0);
-        });
+            answers[index] = Some(*outcome.so_far() > 0);
+        };
+        let is_long_list = grids.len() >= MANY_QUERIES;
+        self.solver.try_count_each(&Vec::from_iter(&grids), is_long_list, note).expect(SUITS);
         let answer = |(known, grid): (Option<bool>, _)| match known {
             Some(is_solvable) => Ok(is_solvable),
             None => Ok(self.solve(grid, None)?.is_some()),
@@ -77,7 +80,7 @@ impl Oracle {
     }
 
     fn proved<T>(&mut self, outcome: Result<Outcome<T>, crate::Error>) -> Result<T, Stop> {
-        let outcome = outcome.expect("the engine takes the larger problem of the empty grid");
+        let outcome = outcome.expect(SUITS);
         self.series.stats.merge(&outcome.stats());
         outcome.complete()
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use gavotte::sudoku::{
-    Cell, Encoding, Generator, Grid, PencilMarks, Rating, Regions, Rule, Shape, Symmetry,
+    Cell, Encoding, Generator, Grid, PencilMarks, Rating, Regions, Rule, Shape, Solver, Symmetry,
 };
 use gavotte::{CancelToken, Engine, Stop};
 
@@ -271,6 +271,7 @@ fn rules_that_no_grid_obeys_end_every_question() {
     let regions = Regions::read(labels.replace(' ', "\n").as_bytes()).unwrap();
     let grid = empty(8).with_regions(regions).unwrap().with_diagonals(true);
     assert_eq!(grid.refute_rules(|search| search).unwrap().complete(), Ok(true));
+    assert_eq!(*Solver::new().count_each(std::slice::from_ref(&grid)).unwrap()[0].so_far(), 0);
     assert_eq!(grid.rate(|search| search).unwrap().complete(), Ok(Rating::NoSolution));
     assert_eq!(grid.solve(), None);
     assert_eq!(generate(Generator::new(&grid), 2, 5), []);

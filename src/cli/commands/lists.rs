@@ -19,6 +19,8 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// The solver gives a puzzle up long before this, so it need not know of a longer time limit.
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
+/// Larger puzzles gain nothing from being answered together.
+const LARGEST_PACKED_SIDE: usize = 15;
 
 #[derive(Clone, Copy)]
 pub(super) enum Asked {
@@ -38,40 +40,56 @@ pub(super) struct Lists<'a> {
 
 impl<'a> Lists<'a> {
     pub(super) fn new(begin: &'a Begin<'a>, asked: Asked, effort: &Effort) -> Option<Self> {
-        let solver = Solver::with(|search| effort.apply(search, 1).cancel_token(signals::token()));
-        let has_time = effort.time_limit.is_none_or(|limit| limit >= SHORT_LIMIT);
-        has_time.then_some(Self { begin, asked, solver })
+        if effort.time_limit.is_some_and(|limit| limit < SHORT_LIMIT) {
+            return None;
+        }
+        let solver = Solver::with(|search| {
+            let search = effort.apply(search, 1).cancel_token(signals::token());
+            match asked {
+                Asked::Unique => search.limit(2),
+                Asked::Count { limit: Some(limit) } => search.limit(limit),
+                Asked::First | Asked::Count { limit: None } => search,
+            }
+        });
+        Some(Self { begin, asked, solver })
     }
 
-    fn report(
+    fn report_solution(
         &self,
         found: &Found,
-        outcome: &Outcome<(u64, Option<&Grid>)>,
+        outcome: &Outcome<Option<&Grid>>,
         run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
-        let &(count, solution) = outcome.so_far();
-        let format = run.format();
-        let style = found.puzzle.style();
-        let subject = || Encoded::new(found, None).map_err(Failure::new);
         run.stats(outcome.stats());
         (self.begin)(found, run);
-        match self.asked {
-            Asked::First => {
-                found.tell_doubt(run);
-                match solution {
-                    Some(grid) if format == Format::Json => {
-                        run.answer(Json::status("solved").with("grid", style.line(grid)));
-                    }
-                    Some(grid) => run.answer(written(grid, style, format)),
-                    None => ask::none(run, &subject()?, None),
-                }
-                return Ok(());
+        found.tell_doubt(run);
+        let format = run.format();
+        let style = found.puzzle.style();
+        match outcome.so_far() {
+            Some(grid) if format == Format::Json => {
+                run.answer(Json::status("solved").with("grid", style.line(grid)));
             }
-            Asked::Unique => run.answer(ask::verdict(format, &Count::from(count))),
-            Asked::Count { limit } => run.answer(ask::tally(format, &Count::from(count), limit)),
+            Some(grid) => run.answer(written(grid, style, format)),
+            None => ask::none(run, &Encoded::new(found, None).map_err(Failure::new)?, None),
         }
+        Ok(())
+    }
+
+    fn report_count(
+        &self,
+        found: &Found,
+        outcome: &Outcome<u64>,
+        run: &mut PuzzleRun,
+    ) -> Result<(), Halt> {
+        run.stats(outcome.stats());
+        (self.begin)(found, run);
+        let count = Count::from(*outcome.so_far());
+        run.answer(match self.asked {
+            Asked::Count { limit } => ask::tally(run.format(), &count, limit),
+            _ => ask::verdict(run.format(), &count),
+        });
         if count == 0 {
-            subject()?.tell_obstacle(run);
+            Encoded::new(found, None).map_err(Failure::new)?.tell_obstacle(run);
         }
         Ok(())
     }
@@ -81,19 +99,22 @@ impl Shortcut<Found> for Lists<'_> {
     /// The flags' rules are the same for all, so shape and regions tell puzzles apart.
     fn kind(&self, found: &Found) -> Option<u64> {
         let clues = found.clues();
-        let kind = || FixedState::default().hash_one((clues.shape(), clues.regions()));
-        (clues.shape().side() < 16).then(kind)
+        if clues.shape().side() > LARGEST_PACKED_SIDE {
+            return None;
+        }
+        Some(FixedState::default().hash_one((clues.shape(), clues.regions())))
     }
 
     fn answer(&self, puzzles: &[&Found], is_long_list: bool, runs: &mut Runs) {
-        let limit = match self.asked {
-            Asked::First => None,
-            Asked::Unique => Some(2),
-            Asked::Count { limit } => Some(limit.unwrap_or(u64::MAX)),
+        let grids = Vec::from_iter(puzzles.iter().map(|found| found.clues()));
+        // After an error all puzzles are left to their own searches, which report it.
+        _ = match self.asked {
+            Asked::First => self.solver.try_solve_each(&grids, is_long_list, |index, outcome| {
+                runs(index, &mut |run| self.report_solution(puzzles[index], &outcome, run));
+            }),
+            _ => self.solver.try_count_each(&grids, is_long_list, |index, outcome| {
+                runs(index, &mut |run| self.report_count(puzzles[index], &outcome, run));
+            }),
         };
-        let grids = Vec::from_iter(puzzles.iter().map(|found| (found.clues(), is_long_list)));
-        self.solver.answer_quickly(&grids, limit, &mut |index, outcome| {
-            runs(index, &mut |run| self.report(puzzles[index], &outcome, run));
-        });
     }
 }

@@ -117,19 +117,71 @@ impl Solver {
             });
         };
         fanout.answer(grids.len(), quick, |index, search| {
-            let encoding = Encoding::new(&grids[index]);
+            let grid = &grids[index];
+            if grid.rules.are_worth_refuting(&grid.allowed()) {
+                let refutation = grid.rules.refute(search)?;
+                if *refutation.so_far() {
+                    return Ok(refutation.map(|_| T::default()));
+                }
+            }
+            let encoding = Encoding::new(grid);
             full(&encoding, search(encoding.problem()))
         })
     }
 
-    /// For the command, which streams its lists and makes its own full searches: answers only
-    /// what is quick, in any order. Each grid comes with whether many before it had its rules.
-    /// It counts if it is given a limit, and otherwise solves.
-    #[doc(hidden)]
-    pub fn answer_quickly(&self, grids: &[(&Grid, bool)], limit: Option<u64>, sink: &mut Sink) {
-        if let Ok(fanout) = Fanout::begin(&self.template) {
-            self.try_quickly(&fanout, grids, limit.map_or(Want::Solution, Want::Count), sink);
-        }
+    /// For a list that arrives in parts: solves those grids of a part that are quick, and leaves
+    /// the rest to the caller. `answer` gets each with its index, in any order and with no copy.
+    ///
+    /// The method for lists takes a while to set up, so it is used only if `is_long_list` says that
+    /// dozens of grids have the same rules. A solution depends on that, but not on the parts.
+    ///
+    /// ```
+    /// use gavotte::sudoku::{Grid, Solver};
+    ///
+    /// let grid: Grid = "12..\n3.1.\n2..3\n...1".parse()?;
+    /// let mut lines = vec![None; 100];
+    /// Solver::new().try_solve_each(&[&grid; 100], true, |index, outcome| {
+    ///     lines[index] = outcome.so_far().map(Grid::to_string);
+    /// })?;
+    /// assert_eq!(lines[99].as_deref(), Some("1234341221434321"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve_each`](Self::solve_each).
+    pub fn try_solve_each(
+        &self,
+        grids: &[&Grid],
+        is_long_list: bool,
+        mut answer: impl FnMut(usize, Outcome<Option<&Grid>>),
+    ) -> Result<(), Error> {
+        let fanout = Fanout::begin(&self.template)?;
+        let listed = Vec::from_iter(grids.iter().map(|&grid| (grid, is_long_list)));
+        self.try_quickly(&fanout, &listed, Want::Solution, &mut |index, outcome| {
+            answer(index, outcome.map(|(_, solution)| solution));
+        });
+        Ok(())
+    }
+
+    /// Like [`try_solve_each`](Self::try_solve_each), but counts, up to the
+    /// [`limit`](Search::limit) of the settings.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve_each`](Self::solve_each).
+    pub fn try_count_each(
+        &self,
+        grids: &[&Grid],
+        is_long_list: bool,
+        mut answer: impl FnMut(usize, Outcome<u64>),
+    ) -> Result<(), Error> {
+        let fanout = Fanout::begin(&self.template)?;
+        let listed = Vec::from_iter(grids.iter().map(|&grid| (grid, is_long_list)));
+        self.try_quickly(&fanout, &listed, Want::Count(fanout.limit()), &mut |index, outcome| {
+            answer(index, outcome.map(|(count, _)| count));
+        });
+        Ok(())
     }
 
     fn try_quickly(&self, fanout: &Fanout, grids: &[(&Grid, bool)], want: Want, sink: &mut Sink) {
