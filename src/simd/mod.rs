@@ -173,7 +173,7 @@ pub(crate) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
 /// This is for the sake of build times. Forced inlining comes before any simplification, and one
 /// operation on a vector is hundreds of lines until then, so a kernel would reach the optimiser as
 /// one function of 400,000 lines. This way a helper is simplified once, and then inlined as usual.
-/// It suits a small helper with many callers, and a large one with its own loops.
+/// It suits a small helper with many callers. A large one gains nothing, and runs a little slower.
 macro_rules! vectorized {
     ($simd:expr, $body:expr) => {
         fearless_simd::Simd::vectorize(

@@ -62,119 +62,109 @@ pub(super) fn propagate<S: Simd>(board: &mut Board<S>) -> Option<Board<S>> {
 /// Says whether `filled` changed.
 #[inline(always)]
 fn fill_cells<S: Simd>(board: &mut Board<S>, filled: &mut Board<S>) -> Option<bool> {
-    vectorized!(board[0].simd, {
-        let none = Rows::splat(board[0].simd, 0);
-        let mut placed = *board;
-        for rows in &mut placed {
-            *rows = less_lowest(*rows).simd_eq(0).select(*rows, none);
+    let none = Rows::splat(board[0].simd, 0);
+    let mut placed = *board;
+    for rows in &mut placed {
+        *rows = less_lowest(*rows).simd_eq(0).select(*rows, none);
+    }
+    let taken = Tally::of_cells(&placed).one;
+    for vector in 0..8 {
+        board[vector] = placed[vector] | (board[vector] & !of_vector(taken, vector));
+    }
+    let cells = Tally::of_cells(board);
+    let clashes = cells.two & taken;
+    if any(clashes | !cells.one) {
+        for (vector, rows) in board.iter_mut().enumerate() {
+            *rows &= !of_vector(clashes, vector);
         }
-        let taken = Tally::of_cells(&placed).one;
-        for vector in 0..8 {
-            board[vector] = placed[vector] | (board[vector] & !of_vector(taken, vector));
-        }
-        let cells = Tally::of_cells(board);
-        let clashes = cells.two & taken;
-        if any(clashes | !cells.one) {
-            for (vector, rows) in board.iter_mut().enumerate() {
-                *rows &= !of_vector(clashes, vector);
-            }
-            return None;
-        }
-        let mut changed = none;
-        for vector in 0..8 {
-            let alone = board[vector] & !of_vector(cells.two, vector);
-            changed |= alone ^ std::mem::replace(&mut filled[vector], alone);
-            board[vector] = alone.simd_eq(0).select(board[vector], alone);
-        }
-        Some(any(changed))
-    })
+        return None;
+    }
+    let mut changed = none;
+    for vector in 0..8 {
+        let alone = board[vector] & !of_vector(cells.two, vector);
+        changed |= alone ^ std::mem::replace(&mut filled[vector], alone);
+        board[vector] = alone.simd_eq(0).select(board[vector], alone);
+    }
+    Some(any(changed))
 }
 
 /// Filled cells clear their columns. Then, where a column crosses a box: a crossing that is the
 /// last of either clears the rest of both.
 #[inline(always)]
 fn lock_columns<S: Simd>(board: &mut Board<S>, filled: &Board<S>) -> Option<()> {
-    vectorized!(board[0].simd, {
-        let columns = Tally::of_columns(filled);
-        for (rows, &filled) in board.iter_mut().zip(filled) {
-            *rows &= columns.unopposed(filled);
+    let columns = Tally::of_columns(filled);
+    for (rows, &filled) in board.iter_mut().zip(filled) {
+        *rows &= columns.unopposed(filled);
+    }
+    let crossings = crossings(board);
+    let columns = Tally::of_columns(&crossings);
+    let boxes = occupied(crossings[0]) & occupied(crossings[1]);
+    if any(!columns.one | (boxes ^ TOPS)) {
+        return None;
+    }
+    let mut needed = crossings;
+    for band in &mut needed {
+        // No nibble is empty, so none borrows from the next.
+        let box_has_others = whole_nibbles(occupied(*band & (*band - ONES)));
+        *band &= !(columns.two & box_has_others);
+    }
+    let claims = Tally::of_columns(&needed);
+    for (band, needed) in board.as_chunks_mut::<4>().0.iter_mut().zip(needed) {
+        let kept = claims.unopposed(needed) & (needed | !whole_nibbles(occupied(needed)));
+        for rows in band {
+            *rows &= kept;
         }
-        let crossings = crossings(board);
-        let columns = Tally::of_columns(&crossings);
-        let boxes = occupied(crossings[0]) & occupied(crossings[1]);
-        if any(!columns.one | (boxes ^ TOPS)) {
-            return None;
-        }
-        let mut needed = crossings;
-        for band in &mut needed {
-            // No nibble is empty, so none borrows from the next.
-            let box_has_others = whole_nibbles(occupied(*band & (*band - ONES)));
-            *band &= !(columns.two & box_has_others);
-        }
-        let claims = Tally::of_columns(&needed);
-        for (band, needed) in board.as_chunks_mut::<4>().0.iter_mut().zip(needed) {
-            let kept = claims.unopposed(needed) & (needed | !whole_nibbles(occupied(needed)));
-            for rows in band {
-                *rows &= kept;
-            }
-        }
-        Some(())
-    })
+    }
+    Some(())
 }
 
 /// The same where a row crosses a box. A crossing is one bit of the box's nibble: the top one in
 /// the first band of vectors, and the next in the second.
 #[inline(always)]
 fn lock_rows<S: Simd>(board: &mut Board<S>) -> Option<()> {
-    vectorized!(board[0].simd, {
-        let mut crossings = [board[0]; 4];
-        for (row, crossings) in crossings.iter_mut().enumerate() {
-            *crossings = occupied(board[row]) | occupied(board[row + 4]) >> 1;
-        }
-        let box_has_others = Tally::down(&crossings).two;
-        let mut needed = crossings;
-        for row in &mut needed {
-            *row &= !(box_has_others & other_nibbles(*row));
-        }
-        let claims = Tally::down(&needed);
-        let mut empty_rows = Rows::splat(board[0].simd, 0);
-        for row in 0..4 {
-            let kept = crossings[row] & claims.unopposed(needed[row]) & !other_nibbles(needed[row]);
-            empty_rows |= !(kept | other_nibbles(kept));
-            board[row] &= whole_nibbles(kept & TOPS);
-            board[row + 4] &= whole_nibbles((kept << 1) & TOPS);
-        }
-        (!any(empty_rows & 0b1100)).then_some(())
-    })
+    let mut crossings = [board[0]; 4];
+    for (row, crossings) in crossings.iter_mut().enumerate() {
+        *crossings = occupied(board[row]) | occupied(board[row + 4]) >> 1;
+    }
+    let box_has_others = Tally::down(&crossings).two;
+    let mut needed = crossings;
+    for row in &mut needed {
+        *row &= !(box_has_others & other_nibbles(*row));
+    }
+    let claims = Tally::down(&needed);
+    let mut empty_rows = Rows::splat(board[0].simd, 0);
+    for row in 0..4 {
+        let kept = crossings[row] & claims.unopposed(needed[row]) & !other_nibbles(needed[row]);
+        empty_rows |= !(kept | other_nibbles(kept));
+        board[row] &= whole_nibbles(kept & TOPS);
+        board[row + 4] &= whole_nibbles((kept << 1) & TOPS);
+    }
+    (!any(empty_rows & 0b1100)).then_some(())
 }
 
 /// The options that lie in an item that has run empty.
 #[inline(always)]
 pub(super) fn of_empty_items<S: Simd>(board: &Board<S>) -> Board<S> {
-    vectorized!(board[0].simd, {
-        let (cells, columns) = (Tally::of_cells(board).one, Tally::of_columns(board).one);
-        let (crossings, mut options) = (crossings(board), *board);
-        for (vector, rows) in options.iter_mut().enumerate() {
-            let others =
-                of_vector(cells, vector) & columns & whole_nibbles(occupied(crossings[vector / 4]));
-            *rows = rows.simd_eq(0).select(!*rows, !others);
-        }
-        options
-    })
+    let (cells, columns) = (Tally::of_cells(board).one, Tally::of_columns(board).one);
+    let (crossings, mut options) = (crossings(board), *board);
+    for (vector, rows) in options.iter_mut().enumerate() {
+        let others =
+            of_vector(cells, vector) & columns & whole_nibbles(occupied(crossings[vector / 4]));
+        *rows = rows.simd_eq(0).select(!*rows, !others);
+    }
+    options
 }
 
 /// The open options that lie in a cell, a row or a column of two.
 #[inline(always)]
 pub(super) fn in_pairs<S: Simd>(board: &Board<S>, open: &Board<S>) -> Board<S> {
-    vectorized!(board[0].simd, {
-        let (cells, columns) = (Tally::of_cells(board).three, Tally::of_columns(board).three);
-        let mut options = *open;
-        for (vector, rows) in options.iter_mut().enumerate() {
-            let row_has_two = less_lowest(less_lowest(board[vector])).simd_eq(0);
-            *rows = row_has_two.select(*rows, *rows & !(of_vector(cells, vector) & columns));
-        }
-        options
-    })
+    let (cells, columns) = (Tally::of_cells(board).three, Tally::of_columns(board).three);
+    let mut options = *open;
+    for (vector, rows) in options.iter_mut().enumerate() {
+        let row_has_two = less_lowest(less_lowest(board[vector])).simd_eq(0);
+        *rows = row_has_two.select(*rows, *rows & !(of_vector(cells, vector) & columns));
+    }
+    options
 }
 
 /// For each band of four vectors, where a digit has a place in the crossing of a column and a box.

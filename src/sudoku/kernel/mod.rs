@@ -13,7 +13,7 @@ use super::candidates::candidates;
 use super::rules::Rules;
 use super::units::Units;
 use crate::engine::Want;
-use crate::simd::{Cpu, Select, Simd, SimdBase, SimdMask, mask16x32, vectorized, with_simd};
+use crate::simd::{Cpu, Select, Simd, SimdBase, SimdMask, mask16x32, with_simd};
 
 /// A grid that fails so often is worth a look for a pigeonhole, which no search refutes.
 const FAILURES_BEFORE_MATCHING: u32 = 12;
@@ -85,48 +85,44 @@ struct Weights<S: Simd>(Vec<Board<S>>);
 impl<S: Simd> Weights<S> {
     #[inline(always)]
     fn raise(&mut self, mut carry: Board<S>) {
-        vectorized!(carry[0].simd, {
-            for digit in &mut self.0 {
-                for (digit, carry) in digit.iter_mut().zip(&mut carry) {
-                    (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
-                }
+        for digit in &mut self.0 {
+            for (digit, carry) in digit.iter_mut().zip(&mut carry) {
+                (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
             }
-            if !is_empty(&carry) {
-                self.0.push(carry);
-            }
-        })
+        }
+        if !is_empty(&carry) {
+            self.0.push(carry);
+        }
     }
 
     /// The heaviest open option, from an item of two if there is one, as its vector and its bit.
     #[inline(always)]
     fn choose(&self, board: &Board<S>, filled: Board<S>) -> Option<(usize, Rows<S>)> {
-        vectorized!(board[0].simd, {
-            let (simd, mut open) = (board[0].simd, *board);
-            for (rows, filled) in open.iter_mut().zip(filled) {
-                *rows &= !filled;
+        let (simd, mut open) = (board[0].simd, *board);
+        for (rows, filled) in open.iter_mut().zip(filled) {
+            *rows &= !filled;
+        }
+        let paired = in_pairs(board, &open);
+        let mut best = if is_empty(&paired) { open } else { paired };
+        for digit in self.0.iter().rev() {
+            let mut heavy = Rows::splat(simd, 0);
+            for (best, digit) in best.iter().zip(digit) {
+                heavy |= *best & *digit;
             }
-            let paired = in_pairs(board, &open);
-            let mut best = if is_empty(&paired) { open } else { paired };
-            for digit in self.0.iter().rev() {
-                let mut heavy = Rows::splat(simd, 0);
-                for (best, digit) in best.iter().zip(digit) {
-                    heavy |= *best & *digit;
-                }
-                let keep_all = u16::from(any(heavy)).wrapping_sub(1);
-                for (best, digit) in best.iter_mut().zip(digit) {
-                    *best &= *digit | keep_all;
-                }
+            let keep_all = u16::from(any(heavy)).wrapping_sub(1);
+            for (best, digit) in best.iter_mut().zip(digit) {
+                *best &= *digit | keep_all;
             }
-            let mut occupied = 0_u32;
-            for (vector, &rows) in best.iter().enumerate() {
-                occupied |= u32::from(any(rows)) << vector;
-            }
-            let vector = occupied.trailing_zeros() as usize;
-            let (rows, none) = (*best.get(vector)?, Rows::splat(simd, 0));
-            let lanes = !rows.simd_eq(0).to_bitmask();
-            let first_lane = mask16x32::from_bitmask(simd, lanes & lanes.wrapping_neg());
-            Some((vector, first_lane.select(rows & (none - rows), none)))
-        })
+        }
+        let mut occupied = 0_u32;
+        for (vector, &rows) in best.iter().enumerate() {
+            occupied |= u32::from(any(rows)) << vector;
+        }
+        let vector = occupied.trailing_zeros() as usize;
+        let (rows, none) = (*best.get(vector)?, Rows::splat(simd, 0));
+        let lanes = !rows.simd_eq(0).to_bitmask();
+        let first_lane = mask16x32::from_bitmask(simd, lanes & lanes.wrapping_neg());
+        Some((vector, first_lane.select(rows & (none - rows), none)))
     }
 }
 

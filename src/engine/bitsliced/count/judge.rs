@@ -5,7 +5,7 @@ use crate::engine::bitsliced::overlaps::Overlaps;
 use crate::engine::bitsliced::plane::{NIBBLE_MAX, Nibble, none};
 use crate::engine::bitsliced::propagate::{LIFETIME_BITS, Propagator, Vitals, Wiring};
 use crate::engine::table::Table;
-use crate::simd::{BitSet, Line, Simd, SimdBase, Vector, vectorized};
+use crate::simd::{BitSet, Line, Simd, SimdBase, Vector};
 
 /// Planes of a verdict: the number of branches, then the item to branch on.
 pub(super) const BRANCH_BITS: usize = 4;
@@ -102,55 +102,49 @@ impl<'a> Judge<'a> {
 
     #[inline(always)]
     fn hide_options_of_full_items<S: Simd>(&mut self, simd: S, planes: &mut [Line]) {
-        vectorized!(simd, {
-            for (item, count) in self.counts.iter().enumerate() {
-                let Some(field) = count else { continue };
-                let has_room = Nibble::load(simd, &planes[field.bit..]).is_nonzero();
-                if (!has_room).is_empty() {
-                    continue;
-                }
-                for &option in self.columns.options(item) {
-                    let live = &mut planes[option as usize];
-                    live.store(live.load(simd) & has_room);
-                }
-                self.work += self.columns.options(item).len() as u64 / 2;
+        for (item, count) in self.counts.iter().enumerate() {
+            let Some(field) = count else { continue };
+            let has_room = Nibble::load(simd, &planes[field.bit..]).is_nonzero();
+            if (!has_room).is_empty() {
+                continue;
             }
-        })
+            for &option in self.columns.options(item) {
+                let live = &mut planes[option as usize];
+                live.store(live.load(simd) & has_room);
+            }
+            self.work += self.columns.options(item).len() as u64 / 2;
+        }
     }
 
     /// Returns the nodes that are still alive.
     #[inline(always)]
     fn make_forced_moves<S: Simd>(&mut self, planes: &mut [Line], alive: Vector<S>) -> Vector<S> {
-        vectorized!(alive.simd, {
-            let Some(propagator) = &self.propagator else { return alive };
-            let (table, simd) = (self.table, alive.simd);
-            let mut lifetime = [Line::default(); LIFETIME_BITS];
-            let mut vitals = Vitals::new(alive, &mut lifetime);
-            loop {
-                propagator.pass::<S, true>(planes, &mut vitals);
-                self.work += 2 * self.columns.work();
-                if (vitals.moved & vitals.alive).population() < QUORUM {
-                    break;
-                }
-            }
-            // The last moves found have yet to reach the items that were visited before them.
-            propagator.pass::<S, false>(planes, &mut vitals);
+        let Some(propagator) = &self.propagator else { return alive };
+        let (table, simd) = (self.table, alive.simd);
+        let mut lifetime = [Line::default(); LIFETIME_BITS];
+        let mut vitals = Vitals::new(alive, &mut lifetime);
+        loop {
+            propagator.pass::<S, true>(planes, &mut vitals);
             self.work += 2 * self.columns.work();
+            if (vitals.moved & vitals.alive).population() < QUORUM {
+                break;
+            }
+        }
+        // The last moves found have yet to reach the items that were visited before them.
+        propagator.pass::<S, false>(planes, &mut vitals);
+        self.work += 2 * self.columns.work();
 
-            // A state holds neither the options that are taken nor the items that they cover.
-            let (states, singles) = planes.split_at_mut(propagator.singles.start);
-            for (option, live) in states[..table.options.len()].iter_mut().enumerate() {
-                live.store(
-                    live.load(simd) & !singles[table.cells(option)[0].item as usize].load(simd),
-                );
-            }
-            let open = &mut states[table.first_open_bit()..table.state_bits()];
-            for (open, single) in open.iter_mut().zip(&*singles) {
-                open.store(open.load(simd) & !single.load(simd));
-            }
-            singles[..propagator.singles.len()].fill(Line::default());
-            vitals.alive
-        })
+        // A state holds neither the options that are taken nor the items that they cover.
+        let (states, singles) = planes.split_at_mut(propagator.singles.start);
+        for (option, live) in states[..table.options.len()].iter_mut().enumerate() {
+            live.store(live.load(simd) & !singles[table.cells(option)[0].item as usize].load(simd));
+        }
+        let open = &mut states[table.first_open_bit()..table.state_bits()];
+        for (open, single) in open.iter_mut().zip(&*singles) {
+            open.store(open.load(simd) & !single.load(simd));
+        }
+        singles[..propagator.singles.len()].fill(Line::default());
+        vitals.alive
     }
 
     #[inline(always)]
@@ -160,24 +154,21 @@ impl<'a> Judge<'a> {
         planes: &[Line],
         numbers: &'p mut [Line],
     ) -> Tightest<'p, S> {
-        vectorized!(simd, {
-            let mut tightest = Tightest::new(simd, self.table.needy, numbers);
-            let open = &planes[self.table.first_open_bit()..self.table.state_bits()];
-            for (item, (open, count)) in open.iter().zip(self.counts).enumerate() {
-                let (mut excess, mut open) = (None, open.load(simd));
-                if let Some(field) = count {
-                    let room = Nibble::load(simd, &planes[field.bit..]);
-                    let (need_less_one, satisfied) =
-                        room.minus(Nibble::splat(simd, field.spare + 1));
-                    (excess, open) = (Some(need_less_one), !satisfied);
-                }
-                if !open.is_empty() {
-                    tightest.offer(item, open, self.columns.count(simd, planes, item, excess));
-                    self.work += 2 * self.columns.options(item).len().div_ceil(4) as u64 + 4;
-                }
+        let mut tightest = Tightest::new(simd, self.table.needy, numbers);
+        let open = &planes[self.table.first_open_bit()..self.table.state_bits()];
+        for (item, (open, count)) in open.iter().zip(self.counts).enumerate() {
+            let (mut excess, mut open) = (None, open.load(simd));
+            if let Some(field) = count {
+                let room = Nibble::load(simd, &planes[field.bit..]);
+                let (need_less_one, satisfied) = room.minus(Nibble::splat(simd, field.spare + 1));
+                (excess, open) = (Some(need_less_one), !satisfied);
             }
-            tightest
-        })
+            if !open.is_empty() {
+                tightest.offer(item, open, self.columns.count(simd, planes, item, excess));
+                self.work += 2 * self.columns.options(item).len().div_ceil(4) as u64 + 4;
+            }
+        }
+        tightest
     }
 }
 

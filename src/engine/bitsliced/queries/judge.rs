@@ -4,7 +4,7 @@ use super::compiled::{Compiled, PASSES_A_STAGE};
 use crate::engine::bitsliced::columns::Tightest;
 use crate::engine::bitsliced::plane::{Slab, none, transpose};
 use crate::engine::bitsliced::propagate::{LIFETIME_BITS, Vitals, steps_survived};
-use crate::simd::{BitSet, Line, Simd, Vector, vectorized, with_simd};
+use crate::simd::{BitSet, Line, Simd, Vector, with_simd};
 
 // The planes of a verdict, which become the bits of a word. The lifetime comes first.
 const ALIVE: usize = LIFETIME_BITS;
@@ -122,45 +122,39 @@ impl<'a> Batch<'a> {
     /// The nodes in which a secondary item has several options.
     #[inline(always)]
     fn crowded<S: Simd>(&self, simd: S) -> Vector<S> {
-        vectorized!(simd, {
-            let mut crowded = none(simd);
-            for item in self.problem.table.needy..self.problem.columns.len() {
-                crowded |= at_least(simd, &self.planes, self.problem.columns.options(item))[1];
-            }
-            crowded
-        })
+        let mut crowded = none(simd);
+        for item in self.problem.table.needy..self.problem.columns.len() {
+            crowded |= at_least(simd, &self.planes, self.problem.columns.options(item))[1];
+        }
+        crowded
     }
 
     #[inline(always)]
     fn find_paired_options<S: Simd>(&mut self, simd: S) {
-        vectorized!(simd, {
-            let (table, cpu) = (&self.problem.table, self.problem.cpu);
-            let pairs = &self.planes[self.problem.last_stage().singles.clone()];
-            let mut block = [Line::default(); 64];
-            let words = self.planes[..table.options.len()].chunks(64).zip(&mut self.paired);
-            for (word, (options, slab)) in words.enumerate() {
-                for (bit, (live, paired)) in options.iter().zip(&mut block).enumerate() {
-                    let mut in_pair = none(simd);
-                    for cell in table.cells(64 * word + bit) {
-                        in_pair |= pairs[cell.item as usize].load(simd);
-                    }
-                    paired.store(in_pair & live.load(simd));
+        let (table, cpu) = (&self.problem.table, self.problem.cpu);
+        let pairs = &self.planes[self.problem.last_stage().singles.clone()];
+        let mut block = [Line::default(); 64];
+        let words = self.planes[..table.options.len()].chunks(64).zip(&mut self.paired);
+        for (word, (options, slab)) in words.enumerate() {
+            for (bit, (live, paired)) in options.iter().zip(&mut block).enumerate() {
+                let mut in_pair = none(simd);
+                for cell in table.cells(64 * word + bit) {
+                    in_pair |= pairs[cell.item as usize].load(simd);
                 }
-                block[options.len()..].fill(Line::default());
-                transpose(cpu, &block, &mut slab.rows);
+                paired.store(in_pair & live.load(simd));
             }
-        })
+            block[options.len()..].fill(Line::default());
+            transpose(cpu, &block, &mut slab.rows);
+        }
     }
 
     #[inline(always)]
     fn find_tightest<S: Simd>(&self, simd: S, numbers: &mut [Line]) {
-        vectorized!(simd, {
-            let mut tightest = Tightest::new(simd, self.problem.table.needy, numbers);
-            for item in 0..self.problem.table.needy {
-                let size = self.problem.columns.count(simd, &self.planes, item, None);
-                tightest.offer(item, size.is_above_one(), size);
-            }
-        })
+        let mut tightest = Tightest::new(simd, self.problem.table.needy, numbers);
+        for item in 0..self.problem.table.needy {
+            let size = self.problem.columns.count(simd, &self.planes, item, None);
+            tightest.offer(item, size.is_above_one(), size);
+        }
     }
 }
 
