@@ -26,7 +26,7 @@ mod why;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use checkpoint::Checkpoint;
 pub(crate) use fanout::{Fanout, MANY_QUERIES};
@@ -43,6 +43,7 @@ pub use why::Conflict;
 use crate::engine::{Auto, Engine, Scope};
 use crate::error::{Error, ErrorKind};
 use crate::plan;
+use crate::platform::Instant;
 use crate::problem::{OptionId, Problem};
 use crate::search::{CancelToken, Settings, Task};
 

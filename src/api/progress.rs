@@ -1,9 +1,10 @@
 //! Tells a listener how a search is coming along.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Listener, Search};
 use crate::count::Count;
+use crate::platform::Instant;
 
 /// How far a search has come, as [`Search::on_progress`] reports it.
 ///

@@ -1,10 +1,9 @@
 //! One question that takes many searches, which share its time limit and its listener.
 
-use std::time::Instant;
-
 use super::progress::Reporter;
 use super::{Outcome, Search};
 use crate::error::Error;
+use crate::platform::Instant;
 use crate::problem::Problem;
 use crate::search::{CancelToken, Limits, Settings, Stats, Stop, Ticker, WATCH_INTERVAL};
 

@@ -93,7 +93,7 @@ fn read(mut from: impl BufRead) -> Result<Job, Error> {
     let bad_header = || damaged("the first line is cut off or damaged");
     let mut number = || words.next().and_then(|word| word.parse::<u64>().ok());
     let version = number().filter(|&version| version > 0).ok_or_else(bad_header)?;
-    if version > VERSION.into() {
+    if version > u64::from(VERSION) {
         let message = format!(
             "written in format version {version}, and this release reads up to {VERSION}; upgrade gavotte"
         );

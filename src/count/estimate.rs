@@ -8,7 +8,7 @@
 use std::f64::consts::LN_10;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -17,6 +17,7 @@ use super::sweep::{Keeps, Sweep, Swept};
 use super::visitor::{Counter, Total, tree};
 use super::{Count, CountState, CountWatcher};
 use crate::engine::{Auto, Scope};
+use crate::platform::Instant;
 use crate::problem::Model;
 use crate::search::{
     Frontier, Limits, Method, MethodId, Next, Pause, Settings, Stats, Task, Walk, probe,

@@ -1,8 +1,6 @@
 //! The portfolios for counts, frequencies, samples and possible options. Each is a race between a
 //! search and a sweep, which can be 10^30 times faster.
 
-use std::hash::{BuildHasher, RandomState};
-
 use fastrand::Rng;
 
 use super::Question;
@@ -12,6 +10,7 @@ use crate::count::{
     self, CountState, CountWatcher, Drawer, Estimate, FrequencyCounter, FromDiagram, Sampler,
     Sweeps, Tally, TreeSampler,
 };
+use crate::platform::fresh_seed;
 use crate::problem::Solution;
 use crate::search::{
     Frontier, MethodId, Portfolio, Reducing, SmallerModel, Stats, Stop, Stream, Task,
@@ -74,7 +73,7 @@ pub(crate) fn estimate(task: &Task) -> Estimate {
 /// Begins to draw `wanted` solutions.
 pub(crate) fn sample(mut task: Task, wanted: u64) -> Box<dyn Stream> {
     // The seed is for the draws. Shuffled ties would only slow the search.
-    let seed = task.settings.seed.take().unwrap_or_else(|| RandomState::new().hash_one(()));
+    let seed = task.settings.seed.take().unwrap_or_else(fresh_seed);
     let methods = Reducing::new(task, move |task, smaller| samplers(task, wanted, seed, smaller));
     Box::new(Sampler::new(methods))
 }

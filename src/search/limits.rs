@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::Instant;
 
 /// Why a search ended before its answer was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

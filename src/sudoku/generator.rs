@@ -1,12 +1,11 @@
 //! The calls that make puzzles.
 
-use std::hash::{BuildHasher, RandomState};
-
 use super::oracle::Oracle;
 use super::puzzles::Puzzles;
 use super::thinning::{Demands, Thinner};
 use super::{Grade, Grid, Symmetry};
 use crate::api::Series;
+use crate::platform::fresh_seed;
 use crate::{Outcome, Search, Stop};
 
 /// Makes puzzles that have one solution and no clue to spare.
@@ -130,6 +129,6 @@ impl Generator {
     }
 
     fn seed(&self) -> u64 {
-        self.search.settings.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
+        self.search.settings.seed.unwrap_or_else(fresh_seed)
     }
 }

@@ -27,6 +27,10 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// aborts if a thread gets its stack but no second one for signals.
 #[allow(unsafe_code)]
 pub(crate) fn builder() -> Option<Builder> {
+    // WebAssembly has no threads, and would never give the memory for this test back.
+    if cfg!(target_family = "wasm") {
+        return None;
+    }
     // The system is asked directly, since a global allocator may not survive a refusal.
     // SAFETY: the layout is not empty.
     let block = std::hint::black_box(unsafe { System.alloc(ROOM_FOR_A_THREAD) });
