@@ -25,7 +25,7 @@ impl Narrator for Document {
     fn title(&self) -> String {
         let items = counted(self.problem().item_count(), "item");
         let options = counted(self.problem().option_count(), "option");
-        format!("an exact cover of {items} by {options}")
+        format!("{items} and {options}")
     }
 
     fn item_name(&self, item: Item) -> String {

@@ -54,7 +54,8 @@ impl Narrator for GridNarrator<'_> {
         let side = self.view.side();
         let kind = if self.view.weights.is_some() { "target sudoku" } else { "sudoku" };
         let rules = self.view.caption().map_or(String::new(), |rules| format!(" ({rules})"));
-        format!("the {side}×{side} {kind}{rules}")
+        let article = if matches!(side, 8 | 11 | 18) { "an" } else { "a" };
+        format!("{article} {side}×{side} {kind}{rules}")
     }
 
     fn item_name(&self, item: Item) -> String {

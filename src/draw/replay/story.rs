@@ -90,7 +90,8 @@ impl<'a> Story<'a> {
             Step::Take { option, hidden } => self.take(*option, hidden.len()),
             Step::Undo { option } => self.narrator.undo(*option),
             Step::Hide { option } => {
-                format!("set aside what has been tried: {}", self.narrator.option_name(*option))
+                let name = self.narrator.option_name(*option);
+                format!("set aside option {name}, which has been tried")
             }
             Step::Solution { solution } => self.solution(solution),
             Step::Prune { bound, best } => {

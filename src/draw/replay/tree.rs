@@ -1,7 +1,7 @@
 //! The search tree as SVG.
 //!
-//! Each node is a box with its item, under the option that leads to it. A run of forced moves is
-//! one box, or a sudoku's tree would be little else.
+//! Each node is a box with its item, under the option that leads to it. In all but a small tree a
+//! run of forced moves is one box, or a sudoku's tree would be little else.
 
 use svg::Node;
 use svg::node::element::{Group, Path, Rectangle};
@@ -13,6 +13,8 @@ use super::story::Kind;
 use crate::draw::picture::{INK, Picture, label};
 use crate::{Goal, Step};
 
+/// A tree of no more steps than this shows each forced move.
+const SMALL_TREE: usize = 60;
 const TEXT_SIZE: usize = 14;
 /// Wide enough for most letters at that size.
 const LETTER_WIDTH: usize = 8;
@@ -66,6 +68,7 @@ impl Recording<'_> {
             let option = taken.take().unwrap_or_else(|| "none".into());
             let parent: Option<usize> = sentence.parent.map(|node| box_of_node[node]);
             if let Some(above) = parent
+                && self.steps.len() > SMALL_TREE
                 && boxes[above].kind == Kind::Forced
                 && sentence.kind == Kind::Forced
             {

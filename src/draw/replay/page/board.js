@@ -5,6 +5,10 @@ import { byId, html, hue, numeral, shorten, svg } from "./dom.js";
 
 /** The side of a sudoku's cell. */
 const CELL = 60;
+/** The room for the numbers of its rows and columns. */
+const RULER = 24;
+/** So few items are shown large. */
+const FEW_CHIPS = 24;
 const MAX_CHIPS = 120;
 const MAX_LISTED = 12;
 
@@ -19,15 +23,17 @@ class GridBoard {
     this.grid = position.trace.board;
     const { side, tints, scale } = this.grid;
     const end = side * CELL;
+    const extent = RULER + end + 3;
     const patches = tints.flatMap((tint, cell) => (tint ? this.#square(cell, { fill: tint }) : []));
     this.focus = svg("g", {});
     this.digits = svg("g", {});
     stage.append(
       svg(
         "svg",
-        { class: "grid", viewBox: `-3 -3 ${end + 6} ${end + 6}`, role: "img" },
+        { class: "grid", viewBox: `${-RULER} ${-RULER} ${extent} ${extent}`, role: "img" },
         svg("title", {}, "The grid, with the digits that are still possible"),
         svg("g", { class: "tints" }, patches),
+        svg("g", { class: "ruler" }, this.#rulers()),
         this.focus,
         svg("path", { class: "rule", d: this.#walls((cell) => cell) }),
         svg("path", { class: "wall", d: this.#walls((cell) => this.grid.regions[cell]) }),
@@ -36,10 +42,11 @@ class GridBoard {
       ),
     );
     const note = byId("board-note");
-    note.append("The small digits are the live options. Each cell is an item, and so is each ");
-    note.append("digit of each row, column and box.");
+    note.append("The small digits are the live options. Each cell is an item (r1c2 is in row 1, ");
+    note.append("column 2), and so is each digit of each row, column and box.");
     if (scale.length > 0) {
-      const swatch = ([weight, tint]) => html("span", { style: `background: ${tint}` }, `×${weight}`);
+      const swatch = ([weight, tint]) =>
+        html("span", { style: `background: ${tint}` }, `×${weight}`);
       note.append(html("span", { class: "scale" }, "A digit scores", scale.map(swatch)));
     }
   }
@@ -78,6 +85,16 @@ class GridBoard {
       return [this.#square(cell, { class: `focus ${step.kind}` })];
     }
     return [];
+  }
+
+  #rulers() {
+    return [...Array(this.grid.side).keys()].flatMap((line) => {
+      const along = (line + 0.5) * CELL;
+      return [
+        svg("text", { x: along, y: -RULER * 0.6 }, line + 1),
+        svg("text", { x: -RULER * 0.6, y: along }, line + 1),
+      ];
+    });
   }
 
   #corner(cell) {
@@ -217,6 +234,7 @@ class PlainBoard {
     this.position = position;
     this.stage = stage;
     stage.classList.add("plain");
+    stage.classList.toggle("few", position.trace.items.length <= FEW_CHIPS);
     byId("board-title").textContent = "The cover so far";
     byId("board-note").append("An item has the colour of the option that covers it.");
     if (position.trace.items.some((item) => item.need === 0)) {

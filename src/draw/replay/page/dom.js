@@ -46,8 +46,8 @@ export function numeral(number) {
   return number.toLocaleString("en");
 }
 
-export function counted(number, noun) {
-  return `${numeral(number)} ${noun}${number === 1 ? "" : "s"}`;
+export function plural(number, noun) {
+  return number === 1 ? noun : `${noun}s`;
 }
 
 /** The class that gives an element one of the style's twelve hues. */

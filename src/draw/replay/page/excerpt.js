@@ -70,5 +70,10 @@ export function excerpt(position, maxRows, maxColumns) {
   const bystanders = [...items].map((item) => position.optionsOf[item].filter(stays));
   addUpTo(options, maxRows, inTurn(bystanders, maxRows));
   addUpTo(options, maxRows, [...(choice.options ?? []), ...hidden]);
+
+  // What room is left goes to options that were hidden earlier.
+  const ofItems = [...items].map((item) => position.optionsOf[item]);
+  addUpTo(options, maxRows, inTurn(ofItems, maxRows));
+  addUpTo(items, maxColumns, commonestItems(position, options));
   return { options: ascending(options), items: ascending(items) };
 }

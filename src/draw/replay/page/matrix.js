@@ -6,9 +6,11 @@ import { excerpt } from "./excerpt.js";
 
 /** From one row or column to the next, in pixels. */
 const MIN_PITCH = 17;
-const EXCERPT_PITCH = 25;
+const EXCERPT_PITCH = { x: 25, y: 22 };
 const MAX_PITCH = 58;
-const LETTER_WIDTH = 7;
+const LETTER_WIDTH = 7.4;
+/** The room under the chains, for the number of live options that are not shown. */
+const FOOT = 12;
 /** Longer names of items are slanted. */
 const MAX_UPRIGHT = 2;
 /** The part of an animation during which one row moves. The rows set off one after another. */
@@ -64,13 +66,13 @@ export class Matrix {
     const top = isSlanted ? itemLetters * LETTER_WIDTH * 0.75 + 10 : 24;
     const right = isSlanted ? itemLetters * LETTER_WIDTH * 0.3 : 4;
     const roomX = width - left - right;
-    const roomY = height - top;
+    const roomY = height - top - FOOT;
     // The heads take a row and a half, and the ends of the chains half a row.
     const fitX = roomX / this.whole.items.length;
     const fitY = roomY / (this.whole.options.length + 2);
     const isWhole = Math.min(fitX, fitY) >= MIN_PITCH;
-    const pitchX = isWhole ? Math.min(fitX, fitY * 1.6, MAX_PITCH) : EXCERPT_PITCH;
-    const pitchY = isWhole ? Math.min(fitY, fitX * 1.6, MAX_PITCH) : EXCERPT_PITCH;
+    const pitchX = isWhole ? Math.min(fitX, fitY * 1.6, MAX_PITCH) : EXCERPT_PITCH.x;
+    const pitchY = isWhole ? Math.min(fitY, fitX * 1.6, MAX_PITCH) : EXCERPT_PITCH.y;
     const maxColumns = Math.floor(roomX / pitchX);
     const maxRows = Math.floor(roomY / pitchY) - 2;
     const names = { optionLetters, itemLetters, isSlanted, left, top, right };
@@ -91,7 +93,7 @@ export class Matrix {
       return this.#row(option, top + pitchY * (place + 1.8), columnOf, bandWidth);
     });
     const width = left + pitchX * (frame.isWhole ? items.length : frame.maxColumns) + frame.right;
-    const height = top + pitchY * ((frame.isWhole ? options.length : frame.maxRows) + 2);
+    const height = top + pitchY * ((frame.isWhole ? options.length : frame.maxRows) + 2) + FOOT;
     this.stage.replaceChildren(
       svg(
         "svg",
@@ -114,10 +116,12 @@ export class Matrix {
     const place = `translate(${x} ${nameY}) rotate(${isSlanted ? -60 : 0})`;
     const chain = svg("path", { class: "chain" });
     const size = svg("text", { class: "size", x, y: this.headY });
+    const unseen = svg("text", { class: "unseen", x, y: this.endY + FOOT + 2 });
     const element = svg(
       "g",
       {},
       svg("title", {}, name),
+      unseen,
       chain,
       svg("circle", { class: need ? "head" : "head optional", cx: x, cy: this.headY, r: radius }),
       size,
@@ -127,7 +131,7 @@ export class Matrix {
         shorten(name, itemLetters),
       ),
     );
-    return { item, x, radius, element, chain, size, rows: [] };
+    return { item, x, radius, element, chain, size, unseen, rows: [] };
   }
 
   #row(option, y, columnOf, width) {
@@ -160,8 +164,10 @@ export class Matrix {
   }
 
   #classify() {
-    const { step, sizes } = this.position;
-    for (const { item, element, size, radius } of this.#columns) {
+    const { step, sizes, isLive } = this.position;
+    for (const { item, element, size, unseen, radius, rows } of this.#columns) {
+      const more = sizes[item] - rows.filter((row) => isLive[row.option]).length;
+      unseen.textContent = more > 0 ? `+${more}` : "";
       const isClosed = this.position.isCovered(item) && sizes[item] === 0;
       const focus = step?.kind === "dead-end" ? "starved" : "chosen";
       const state = isClosed ? "covered" : "open";
@@ -220,7 +226,7 @@ export class Matrix {
   #strand({ x, rows }, side) {
     const bow = side * this.unit * 0.2;
     const reach = this.frame.pitchY / 2;
-    let path = `M${x + bow} ${this.headY}`;
+    let path = `M${x} ${this.headY}h${bow}`;
     for (const { y, liveness } of rows) {
       const waist = x + bow * (1 - liveness);
       path += `V${y - reach}C${x + bow} ${y - reach / 2} ${waist} ${y - reach / 2} ${waist} ${y}`;

@@ -1,7 +1,7 @@
 // The controls, and the words that go with each step.
 
 import { makeBoard } from "./board.js";
-import { byId, clamp, counted, html, numeral, svg } from "./dom.js";
+import { byId, clamp, html, numeral, plural, svg } from "./dom.js";
 import { Matrix } from "./matrix.js";
 import { isNode, Position } from "./position.js";
 import { Tree } from "./tree.js";
@@ -27,7 +27,7 @@ const REASONS = {
     ? "No open item has fewer options, so the search branches here and tries each in turn."
     : "This is the first open item, so the search branches here and tries each option in turn.",
   forced: "With one way to go on there is nothing to guess.",
-  "dead-end": "This item can no longer be covered, so an earlier choice was wrong.",
+  "dead-end": "This item can no longer be covered, so the search has to turn back.",
   solution: trace.valueName
     ? "The search goes on, but only where it could still do better."
     : "The options that are taken make an exact cover.",
@@ -54,18 +54,18 @@ function caption() {
 function tally() {
   const steps = trace.steps.slice(0, position.at);
   const found = solutions.filter((step) => step.index < position.at);
-  const count = (kind) => numeral(steps.filter((step) => step.kind === kind).length);
+  const count = (kind) => steps.filter((step) => step.kind === kind).length;
+  const figure = (value, name) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
+  const total = (number, noun) => figure(numeral(number), plural(number, noun));
   const figures = [
-    ["nodes", numeral(steps.filter(isNode).length)],
-    ["dead ends", count("dead-end")],
+    total(steps.filter(isNode).length, "node"),
+    total(count("dead-end"), "dead end"),
   ];
-  if (trace.valueName) {
-    figures.push(["pruned", count("prune")]);
-    figures.push([`best ${trace.valueName}`, found.at(-1)?.value ?? "–"]);
-  } else {
-    figures.push(["solutions", numeral(found.length)]);
+  if (!trace.valueName) {
+    return [...figures, total(found.length, "solution")];
   }
-  return figures.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
+  const best = figure(found.at(-1)?.value ?? "–", `best ${trace.valueName}`);
+  return [...figures, figure(numeral(count("prune")), "pruned"), best];
 }
 
 function stepMilliseconds() {
@@ -96,7 +96,7 @@ function goTo(wanted) {
   byId("sentence").textContent = sentence;
   byId("reason").textContent = reason;
   byId("tally").replaceChildren(...tally());
-  byId("counter").textContent = `${numeral(at)} of ${counted(lastStep, "step")}`;
+  byId("counter").textContent = `step ${numeral(at)} of ${numeral(lastStep)}`;
   byId("slider").value = at;
   byId("slider").style.setProperty("--done", `${(100 * at) / Math.max(lastStep, 1)}%`);
   board.show();

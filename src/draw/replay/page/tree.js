@@ -8,7 +8,7 @@ const MAX_COLUMN = 120;
 const MAX_ROW = 92;
 /** Nodes are named where rows and columns are at least this far apart. */
 const LABEL_COLUMN = 56;
-const LABEL_ROW = 40;
+const LABEL_ROW = 18;
 /** How many of a node's untried branches are drawn. */
 const MAX_UNTRIED = 4;
 const NODE_LAYERS = ["forced", "choice", "prune", "dead-end", "solution"];
