@@ -36,16 +36,16 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// With an engine other than the links, a checkpoint, [`top`](Self::top) or
-    /// [`exhaustive`](Self::exhaustive).
+    /// With an engine other than the links, a checkpoint, [`top`](Self::top), a
+    /// [`start`](Self::start) or [`exhaustive`](Self::exhaustive).
     pub fn trace(&self, goal: Goal, branch: Branch) -> Result<Trace, Error> {
         self.refuse_checkpoint()?;
         let unsupported = |message| Err(Error::new(ErrorKind::Unsupported, message));
         if !matches!(self.settings.engine, Engine::Auto | Engine::Links) {
             return unsupported("only the links engine can be traced");
         }
-        if self.top > 1 || self.exhaustive {
-            return unsupported("a traced optimisation finds one best solution, under a bound");
+        if self.top > 1 || self.exhaustive || self.start.is_some() {
+            return unsupported("a trace finds one best solution, from nothing and under a bound");
         }
         let sense = match goal {
             Goal::Count => None,

@@ -12,6 +12,7 @@ mod stopping;
 mod stored;
 mod streams;
 mod tiling;
+mod trace;
 
 use std::io::Write;
 use std::path::Path;

@@ -72,6 +72,24 @@ impl TraceFlags {
         Ok(())
     }
 
+    /// Traces the `goal` if it is an optimisation, and otherwise what `many` asks.
+    pub(crate) fn answer(
+        &self,
+        run: &mut PuzzleRun,
+        search: Search,
+        subject: &(impl Scored + Narrator),
+        goal: Option<Goal>,
+        many: &Many,
+    ) -> Result<(), Halt> {
+        match goal {
+            None | Some(Goal::Count) => self.solutions(run, search, subject, subject, many),
+            Some(_) if many.all => {
+                Err(Failure::new("--trace finds one best solution, and not --all of them").into())
+            }
+            Some(goal) => self.best(run, search, subject, subject, goal),
+        }
+    }
+
     /// Traces the search for one solution, or for what `many` asks.
     pub(crate) fn solutions(
         &self,

@@ -121,8 +121,6 @@ impl Cover {
         self.proof.prepare(&self.common, Some(&self.many))?;
         if !self.trace.is_on() {
             self.common.format().refuse_svg("an exact cover")?;
-        } else if self.many.all && self.goal().is_some() {
-            return Err(Failure::new("--trace finds one best solution, and not --all of them"));
         }
         self.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
         self.long.require(!self.many.all, "a question other than --all")?;
@@ -189,11 +187,8 @@ impl Cover {
                 run.answer(Answer::Block(lp.trim_end().into()));
                 Ok(())
             }
-            None | Some(Goal::Count) if self.trace.is_on() => {
-                self.trace.solutions(run, search, document, document, &self.many)
-            }
-            Some(goal) if self.trace.is_on() => {
-                self.trace.best(run, search, document, document, goal)
+            goal if self.trace.is_on() => {
+                self.trace.answer(run, search, document, goal, &self.many)
             }
             _ if self.estimate => ask::estimate(run, search, document),
             Some(goal) if self.long.splits() => {

@@ -37,7 +37,7 @@ Examples:
   gavotte tile puzzles/pentominoes.tile
 
 Exit status:
-  0 answered, 1 no solution, 2 bad usage or input, 3 stopped by --time-limit,
+  0 answered, 1 no solution, 2 bad usage or input, 3 stopped by --time-limit or --steps,
   130 and 143 stopped by Ctrl-C and SIGTERM"
 )]
 pub(super) struct Cli {

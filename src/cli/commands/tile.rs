@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::source::Source;
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, Scored, Subject};
+use crate::cli::ask::{self, Scored, Subject, TraceFlags, not_traced};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::status::Status;
@@ -16,6 +16,8 @@ use crate::cli::draw;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
 use crate::cli::jobs::{JobFlags, Question, Reading, TileRules};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
+
+const NOT_TRACED: &[&str] = &["sample", "why", "estimate", "distinct", "emit_dlx"];
 
 /// Fill a board with pieces, both drawn as text
 ///
@@ -34,6 +36,7 @@ Examples:
   gavotte tile puzzles/calendar.tile
   gavotte tile --count --distinct puzzles/soma.tile
   gavotte tile --format svg puzzles/pentominoes.tile > tiling.svg")]
+#[command(mut_arg("trace", not_traced(NOT_TRACED)))]
 pub(super) struct Tile {
     #[command(flatten)]
     common: Common,
@@ -75,12 +78,16 @@ pub(super) struct Tile {
     emit_dlx: bool,
 
     #[command(flatten)]
+    trace: TraceFlags,
+
+    #[command(flatten)]
     long: JobFlags,
 }
 
 impl Tile {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        if self.many.count || self.estimate {
+        self.trace.check(&self.common)?;
+        if (self.many.count || self.estimate) && !self.trace.is_on() {
             self.common.format().refuse_svg("a count")?;
         }
         if self.maximize && self.many.all && self.distinct {
@@ -116,6 +123,9 @@ impl Tile {
             let goal = if self.maximize { Goal::Maximize } else { Goal::Count };
             let search = ask::with_count_limit(search, &encoding, limit);
             Ok(self.long.split(run, search, goal, question)?)
+        } else if self.trace.is_on() {
+            let goal = self.maximize.then_some(Goal::Maximize);
+            self.trace.answer(run, search, &encoding, goal, &self.many)
         } else if self.maximize && self.many.all {
             ask::all_best(run, search, &encoding, Goal::Maximize, limit)
         } else if self.maximize {

@@ -9,6 +9,7 @@ mod narrator;
 mod page;
 mod recording;
 mod story;
+mod tiling;
 mod tree;
 
 pub use grid::GridNarrator;

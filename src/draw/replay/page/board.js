@@ -1,5 +1,6 @@
 // The puzzle as it fills up: a sudoku, a tiling, or the items and options of a plain problem.
 // Each board has `show(pointed)`, where `pointed` is an option under the mouse, if there is one.
+// A board whose options are easier to see than to name also has `shortName` and `sketch`.
 
 import { byId, html, hue, numeral, shorten, svg } from "./dom.js";
 
@@ -9,6 +10,8 @@ const CELL = 60;
 const RULER = 24;
 /** So few items are shown large. */
 const FEW_CHIPS = 24;
+/** A sketch shows this much of a tiling at least, so that most pieces have the same scale. */
+const MIN_SKETCHED = 170;
 const MAX_CHIPS = 120;
 const MAX_LISTED = 12;
 
@@ -160,9 +163,33 @@ class TilingBoard {
     );
     stage.append(drawing, this.tray);
     byId("board-note").append(
-      "Each cell is an item, and so is each piece that must be counted. ",
-      "An option is one way to lay one piece.",
+      "Each cell is an item, and so is each piece that must be counted. An option is one way to ",
+      "lay one piece. Shading shows where the options on offer would lie.",
+      this.tiling.layers > 1 ? " The layers stand side by side." : "",
     );
+  }
+
+  shortName(option) {
+    return this.tiling.placements[option].name ?? "";
+  }
+
+  /** The shape of an option's piece, fitted into a box with `x`, `y`, `width` and `height`. */
+  sketch(option, box) {
+    const { cells } = this.tiling.placements[option];
+    const corners = cells.flatMap((cell) => this.tiling.corners[cell]);
+    if (corners.length === 0) {
+      return [];
+    }
+    const span = (axis) => {
+      const values = corners.map((corner) => corner[axis]);
+      const least = values.reduce((one, other) => Math.min(one, other));
+      const most = values.reduce((one, other) => Math.max(one, other));
+      const size = Math.max(most - least, MIN_SKETCHED);
+      return { start: (least + most - size) / 2, size };
+    };
+    const [across, down] = [span(0), span(1)];
+    const viewBox = [across.start, down.start, across.size, down.size].join(" ");
+    return svg("svg", { ...box, viewBox, class: "sketch" }, svg("path", { d: this.#area(cells) }));
   }
 
   show(pointed) {
@@ -248,17 +275,18 @@ class PlainBoard {
     const needed = items.filter((item) => trace.items[item].need > 0);
     const covered = needed.filter((item) => this.position.isCovered(item));
     const hueOf = (option) => hue(taken.indexOf(option));
-    const listed = taken.slice(-MAX_LISTED).map((option) => {
+    const latest = taken.slice(-MAX_LISTED).reverse();
+    const listed = latest.map((option) => {
       return html("li", { class: hueOf(option) }, shorten(trace.options[option].name, 80));
     });
     if (taken.length > MAX_LISTED) {
-      listed.unshift(html("li", {}, `${numeral(taken.length - MAX_LISTED)} before these`));
+      listed.push(html("li", {}, `${numeral(taken.length - MAX_LISTED)} before these`));
     }
     const progress = `${numeral(covered.length)} of ${numeral(needed.length)} covered`;
     this.stage.replaceChildren(
       html("h3", {}, "Items ", html("small", {}, progress)),
       html("div", { class: "chips" }, chips(this.position, items, hueOf)),
-      html("h3", {}, "Options taken"),
+      html("h3", {}, "Options taken ", html("small", {}, "the latest first")),
       html("ul", { class: "taken-options" }, taken.length ? listed : html("li", {}, "none")),
     );
   }

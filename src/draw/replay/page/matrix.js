@@ -8,6 +8,7 @@ import { excerpt } from "./excerpt.js";
 const MIN_PITCH = 17;
 const EXCERPT_PITCH = { x: 25, y: 22 };
 const MAX_PITCH = 58;
+const SKETCH_WIDTH = 44;
 const LETTER_WIDTH = 7.4;
 /** The room under the chains, for the number of live options that are not shown. */
 const FOOT = 12;
@@ -26,11 +27,10 @@ export class Matrix {
   #columns = [];
   #shown = "";
 
-  /** `onPoint` hears of the option under the mouse. */
-  constructor(stage, position, onPoint) {
+  constructor(stage, position, board) {
     this.stage = stage;
     this.position = position;
-    this.onPoint = onPoint;
+    this.board = board;
     const { items, options, live, taken } = position.trace;
     this.whole = {
       options: live,
@@ -38,7 +38,7 @@ export class Matrix {
     };
     this.isWholeProblem = taken.length === 0;
     this.longestItem = longest(items.map((item) => item.name));
-    this.longestOption = longest(options.map((option) => option.name));
+    this.longestOption = longest([...options.keys()].map((option) => this.#label(option)));
   }
 
   /** `moved` are the options that have just left the links or come back, in that order. */
@@ -56,13 +56,17 @@ export class Matrix {
     this.#animate(moved, milliseconds);
   }
 
+  #label(option) {
+    return this.board.shortName?.(option) ?? this.position.trace.options[option].name;
+  }
+
   /** The room for names, and the pitch of the rows and columns in what is left. */
   #frame() {
     const { clientWidth: width, clientHeight: height } = this.stage;
     const optionLetters = Math.min(this.longestOption, Math.floor((width * 0.28) / LETTER_WIDTH));
     const itemLetters = Math.min(this.longestItem, 14);
     const isSlanted = itemLetters > MAX_UPRIGHT;
-    const left = optionLetters * LETTER_WIDTH + 20;
+    const left = optionLetters * LETTER_WIDTH + 20 + (this.board.sketch ? SKETCH_WIDTH : 0);
     const top = isSlanted ? itemLetters * LETTER_WIDTH * 0.75 + 10 : 24;
     const right = isSlanted ? itemLetters * LETTER_WIDTH * 0.3 : 4;
     const roomX = width - left - right;
@@ -149,14 +153,21 @@ export class Matrix {
       }
     }
     const height = pitchY * 0.86;
+    const sketchBox = {
+      x: left - SKETCH_WIDTH - 2,
+      y: y - height / 2,
+      width: SKETCH_WIDTH,
+      height,
+    };
     const title = svg("title", {}, name);
     row.band = svg("rect", { y: y - height / 2, width, height, rx: 7 }, title);
-    row.band.addEventListener("mouseenter", () => this.onPoint(option));
-    row.band.addEventListener("mouseleave", () => this.onPoint(undefined));
+    row.band.addEventListener("mouseenter", () => this.board.show(option));
+    row.band.addEventListener("mouseleave", () => this.board.show());
     row.element = svg(
       "g",
       {},
-      svg("text", { class: "name", x: 8, y }, shorten(name, optionLetters)),
+      svg("text", { class: "name", x: 8, y }, shorten(this.#label(option), optionLetters)),
+      this.board.sketch?.(option, sketchBox) ?? [],
       svg("path", { class: "bar", d: `M${Math.min(...xs, width)} ${y}H${Math.max(...xs, left)}` }),
       row.nodes,
     );
@@ -173,7 +184,7 @@ export class Matrix {
       const state = isClosed ? "covered" : "open";
       element.setAttribute("class", `column ${item === step?.item ? focus : state}`);
       size.textContent = isClosed ? "✓" : sizes[item];
-      size.setAttribute("font-size", radius * Math.min(1.1, 2.6 / size.textContent.length));
+      size.setAttribute("font-size", radius * Math.min(1.1, 2.8 / (size.textContent.length + 0.7)));
     }
     for (const { option, element, band } of this.#rows) {
       const state = this.#stateOf(option);

@@ -15,16 +15,18 @@ const MIN_ANIMATED_MILLISECONDS = 100;
 const trace = JSON.parse(byId("trace").textContent);
 const position = new Position(trace);
 const board = makeBoard(byId("board"), position);
-const matrix = new Matrix(byId("matrix"), position, (option) => board.show(option));
+const matrix = new Matrix(byId("matrix"), position, board);
 const tree = new Tree(byId("tree"), position, (node) => pauseAt(node.step.index + 1));
 const solutions = trace.steps.filter((step) => step.kind === "solution");
 const lastStep = trace.steps.length;
 /** The next frame of the film, while it plays. */
 let playing = null;
 
+const hasMultiplicities = trace.items.some((item) => item.room > 1);
+const fewer = hasMultiplicities ? "fewer options to spare" : "fewer options";
 const REASONS = {
   choice: trace.branchesOnFewest
-    ? "No open item has fewer options, so the search branches here and tries each in turn."
+    ? `No open item has ${fewer}, so the search branches here and tries each in turn.`
     : "This is the first open item, so the search branches here and tries each option in turn.",
   forced: "With one way to go on there is nothing to guess.",
   "dead-end": "This item can no longer be covered, so the search has to turn back.",
