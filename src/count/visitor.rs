@@ -188,7 +188,7 @@ impl Visitor<Auto> for Counter<'_> {
     }
 
     fn between_slices(&mut self, tree: &mut Auto) -> ControlFlow<()> {
-        self.bitsliced = (tree.bulk_work(), tree.bulk_nodes());
+        self.bitsliced = (tree.bitsliced_work(), tree.bitsliced_nodes());
         let is_over = self.fraction_left == 0.0 && self.found > 0
             || self.limit.is_some_and(|limit| self.found >= limit);
         match self.helpers {

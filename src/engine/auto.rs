@@ -8,26 +8,30 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::bits::Bits;
-use super::bitsliced::{MAX_BITSLICED_SIZE, count_bitsliced};
+use super::bitsliced::{MAX_BITSLICED_BULK, count_bitsliced};
 use super::failures::Failures;
 use super::forecast::Forecast;
 use super::links::Links;
 use super::subproblem::Subproblem;
-use super::table::{MAX_NEEDY_ITEMS, Numbering, Table, suits_bits};
+use super::table::{MAX_NEEDY_ITEMS, Numbering, Table, setup_work, suits_bits};
 use super::{Engine, Matrix, Node, Scope, Tree};
 use crate::error::{Error, ErrorKind};
 use crate::problem::Model;
 use crate::simd::Cpu;
 
-/// The limit on options x columns when the engine is forced.
+/// The most bits that a table may have when the user has asked for that engine.
 const FORCED_TABLE: u64 = 1 << 32;
-/// A node in a table this quick has nothing to gain from a smaller one.
+/// A table whose nodes take no more work than this has nothing to gain from a smaller one.
 const QUICK_NODE: u64 = 60;
-/// A smaller subtree would leave lanes empty. A larger one is better cut up first, since every
-/// bitsliced node costs as much as its root's size.
+/// The forecast nodes of a subtree that suits the bitsliced engine. Fewer would leave lanes empty.
+/// More are better split first, since every bitsliced node costs as much as the subtree's root.
 const BITSLICED_NODES: RangeInclusive<usize> = 400..=150_000;
 /// A bitsliced count cannot pause, so it gives up after this much work.
 const BITSLICED_WORK: u64 = 40_000_000;
+/// Setting it up takes as long as one node for each such number of pairs of options.
+const PAIRS_PER_BITSLICED_NODE: usize = 1024;
+/// A subtree on which it gave up is forecast to be this many times the nodes that it did.
+const UNFINISHED_FACTOR: u64 = 100;
 /// Each branch on bits costs a pass over all options, so an item with more than this stays on links.
 const CROWDED_ITEM: u32 = 8192;
 
@@ -35,20 +39,29 @@ pub(crate) struct Auto {
     model: Arc<Model>,
     cpu: Cpu,
     uses_bits: bool,
+    /// The outermost engine, unless the whole problem suits a table.
     links: Option<Box<Links>>,
     /// Each table continues from the innermost open node of the engine before it.
     tables: Vec<Bits>,
     numbering: Numbering,
     failures: Failures,
-    /// For each open node, its size and the nodes before it.
-    open_nodes: Vec<(usize, u64)>,
+    open_nodes: Vec<OpenSubtree>,
     nodes: u64,
+    /// The nodes of a subtree, by its bulk.
     forecast: Forecast,
     uses_bitslicing: bool,
-    /// The work and the nodes of bitsliced counts.
-    bulk: (u64, u64),
+    bitsliced_work: u64,
+    bitsliced_nodes: u64,
     /// The work of all engines but the innermost.
     outer_work: u64,
+}
+
+/// What the forecast must know of an open node, to learn from it when it closes.
+#[derive(Clone, Copy)]
+struct OpenSubtree {
+    /// As in [`Matrix::bulk`].
+    bulk: usize,
+    nodes_before: u64,
 }
 
 impl Auto {
@@ -77,7 +90,7 @@ impl Auto {
             model: Arc::clone(model),
             cpu,
             uses_bits: engine != Engine::Links,
-            links: (!starts_on_bits).then(|| Box::new(Links::new(model, seed))),
+            links: None,
             tables: Vec::new(),
             numbering: Numbering::default(),
             failures: Failures::new(model),
@@ -85,21 +98,21 @@ impl Auto {
             nodes: 0,
             forecast: Forecast::default(),
             uses_bitslicing: engine != Engine::Links,
-            bulk: (0, 0),
+            bitsliced_work: 0,
+            bitsliced_nodes: 0,
             outer_work: 0,
         };
         if starts_on_bits {
             auto.push_table(Subproblem::whole(model, seed));
+        } else {
+            auto.links = Some(Box::new(Links::new(model, seed)));
         }
         auto
     }
 
     /// The engine at the root of the tree.
     pub(crate) fn engine(&self) -> Engine {
-        match self.links {
-            Some(_) => Engine::Links,
-            None => Engine::Bits,
-        }
+        if self.links.is_some() { Engine::Links } else { Engine::Bits }
     }
 
     /// Makes [`count_at_once`](Self::count_at_once) decline from now on.
@@ -107,29 +120,33 @@ impl Auto {
         self.uses_bitslicing = false;
     }
 
-    /// The part of the work that went into [`bulk_nodes`](Tree::bulk_nodes).
-    pub(crate) fn bulk_work(&self) -> u64 {
-        self.bulk.0
+    /// The part of the work that went into [`bitsliced_nodes`](Tree::bitsliced_nodes).
+    pub(crate) fn bitsliced_work(&self) -> u64 {
+        self.bitsliced_work
     }
 
     /// Counts the solutions under the node just opened, if it suits the bitsliced engine.
     pub(crate) fn count_at_once(&mut self) -> Option<u64> {
-        let &(size, _) = self.open_nodes.last()?;
-        let expected = self.forecast.cost(size) as usize;
-        // Setting it up takes work for each pair of its options.
-        let repays = BITSLICED_NODES.contains(&expected) && expected >= size * size / 1024;
-        if !self.uses_bitslicing || size > MAX_BITSLICED_SIZE || !repays {
+        let bulk = self.open_nodes.last()?.bulk;
+        if !self.uses_bitslicing || bulk > MAX_BITSLICED_BULK {
             return None;
         }
+        let expected_nodes = self.forecast.cost(bulk) as usize;
+        let repays_setup = expected_nodes >= bulk * bulk / PAIRS_PER_BITSLICED_NODE;
+        if !BITSLICED_NODES.contains(&expected_nodes) || !repays_setup {
+            return None;
+        }
+        // That engine knows no failures, but among equal items it takes the first.
         let mut subproblem = self.subproblem();
         subproblem.quotas.sort_by_key(|quota| self.failures.factor(quota.item));
         let outcome =
             count_bitsliced(self.cpu, &self.model, subproblem, &mut self.numbering, BITSLICED_WORK);
         self.outer_work += outcome.work;
-        self.bulk = (self.bulk.0 + outcome.work, self.bulk.1 + outcome.nodes);
         self.nodes += outcome.nodes;
+        self.bitsliced_work += outcome.work;
+        self.bitsliced_nodes += outcome.nodes;
         if outcome.solutions.is_none() {
-            self.forecast.observe(size, 100 * outcome.nodes);
+            self.forecast.observe(bulk, UNFINISHED_FACTOR * outcome.nodes);
         }
         outcome.solutions
     }
@@ -142,12 +159,20 @@ impl Auto {
         self.links.as_mut().expect("the root is on links where it has no table")
     }
 
-    fn size(&self) -> usize {
-        self.tables.last().map_or_else(|| self.links().matrix().bulk(), Bits::size)
+    /// The bulk of the node just opened.
+    fn bulk(&self) -> usize {
+        match self.tables.last() {
+            Some(table) => table.bulk(),
+            None => self.links().matrix().bulk(),
+        }
     }
 
+    /// What is left at the node just opened.
     fn subproblem(&self) -> Subproblem {
-        self.tables.last().map_or_else(|| Subproblem::of(self.links().matrix()), Bits::subproblem)
+        match self.tables.last() {
+            Some(table) => table.subproblem(),
+            None => Subproblem::of(self.links().matrix()),
+        }
     }
 
     fn inner_work(&self) -> u64 {
@@ -172,11 +197,14 @@ impl Auto {
         self.outer_work += self.inner_work();
         self.tables.pop();
         self.outer_work -= self.inner_work();
-        if let Some(table) = self.tables.last_mut().filter(|_| self.failures.enabled) {
+        if self.failures.enabled
+            && let Some(table) = self.tables.last_mut()
+        {
             table.learn_from(&self.failures);
         }
     }
 
+    /// The number of tables that hold the whole problem, and so are never dropped.
     fn root_tables(&self) -> usize {
         usize::from(self.links.is_none())
     }
@@ -184,28 +212,30 @@ impl Auto {
     fn open_innermost(&mut self) -> Node {
         match (self.tables.last_mut(), &mut self.links) {
             (Some(table), _) => table.open(&mut self.failures),
-            (None, links) => {
-                links.as_mut().map_or(Node::Dead, |links| links.open(&mut self.failures))
-            }
+            (None, Some(links)) => links.open(&mut self.failures),
+            (None, None) => unreachable!("the root is on links where it has no table"),
         }
     }
 
     /// Whether a new table for the node just opened is likely to save more than it costs.
-    fn should_narrow(&self, size: usize) -> bool {
-        let (cost, saving_per_node) = match self.tables.last() {
-            Some(table) if 2 * size <= table.root_size() => {
-                let option_length = self.model.entry_count() / self.model.option_count().max(1);
-                (1000 + 6 * size * option_length + table.chosen().len(), table.node_work() / 2)
-            }
-            Some(_) => return false,
-            None => match Table::work_for(self.links().matrix()) {
-                Some(cost) if !is_crowded(self.links().matrix()) => {
-                    (cost, self.links().work() / self.nodes.max(1) / 2)
-                }
-                _ => return false,
-            },
+    #[inline]
+    fn should_narrow(&self, bulk: usize) -> bool {
+        if !self.uses_bits {
+            return false;
+        }
+        // A new table is taken to halve the work of each node.
+        let repays = |setup_work: usize, node_work: u64| {
+            self.forecast.cost(bulk) * (node_work / 2) as f32 > setup_work as f32
         };
-        self.forecast.cost(size) * saving_per_node as f32 > cost as f32
+        if let Some(table) = self.tables.last() {
+            let has_halved = 2 * bulk <= table.root_bulk();
+            return table.node_work() > QUICK_NODE
+                && has_halved
+                && repays(setup_work(&self.model, bulk, table.chosen().len()), table.node_work());
+        }
+        let links = self.links();
+        let Some(setup_work) = Table::work_for(links.matrix()) else { return false };
+        !is_crowded(links.matrix()) && repays(setup_work, links.work() / self.nodes.max(1))
     }
 }
 
@@ -223,14 +253,13 @@ impl Tree for Auto {
 
     #[inline]
     fn open(&mut self) -> Node {
+        let nodes_before = self.nodes;
         self.nodes += 1;
         let mut node = self.open_innermost();
         if let Node::Branch(_) = node {
-            let is_slow = self.uses_bits
-                && self.tables.last().is_none_or(|table| table.node_work() > QUICK_NODE);
-            let size = self.size();
-            self.open_nodes.push((size, self.nodes - 1));
-            if is_slow && self.should_narrow(size) {
+            let bulk = self.bulk();
+            self.open_nodes.push(OpenSubtree { bulk, nodes_before });
+            if self.should_narrow(bulk) {
                 self.push_table(self.subproblem());
                 node = self.open_innermost();
                 debug_assert!(matches!(node, Node::Branch(_)), "the node has no forced move");
@@ -249,8 +278,8 @@ impl Tree for Auto {
 
     #[inline]
     fn close(&mut self) {
-        if let Some((size, nodes_before)) = self.open_nodes.pop() {
-            self.forecast.observe(size, self.nodes - nodes_before);
+        if let Some(OpenSubtree { bulk, nodes_before }) = self.open_nodes.pop() {
+            self.forecast.observe(bulk, self.nodes - nodes_before);
         }
         // A node that was moved to a new table is open in two engines.
         if self.tables.len() > self.root_tables()
@@ -266,7 +295,10 @@ impl Tree for Auto {
 
     #[inline]
     fn chosen(&self) -> &[u32] {
-        self.tables.last().map_or_else(|| self.links().chosen(), Bits::chosen)
+        match self.tables.last() {
+            Some(table) => table.chosen(),
+            None => self.links().chosen(),
+        }
     }
 
     #[inline]
@@ -274,8 +306,8 @@ impl Tree for Auto {
         self.outer_work + self.inner_work()
     }
 
-    fn bulk_nodes(&self) -> u64 {
-        self.bulk.1
+    fn bitsliced_nodes(&self) -> u64 {
+        self.bitsliced_nodes
     }
 }
 
@@ -284,26 +316,29 @@ fn has_crowded_item(model: &Model) -> bool {
         && model.items().any(|item| model.options_of(item).len() > CROWDED_ITEM as usize)
 }
 
+/// Whether an item that the search may yet branch on has too many live options for bits.
 fn is_crowded(matrix: &Matrix) -> bool {
+    if matrix.live_count() <= CROWDED_ITEM as usize {
+        return false;
+    }
     let is_crowded = |item| matrix.size(item) > CROWDED_ITEM;
-    matrix.live_count() > CROWDED_ITEM as usize
-        && match matrix.model().has_multiplicities() {
-            true => matrix.model().items().any(is_crowded),
-            false => matrix.open_items().any(is_crowded),
-        }
+    if matrix.model().has_multiplicities() {
+        matrix.model().items().any(is_crowded)
+    } else {
+        matrix.open_items().any(is_crowded)
+    }
 }
 
-/// The bits that a table of the whole problem would take, for its columns or its states.
+/// The bits that a table of the whole problem would take: for its columns, or for the states of
+/// its deepest path if those are more.
 fn table_bits(model: &Model) -> u64 {
-    let (mut needy, mut depth) = (0, 0);
-    for demand in model.items().map(|item| model.demand(item)) {
-        needy += usize::from(demand.low > 0);
-        depth += u64::from(demand.high);
-    }
-    if needy > MAX_NEEDY_ITEMS {
+    let demands = || model.items().map(|item| model.demand(item));
+    if demands().filter(|demand| demand.low > 0).count() > MAX_NEEDY_ITEMS {
         return u64::MAX;
     }
     let options = model.option_count() as u64;
     let columns = (model.item_count() + model.shade_count()) as u64;
-    options * columns.max(depth.min(options))
+    let room: u64 = demands().map(|demand| u64::from(demand.high)).sum();
+    let max_depth = room.min(options);
+    options * columns.max(max_depth)
 }

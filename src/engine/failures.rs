@@ -7,6 +7,7 @@ use crate::problem::Model;
 
 /// Item sizes are multiplied by a factor from 1 to this.
 pub(super) const MAX_FACTOR: u32 = 255;
+/// The factor of an item that has not been branched on.
 const NEUTRAL_FACTOR: u32 = 8;
 /// On smaller or denser problems, plain sizes are the better guide.
 const MANY_ITEMS: usize = 500;
@@ -23,8 +24,12 @@ pub(super) struct Failures {
 #[derive(Clone, Copy)]
 struct Record {
     tries: f32,
+    /// The fraction of them that failed.
     rate: f32,
 }
+
+/// What is assumed of an item before its first branch.
+const UNTRIED: Record = Record { tries: 1.0, rate: 0.5 };
 
 impl Failures {
     pub(super) fn new(model: &Model) -> Self {
@@ -37,19 +42,19 @@ impl Failures {
     #[inline]
     pub(super) fn record(&mut self, item: u32, failed: bool) {
         if self.items.is_empty() {
-            let untried = Record { tries: 1.0, rate: 0.5 };
-            self.items = vec![untried; self.item_count];
+            self.items = vec![UNTRIED; self.item_count];
         }
         let record = &mut self.items[item as usize];
         record.tries += 1.0;
         record.rate += (f32::from(u8::from(failed)) - record.rate) / record.tries;
     }
 
+    /// What to multiply an item's size by. The more often it has failed, the less.
     #[inline]
     pub(super) fn factor(&self, item: u32) -> u32 {
         match self.items.get(item as usize) {
             Some(record) if self.enabled => {
-                ((NEUTRAL_FACTOR as f32 / 2.0 / record.rate) as u32).min(MAX_FACTOR)
+                ((NEUTRAL_FACTOR as f32 * UNTRIED.rate / record.rate) as u32).min(MAX_FACTOR)
             }
             _ => NEUTRAL_FACTOR,
         }

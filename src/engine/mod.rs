@@ -11,6 +11,7 @@ mod forecast;
 mod learn;
 mod links;
 mod order;
+mod sets;
 mod subproblem;
 mod table;
 #[cfg(test)]
@@ -92,8 +93,8 @@ pub(crate) trait Tree {
     /// The work done so far, in repeatable units of very roughly a nanosecond.
     fn work(&self) -> u64;
 
-    /// The nodes that were searched without passing through [`open`](Self::open).
-    fn bulk_nodes(&self) -> u64 {
+    /// The nodes of bitsliced counts, which do not pass through [`open`](Self::open).
+    fn bitsliced_nodes(&self) -> u64 {
         0
     }
 }

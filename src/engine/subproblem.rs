@@ -4,6 +4,9 @@ use super::Matrix;
 use super::order::Order;
 use crate::problem::Model;
 
+/// If no more than one option in this many is live, the items' rings find them sooner than a scan.
+const FEW_LIVE_ONE_IN: usize = 32;
+
 /// How many more options an item must have, and may have.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Quota {
@@ -20,6 +23,7 @@ pub(super) struct Subproblem {
 }
 
 impl Quota {
+    /// Whether a [`Subproblem`] has to list it.
     pub(super) fn is_notable(&self) -> bool {
         self.need > 0 || self.room > 1
     }
@@ -44,7 +48,9 @@ impl Subproblem {
             let satisfied = model.items().filter(|&item| matrix.need(item) == 0);
             items.extend(satisfied.filter(|&item| matrix.room(item) > 1 && matrix.size(item) > 0));
         }
-        if model.has_multiplicities() || model.option_count() < 32 * matrix.live_count() {
+        if model.has_multiplicities()
+            || model.option_count() < FEW_LIVE_ONE_IN * matrix.live_count()
+        {
             options.extend(model.options().filter(|&option| matrix.is_live(option)));
         } else {
             options.extend(items.iter().flat_map(|&item| matrix.options_of(item)));

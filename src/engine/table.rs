@@ -10,6 +10,7 @@
 //! and the items that it covers. Only an item with room for several needs a count beside that.
 
 use super::Matrix;
+use super::sets::{clear, set_range, size_of_set, subtract};
 use super::subproblem::{Quota, Subproblem};
 use crate::problem::Model;
 
@@ -18,13 +19,26 @@ pub(super) const BLOCK: usize = 16;
 pub(super) const MAX_NEEDY_ITEMS: usize = 1 << 14;
 const ABSENT: u32 = u32::MAX;
 
-/// Whether a table of so many bits, for options of so many entries in all, is likely to beat links.
+/// Whether a table is likely to beat links: if it is small, or not too large and dense.
 pub(super) fn suits_bits(table_bits: u64, entries: usize) -> bool {
     const SMALL_TABLE: u64 = 1 << 23;
     const DENSE_TABLE: u64 = 1 << 28;
-    /// A table is dense if at least one of so many bits is set.
+    /// A table is dense if at least one bit in this many is set.
     const DENSE_ONE_IN: u64 = 64;
-    table_bits <= SMALL_TABLE || table_bits <= DENSE_TABLE.min(DENSE_ONE_IN * entries as u64)
+    let is_dense = table_bits <= DENSE_ONE_IN * entries as u64;
+    table_bits <= SMALL_TABLE || (table_bits <= DENSE_TABLE && is_dense)
+}
+
+/// The forecast work of moving into a table of `options`, with `chosen` others taken before it.
+pub(super) fn setup_work(model: &Model, options: usize, chosen: usize) -> usize {
+    const FIXED_WORK: usize = 1000;
+    const WORK_PER_ENTRY: usize = 6;
+    FIXED_WORK + WORK_PER_ENTRY * likely_entries(model, options) + chosen
+}
+
+/// The entries of this many options of average length.
+fn likely_entries(model: &Model, options: usize) -> usize {
+    options * (model.entry_count() / model.option_count().max(1))
 }
 
 /// One item of one option, as the columns of the item and of its colour.
@@ -47,7 +61,9 @@ pub(super) struct Table {
     pub has_colors: bool,
     /// The words that the live options span.
     pub column_words: usize,
+    /// For each of the quotas, the set of its options.
     columns: Vec<u64>,
+    /// Option `n` has `cells[starts[n]..starts[n + 1]]`.
     starts: Vec<u32>,
     cells: Vec<Cell>,
 }
@@ -72,7 +88,7 @@ impl Table {
         for (column, quota) in quotas.iter().enumerate() {
             column_of[quota.item as usize] = column as u32;
         }
-        let mut number = |item: u32| {
+        let mut column_for = |item: u32| {
             let column = &mut column_of[item as usize];
             if *column == ABSENT {
                 *column = quotas.len() as u32;
@@ -81,18 +97,20 @@ impl Table {
             *column
         };
         let mut starts = Vec::with_capacity(options.len() + 1);
-        let mut cells = Vec::with_capacity(options.iter().map(|&o| model.span(o).len()).sum());
+        let cell_count = options.iter().map(|&option| model.span(option).len()).sum();
+        let mut cells = Vec::with_capacity(cell_count);
         starts.push(0);
         for &option in &options {
             cells.extend(model.entries(option).iter().map(|entry| Cell {
-                item: number(entry.item),
+                item: column_for(entry.item),
                 agreeing: match entry.shade {
                     0 => ABSENT,
-                    shade => number(model.items().end + shade),
+                    shade => column_for(model.items().end + shade),
                 },
             }));
             starts.push(cells.len() as u32);
         }
+        // The next table must find the numbering empty.
         for quota in &quotas {
             column_of[quota.item as usize] = ABSENT;
         }
@@ -116,7 +134,8 @@ impl Table {
 
     fn fill_columns(&mut self) {
         for (option, span) in self.starts.windows(2).enumerate() {
-            let (word, bit) = (option / 64, 1 << (option % 64));
+            let word = option / 64;
+            let bit = 1 << (option % 64);
             for cell in &self.cells[span[0] as usize..span[1] as usize] {
                 self.columns[cell.item as usize * self.column_words + word] |= bit;
                 if cell.agreeing != ABSENT {
@@ -128,19 +147,28 @@ impl Table {
 
     fn columns_match_cells(&self) -> bool {
         let colored = self.cells.iter().filter(|cell| cell.agreeing != ABSENT).count();
-        let bits: usize = self.columns.iter().map(|word| word.count_ones() as usize).sum();
-        bits == self.cells.len() + colored
+        size_of_set(&self.columns) as usize == self.cells.len() + colored
     }
 
     /// The work of a table for what is left in a matrix, if that suits one.
     pub(super) fn work_for(matrix: &Matrix) -> Option<usize> {
-        let (model, options, items) = (matrix.model(), matrix.live_count(), matrix.open_count());
-        let entries = options * (model.entry_count() / model.option_count().max(1));
-        let columns = (items + model.shade_count()).max(options / 8);
-        let scan =
-            usize::from(model.has_multiplicities()) * (model.item_count() + model.option_count());
-        let suits = items <= MAX_NEEDY_ITEMS && suits_bits((options * columns) as u64, entries);
-        suits.then_some(1000 + 6 * entries + scan + matrix.chosen().len())
+        /// Secondary items are not counted as they go, and are guessed from the live options.
+        const OPTIONS_PER_COLUMN: usize = 8;
+        let model = matrix.model();
+        let options = matrix.live_count();
+        let columns = (matrix.open_count() + model.shade_count()).max(options / OPTIONS_PER_COLUMN);
+        let table_bits = options as u64 * columns as u64;
+        if matrix.open_count() > MAX_NEEDY_ITEMS
+            || !suits_bits(table_bits, likely_entries(model, options))
+        {
+            return None;
+        }
+        let mut work = setup_work(model, options, matrix.chosen().len());
+        if model.has_multiplicities() {
+            // Then only a scan of the whole problem finds what is left.
+            work += model.item_count() + model.option_count();
+        }
+        Some(work)
     }
 
     /// The work of building this table.
@@ -154,8 +182,7 @@ impl Table {
 
     /// The cells of the items that need an option.
     pub(super) fn needy_cell_count(&self) -> usize {
-        let words = &self.columns[..self.needy * self.column_words];
-        words.iter().map(|word| word.count_ones() as usize).sum()
+        size_of_set(&self.columns[..self.needy * self.column_words]) as usize
     }
 
     /// Where the open items begin in a state.
@@ -193,58 +220,17 @@ impl Table {
             if self.quotas[item].room > 1 {
                 continue;
             }
-            let words = state.iter_mut().zip(self.column(item));
             if cell.agreeing == ABSENT {
-                words.for_each(|(word, rivals)| *word &= !rivals);
+                subtract(state, self.column(item));
             } else {
-                let words = words.zip(self.column(cell.agreeing as usize));
-                words.for_each(|((word, all), agreeing)| *word &= !all | agreeing);
+                let columns = self.column(item).iter().zip(self.column(cell.agreeing as usize));
+                for (word, (rivals, agreeing)) in state.iter_mut().zip(columns) {
+                    *word &= !rivals | agreeing;
+                }
             }
             if item < self.needy {
                 clear(state, self.first_open_bit() + item);
             }
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn contains(set: &[u64], bit: usize) -> bool {
-    set[bit / 64] >> (bit % 64) & 1 == 1
-}
-
-#[inline(always)]
-pub(super) fn set(set: &mut [u64], bit: usize) {
-    set[bit / 64] |= 1 << (bit % 64);
-}
-
-#[inline(always)]
-pub(super) fn clear(set: &mut [u64], bit: usize) {
-    set[bit / 64] &= !(1 << (bit % 64));
-}
-
-pub(super) fn set_range(set: &mut [u64], bits: std::ops::Range<usize>) {
-    let below = |end: usize, word: usize| match end.saturating_sub(64 * word) {
-        64.. => !0,
-        count => (1_u64 << count) - 1,
-    };
-    for (index, word) in set.iter_mut().enumerate() {
-        *word |= below(bits.end, index) & !below(bits.start, index);
-    }
-}
-
-/// The members of a one-word set, ascending.
-#[inline(always)]
-pub(super) fn bits_of(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
-}
-
-/// The members of a set, ascending.
-#[inline(always)]
-pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    (set.iter().enumerate())
-        .flat_map(|(index, &word)| bits_of(word).map(move |bit| 64 * index + bit))
 }

@@ -97,7 +97,7 @@ impl<T: Tree, O: Observer<T>> Tree for Observed<T, O> {
         self.tree.work()
     }
 
-    fn bulk_nodes(&self) -> u64 {
-        self.tree.bulk_nodes()
+    fn bitsliced_nodes(&self) -> u64 {
+        self.tree.bitsliced_nodes()
     }
 }

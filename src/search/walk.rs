@@ -80,7 +80,7 @@ impl<T: Tree> Walk<T> {
     }
 
     pub(crate) fn nodes(&self) -> u64 {
-        self.nodes + self.tree.bulk_nodes()
+        self.nodes + self.tree.bitsliced_nodes()
     }
 
     /// Goes to the scope at the tip of a frontier, and returns the rest of it.

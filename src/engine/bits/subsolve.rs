@@ -5,16 +5,19 @@
 use super::Bits;
 use super::scan::MAX_ROW_ITEMS;
 use crate::engine::failures::Failures;
+use crate::engine::sets::{clear, intersect};
 use crate::engine::subproblem::Subproblem;
-use crate::engine::table::{Numbering, Table, clear};
+use crate::engine::table::{Numbering, Table};
 use crate::engine::{Matrix, Node};
 use crate::problem::{Model, Solution};
 use crate::simd::Cpu;
 
-/// What is left to spend is rounded up to one of so many steps, each with its mask.
+/// What is left to spend is rounded up to one of this many steps, each with its mask.
 const STEPS: usize = 64;
-/// A subsolve may give up early, once it has used this part of its work.
+/// A subsolve may give up early, once it has used one part in this many of its work.
 const FIRST_LOOK: u64 = 8;
+/// It does so if at its pace it would need this many times the work that it is allowed.
+const HOPELESS: f32 = 4.0;
 
 pub(crate) struct Subsolver {
     cpu: Cpu,
@@ -28,13 +31,30 @@ pub(crate) struct Subsolved {
     pub work: u64,
 }
 
-/// An open node.
-struct Level {
-    left: u32,
-    /// The share of the tree under each of its branches.
-    share: f32,
+/// An open node, with what its chosen options cost.
+#[derive(Clone, Copy)]
+struct PaidNode {
+    branches_left: u32,
+    /// The fraction of the tree under each of its branches.
+    fraction: f32,
+    bill: Bill,
+}
+
+/// The cost of the chosen options up to some place.
+#[derive(Clone, Copy)]
+struct Bill {
     spent: i64,
-    chosen: usize,
+    options_paid: usize,
+}
+
+impl Bill {
+    /// Adds the options that have been chosen since.
+    fn update(&mut self, chosen: &[u32], costs: &[i64]) {
+        for &option in &chosen[self.options_paid..] {
+            self.spent = self.spent.saturating_add(costs[option as usize]);
+        }
+        self.options_paid = chosen.len();
+    }
 }
 
 impl Subsolver {
@@ -47,8 +67,8 @@ impl Subsolver {
         Table::work_for(matrix).map(|work| work as u64)
     }
 
-    /// Shows `found` each solution whose costs, from the chosen option at `paid` on, add up to
-    /// `allowance` at most. It returns the allowance from then on, which must not be higher.
+    /// Shows `found` each solution whose `costs` add up to `allowance` at most. The first `paid`
+    /// chosen options do not count. `found` returns the new allowance, which must not be higher.
     pub(crate) fn run(
         &mut self,
         matrix: &Matrix,
@@ -57,7 +77,8 @@ impl Subsolver {
         max_work: u64,
         mut found: impl FnMut(&[u32]) -> i64,
     ) -> Subsolved {
-        let (model, mut subproblem) = (matrix.model(), Subproblem::of(matrix));
+        let model = matrix.model();
+        let mut subproblem = Subproblem::of(matrix);
         // Cheap options first find good solutions soon, and stay together in the cache. But with
         // many items, the problem's own order is what keeps the scanner's tiles few.
         if matrix.open_count() <= MAX_ROW_ITEMS {
@@ -66,47 +87,49 @@ impl Subsolver {
         let mut bits = Bits::new(self.cpu, model, subproblem, matrix.chosen(), &mut self.numbering);
         bits.learn_from(&self.failures);
         let masks = Masks::new(&bits, costs, allowance);
-        let pay = |spent: i64, options: &[u32]| {
-            options
-                .iter()
-                .fold(spent, |spent, &option| spent.saturating_add(costs[option as usize]))
-        };
 
-        let mut levels = vec![Level { left: 0, share: 1.0, spent: 0, chosen: paid }];
-        let mut share_done = 0.0;
+        let bill = Bill { spent: 0, options_paid: paid };
+        let mut path = vec![PaidNode { branches_left: 0, fraction: 1.0, bill }];
+        let mut fraction_done = 0.0;
         let start_work = bits.work();
         loop {
-            let &Level { share, spent, chosen, .. } = levels.last().expect("the root has a level");
-            let (spent, chosen) = (pay(spent, &bits.chosen[chosen..]), bits.chosen.len());
+            let &PaidNode { fraction, mut bill, .. } = path.last().expect("the root has a parent");
+            bill.update(&bits.chosen, costs);
             let mut node = Node::Dead;
-            if spent <= allowance {
-                masks.apply(&mut bits, allowance - spent);
+            if bill.spent <= allowance {
+                masks.apply(&mut bits, allowance - bill.spent);
                 node = bits.open(&mut self.failures);
+                // Forced moves cost too.
+                bill.update(&bits.chosen, costs);
             }
-            let (spent, chosen) = (pay(spent, &bits.chosen[chosen..]), bits.chosen.len());
-            share_done += share;
+            let is_affordable = bill.spent <= allowance;
+            fraction_done += fraction;
             match node {
-                Node::Solved if spent <= allowance => {
+                Node::Solved if is_affordable => {
                     allowance = found(&bits.chosen);
-                    bits.work += Solution::work(chosen);
+                    bits.work += Solution::work(bits.chosen.len());
                 }
-                Node::Branch(left) if spent <= allowance => {
-                    share_done -= share;
-                    levels.push(Level { left, share: share / left as f32, spent, chosen });
+                Node::Branch(branches) if is_affordable => {
+                    fraction_done -= fraction;
+                    let fraction = fraction / branches as f32;
+                    path.push(PaidNode { branches_left: branches, fraction, bill });
                 }
                 Node::Branch(_) => bits.close(),
                 Node::Solved | Node::Dead => {}
             }
-            while levels.pop_if(|level| level.left == 0).is_some() {
+            while path.pop_if(|node| node.branches_left == 0).is_some() {
                 bits.close();
             }
+            let Some(parent) = path.last_mut() else {
+                return Subsolved { is_finished: true, work: bits.work() };
+            };
             let work = bits.work() - start_work;
-            let is_behind =
-                work * FIRST_LOOK > max_work && work as f32 > 4.0 * share_done * max_work as f32;
-            match levels.last_mut() {
-                Some(level) if work < max_work && !is_behind => level.left -= 1,
-                open => return Subsolved { is_finished: open.is_none(), work: bits.work() },
+            let is_hopeless = work * FIRST_LOOK > max_work
+                && work as f32 > HOPELESS * fraction_done * max_work as f32;
+            if work >= max_work || is_hopeless {
+                return Subsolved { is_finished: false, work: bits.work() };
             }
+            parent.branches_left -= 1;
             bits.next();
         }
     }
@@ -115,6 +138,7 @@ impl Subsolver {
 /// For each step of what is left to spend, a state without the options that cost more.
 struct Masks {
     words: Vec<u64>,
+    /// A step is two to this power.
     step_bits: u32,
 }
 
@@ -124,19 +148,22 @@ impl Masks {
         let mut words = vec![!0; STEPS * bits.words];
         for (place, &option) in bits.table.options.iter().enumerate() {
             let step = (costs[option as usize] >> step_bits).min(STEPS as i64) as usize;
-            if let Some(below) = step.checked_sub(1) {
-                clear(&mut words[below * bits.words..], place);
+            if step > 0 {
+                clear(&mut words[(step - 1) * bits.words..], place);
             }
         }
+        // What is too dear for one step is too dear for all below it.
         for at in (0..words.len() - bits.words).rev() {
             words[at] &= words[at + bits.words];
         }
         Self { words, step_bits }
     }
 
+    /// Hides the options that cost more than is `left`, in the position just reached.
     fn apply(&self, bits: &mut Bits, left: i64) {
-        let mask = &self.words[(left >> self.step_bits) as usize * bits.words..][..bits.words];
-        let state = &mut bits.states[bits.levels.len() * bits.words..];
-        state.iter_mut().zip(mask).for_each(|(word, affordable)| *word &= affordable);
+        let step = (left >> self.step_bits) as usize;
+        let mask = &self.words[step * bits.words..][..bits.words];
+        let state = &mut bits.states[bits.open_nodes.len() * bits.words..];
+        intersect(state, mask);
     }
 }

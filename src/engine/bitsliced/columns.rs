@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::plane::{NIBBLE_MAX, Nibble, bit_of, none};
-use crate::engine::table::{Table, members};
+use crate::engine::sets::members;
+use crate::engine::table::Table;
 use crate::simd::{BitSet, Line, Simd, Vector};
 
 /// The planes of each item's options. An option's plane has its number in the table.
@@ -54,10 +55,11 @@ impl Columns {
         item: usize,
         excess: Option<Nibble<S>>,
     ) -> Nibble<S> {
-        let (mut count, mut many) = (Nibble::splat(simd, 0), none(simd));
+        let mut count = Nibble::splat(simd, 0);
+        let mut overflowed = none(simd);
         for quad in &self.quads[self.spans[item].0.clone()] {
             let [a, b, c, d] = quad.map(usize::from);
-            many |= count.add_four([
+            overflowed |= count.add_four([
                 planes[a].load(simd),
                 planes[b].load(simd),
                 planes[c].load(simd),
@@ -69,7 +71,7 @@ impl Columns {
             (count, too_few) = count.minus(excess);
             count.set_where(too_few, Nibble::splat(simd, 0));
         }
-        count.set_where(many, Nibble::splat(simd, NIBBLE_MAX));
+        count.set_where(overflowed, Nibble::splat(simd, NIBBLE_MAX));
         count
     }
 }
@@ -93,9 +95,11 @@ impl<'a, S: Simd> Tightest<'a, S> {
         Self { branches: Nibble::splat(simd, 0), any_open: none(simd), number }
     }
 
+    /// Offers an item to the nodes in which it is `open`.
     #[inline(always)]
     pub(super) fn offer(&mut self, item: usize, open: Vector<S>, branches: Nibble<S>) {
-        let better = open & (branches.minus(self.branches).1 | !self.any_open);
+        let (_, has_fewer) = branches.minus(self.branches);
+        let better = open & (has_fewer | !self.any_open);
         self.any_open |= open;
         self.branches.set_where(better, branches);
         for (bit, plane) in self.number.iter_mut().enumerate() {

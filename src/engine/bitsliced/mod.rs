@@ -24,5 +24,5 @@ mod plane;
 mod propagate;
 mod queries;
 
-pub(super) use count::{MAX_BITSLICED_SIZE, count_bitsliced};
+pub(super) use count::{MAX_BITSLICED_BULK, count_bitsliced};
 pub(crate) use queries::{Compiled, Questions, Reply, Want};

@@ -1,9 +1,9 @@
 //! Finds the items that share several options, from which locked candidates follow.
 //!
 //! The options that two items share are a *group*. If one of the two has no live option outside
-//! it, the other's options outside it can go. An item's options, parted into groups, are a *cut*.
-//! In sudoku a group is the three places of a digit where a line crosses a box, a line has one
-//! cut, and a box has two: by rows and by columns.
+//! it, the other's options outside it can go. A *partition* divides an item's options into groups.
+//! In sudoku a group is the three places of a digit where a line crosses a box. A line has one
+//! partition, and a box has two: by rows and by columns.
 
 use super::columns::Columns;
 use crate::engine::table::Table;
@@ -19,16 +19,16 @@ pub(super) struct Cluster {
     /// The last of them in the order.
     pub last_item: usize,
     pub groups: Vec<Group>,
-    pub cuts: Vec<Cut>,
+    pub partitions: Vec<Partition>,
 }
 
 pub(super) struct Group {
     pub options: Vec<u16>,
-    /// Two, or one for what is left over in a cut.
-    pub cuts: Vec<usize>,
+    /// The partitions that it is in: two, or one for what is left over in a partition.
+    pub partitions: Vec<usize>,
 }
 
-pub(super) struct Cut {
+pub(super) struct Partition {
     pub item: usize,
     pub groups: Vec<usize>,
 }
@@ -41,12 +41,15 @@ impl Overlaps {
 
     pub(super) fn new(table: &Table, columns: &Columns) -> Self {
         let partners: Vec<_> = (0..columns.len()).map(|i| partners(table, columns, i)).collect();
-        let (mut order, mut clusters) = (Vec::new(), Vec::new());
+        let mut order = Vec::new();
+        let mut clusters = Vec::new();
         let mut is_placed = vec![false; columns.len()];
         for first in 0..columns.len() {
-            let (start, mut pending) = (order.len(), vec![first]);
+            let start = order.len();
+            let mut pending = vec![first];
             while let Some(item) = pending.pop() {
-                if !std::mem::replace(&mut is_placed[item], true) {
+                if !is_placed[item] {
+                    is_placed[item] = true;
                     order.push(item);
                     pending.extend(&partners[item]);
                 }
@@ -64,8 +67,8 @@ impl Overlaps {
         Self { order: self.order.clone(), clusters: Vec::new() }
     }
 
-    pub(super) fn cut_count(&self) -> usize {
-        self.clusters.iter().map(|cluster| cluster.cuts.len()).sum()
+    pub(super) fn partition_count(&self) -> usize {
+        self.clusters.iter().map(|cluster| cluster.partitions.len()).sum()
     }
 
     pub(super) fn most_groups(&self) -> usize {
@@ -77,42 +80,47 @@ impl Overlaps {
 fn partners(table: &Table, columns: &Columns, item: usize) -> Vec<usize> {
     let cells = columns.options(item).iter().flat_map(|&option| table.cells(option.into()));
     let mut met: Vec<usize> = cells.map(|cell| cell.item as usize).collect();
-    met.retain(|&other| other != item && other.max(item) < table.needy);
+    met.retain(|&other| other != item && item < table.needy && other < table.needy);
     met.sort_unstable();
     met.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).collect()
 }
 
 impl Cluster {
     fn new(items: &[usize], partners: &[Vec<usize>], columns: &Columns) -> Self {
-        let (mut groups, mut cuts) = (Vec::<Group>::new(), Vec::<Cut>::new());
+        let mut groups: Vec<Group> = Vec::new();
+        let mut partitions: Vec<Partition> = Vec::new();
         let mut group_of_pair = foldhash::HashMap::default();
         for &item in items {
-            // For each cut of this item, the options that are in no group yet.
-            let (first_cut, mut rests) = (cuts.len(), Vec::<Vec<u16>>::new());
+            let first_partition = partitions.len();
+            // For each partition of this item, the options that are in no group yet.
+            let mut rests: Vec<Vec<u16>> = Vec::new();
             for &partner in &partners[item] {
                 let pair = (item.min(partner), item.max(partner));
                 let group = *group_of_pair.entry(pair).or_insert_with(|| {
                     let mut options = columns.options(item).to_vec();
                     options.retain(|option| columns.options(partner).contains(option));
-                    groups.push(Group { options, cuts: Vec::new() });
+                    groups.push(Group { options, partitions: Vec::new() });
                     groups.len() - 1
                 });
+                // The group joins the first partition that it fits, or begins a new one.
                 let options = &groups[group].options;
                 let fits = |rest: &Vec<u16>| options.iter().all(|option| rest.contains(option));
                 let index = rests.iter().position(fits).unwrap_or_else(|| {
-                    cuts.push(Cut { item, groups: Vec::new() });
+                    partitions.push(Partition { item, groups: Vec::new() });
                     rests.push(columns.options(item).to_vec());
                     rests.len() - 1
                 });
                 rests[index].retain(|option| !options.contains(option));
-                cuts[first_cut + index].groups.push(group);
-                groups[group].cuts.push(first_cut + index);
+                partitions[first_partition + index].groups.push(group);
+                groups[group].partitions.push(first_partition + index);
             }
-            for (cut, options) in (first_cut..).zip(rests).filter(|(_, rest)| !rest.is_empty()) {
-                cuts[cut].groups.push(groups.len());
-                groups.push(Group { options, cuts: vec![cut] });
+            for (partition, options) in
+                (first_partition..).zip(rests).filter(|(_, rest)| !rest.is_empty())
+            {
+                partitions[partition].groups.push(groups.len());
+                groups.push(Group { options, partitions: vec![partition] });
             }
         }
-        Self { last_item: items[items.len() - 1], groups, cuts }
+        Self { last_item: items[items.len() - 1], groups, partitions }
     }
 }

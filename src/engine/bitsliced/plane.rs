@@ -97,7 +97,8 @@ impl<S: Simd> Nibble<S> {
     #[inline(always)]
     pub(super) fn add_four(&mut self, [a, b, c, d]: [Vector<S>; 4]) -> Vector<S> {
         let [ones, twos, fours, eights] = &mut self.0;
-        let (first, second) = (add_two(ones, a, b), add_two(ones, c, d));
+        let first = add_two(ones, a, b);
+        let second = add_two(ones, c, d);
         let carry = add_two(twos, first, second);
         let carry = add_two(fours, carry, none(a.simd));
         add_two(eights, carry, none(a.simd))
@@ -162,6 +163,7 @@ fn transpose_with<S: Simd>(simd: S, from: &[Line; 64], to: &mut [Line; 64]) {
     }
 }
 
+/// Three steps of a transposition, on fields of four, two and one times `UNIT` bits.
 #[inline(always)]
 fn exchange_among_eight<S: Simd, const UNIT: u32>(rows: &mut [Vector<S>; 8]) {
     for low in [0, 1, 2, 3] {
@@ -179,6 +181,7 @@ fn exchange_among_eight<S: Simd, const UNIT: u32>(rows: &mut [Vector<S>; 8]) {
 #[inline(always)]
 fn exchange<S: Simd>(rows: &mut [Vector<S>; 8], low: usize, high: usize, width: u32) {
     let even = Vector::splat(rows[low].simd, u64::MAX / ((1 << width) + 1));
-    (rows[low], rows[high]) =
-        (even.blend(rows[low], rows[high] << width), even.blend(rows[low] >> width, rows[high]));
+    let new_low = even.blend(rows[low], rows[high] << width);
+    rows[high] = even.blend(rows[low] >> width, rows[high]);
+    rows[low] = new_low;
 }

@@ -50,7 +50,7 @@ impl Planes<'_> {
     #[expect(unsafe_code)]
     fn at(&mut self, Operand(offset): Operand) -> &mut Line {
         debug_assert!((offset as usize) < size_of_val(self.0));
-        // SAFETY: `add` keeps `extent` above every operand, and `pass` has cut the slice to that.
+        // SAFETY: `add` keeps `extent` above every operand, and `pass` has shortened the slice to that.
         unsafe { &mut *self.0.as_mut_ptr().byte_add(offset as usize) }
     }
 }
@@ -99,7 +99,11 @@ impl<'a, S: Simd> Vitals<'a, S> {
 /// The steps that a node survived, from its bits of the lifetime.
 #[inline(always)]
 pub(super) fn steps_survived(gray: u16) -> usize {
-    [8, 4, 2, 1].into_iter().fold(gray, |bits, shift| bits ^ bits >> shift).into()
+    let mut binary = gray;
+    for shift in [8, 4, 2, 1] {
+        binary ^= binary >> shift;
+    }
+    binary.into()
 }
 
 impl Propagator {
@@ -108,8 +112,8 @@ impl Propagator {
         overlaps: &Overlaps,
         wiring: &Wiring<impl Fn(usize) -> usize>,
     ) -> Self {
-        let first_cut = wiring.first_free + columns.len();
-        let singles = wiring.first_free..first_cut + overlaps.cut_count();
+        let first_partition = wiring.first_free + columns.len();
+        let singles = wiring.first_free..first_partition + overlaps.partition_count();
         let mut program = Self {
             runs: Vec::new(),
             operands: Vec::with_capacity(4 * columns.work() as usize + 2 * columns.len()),
@@ -122,10 +126,12 @@ impl Propagator {
         // In the order of a pass, an option's last item comes before its first.
         let mut last_seen = vec![0; wiring.option_count];
         for &item in &overlaps.order {
-            columns.options(item).iter().for_each(|&option| last_seen[usize::from(option)] = item);
+            for &option in columns.options(item) {
+                last_seen[usize::from(option)] = item;
+            }
         }
         let mut clusters = overlaps.clusters.iter().peekable();
-        let mut first_cut = first_cut;
+        let mut first_partition = first_partition;
         for &item in &overlaps.order {
             let options = columns.options(item).iter().map(|&option| {
                 let option = usize::from(option);
@@ -133,30 +139,38 @@ impl Propagator {
             });
             program.add_visit(item, options, [single(item), (wiring.open)(item)]);
             if let Some(cluster) = clusters.next_if(|cluster| cluster.last_item == item) {
-                program.add_cluster(cluster, first_cut, wiring);
-                first_cut += cluster.cuts.len();
+                program.add_cluster(cluster, first_partition, wiring);
+                first_partition += cluster.partitions.len();
             }
         }
         program
     }
 
-    /// Cuts are the items of a coarser problem, whose options are groups. So they are visited too.
+    /// Partitions are the items of a coarser problem, whose options are groups. So they are visited too.
     fn add_cluster(
         &mut self,
         cluster: &Cluster,
-        first_cut: usize,
+        first_partition: usize,
         wiring: &Wiring<impl Fn(usize) -> usize>,
     ) {
         let first_group = self.singles.end;
         self.add_groups(Kind::Merge, cluster);
         // The first half is visited again, to hear what the second has found.
-        let cuts = cluster.cuts.iter().enumerate();
-        for (index, cut) in cuts.cycle().take(cluster.cuts.len() * 3 / 2) {
-            let groups = cut.groups.iter().map(|&group| {
-                let partner = cluster.groups[group].cuts.iter().find(|&&other| other != index);
-                [first_group + group, partner.map_or(wiring.empty, |cut| first_cut + cut)]
+        let partitions = cluster.partitions.iter().enumerate();
+        for (index, partition) in partitions.cycle().take(cluster.partitions.len() * 3 / 2) {
+            let groups = partition.groups.iter().map(|&group| {
+                let partner =
+                    cluster.groups[group].partitions.iter().find(|&&other| other != index);
+                [
+                    first_group + group,
+                    partner.map_or(wiring.empty, |partition| first_partition + partition),
+                ]
             });
-            self.add_visit(cut.item, groups, [first_cut + index, (wiring.open)(cut.item)]);
+            self.add_visit(
+                partition.item,
+                groups,
+                [first_partition + index, (wiring.open)(partition.item)],
+            );
         }
         self.add_groups(Kind::Split, cluster);
     }
@@ -199,10 +213,12 @@ impl Propagator {
         planes: &mut [Line],
         vitals: &mut Vitals<S>,
     ) {
-        let (simd, planes) = (vitals.alive.simd, &mut Planes(&mut planes[..self.extent]));
+        let simd = vitals.alive.simd;
+        let planes = &mut Planes(&mut planes[..self.extent]);
         vitals.moved = none(simd);
         for run in &self.runs {
             let operands = &self.operands[run.operands.clone()];
+            // The sizes that 9x9 sudoku has get loops of their own, which are unrolled.
             match (run.kind, run.size) {
                 (Kind::Visit, 3) if FORCE => visit::<S, FORCE>(planes, operands, 3, vitals),
                 (Kind::Visit, 9) if FORCE => visit::<S, FORCE>(planes, operands, 9, vitals),
@@ -216,6 +232,7 @@ impl Propagator {
     }
 }
 
+/// Visits a run of items that have `size` options each.
 #[inline(always)]
 fn visit<S: Simd, const FORCE: bool>(
     planes: &mut Planes,
@@ -227,10 +244,14 @@ fn visit<S: Simd, const FORCE: bool>(
     let mut rest = operands.as_chunks::<2>().0;
     while let Some((options, [own, later @ ..])) = rest.split_at_checked(size) {
         rest = later;
-        let [mut covered, mut some, mut several] = [none(simd); 3];
+        // The nodes in which an option of this item is taken.
+        let mut covered = none(simd);
         for &[option, single] in options {
             covered |= planes.at(option).load(simd) & planes.at(single).load(simd);
         }
+        // There only taken options stay live. These are the nodes with one left, and with more.
+        let mut some = none(simd);
+        let mut several = none(simd);
         for &[option, single] in options {
             let live = planes.at(option).load(simd) & (planes.at(single).load(simd) | !covered);
             planes.at(option).store(live);
@@ -242,7 +263,9 @@ fn visit<S: Simd, const FORCE: bool>(
         let forced = if FORCE { open & !several } else { none(simd) };
         vitals.moved |= forced & !(covered | planes.at(single).load(simd));
         planes.at(single).store(covered | forced);
-        vitals.step((open & !some) | (covered & several));
+        let is_starved = open & !some;
+        let is_covered_twice = covered & several;
+        vitals.step(is_starved | is_covered_twice);
     }
 }
 

@@ -1,17 +1,21 @@
 //! Traces a conflict back to a nogood.
 //!
 //! It marks the events that caused the conflict, then replaces the latest by its own causes until
-//! one taken option is left on the last level (the "first unique implication point"). Bans on
+//! one taken option is left on the last level (the first unique implication point, or *UIP*). Bans on
 //! earlier levels are replaced too, so that only taken options remain.
 
+use super::events::{Conflict, Reason};
 use super::layout::Layout;
 use super::nogoods::Nogoods;
-use super::trail::{Conflict, Reason, Trail};
+use super::trail::Trail;
 
 /// How far the search for an option's causes among the others goes. This bounds the recursion.
 const MAX_DEPTH: u32 = 24;
-/// A search that ends within so many conflicts would not repay the shortening of its nogoods.
+/// A search that ends within this many conflicts would not repay the shortening of its nogoods.
 const EASY_CONFLICTS: u64 = 50;
+
+/// The first event of every trail. It lies on the root, so no nogood holds it.
+const ROOT_EVENT: u32 = 0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -67,14 +71,14 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The event by which one of those had a part in event `number`. That is event 0, which is on the
-    /// root, if it had none: a counter is made tight only by hidden options, and full by taken ones.
+    /// The event by which one of those options had a part in event `number`. If it had none, that
+    /// is [`ROOT_EVENT`]: a counter is made tight only by hidden options, and full by taken ones.
     #[inline(always)]
     fn cause(self, reason: Reason, number: u32, option: u32) -> u32 {
         let fate = self.trail.fate(option);
         match reason {
-            Reason::Tight(_) if !fate.is_hidden() || fate.event() >= number => 0,
-            Reason::Full(_) if !fate.is_taken() => 0,
+            Reason::Tight(_) if !fate.is_hidden() || fate.event() >= number => ROOT_EVENT,
+            Reason::Full(_) if !fate.is_taken() => ROOT_EVENT,
             _ => fate.event(),
         }
     }
@@ -105,8 +109,8 @@ impl Analysis {
     ) -> Lesson {
         self.prepare(trail);
         let graph = Graph { layout, trail, nogoods };
-        let pivot = self.resolve_last_level(graph, conflict);
-        self.collect_earlier_levels(graph, pivot);
+        let uip = self.resolve_last_level(graph, conflict);
+        self.collect_earlier_levels(graph, uip);
         self.involved = self.marked_count;
         let glue = self.stamp_levels(trail);
         if self.conflicts > EASY_CONFLICTS {
@@ -118,6 +122,7 @@ impl Analysis {
         Lesson { level, glue }
     }
 
+    /// Clears the marks of the last conflict, and makes room for those of this one.
     fn prepare(&mut self, trail: &Trail) {
         self.conflicts += 1;
         let events = trail.events().len();
@@ -137,8 +142,10 @@ impl Analysis {
     /// Marks events, and returns how many of the new ones are at `first` or later.
     #[inline]
     fn mark(&mut self, events: impl Iterator<Item = u32>, first: u32) -> u32 {
-        let (marks, marked) = (&mut self.marks[..], &mut self.marked[..]);
-        let (mut count, mut late) = (self.marked_count, 0);
+        let marks = &mut self.marks[..];
+        let marked = &mut self.marked[..];
+        let mut count = self.marked_count;
+        let mut late = 0;
         for event in events {
             let is_new =
                 std::mem::replace(&mut marks[event as usize], Mark::Implied) == Mark::Unseen;
@@ -150,6 +157,7 @@ impl Analysis {
         late
     }
 
+    /// Marks the causes of event `number`, and returns as [`mark`](Self::mark) does.
     #[inline]
     fn mark_causes(&mut self, graph: Graph, reason: Reason, number: u32, first: u32) -> u32 {
         let causes = graph.causes(reason);
@@ -162,7 +170,7 @@ impl Analysis {
         }
     }
 
-    /// Returns the one event of the last level that is left.
+    /// Replaces events of the last level by their causes until only the UIP is left, and returns it.
     fn resolve_last_level(&mut self, graph: Graph, conflict: Reason) -> u32 {
         let trail = graph.trail;
         let first = trail.level_starts()[trail.level() - 1];
@@ -181,37 +189,43 @@ impl Analysis {
         }
     }
 
-    fn collect_earlier_levels(&mut self, graph: Graph, pivot: u32) {
+    /// Builds the nogood from the marked events before the UIP. A ban gives way to its causes.
+    fn collect_earlier_levels(&mut self, graph: Graph, uip: u32) {
         self.nogood.clear();
-        self.nogood.push(pivot);
-        let (mut at, mut decisions_marked) = (0, 0);
+        self.nogood.push(uip);
+        let mut decisions_marked = 0;
+        // The list grows while it is read.
+        let mut at = 0;
         while at < self.marked_count {
             let number = self.marked[at];
             at += 1;
-            if number >= pivot {
+            if number >= uip {
                 continue;
             }
             let event = graph.trail.event(number);
             if event.reason.takes() {
                 self.nogood.push(number);
             } else if event.reason == Reason::Searched {
+                // Such a ban rests on all the decisions before it.
                 let level = decisions_marked.max(event.level as usize);
                 let decisions = &graph.trail.level_starts()[decisions_marked..level];
-                self.mark(decisions.iter().copied(), pivot);
+                self.mark(decisions.iter().copied(), uip);
                 decisions_marked = level;
             } else {
-                self.mark_causes(graph, event.reason, number, pivot);
+                self.mark_causes(graph, event.reason, number, uip);
             }
         }
     }
 
-    /// Returns the number of levels in the nogood.
+    /// Stamps the levels of the nogood's events, and returns the number of those levels.
     fn stamp_levels(&mut self, trail: &Trail) -> u32 {
-        let is_new = |&event: &u32| {
+        let mut levels = 0;
+        for &event in &self.nogood {
             let stamp = &mut self.level_stamps[trail.event(event).level as usize];
-            u32::from(std::mem::replace(stamp, self.conflicts) != self.conflicts)
-        };
-        self.nogood.iter().map(is_new).sum()
+            levels += u32::from(*stamp != self.conflicts);
+            *stamp = self.conflicts;
+        }
+        levels
     }
 
     /// Drops each option that the others force anyway, which about halves a nogood.
@@ -225,6 +239,7 @@ impl Analysis {
         self.nogood.truncate(kept);
     }
 
+    /// Whether the nogood's options force all the causes of event `number`.
     fn causes_are_implied(&mut self, graph: Graph, number: u32, depth: u32) -> bool {
         let event = graph.trail.event(number);
         // A forced move rests on its level's decision, so only the nogood's levels can imply it.
@@ -244,6 +259,7 @@ impl Analysis {
         })
     }
 
+    /// Does the same for an event outside the nogood, and marks it with the answer.
     fn judge(&mut self, graph: Graph, event: u32, depth: u32) -> bool {
         let is_implied = self.causes_are_implied(graph, event, depth);
         self.marks[event as usize] = if is_implied { Mark::Implied } else { Mark::NotImplied };
@@ -252,6 +268,7 @@ impl Analysis {
         is_implied
     }
 
+    /// Tells the store which of its nogoods had a part in the conflict.
     fn note_uses(&self, trail: &Trail, nogoods: &mut Nogoods, conflict: Reason) {
         let reasons = self.involved().iter().map(|&event| trail.event(event).reason);
         for reason in reasons.chain([conflict]) {

@@ -3,15 +3,19 @@
 //! Each conflict adds weight to the items that had a part in it, and a little more
 //! than the one before, so the search stays where the trouble is.
 
-use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
 use super::counters::Counter;
+use super::events::Reason;
 use super::layout::{Layout, Tally};
-use super::trail::{Reason, Trail};
+use super::targets::Targets;
+use super::trail::Trail;
 use crate::simd::{Cpu, compiled};
 
+/// Each conflict weighs this many times as much as the one before.
 const GROWTH: f32 = 1.02;
+/// The part of the blame that goes to a move made before the last decision.
+const EARLIER_BLAME: f32 = 0.5;
 /// Weights are scaled down by this before they can overflow.
 const RESCALE_AT: f32 = 1e20;
 
@@ -22,19 +26,17 @@ const SHORT_SCAN: usize = 64;
 
 pub(super) struct Branching {
     cpu: Cpu,
+    /// For each slot.
     weights: Vec<f32>,
+    /// The weight of the next conflict.
     increment: f32,
     /// For each option, if the caller has a preference: the lower, the sooner it is tried.
     pub dislikes: Vec<f32>,
-    /// For each item, its option in the deepest position so far that had no conflict.
-    targets: Vec<u32>,
-    deepest: usize,
+    targets: Targets,
     /// Under multiplicities: for each option, whether it was taken when it was last settled.
     was_taken: Vec<bool>,
     /// No option before this one is live, since the last jump.
     first_extra: u32,
-    /// The events before this one are in `targets` already.
-    targeted: usize,
     /// For each level, a slot before which every item is covered.
     first_open: Vec<u32>,
     /// In a large problem, the slots that have been blamed since they were last seen covered.
@@ -46,23 +48,15 @@ pub(super) struct Branching {
 impl Branching {
     pub(super) fn new(layout: &Layout) -> Self {
         let is_large = layout.choice_count() > FULL_SCAN_LIMIT;
+        let has_counters = !layout.counter_slots().is_empty();
         Self {
             weights: vec![1.0; layout.slot_count()],
             cpu: Cpu::best(),
             increment: 1.0,
             dislikes: Vec::new(),
-            targets: vec![u32::MAX; layout.slot_count()],
-            deepest: 0,
-            was_taken: vec![
-                false;
-                if layout.counter_slots().is_empty() {
-                    0
-                } else {
-                    layout.option_count()
-                }
-            ],
+            targets: Targets::new(layout),
+            was_taken: vec![false; if has_counters { layout.option_count() } else { 0 }],
             first_extra: 0,
-            targeted: 0,
             first_open: Vec::new(),
             suspects: Vec::new(),
             is_suspect: vec![false; if is_large { layout.slot_count() } else { 0 }],
@@ -74,14 +68,19 @@ impl Branching {
         self.work
     }
 
+    /// Whether the problem has too many items for a full scan.
+    fn is_large(&self) -> bool {
+        !self.is_suspect.is_empty()
+    }
+
     /// The option to take next, or `None` if the position is a solution and no option is live.
     pub(super) fn choose(&mut self, layout: &Layout, trail: &Trail) -> Option<u32> {
         let tallies = &trail.tallies()[..layout.choice_count()];
-        let slot = if self.is_suspect.is_empty() {
+        let slot = if self.is_large() {
+            self.most_urgent_of_many(tallies)
+        } else {
             self.work += 30 + tallies.len() as u64 / 4;
             most_urgent(self.cpu, tallies, &self.weights)
-        } else {
-            self.most_urgent_of_many(tallies)
         };
         if !layout.model().has_multiplicities() {
             return self.option_of_primary(slot?, layout, trail);
@@ -94,14 +93,24 @@ impl Branching {
         }
     }
 
-    fn most_urgent_counter(&mut self, layout: &Layout, trail: &Trail, to_beat: i32) -> Option<u32> {
+    /// The first of the most urgent open counters, if its urgency is above `to_beat`.
+    fn most_urgent_counter(
+        &mut self,
+        layout: &Layout,
+        trail: &Trail,
+        mut to_beat: i32,
+    ) -> Option<u32> {
         self.work += 2 * layout.counter_slots().len() as u64;
-        let counters = layout.counter_slots().map(|slot| (slot, trail.counters().get(slot)));
-        let rank = |(slot, counter): (u32, Counter)| {
-            (urgency(counter.spare as i32, self.weights[slot as usize]), Reverse(slot))
-        };
-        let best = counters.filter(|(_, counter)| counter.need > 0).map(rank).max();
-        best.filter(|&(urgency, _)| urgency > to_beat).map(|(_, Reverse(slot))| slot)
+        let mut best = None;
+        for slot in layout.counter_slots() {
+            let Counter { need, spare, .. } = trail.counters().get(slot);
+            let urgency = urgency(spare as i32, self.weights[slot as usize]);
+            if need > 0 && urgency > to_beat {
+                best = Some(slot);
+                to_beat = urgency;
+            }
+        }
+        best
     }
 
     /// One that was taken before if there is any, and then the one that helps the neediest counters.
@@ -118,10 +127,14 @@ impl Branching {
             None => (self.was_taken[option as usize], layout.counters(option).map(neediness).sum()),
         };
         let live = options.iter().filter(|&&option| trail.fate(option).is_live());
-        let ranked = live.map(|&option| (merit(option), option));
-        ranked
-            .reduce(|best, next| if next.0 > best.0 { next } else { best })
-            .map(|(_, option)| option)
+        let mut best = None;
+        for &option in live {
+            let merit = merit(option);
+            if best.is_none_or(|(_, best_merit)| merit > best_merit) {
+                best = Some((option, merit));
+            }
+        }
+        best.map(|(option, _)| option)
     }
 
     /// Every lower bound is met, but a list needs the solutions with further options too.
@@ -130,14 +143,15 @@ impl Branching {
         let is_live = |&option: &u32| trail.fate(option).is_live() && model.is_usable(option);
         let found = (self.first_extra..model.options().end).find(is_live);
         let reached = found.unwrap_or(model.options().end);
-        self.work += u64::from(reached - std::mem::replace(&mut self.first_extra, reached));
+        self.work += u64::from(reached - self.first_extra);
+        self.first_extra = reached;
         found
     }
 
+    /// The slot's target if that is live, and else the option that the caller or the rivals favour.
     fn option_of_primary(&mut self, slot: usize, layout: &Layout, trail: &Trail) -> Option<u32> {
         let tallies = &trail.tallies()[..layout.choice_count()];
-        let target = self.targets[slot];
-        if target != u32::MAX && trail.fate(target).is_live() {
+        if let Some(target) = self.targets.live_option(slot, trail) {
             return Some(target);
         }
         let options = layout.column(slot as u32).as_flattened();
@@ -157,6 +171,7 @@ impl Branching {
         })
     }
 
+    /// The most urgent among the first open slots and the suspects.
     fn most_urgent_of_many(&mut self, tallies: &[Tally]) -> Option<usize> {
         let is_open = |slot: usize| tallies.get(slot).is_some_and(|tally| tally.size() > 1);
         let from = self.first_open.last().map_or(0, |&slot| slot as usize);
@@ -178,7 +193,7 @@ impl Branching {
         let weights = &mut self.weights[..];
         for event in events.iter().map(|&event| trail.event(event)) {
             let is_recent = event.level as usize == trail.level();
-            let blame = self.increment * select_unpredictable(is_recent, 1.0, 0.5);
+            let blame = self.increment * select_unpredictable(is_recent, 1.0, EARLIER_BLAME);
             layout.for_each_primary(event.option, |slot| weights[slot as usize] += blame);
             if let Reason::Item(slot) = event.reason {
                 weights[slot as usize] += blame;
@@ -187,14 +202,14 @@ impl Branching {
         if !trail.counters().is_empty() {
             self.blame_counters(layout, trail, events);
         }
-        if !self.is_suspect.is_empty() {
+        if self.is_large() {
             self.add_suspects(layout, trail, events);
         }
         self.increment *= GROWTH;
         if self.increment > RESCALE_AT {
             self.rescale();
         }
-        self.aim_at_deepest(layout, trail);
+        self.targets.note_conflict(layout, trail);
     }
 
     fn blame_counters(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
@@ -204,14 +219,17 @@ impl Branching {
             }
         }
         self.was_taken.fill(false);
-        trail.taken_since(0).for_each(|option| self.was_taken[option as usize] = true);
+        for option in trail.taken_since(0) {
+            self.was_taken[option as usize] = true;
+        }
         self.work += (self.was_taken.len() / 32 + trail.events().len() + 5 * events.len()) as u64;
     }
 
     fn add_suspects(&mut self, layout: &Layout, trail: &Trail, events: &[u32]) {
         for &event in events {
             layout.for_each_primary(trail.event(event).option, |slot| {
-                if !std::mem::replace(&mut self.is_suspect[slot as usize], true) {
+                if !self.is_suspect[slot as usize] {
+                    self.is_suspect[slot as usize] = true;
                     self.suspects.push(slot);
                 }
             });
@@ -227,25 +245,10 @@ impl Branching {
         self.increment /= RESCALE_AT;
     }
 
-    fn aim_at_deepest(&mut self, layout: &Layout, trail: &Trail) {
-        let depth = trail.level_starts()[trail.level() - 1] as usize;
-        if depth <= self.deepest {
-            return;
-        }
-        for event in &trail.events()[self.targeted..depth] {
-            if event.reason.takes() {
-                layout.for_each_primary(event.option, |slot| {
-                    self.targets[slot as usize] = event.option
-                });
-            }
-        }
-        (self.deepest, self.targeted) = (depth, depth);
-    }
-
     /// Call it before the trail jumps.
     pub(super) fn jump_to(&mut self, level: usize, trail: &Trail) {
         if let Some(&first_event) = trail.level_starts().get(level) {
-            self.targeted = self.targeted.min(first_event as usize);
+            self.targets.rewind(first_event as usize);
         }
         self.first_open.truncate(level);
         self.first_extra = 0;
@@ -276,5 +279,7 @@ fn most_urgent(cpu: Cpu, tallies: &[Tally], weights: &[f32]) -> Option<usize> {
         }
         best
     });
-    (best > PLACE).then_some((PLACE - (best & PLACE)) as usize)
+    let is_open = best > PLACE;
+    let place = PLACE - (best & PLACE);
+    is_open.then_some(place as usize)
 }

@@ -27,8 +27,10 @@ impl Counters {
             tight: slots.clone().collect(),
         };
         for item in layout.model().items().filter(|&item| slots.contains(&layout.slot_of(item))) {
-            let (slot, demand) = (layout.slot_of(item), layout.model().demand(item));
-            let (need, size) = (i64::from(demand.low), i64::from(tallies[slot as usize].size()));
+            let slot = layout.slot_of(item);
+            let demand = layout.model().demand(item);
+            let need = i64::from(demand.low);
+            let size = i64::from(tallies[slot as usize].size());
             *all.get_mut(slot) = Counter { need, room: demand.high, spare: size - need };
         }
         all
@@ -52,20 +54,23 @@ impl Counters {
     /// Counts a taken option, and says whether the item is now full.
     pub(super) fn take(&mut self, slot: u32) -> bool {
         let counter = self.get_mut(slot);
-        (counter.need, counter.room) = (counter.need - 1, counter.room - 1);
+        counter.need -= 1;
+        counter.room -= 1;
         counter.room == 0
     }
 
     pub(super) fn untake(&mut self, layout: &Layout, option: u32) {
         for slot in layout.counters(option) {
             let counter = self.get_mut(slot);
-            (counter.need, counter.room) = (counter.need + 1, counter.room + 1);
+            counter.need += 1;
+            counter.room += 1;
         }
     }
 
     pub(super) fn hide(&mut self, layout: &Layout, option: u32) {
         for slot in layout.counters(option) {
             self.get_mut(slot).spare -= 1;
+            // It is queued once when it becomes tight, and once when it becomes short.
             if matches!(self.get(slot).spare, -1 | 0) {
                 self.tight.push(slot);
             }
@@ -73,6 +78,8 @@ impl Counters {
     }
 
     pub(super) fn unhide(&mut self, layout: &Layout, option: u32) {
-        layout.counters(option).for_each(|slot| self.get_mut(slot).spare += 1);
+        for slot in layout.counters(option) {
+            self.get_mut(slot).spare += 1;
+        }
     }
 }

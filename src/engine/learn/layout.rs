@@ -22,7 +22,7 @@ use crate::problem::{Demand, Model};
 
 /// The options of an item come in chunks of this many.
 pub(super) const CHUNK: usize = 8;
-/// So many primary items of an option are found without a loop.
+/// An option's *head* is its first this many primary items, which are found without a loop.
 pub(super) const HEAD: usize = 4;
 
 pub(super) type Chunk = [u32; CHUNK];
@@ -54,6 +54,26 @@ impl Tally {
     #[inline]
     pub(super) fn sole_option(self) -> u32 {
         (self.0 >> 32) as u32
+    }
+}
+
+/// The classes of items, in the order of their slots.
+#[derive(Clone, Copy)]
+enum Class {
+    Choice,
+    NoChoice,
+    Secondary,
+    Counter,
+}
+
+impl Class {
+    fn of(demand: Demand, size: u32) -> Self {
+        match demand {
+            Demand { low: 1, high: 1, .. } if size >= 2 => Self::Choice,
+            Demand { low: 1, high: 1, .. } => Self::NoChoice,
+            Demand { low: 0, high: 1, .. } => Self::Secondary,
+            _ => Self::Counter,
+        }
     }
 }
 
@@ -96,25 +116,27 @@ impl Layout {
         (layout, tallies)
     }
 
+    /// Sorts the items into slots, and makes room for their columns.
     fn with_slots(model: &Arc<Model>, items: &[u32], by_item: &[Tally]) -> (Self, Vec<Tally>) {
-        let class_of = |item: u32| match model.demand(item) {
-            Demand { low: 1, high: 1, .. } => usize::from(by_item[item as usize].size() < 2),
-            Demand { low: 0, high: 1, .. } => 2,
-            _ => 3,
-        };
+        let class_of = |item: u32| Class::of(model.demand(item), by_item[item as usize].size());
         let mut sizes = [0; 4];
-        items.iter().for_each(|&item| sizes[class_of(item)] += 1);
-        let (choice_count, primary_count) = (sizes[0], sizes[0] + sizes[1]);
-        let first_counter = primary_count + sizes[2];
+        for &item in items {
+            sizes[class_of(item) as usize] += 1;
+        }
+        let choice_count = sizes[Class::Choice as usize];
+        let primary_count = choice_count + sizes[Class::NoChoice as usize];
+        let first_counter = primary_count + sizes[Class::Secondary as usize];
+
         let mut next_slot = [0, choice_count, primary_count, first_counter];
         let mut slot_of = vec![0; items.len()];
         let mut tallies = vec![Tally::ENDLESS; items.len() + HEAD];
         for &item in items {
-            let slot = &mut next_slot[class_of(item)];
+            let slot = &mut next_slot[class_of(item) as usize];
             slot_of[item as usize] = *slot as u32;
             tallies[*slot] = by_item[item as usize];
             *slot += 1;
         }
+
         let mut starts = vec![0; tallies.len() + 1];
         let mut total = 0;
         for (end, tally) in starts[1..].iter_mut().zip(&tallies[..items.len()]) {
@@ -122,6 +144,7 @@ impl Layout {
             *end = total;
         }
         starts[items.len()..].fill(total);
+
         let layout = Self {
             model: Arc::clone(model),
             slot_of,
@@ -130,7 +153,7 @@ impl Layout {
             first_counter,
             starts,
             chunks: vec![spares(model.option_count()); total as usize],
-            shades: vec![[0; CHUNK]; total as usize * model.shade_count().min(1)],
+            shades: vec![[0; CHUNK]; if model.shade_count() > 0 { total as usize } else { 0 }],
             heads: vec![spares(items.len()); model.option_count()],
             tail_starts: Vec::new(),
             tails: Vec::new(),
@@ -138,13 +161,17 @@ impl Layout {
         (layout, tallies)
     }
 
+    /// Writes these options into their items' columns, and gives each its head.
     fn fill(&mut self, options: &[u32]) {
         let with_first_place = |&slot: &u32| (slot, self.starts[slot as usize] as usize * CHUNK);
         let mut cursors: Vec<(u32, usize)> = self.slot_of.iter().map(with_first_place).collect();
-        let (members, shades) = (self.chunks.as_flattened_mut(), self.shades.as_flattened_mut());
-        let (model, primary_count) = (&*self.model, self.primary_count);
+        let members = self.chunks.as_flattened_mut();
+        let shades = self.shades.as_flattened_mut();
+        let model = &*self.model;
+        let primary_count = self.primary_count;
         for &option in options {
-            let (head, mut length) = (&mut self.heads[option as usize], 0);
+            let head = &mut self.heads[option as usize];
+            let mut length = 0;
             for entry in model.entries(option) {
                 let (slot, place) = &mut cursors[entry.item as usize];
                 members[*place] = option;
@@ -164,8 +191,8 @@ impl Layout {
         for option in self.model.options() {
             let entries = self.model.entries(option).iter();
             let slots = entries.map(|entry| self.slot_of[entry.item as usize]);
-            self.tails
-                .extend(slots.filter(|&slot| (slot as usize) < self.primary_count).skip(HEAD));
+            let primaries = slots.filter(|&slot| (slot as usize) < self.primary_count);
+            self.tails.extend(primaries.skip(HEAD));
             self.tail_starts.push(self.tails.len() as u32);
         }
     }
@@ -220,7 +247,8 @@ impl Layout {
         }
     }
 
-    /// The same, but for the item in slot `known`, which may be left out.
+    /// The same, but it may leave out slot `known`. The head's last slot takes its turn, which
+    /// saves a visit at no cost in branches.
     #[inline(always)]
     pub(super) fn for_each_other(&self, option: u32, known: u32, mut visit: impl FnMut(u32)) {
         let [others @ .., last] = self.heads[option as usize];
@@ -254,9 +282,8 @@ impl Layout {
     pub(super) fn secondaries(&self, option: u32) -> impl Iterator<Item = (u32, u32)> {
         let entries = self.model.entries(option).iter();
         let slots = entries.map(|entry| (self.slot_of[entry.item as usize], entry.shade));
-        slots.filter(|&(slot, _)| {
-            (self.primary_count..self.first_counter).contains(&(slot as usize))
-        })
+        let secondary_slots = self.primary_count..self.first_counter;
+        slots.filter(move |&(slot, _)| secondary_slots.contains(&(slot as usize)))
     }
 
     /// The slots of all counters.

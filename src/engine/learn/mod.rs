@@ -27,10 +27,12 @@
 mod analysis;
 mod branching;
 mod counters;
+mod events;
 mod journal;
 mod layout;
 mod nogoods;
 mod restarts;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -41,11 +43,12 @@ use super::Scope;
 use crate::problem::Model;
 use analysis::Analysis;
 use branching::Branching;
+use events::{Conflict, Reason};
 pub(crate) use journal::Derived;
 use layout::Layout;
 use nogoods::Nogoods;
 use restarts::Restarts;
-use trail::{Conflict, Reason, Trail};
+use trail::Trail;
 
 /// Where a run of the [`Learner`] ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,32 +102,47 @@ impl Learner {
     pub(crate) fn run(&mut self, fuel: u64) -> Learned {
         let work_before = self.work();
         while !self.finished {
-            match self.propagate() {
-                Err(_) if self.trail.level() == self.floor => self.leave_level(),
-                Err(conflict) => self.learn_from(conflict),
-                Ok(()) if self.restarts.is_due() => self.jump_to(self.floor),
-                Ok(()) => match self.branching.choose(&self.layout, &self.trail) {
-                    Some(option) => {
-                        self.decisions += 1;
-                        // Each check takes longer than many decisions do.
-                        if cfg!(debug_assertions) && self.decisions.is_power_of_two() {
-                            self.trail.check_invariants(&self.layout);
-                            self.nogoods.check_invariants(&self.trail);
-                        }
-                        self.trail.decide(&self.layout, option);
-                    }
-                    None => {
-                        let chosen = self.trail.taken_since(0).collect();
-                        self.leave_level();
-                        return Learned::Solution(chosen);
-                    }
-                },
+            if let Some(chosen) = self.step() {
+                return Learned::Solution(chosen);
             }
             if self.work() - work_before >= fuel && !self.finished {
                 return Learned::OutOfFuel;
             }
         }
         Learned::Finished
+    }
+
+    /// Makes the forced moves, and then learns from their conflict, restarts or makes a decision.
+    /// If there is nothing left to decide, it returns the solution and moves on from it.
+    #[inline]
+    fn step(&mut self) -> Option<Vec<u32>> {
+        if let Err(conflict) = self.propagate() {
+            if self.trail.level() == self.floor {
+                self.leave_level();
+            } else {
+                self.learn_from(conflict);
+            }
+        } else if self.restarts.is_due() {
+            self.restarts.begin_next_run();
+            self.jump_to(self.floor);
+        } else if let Some(option) = self.branching.choose(&self.layout, &self.trail) {
+            self.decide(option);
+        } else {
+            let chosen = self.trail.taken_since(0).collect();
+            self.leave_level();
+            return Some(chosen);
+        }
+        None
+    }
+
+    fn decide(&mut self, option: u32) {
+        self.decisions += 1;
+        // Each check takes longer than many decisions do.
+        if cfg!(debug_assertions) && self.decisions.is_power_of_two() {
+            self.trail.check_invariants(&self.layout);
+            self.nogoods.check_invariants(&self.trail);
+        }
+        self.trail.decide(&self.layout, option);
     }
 
     /// The root, and one for each decision.
@@ -141,15 +159,17 @@ impl Learner {
     fn propagate(&mut self) -> Result<(), Conflict> {
         loop {
             self.trail.propagate(&self.layout)?;
-            if !self.nogoods.propagate(&mut self.trail)? {
+            let has_banned = self.nogoods.propagate(&mut self.trail)?;
+            if !has_banned {
                 return Ok(());
             }
         }
     }
 
+    /// Learns a nogood, jumps back to where it first applies, and makes its ban.
     fn learn_from(&mut self, conflict: Conflict) {
-        let lesson = (self.analysis).trace(&self.layout, &self.trail, &mut self.nogoods, conflict);
-        (self.branching).blame(&self.layout, &self.trail, self.analysis.involved());
+        let lesson = self.analysis.trace(&self.layout, &self.trail, &mut self.nogoods, conflict);
+        self.branching.blame(&self.layout, &self.trail, self.analysis.involved());
         self.note_conflict_nogood();
         self.restarts.note_conflict();
         self.jump_to(lesson.level.max(self.floor));
@@ -174,6 +194,7 @@ impl Learner {
         self.trail.ban(option, Reason::Searched);
     }
 
+    /// Undoes every decision after the first `level`.
     fn jump_to(&mut self, level: usize) {
         self.branching.jump_to(level, &self.trail);
         self.trail.jump_to(level, &self.layout);

@@ -7,9 +7,12 @@
 //! | length | glue | used | option | option | ... | length | ...
 //! ```
 
+use super::events::{Conflict, Reason};
 use super::layout::Layout;
-use super::trail::{Conflict, Reason, Trail};
+use super::trail::Trail;
 
+// The places in a header.
+const LENGTH: usize = 0;
 /// The number of levels that the options stood on when it was learned. Few is good.
 const GLUE: usize = 1;
 /// Whether it has had a part in a conflict since the store was last halved.
@@ -34,8 +37,9 @@ struct Watch {
 pub(super) struct Nogoods {
     words: Vec<u32>,
     count: usize,
-    /// The nogoods and words that were last kept because they are the reasons of bans.
-    pinned: (usize, usize),
+    /// The nogoods that the last halving kept because they are the reasons of bans, and their words.
+    pinned_count: usize,
+    pinned_words: usize,
     pub halvings: usize,
     /// For each option. It is empty until the first nogood, which many searches never learn.
     watches: Vec<Vec<Watch>>,
@@ -47,7 +51,7 @@ pub(super) struct Nogoods {
 impl Nogoods {
     pub(super) fn options(&self, nogood: u32) -> &[u32] {
         let at = nogood as usize;
-        &self.words[at + HEADER..][..self.words[at] as usize]
+        &self.words[at + HEADER..][..self.words[at + LENGTH] as usize]
     }
 
     pub(super) fn mark_used(&mut self, nogood: u32) {
@@ -88,7 +92,8 @@ impl Nogoods {
     #[inline(never)]
     pub(super) fn propagate(&mut self, trail: &mut Trail) -> Result<bool, Conflict> {
         let end = trail.events().len();
-        let first = std::mem::replace(&mut self.next_event, end);
+        let first = self.next_event;
+        self.next_event = end;
         if self.count == 0 {
             return Ok(false);
         }
@@ -120,8 +125,9 @@ impl Nogoods {
                 continue;
             }
             let nogood = watch.nogood;
-            let length = self.words[nogood as usize] as usize;
+            let length = self.words[nogood as usize + LENGTH] as usize;
             let options = &mut self.words[nogood as usize + HEADER..][..length];
+            // This finds the other watched option without a branch.
             let other = options[0] ^ options[1] ^ taken;
             watch.blocker = other;
             if trail.fate(other).is_hidden() {
@@ -133,9 +139,12 @@ impl Nogoods {
                     watch.blocker = options[place];
                 }
                 Some(place) => {
-                    (options[0], options[1], options[place]) = (other, options[place], taken);
+                    let successor = options[place];
+                    options[0] = other;
+                    options[1] = successor;
+                    options[place] = taken;
                     at -= 1;
-                    self.watches[options[1] as usize].push(watches.swap_remove(at));
+                    self.watches[successor as usize].push(watches.swap_remove(at));
                 }
                 None if trail.fate(other).is_taken() => return Err(Conflict::Nogood(nogood)),
                 None => trail.ban(other, Reason::Nogood(nogood)),
@@ -146,7 +155,7 @@ impl Nogoods {
 
     pub(super) fn is_full(&self) -> bool {
         let size = LAST_SIZE.min(FIRST_SIZE + SIZE_STEP * self.halvings);
-        self.count >= size + self.pinned.0 || self.words.len() >= MAX_WORDS + self.pinned.1
+        self.count >= size + self.pinned_count || self.words.len() >= MAX_WORDS + self.pinned_words
     }
 
     /// Keeps the reasons of the present bans, and the better half of the rest.
@@ -168,12 +177,13 @@ impl Nogoods {
                 *nogood = self.store(old.options(*nogood), glue(*nogood), false);
             }
         }
-        self.pinned = (self.count, self.words.len());
+        self.pinned_count = self.count;
+        self.pinned_words = self.words.len();
         pinned.sort_unstable();
         rest.retain(|nogood| pinned.binary_search(nogood).is_err());
         rest.sort_by_cached_key(|&nogood| old.badness(nogood));
         for &nogood in &rest[..rest.len() / 2] {
-            if self.words.len() < self.pinned.1 + MAX_WORDS / 2 {
+            if self.words.len() < self.pinned_words + MAX_WORDS / 2 {
                 self.store(old.options(nogood), glue(nogood), false);
             }
         }
@@ -193,17 +203,25 @@ impl Nogoods {
         }
     }
 
+    /// Where each nogood begins.
     pub(super) fn all(&self) -> Vec<u32> {
-        let exists = |&at: &usize| at < self.words.len();
-        let next = |&at: &usize| Some(at + HEADER + self.words[at] as usize).filter(exists);
-        let starts = std::iter::successors(Some(0).filter(exists), next);
-        starts.map(|at| at as u32).collect()
+        let mut nogoods = Vec::new();
+        let mut at = 0;
+        while at < self.words.len() {
+            nogoods.push(at as u32);
+            at += HEADER + self.words[at + LENGTH] as usize;
+        }
+        nogoods
     }
 
+    /// The order of forgetting, last first: by glue, with a penalty for lying idle, and then by length.
     fn badness(&self, nogood: u32) -> (u32, u32) {
         const IDLE_PENALTY: u32 = 3;
+        /// A nogood with no more glue than this is good whether it is used or not.
+        const LOW_GLUE: u32 = 2;
         let header = &self.words[nogood as usize..];
-        let is_idle = header[USED] == 0 && header[GLUE] > 2;
-        (header[GLUE] + IDLE_PENALTY * u32::from(is_idle), header[0])
+        let is_idle = header[USED] == 0 && header[GLUE] > LOW_GLUE;
+        let penalty = if is_idle { IDLE_PENALTY } else { 0 };
+        (header[GLUE] + penalty, header[LENGTH])
     }
 }

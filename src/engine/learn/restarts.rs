@@ -19,17 +19,19 @@ impl Restarts {
         self.conflicts_left = self.conflicts_left.saturating_sub(1);
     }
 
-    /// Says so once for each restart.
-    pub(super) fn is_due(&mut self) -> bool {
-        if self.conflicts_left > 0 {
-            return false;
-        }
-        if self.term == 1 << self.round.trailing_zeros() {
-            (self.round, self.term) = (self.round + 1, 1);
+    pub(super) fn is_due(&self) -> bool {
+        self.conflicts_left == 0
+    }
+
+    /// Goes on to the next term of the sequence.
+    pub(super) fn begin_next_run(&mut self) {
+        let last_term_of_round = 1 << self.round.trailing_zeros();
+        if self.term == last_term_of_round {
+            self.round += 1;
+            self.term = 1;
         } else {
             self.term *= 2;
         }
         self.conflicts_left = UNIT * self.term;
-        true
     }
 }

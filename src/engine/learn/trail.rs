@@ -5,85 +5,9 @@
 //! without a branch: it always writes, and keeps what it wrote by adding 1 to a length.
 
 use super::counters::Counters;
+use super::events::{Conflict, Event, Fate, Reason};
 use super::layout::{CHUNK, Chunk, Layout, Tally};
 use crate::engine::Scope;
-
-/// What has become of an option. Earlier events make smaller values, so that `min` hides a live
-/// option and leaves any other as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Fate(u32);
-
-impl Fate {
-    const LIVE: Self = Self(u32::MAX);
-    /// Still live, but about to be taken in this wave.
-    const FORCED: Self = Self(u32::MAX - 2);
-
-    const fn taken_at(event: u32) -> Self {
-        Self(2 * event)
-    }
-
-    const fn hidden_at(event: u32) -> Self {
-        Self(2 * event + 1)
-    }
-
-    #[inline]
-    pub(super) fn is_live(self) -> bool {
-        self >= Self::FORCED
-    }
-
-    #[inline]
-    pub(super) fn is_taken(self) -> bool {
-        self.0 & 1 == 0
-    }
-
-    #[inline]
-    pub(super) fn is_hidden(self) -> bool {
-        !self.is_live() & !self.is_taken()
-    }
-
-    /// The event that took or hid the option.
-    #[inline]
-    pub(super) fn event(self) -> u32 {
-        self.0 / 2
-    }
-}
-
-/// Why an option was taken or banned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reason {
-    /// Taken by choice, or because the scope requires it.
-    Decision,
-    /// Taken as the last option of the item in this slot.
-    Item(u32),
-    /// Taken because the counter in this slot has no option to spare.
-    Tight(u32),
-    /// Nothing is taken or banned, but the counter in this slot is full and hides its other options.
-    Full(u32),
-    /// Banned because the other options of this nogood are taken.
-    Nogood(u32),
-    /// Banned because all solutions with it and the decisions so far have been given.
-    Searched,
-    /// Banned whatever else is taken.
-    Useless,
-}
-
-impl Reason {
-    #[inline]
-    pub(super) fn takes(self) -> bool {
-        matches!(self, Self::Decision | Self::Item(_) | Self::Tight(_))
-    }
-}
-
-/// What cannot be, as the reason that would force one more move if it could.
-pub(super) type Conflict = Reason;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
-    pub option: u32,
-    pub reason: Reason,
-    /// The number of decisions up to and including this event.
-    pub level: u32,
-}
 
 pub(super) struct Trail {
     fates: Vec<Fate>,
@@ -108,6 +32,7 @@ pub(super) struct Trail {
 
 impl Trail {
     pub(super) fn new(layout: &Layout, tallies: Vec<Tally>) -> Self {
+        // The spare options come after the real ones, and the first event hides them for good.
         let spare = layout.model().option_count();
         let mut fates = vec![Fate::LIVE; layout.option_count()];
         fates[spare..].fill(Fate::hidden_at(0));
@@ -183,7 +108,7 @@ impl Trail {
 
     pub(super) fn taken_since(&self, event: usize) -> impl Iterator<Item = u32> {
         let events = self.events[event..].iter();
-        events.filter_map(|event| event.reason.takes().then_some(event.option))
+        events.filter(|event| event.reason.takes()).map(|event| event.option)
     }
 
     pub(super) fn level(&self) -> usize {
@@ -214,6 +139,7 @@ impl Trail {
         self.hidden_count += 1;
     }
 
+    /// Adds an event, and returns its number.
     #[inline]
     fn record(&mut self, option: u32, reason: Reason) -> u32 {
         let level = self.level() as u32;
@@ -221,6 +147,7 @@ impl Trail {
         self.events.len() as u32 - 1
     }
 
+    /// Takes a live option, and hides its rivals. The tallies hear of that later.
     #[inline(always)]
     fn take(&mut self, layout: &Layout, option: u32, reason: Reason) {
         let event = self.record(option, reason);
@@ -228,8 +155,10 @@ impl Trail {
         let hidden = Fate::hidden_at(event);
         // The item that forced the option has no other left.
         let forcer = if let Reason::Item(slot) = reason { slot } else { u32::MAX };
-        let (fates, list, mut count) =
-            (&mut self.fates[..], &mut self.hidden[..], self.hidden_count);
+        // As locals these stay in registers.
+        let fates = &mut self.fates[..];
+        let list = &mut self.hidden[..];
+        let mut count = self.hidden_count;
         let mut chunks = 0;
         layout.for_each_other(
             option,
@@ -250,6 +179,7 @@ impl Trail {
         }
     }
 
+    /// Counts a taken option toward its counters, and hides the options of those that it fills.
     #[inline(never)]
     fn fill_counters(&mut self, layout: &Layout, option: u32) {
         for slot in layout.counters(option) {
@@ -266,6 +196,7 @@ impl Trail {
         self.work += 6 * column.len() as u64;
     }
 
+    /// Hides the rivals that a taken option has in its secondary items.
     #[inline(never)]
     fn claim_secondaries(&mut self, layout: &Layout, option: u32, hidden: Fate) {
         for (slot, shade) in layout.secondaries(option) {
@@ -273,6 +204,7 @@ impl Trail {
                 self.hide_column(layout.column(slot), hidden);
                 continue;
             }
+            // If an earlier option gave the item this colour, it has hidden the others.
             let painter = self.painters[slot as usize];
             if painter != option && self.fate(painter).is_taken() {
                 continue;
@@ -313,7 +245,8 @@ impl Trail {
         }
     }
 
-    /// If one of the forced options hides another, the counter is looked at again.
+    /// Takes a counter's live options if it has none to spare. If one of them hides another, the
+    /// counter comes up again.
     #[inline(never)]
     fn satisfy_counter(&mut self, layout: &Layout, slot: u32) -> Result<(), Conflict> {
         let counter = self.counters.get(slot);
@@ -333,7 +266,8 @@ impl Trail {
 
     /// Tells the items of the options that they have lost.
     fn tally_hidden(&mut self, layout: &Layout) {
-        let (tallies, units) = (&mut self.tallies[..], &mut self.units[..]);
+        let tallies = &mut self.tallies[..];
+        let units = &mut self.units[..];
         let mut count = self.unit_count;
         for &option in &self.hidden[self.tallied..self.hidden_count] {
             layout.for_each_primary(option, |slot| {
@@ -350,10 +284,12 @@ impl Trail {
             }
         }
         self.work += 10 + 6 * (self.hidden_count - self.tallied) as u64;
-        (self.unit_count, self.tallied) = (count, self.hidden_count);
+        self.unit_count = count;
+        self.tallied = self.hidden_count;
     }
 
-    /// Keeps one of the units for each option that is not yet taken, and returns their number.
+    /// Marks the last option of each unit as forced. Keeps one unit for each option so marked, and
+    /// returns their number.
     fn mark_forced(&mut self) -> Result<usize, Conflict> {
         let mut kept = 0;
         for at in 0..std::mem::take(&mut self.unit_count) {
@@ -371,6 +307,7 @@ impl Trail {
         Ok(kept)
     }
 
+    /// Makes the options of these units plainly live again, since a conflict has cut their wave short.
     fn unmark_forced(&mut self, units: std::ops::Range<usize>) {
         for &slot in &self.units[units] {
             let fate = &mut self.fates[self.tallies[slot as usize].sole_option() as usize];
@@ -387,7 +324,8 @@ impl Trail {
         if !self.counters.is_empty() {
             self.rewind_counters(layout, first_event as usize, kept);
         }
-        let (fates, tallies) = (&mut self.fates[..], &mut self.tallies[..]);
+        let fates = &mut self.fates[..];
+        let tallies = &mut self.tallies[..];
         for &option in &self.hidden[kept..self.tallied] {
             fates[option as usize] = Fate::LIVE;
             layout.for_each_primary(option, |slot| tallies[slot as usize].add(option));
@@ -398,7 +336,8 @@ impl Trail {
         for event in self.events.drain(first_event as usize..) {
             fates[event.option as usize] = Fate::LIVE;
         }
-        (self.hidden_count, self.tallied) = (kept, kept);
+        self.hidden_count = kept;
+        self.tallied = kept;
         self.level_starts.truncate(level);
         self.hidden_before.truncate(level);
     }
@@ -417,19 +356,22 @@ impl Trail {
     /// With no forced move left: every item's numbers agree with the fates of its options.
     pub(super) fn check_invariants(&self, layout: &Layout) {
         for item in layout.model().items() {
-            let (slot, demand) = (layout.slot_of(item), layout.model().demand(item));
+            let slot = layout.slot_of(item);
+            let demand = layout.model().demand(item);
             let fates = layout.column(slot).as_flattened().iter().map(|&option| self.fate(option));
             let count =
                 |which: fn(Fate) -> bool| fates.clone().filter(|&f| which(f)).count() as u32;
-            let (taken, live) = (count(Fate::is_taken), count(Fate::is_live));
+            let taken = count(Fate::is_taken);
+            let live = count(Fate::is_live);
             assert!(taken >= demand.low || taken + live > demand.low, "an item is short or forced");
             assert!(!demand.primary || taken + live.min(1) <= demand.high, "an item is overfull");
             if (slot as usize) < layout.primary_count() {
                 assert_eq!(self.tallies[slot as usize].size(), taken + live);
             } else if layout.counter_slots().contains(&slot) {
-                let (counter, need) =
-                    (self.counters.get(slot), i64::from(demand.low) - i64::from(taken));
-                assert_eq!((counter.need, counter.room), (need, demand.high - taken));
+                let counter = self.counters.get(slot);
+                let need = i64::from(demand.low) - i64::from(taken);
+                assert_eq!(counter.need, need);
+                assert_eq!(counter.room, demand.high - taken);
                 assert_eq!(counter.spare, i64::from(live) - need);
             }
         }

@@ -34,7 +34,7 @@ pub(super) struct CountField {
     pub spare: u32,
 }
 
-pub(super) struct Verdict {
+pub(super) struct BatchVerdict {
     pub solved: u32,
     pub branching: Line,
     /// Whether the states were changed.
@@ -57,8 +57,11 @@ impl<'a> Judge<'a> {
         let open = |item| if item < table.needy { table.first_open_bit() + item } else { empty };
         let wiring =
             Wiring { option_count: table.options.len(), open, empty, first_free: state_planes };
-        let propagator = propagates
-            .then(|| Propagator::new(&columns, &Overlaps::ignored(columns.len()), &wiring));
+        let propagator = if propagates {
+            Some(Propagator::new(&columns, &Overlaps::ignored(columns.len()), &wiring))
+        } else {
+            None
+        };
         Self { table, counts, columns, propagator, state_planes, has_extras, work: 0 }
     }
 
@@ -75,7 +78,7 @@ impl<'a> Judge<'a> {
         planes: &mut [Line],
         used: &Line,
         choice: &mut [Line; 64],
-    ) -> Verdict {
+    ) -> BatchVerdict {
         if self.table.has_counts {
             self.hide_options_of_full_items(simd, planes);
         }
@@ -93,7 +96,7 @@ impl<'a> Judge<'a> {
             branching |= solved & any_live;
         }
         branches.store(choice);
-        Verdict {
+        BatchVerdict {
             solved: solved.population(),
             branching: Line(branching.to_array()),
             moved: self.table.has_counts || self.propagator.is_some(),
@@ -120,7 +123,8 @@ impl<'a> Judge<'a> {
     #[inline(always)]
     fn make_forced_moves<S: Simd>(&mut self, planes: &mut [Line], alive: Vector<S>) -> Vector<S> {
         let Some(propagator) = &self.propagator else { return alive };
-        let (table, simd) = (self.table, alive.simd);
+        let table = self.table;
+        let simd = alive.simd;
         let mut lifetime = [Line::default(); LIFETIME_BITS];
         let mut vitals = Vitals::new(alive, &mut lifetime);
         loop {
@@ -137,7 +141,8 @@ impl<'a> Judge<'a> {
         // A state holds neither the options that are taken nor the items that they cover.
         let (states, singles) = planes.split_at_mut(propagator.singles.start);
         for (option, live) in states[..table.options.len()].iter_mut().enumerate() {
-            live.store(live.load(simd) & !singles[table.cells(option)[0].item as usize].load(simd));
+            let first_item = table.cells(option)[0].item as usize;
+            live.store(live.load(simd) & !singles[first_item].load(simd));
         }
         let open = &mut states[table.first_open_bit()..table.state_bits()];
         for (open, single) in open.iter_mut().zip(&*singles) {
@@ -157,11 +162,13 @@ impl<'a> Judge<'a> {
         let mut tightest = Tightest::new(simd, self.table.needy, numbers);
         let open = &planes[self.table.first_open_bit()..self.table.state_bits()];
         for (item, (open, count)) in open.iter().zip(self.counts).enumerate() {
-            let (mut excess, mut open) = (None, open.load(simd));
+            let mut open = open.load(simd);
+            let mut excess = None;
             if let Some(field) = count {
                 let room = Nibble::load(simd, &planes[field.bit..]);
                 let (need_less_one, satisfied) = room.minus(Nibble::splat(simd, field.spare + 1));
-                (excess, open) = (Some(need_less_one), !satisfied);
+                excess = Some(need_less_one);
+                open = !satisfied;
             }
             if !open.is_empty() {
                 tightest.offer(item, open, self.columns.count(simd, planes, item, excess));

@@ -4,7 +4,8 @@ use std::array::from_fn;
 
 use super::judge::{BRANCH_BITS, CountField};
 use crate::engine::bitsliced::plane::{GROUPS, LANES, NIBBLE_MAX, Slab};
-use crate::engine::table::{Table, bits_of, clear, set_range};
+use crate::engine::sets::{bits_of, clear, set_range};
+use crate::engine::table::Table;
 use crate::simd::{BitSet, Line, Simd};
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +44,9 @@ impl<const N: usize> Stack<N> {
         set_range(&mut columns[table.needy], 0..option_count);
         table.write_root(&mut root);
         for (quota, field) in table.quotas.iter().zip(counts) {
-            field.inspect(|field| field.add(&mut root, field.spare + quota.need));
+            if let Some(field) = field {
+                field.add(&mut root, field.spare + quota.need);
+            }
         }
 
         let mut batch: Box<[Slab; N]> =
@@ -98,12 +101,14 @@ impl<const N: usize> Stack<N> {
         let mut lanes = 0;
         while lanes < LANES && self.height > 0 {
             let top = self.height.saturating_sub(LANES - lanes)..self.height;
-            let (states, branchings) =
-                (&mut self.states[top.clone()], &mut self.branchings[top.clone()]);
-            let (columns, survivors, spendings) =
-                (&self.columns[..], &self.survivors[..], &self.spendings[..]);
+            let states = &mut self.states[top.clone()];
+            let branchings = &mut self.branchings[top.clone()];
+            let columns = &self.columns[..];
+            let survivors = &self.survivors[..];
+            let spendings = &self.spendings[..];
             let batch = &mut *self.batch;
 
+            // Find each node's next option.
             for ((state, branching), option) in
                 states.iter().zip(&mut *branchings).zip(&mut options)
             {
@@ -112,6 +117,7 @@ impl<const N: usize> Stack<N> {
                 *option = first as u16;
                 branching.left = (branching.left - 1) * u16::from(has_more);
             }
+            // Take it in a lane of the batch.
             for (index, (state, &option)) in states.iter().zip(&options).enumerate() {
                 let survivors = &survivors[option as usize];
                 let mut child = from_fn(|word| state[word] & survivors[word]);
@@ -120,10 +126,12 @@ impl<const N: usize> Stack<N> {
                 }
                 write_lane(batch, lanes + index, &child);
             }
+            // Forbid it in the node, and keep the nodes that have branches left.
             let mut kept = 0;
             for (index, &option) in options[..states.len()].iter().enumerate() {
                 let branching = branchings[index];
-                (states[kept], branchings[kept]) = (states[index], branching);
+                states[kept] = states[index];
+                branchings[kept] = branching;
                 clear(&mut states[kept], option as usize);
                 kept += usize::from(branching.left > 0);
             }
@@ -134,6 +142,7 @@ impl<const N: usize> Stack<N> {
     }
 }
 
+/// Fills in what each option leaves and spends. It is not generic, so it is compiled only once.
 fn write_rows(
     table: &Table,
     counts: &[Option<CountField>],
@@ -146,7 +155,9 @@ fn write_rows(
     }
     for (option, row) in spendings.chunks_mut(words).enumerate() {
         let fields = table.cells(option).iter().filter_map(|cell| counts[cell.item as usize]);
-        fields.for_each(|field| field.add(row, 1));
+        for field in fields {
+            field.add(row, 1);
+        }
     }
 }
 
@@ -164,8 +175,10 @@ fn first_option<S: Simd, const N: usize>(
     state: &[u64; N],
     column: &[u64; N],
 ) -> (usize, bool) {
+    // A bit for each word that has such an option.
     let mut occupied = 0_u64;
-    let (state_lines, column_lines) = (state.as_chunks::<8>().0, column.as_chunks::<8>().0);
+    let (state_lines, _) = state.as_chunks::<8>();
+    let (column_lines, _) = column.as_chunks::<8>();
     for (index, (&state, &column)) in state_lines.iter().zip(column_lines).enumerate() {
         occupied |= u64::from((Line(state).load(simd) & Line(column).load(simd)).nonzero_words())
             << (8 * index);

@@ -4,8 +4,9 @@ use crate::engine::Scope;
 use crate::engine::bitsliced::columns::Columns;
 use crate::engine::bitsliced::overlaps::Overlaps;
 use crate::engine::bitsliced::propagate::{LIFETIME_BITS, Propagator, Wiring};
+use crate::engine::sets::{clear, contains, set, subtract};
 use crate::engine::subproblem::Subproblem;
-use crate::engine::table::{Numbering, Table, clear, contains, set};
+use crate::engine::table::{Numbering, Table};
 use crate::problem::Model;
 use crate::simd::Cpu;
 
@@ -16,6 +17,8 @@ const MAX_ENTRIES: usize = 40_000;
 /// With larger items or longer options than these on average, forced moves are few and overlaps many.
 const SPARSE_ITEM_SIZE: usize = 16;
 const SHORT_OPTION: usize = 8;
+/// With more partitions or groups than this for each item, locked candidates cost more than they find.
+const MAX_OVERLAPS_PER_ITEM: usize = 4;
 /// Singles are not kept between rounds, so only a stage's second pass can tell which are new.
 pub(super) const PASSES_A_STAGE: usize = 2;
 
@@ -51,7 +54,9 @@ impl Compiled {
         let whole = Subproblem { options: model.options().collect(), quotas };
         let table = Table::new(model, whole, &mut Numbering::default());
         let mut usable = vec![0; table.column_words];
-        options.iter().for_each(|&option| set(&mut usable, option as usize));
+        for option in options {
+            set(&mut usable, option as usize);
+        }
         let home = |option| table.cells(option).iter().map(|cell| cell.item as u16).min();
         let homes = (0..table.options.len()).map(|option| home(option).unwrap_or(0)).collect();
 
@@ -61,19 +66,15 @@ impl Compiled {
         let wiring =
             Wiring { option_count: table.options.len(), open, empty, first_free: empty + 2 };
         let columns = Columns::new(&table, empty, |_| true);
-        let cells = table.needy_cell_count();
-        let is_sparse =
-            cells <= (SPARSE_ITEM_SIZE * table.needy).min(SHORT_OPTION * table.options.len());
-        let overlaps = (is_sparse.then(|| Overlaps::new(&table, &columns)))
-            .filter(|overlaps| overlaps.cut_count().max(overlaps.most_groups()) <= 4 * table.needy)
-            .unwrap_or_else(|| Overlaps::ignored(columns.len()));
-        // Locked candidates nearly double the cost of a pass, and find little before the singles.
-        let singles_first = is_sparse.then(|| overlaps.without_groups());
-        let stages = singles_first.iter().chain([&overlaps]);
-        let stages = Vec::from_iter(stages.map(|stage| Propagator::new(&columns, stage, &wiring)));
+        let stages: Vec<_> = overlaps_of_stages(&table, &columns)
+            .iter()
+            .map(|overlaps| Propagator::new(&columns, overlaps, &wiring))
+            .collect();
 
         let mut culprits = Vec::new();
-        stages.iter().for_each(|stage| culprits.extend(stage.visits.repeat(PASSES_A_STAGE)));
+        for stage in &stages {
+            culprits.extend(stage.visits.repeat(PASSES_A_STAGE));
+        }
         culprits.extend(0..table.needy as u16);
         culprits.truncate(1 << LIFETIME_BITS);
         Self { cpu, table, usable, homes, columns, stages, culprits }
@@ -87,14 +88,15 @@ impl Compiled {
     /// Writes the options that a scope allows.
     pub(crate) fn allow(&self, scope: &Scope, options: &mut [u64]) {
         options.copy_from_slice(&self.usable);
-        scope.forbidden.iter().for_each(|&option| clear(options, option as usize));
+        for &option in &scope.forbidden {
+            clear(options, option as usize);
+        }
         for option in scope.required.iter().map(|&option| option as usize) {
             if !contains(options, option) {
                 return options.fill(0);
             }
             for cell in self.table.cells(option) {
-                let rivals = self.table.column(cell.item as usize);
-                options.iter_mut().zip(rivals).for_each(|(word, rivals)| *word &= !rivals);
+                subtract(options, self.table.column(cell.item as usize));
             }
             set(options, option);
         }
@@ -104,4 +106,21 @@ impl Compiled {
     pub(super) fn node_work(&self) -> u64 {
         20 + (PASSES_A_STAGE * self.stages.len() + 1) as u64 * self.columns.work() / 128
     }
+}
+
+/// The overlaps that each stage of a round makes use of.
+fn overlaps_of_stages(table: &Table, columns: &Columns) -> Vec<Overlaps> {
+    let cells = table.needy_cell_count();
+    let is_sparse =
+        cells <= SPARSE_ITEM_SIZE * table.needy && cells <= SHORT_OPTION * table.options.len();
+    if !is_sparse {
+        return vec![Overlaps::ignored(columns.len())];
+    }
+    let mut overlaps = Overlaps::new(table, columns);
+    let limit = MAX_OVERLAPS_PER_ITEM * table.needy;
+    if overlaps.partition_count() > limit || overlaps.most_groups() > limit {
+        overlaps = Overlaps::ignored(columns.len());
+    }
+    // Locked candidates nearly double the cost of a pass, and find little before the singles.
+    vec![overlaps.without_groups(), overlaps]
 }

@@ -39,9 +39,15 @@ impl<'a> Batch<'a> {
     pub(super) fn new(problem: &'a Compiled) -> Self {
         let words = problem.table.column_words;
         let mut planes = vec![Line::default(); problem.last_stage().plane_count];
+        // After the options come an empty plane and a full one.
         planes[64 * words + 1] = Line([!0; 8]);
-        let (nodes, paired) = (vec![Slab::EMPTY; words], vec![Slab::EMPTY; words]);
-        Self { problem, nodes, paired, verdicts: Box::new(Slab::EMPTY), planes }
+        Self {
+            problem,
+            nodes: vec![Slab::EMPTY; words],
+            paired: vec![Slab::EMPTY; words],
+            verdicts: Box::new(Slab::EMPTY),
+            planes,
+        }
     }
 
     /// Makes forced moves in the nodes of these lanes, and judges them.
@@ -78,7 +84,8 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     fn judge_planes<S: Simd>(&mut self, busy: Vector<S>, verdicts: &mut [Line; 64]) {
-        let (problem, simd) = (self.problem, busy.simd);
+        let problem = self.problem;
+        let simd = busy.simd;
         let lifetime = verdicts.first_chunk_mut().expect("a verdict begins with the lifetime");
         let mut vitals = Vitals::new(busy, lifetime);
         self.planes[problem.last_stage().singles.clone()].fill(Line::default());
@@ -88,11 +95,13 @@ impl<'a> Batch<'a> {
         let (open, has_pair) = self.measure(&mut vitals);
         // With no item open, all that can still be wrong is an item that is covered twice.
         let moving = open.blend(vitals.moved, self.crowded(simd));
-        let (alive, branching) = (vitals.alive, vitals.alive & open & !moving);
-        for (plane, nodes) in [(ALIVE, alive), (MOVING, moving), (OPEN, open), (HAS_PAIR, has_pair)]
-        {
-            verdicts[plane].store(nodes);
-        }
+        let alive = vitals.alive;
+        verdicts[ALIVE].store(alive);
+        verdicts[MOVING].store(moving);
+        verdicts[OPEN].store(open);
+        verdicts[HAS_PAIR].store(has_pair);
+
+        let branching = alive & open & !moving;
         if !(branching & has_pair).is_empty() {
             self.find_paired_options(simd);
         }
@@ -105,9 +114,11 @@ impl<'a> Batch<'a> {
     /// Returns the nodes in which some item has several, and those in which some item has two.
     #[inline(always)]
     fn measure<S: Simd>(&mut self, vitals: &mut Vitals<S>) -> (Vector<S>, Vector<S>) {
-        let (problem, simd) = (self.problem, vitals.alive.simd);
+        let problem = self.problem;
+        let simd = vitals.alive.simd;
         let (planes, pairs) = self.planes.split_at_mut(problem.last_stage().singles.start);
-        let [mut open, mut has_pair] = [none(simd); 2];
+        let mut open = none(simd);
+        let mut has_pair = none(simd);
         for (item, pair) in pairs[..problem.table.needy].iter_mut().enumerate() {
             let [one, two, three] = at_least(simd, planes, problem.columns.options(item));
             pair.store(two & !three);
@@ -124,14 +135,16 @@ impl<'a> Batch<'a> {
     fn crowded<S: Simd>(&self, simd: S) -> Vector<S> {
         let mut crowded = none(simd);
         for item in self.problem.table.needy..self.problem.columns.len() {
-            crowded |= at_least(simd, &self.planes, self.problem.columns.options(item))[1];
+            let [_, two, _] = at_least(simd, &self.planes, self.problem.columns.options(item));
+            crowded |= two;
         }
         crowded
     }
 
+    /// Fills [`Batch::paired`], from the pairs that [`measure`](Self::measure) has noted.
     #[inline(always)]
     fn find_paired_options<S: Simd>(&mut self, simd: S) {
-        let (table, cpu) = (&self.problem.table, self.problem.cpu);
+        let table = &self.problem.table;
         let pairs = &self.planes[self.problem.last_stage().singles.clone()];
         let mut block = [Line::default(); 64];
         let words = self.planes[..table.options.len()].chunks(64).zip(&mut self.paired);
@@ -144,7 +157,7 @@ impl<'a> Batch<'a> {
                 paired.store(in_pair & live.load(simd));
             }
             block[options.len()..].fill(Line::default());
-            transpose(cpu, &block, &mut slab.rows);
+            transpose(self.problem.cpu, &block, &mut slab.rows);
         }
     }
 

@@ -9,7 +9,7 @@ use super::judge::{Batch, Verdict};
 use super::questions::{Questions, Reply, Want};
 use super::weights::Weights;
 use crate::engine::bitsliced::plane::{GROUPS, LANES, Slab};
-use crate::engine::table::clear;
+use crate::engine::sets::clear;
 use crate::simd::{Line, Simd};
 
 /// A search for one solution may have to run alone, which makes each node cost a whole round.
@@ -17,16 +17,17 @@ const MAX_NODES_FOR_ONE: u64 = 2_000;
 const MAX_NODES: u64 = 20_000;
 
 #[derive(Default)]
-struct Search {
+struct QuerySearch {
     query: usize,
     /// The branches not yet begun, end to end.
     stack: Vec<u64>,
     weights: Weights,
     solution: Vec<u64>,
     found: u64,
-    /// It ends at so many solutions.
+    /// The number of solutions at which it ends.
     wanted: u64,
     nodes: u64,
+    /// The number of lanes that work on it.
     lanes: u32,
     may_be_helped: bool,
 }
@@ -37,7 +38,8 @@ pub(super) struct Lanes<'a> {
     max_nodes: u64,
     unasked: std::ops::Range<usize>,
     batch: Batch<'a>,
-    searches: Vec<Search>,
+    searches: Vec<QuerySearch>,
+    /// The searches that have no query.
     unused: Vec<usize>,
     /// Each lane that has a node, with its search.
     busy: Vec<(usize, usize)>,
@@ -49,14 +51,15 @@ pub(super) struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     pub(super) fn new(problem: &'a Compiled, queries: usize, want: Want) -> Self {
-        let (searches, words) = (queries.min(LANES), problem.table.column_words);
+        let searches = queries.min(LANES);
+        let words = problem.table.column_words;
         Self {
             problem,
             want,
             max_nodes: if want == Want::Solution { MAX_NODES_FOR_ONE } else { MAX_NODES },
             unasked: 0..queries,
             batch: Batch::new(problem),
-            searches: (0..searches).map(|_| Search::default()).collect(),
+            searches: (0..searches).map(|_| QuerySearch::default()).collect(),
             unused: (0..searches).rev().collect(),
             busy: Vec::with_capacity(LANES),
             idle: (0..LANES).rev().collect(),
@@ -79,7 +82,7 @@ impl<'a> Lanes<'a> {
         // A query gets one helper for each lane that it has, so they grow alike.
         for index in 0..self.busy.len() {
             let Some(&lane) = self.idle.last() else { break };
-            let number = self.busy[index].1;
+            let (_, number) = self.busy[index];
             let search = &mut self.searches[number];
             if search.may_be_helped && search.pop(&mut self.batch.nodes, lane) {
                 search.lanes += 1;
@@ -101,13 +104,18 @@ impl<'a> Lanes<'a> {
         let search = &mut self.searches[search];
         search.weights.clear();
         search.solution.clear();
-        (search.query, search.wanted, search.lanes) = (query, self.want.limit(), 1);
-        (search.found, search.nodes) = (0, 0);
+        search.query = query;
+        search.wanted = self.want.limit();
+        search.lanes = 1;
+        search.found = 0;
+        search.nodes = 0;
     }
 
     pub(super) fn judge(&mut self) {
         let mut busy = Line::default();
-        self.busy.iter().for_each(|&(lane, _)| busy.0[lane % GROUPS] |= 1 << (lane / GROUPS));
+        for &(lane, _) in &self.busy {
+            busy.0[lane % GROUPS] |= 1 << (lane / GROUPS);
+        }
         self.batch.judge(&busy);
     }
 
@@ -130,8 +138,10 @@ impl<'a> Lanes<'a> {
     /// Gives a lane the next node of its search, if there is one.
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, lane: usize, search: usize) -> bool {
-        let (search, table) = (&mut self.searches[search], &self.problem.table);
-        let (nodes, lines) = (&self.batch.nodes, &mut self.lines[..]);
+        let search = &mut self.searches[search];
+        let table = &self.problem.table;
+        let nodes = &self.batch.nodes;
+        let lines = &mut self.lines[..];
         if search.found == search.wanted || search.nodes == self.max_nodes {
             return false;
         }
@@ -139,7 +149,9 @@ impl<'a> Lanes<'a> {
         match self.batch.verdict(lane) {
             Verdict::Moving => return true,
             Verdict::Dead(culprit) => {
-                if let Some(item) = culprit.filter(|_| !search.stack.is_empty()) {
+                if let Some(item) = culprit
+                    && !search.stack.is_empty()
+                {
                     write_lines(lines, table.column(item).iter().copied());
                     search.weights.raise(simd, lines);
                 }
@@ -158,6 +170,7 @@ impl<'a> Lanes<'a> {
                 write_lines(lines, words.map(|(live, column)| live & column));
             }
         }
+        // The branch without the option waits on the stack, and the lane goes on with it.
         let option = search.weights.heaviest(simd, lines);
         let top = search.stack.len();
         search.stack.extend(read_node(nodes, lane));
@@ -179,23 +192,28 @@ impl<'a> Lanes<'a> {
         }
         search.stack.clear();
         let is_proved = search.found == search.wanted || search.nodes < self.max_nodes;
-        let (query, was_helped) = (search.query, search.wanted > self.want.limit());
+        let query = search.query;
+        let was_helped = search.wanted > self.want.limit();
         if was_helped && (search.found > 1 || !is_proved) {
             search.may_be_helped = false;
             self.begin(lane, number, query, questions);
             return true;
         }
         if is_proved {
-            let (count, nodes) = (search.found, search.nodes);
-            let work = nodes * self.problem.node_work();
-            questions.reply(query, Reply { count, solution: &search.solution, nodes, work });
+            let reply = Reply {
+                count: search.found,
+                solution: &search.solution,
+                nodes: search.nodes,
+                work: search.nodes * self.problem.node_work(),
+            };
+            questions.reply(query, reply);
         }
         self.unused.push(number);
         false
     }
 }
 
-impl Search {
+impl QuerySearch {
     /// Moves the latest open branch into a lane, if there is one.
     #[inline(always)]
     fn pop(&mut self, nodes: &mut [Slab], lane: usize) -> bool {
@@ -213,11 +231,15 @@ fn read_node(slabs: &[Slab], lane: usize) -> impl Iterator<Item = u64> {
 
 #[inline(always)]
 fn write_node(slabs: &mut [Slab], lane: usize, words: &[u64]) {
-    slabs.iter_mut().zip(words).for_each(|(slab, &word)| *slab.word_mut(lane) = word);
+    for (slab, &word) in slabs.iter_mut().zip(words) {
+        *slab.word_mut(lane) = word;
+    }
 }
 
 /// The words after the last are left as they are, which is empty.
 #[inline(always)]
 fn write_lines(lines: &mut [Line], words: impl Iterator<Item = u64>) {
-    words.enumerate().for_each(|(index, word)| lines[index / GROUPS].0[index % GROUPS] = word);
+    for (index, word) in words.enumerate() {
+        lines[index / GROUPS].0[index % GROUPS] = word;
+    }
 }

@@ -15,7 +15,7 @@ use lanes::Lanes;
 pub(crate) use questions::{Questions, Reply, Want};
 
 impl Compiled {
-    /// Answers so many queries.
+    /// Answers the first `count` of the questions.
     pub(crate) fn answer(&self, count: usize, want: Want, questions: &mut dyn Questions) {
         let mut lanes = Lanes::new(self, count, want);
         while !questions.is_stopped() && lanes.fill(questions) {

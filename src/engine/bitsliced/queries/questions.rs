@@ -1,6 +1,6 @@
 //! What is asked of the lanes, and what they reply.
 
-use crate::engine::table::members;
+use crate::engine::sets::members;
 
 /// What is asked of each query.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -14,7 +14,8 @@ impl Weights {
     /// Adds one to the weights of a set of options, which it uses up.
     #[inline(always)]
     pub(super) fn raise<S: Simd>(&mut self, simd: S, options: &mut [Line]) {
-        let (length, mut has_carry) = (options.len(), false);
+        let length = options.len();
+        let mut has_carry = false;
         for (index, line) in options.iter_mut().enumerate() {
             let mut carry = line.load(simd);
             for digit in self.0.iter_mut().skip(index).step_by(length) {
@@ -33,6 +34,7 @@ impl Weights {
     /// The first of the heaviest in a set of options, which it uses up.
     #[inline(always)]
     pub(super) fn heaviest<S: Simd>(&self, simd: S, options: &mut [Line]) -> usize {
+        // From the highest digit down, keep the options that have it, unless none does.
         let mut rest = &self.0[..];
         while let Some(lower) = rest.len().checked_sub(options.len()) {
             let digit;
@@ -46,11 +48,11 @@ impl Weights {
                 line.store(line.load(simd) & (digit.load(simd) | keep_all));
             }
         }
-        let mut words = 0;
+        let mut occupied = 0;
         for (index, line) in options.iter().enumerate() {
-            words |= u64::from(line.load(simd).nonzero_words()) << (8 * index);
+            occupied |= u64::from(line.load(simd).nonzero_words()) << (8 * index);
         }
-        let word = words.trailing_zeros() as usize;
+        let word = occupied.trailing_zeros() as usize;
         64 * word + options[word / 8].0[word % 8].trailing_zeros() as usize
     }
 }
