@@ -84,8 +84,8 @@ impl Error {
         self
     }
 
-    /// The message without the item and the option.
-    pub(crate) fn message(&self) -> &str {
+    /// The cause in words, without the numbers of the item and the option.
+    pub fn message(&self) -> &str {
         &self.0.message
     }
 

@@ -53,5 +53,8 @@ fn triangles_and_balls_are_drawn_in_a_terminal() {
     let roofs = "grid triangle\nboard\nRRR\n###\npiece R\n###\npiece wide-and-long\n.###";
     assert_eq!(pretty(roofs), triangles.join("\n"));
     let balls = ["(L)─(L)", " │           (A)", "(L) ( )", "layer 1    layer 2\n"];
-    assert_eq!(pretty("grid balls\nboard\nLL|A.\nL?|..\npiece L\n##\n#\npiece A\n#"), balls.join("\n"));
+    assert_eq!(
+        pretty("grid balls\nboard\nLL|A.\nL?|..\npiece L\n##\n#\npiece A\n#"),
+        balls.join("\n")
+    );
 }

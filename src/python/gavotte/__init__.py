@@ -14,7 +14,9 @@ grids, and `gavotte.tiling` fills boards.
 from gavotte import _native, sudoku, tiling
 from gavotte._answers import Conflict, Estimate, Solution
 from gavotte._labels import Colored
-from gavotte._problem import Problem, count, covers
+from gavotte._problem import Problem
+from gavotte._progress import Progress
+from gavotte._shortcuts import count, covers
 from gavotte._stopped import Stopped
 
 __all__ = [
@@ -22,6 +24,7 @@ __all__ = [
     "Conflict",
     "Estimate",
     "Problem",
+    "Progress",
     "Solution",
     "Stopped",
     "count",
@@ -33,5 +36,5 @@ __all__ = [
 __version__: str = _native.VERSION
 
 # Tracebacks and pickles hold the public names, which outlast the private modules.
-for _class in Colored, Conflict, Estimate, Problem, Solution, Stopped:
+for _class in Colored, Conflict, Estimate, Problem, Progress, Solution, Stopped:
     _class.__module__ = __name__

@@ -1,8 +1,8 @@
 """The answers that have more than one part."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING, Generic, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -21,6 +21,9 @@ class Solution(NamedTuple, Generic[Name, Cost]):
 
     cost: Cost
     options: list[Name]
+
+
+Start: TypeAlias = Solution[Name, Cost] | Iterable[Name] | None
 
 
 class Conflict(NamedTuple, Generic[Name]):

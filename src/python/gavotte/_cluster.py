@@ -5,6 +5,7 @@ Tasks change nothing, and one result of each is used, so Dask is free to run any
 Dask alone decides where and when they run.
 """
 
+import contextlib
 import math
 import pickle
 import time
@@ -14,9 +15,11 @@ from typing import Any
 
 from distributed import Client, Future, KilledWorker, as_completed
 
+from gavotte._checks import warn
 from gavotte._model import AnyModel
-from gavotte._native import Job, Report, Search
+from gavotte._native import Checkpoint, Job, Report, Search
 from gavotte._settings import Goal, Settings
+from gavotte._stopped import StopRequested
 
 # Enough that a thread finds its next task waiting, and few enough that a best cost spreads soon.
 TASKS_PER_THREAD = 2
@@ -33,22 +36,13 @@ def answer(
 ) -> tuple[Report, BaseException | None]:
     if not isinstance(client, Client) or client.asynchronous:
         raise TypeError(f"client must be a Dask Client that is not asynchronous, not {client!r}")
-    search = Search(model.problem, replace(settings, time_limit=0.0))
+    search = Search(model.problem, replace(settings, listener=None))
     job = search.job(goal)
-    if settings.checkpoint is not None:
-        # A run of no length resumes from the file, or refuses it.
-        job = search.run(job)
-
-    spread = Spread(client, model, settings, job)
-    interruption = None
-    try:
-        spread.run()
-    except KeyboardInterrupt as error:
-        interruption = error
-    finally:
-        spread.save()
-        spread.cancel()
-    return spread.whole().report(), interruption
+    if settings.checkpoint is None:
+        return Spread(client, model, settings, job, None).answer()
+    job, checkpoint = search.resume(job, settings.checkpoint)
+    with contextlib.closing(checkpoint):
+        return Spread(client, model, settings, job, checkpoint).answer()
 
 
 def run_job(model: AnyModel, settings: Settings, job: Job, seconds: float) -> list[Job]:
@@ -83,10 +77,18 @@ class Part:
 class Spread:
     """One job, spread over a cluster."""
 
-    def __init__(self, client: Client, model: AnyModel, settings: Settings, job: Job) -> None:
+    def __init__(
+        self,
+        client: Client,
+        model: AnyModel,
+        settings: Settings,
+        job: Job,
+        checkpoint: Checkpoint | None,
+    ) -> None:
         self.client = client
-        self.checkpoint = settings.checkpoint
-        self.task_settings = replace(settings, checkpoint=None, time_limit=None)
+        self.checkpoint = checkpoint
+        self.listener = settings.listener
+        self.task_settings = replace(settings, checkpoint=None, time_limit=None, listener=None)
         time_limit = math.inf if settings.time_limit is None else settings.time_limit
         self.deadline = time.monotonic() + time_limit
         self.root = Part(job, settings.task_time)
@@ -101,11 +103,24 @@ class Spread:
         self.wanted_tasks = 0
         self.last_upkeep = -math.inf
 
+    def answer(self) -> tuple[Report, BaseException | None]:
+        """What is known when the run ends, and what interrupted it."""
+        interruption = None
+        try:
+            self.run()
+        except (KeyboardInterrupt, StopRequested) as error:
+            interruption = error
+        finally:
+            self.cancel()
+            self.save()
+        return self.whole().report(), interruption
+
     def run(self) -> None:
         """Returns when the job is finished or its time is up."""
         self.submit(self.root, parts=1)
         while self.tasks and time.monotonic() < self.deadline:
             self.keep_up()
+            self.tell_progress()
             try:
                 future, jobs = next(self.results)
             except TimeoutError:
@@ -166,12 +181,26 @@ class Spread:
             self.save()
             self.last_upkeep = time.monotonic()
 
+    def tell_progress(self) -> None:
+        if self.listener is not None and self.listener.is_due():
+            report = self.whole().report()
+            best = report.best[0][0] if report.best else None
+            self.listener(report.count, best, report.bound, None)
+
     def whole(self) -> Job:
         return Job.merge(list(self.root.leaves()))
 
     def save(self) -> None:
-        if self.checkpoint is not None:
-            self.whole().save(self.checkpoint)
+        if self.checkpoint is None:
+            return
+        whole = self.whole()
+        try:
+            self.checkpoint.save(whole)
+        except OSError as error:
+            # A finished answer is worth more than its file.
+            if not whole.is_finished:
+                raise
+            warn(str(error))
 
     def cancel(self) -> None:
         self.results.clear()

@@ -2,12 +2,12 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from gavotte import _costs, _matrix, _native
+from gavotte import _costs, _doubts, _matrix, _native
 from gavotte._checks import MAX_U32, in_order, members, no_mask, warn, whole
 from gavotte._model import Model
 from gavotte._names import Labels, OptionNames
@@ -47,20 +47,31 @@ class Built(NamedTuple):
 def build(
     options: Options | Mapping[Any, Iterable[Hashable]],
     primary: Iterable[Hashable],
-    secondary: Iterable[Hashable],
+    secondary: Iterable[Hashable] | None,
     multiplicities: Multiplicities,
     costs: Any,
 ) -> Built:
     names = OptionNames()
     if isinstance(options, Mapping):
-        names, options = OptionNames(options), list(options.values())
+        names = OptionNames(options)
+        options = list(options.values())
+    primary = dict.fromkeys(members(primary, "primary"))
     declared = _declare_primary(primary, multiplicities)
-    optional = _declare_secondary(secondary, declared)
+    optional = _declare_secondary(() if secondary is None else secondary, declared)
     written, entries, lengths = _flatten(options, names)
-    if _looks_like_a_matrix(written, lengths):
-        warn("the options look like the rows of a 0/1 matrix; if they are, use Problem.from_matrix")
 
-    items, colors = _numbering(declared), _numbering()
+    used = dict.fromkeys(label.item if isinstance(label, Colored) else label for label in written)
+    undeclared = [label for label in used if label not in declared and label not in optional]
+    idle_secondary = [label for label in optional if label not in used]
+    _doubts.refuse_matrix(written, lengths, declared)
+    _doubts.refuse_idle_multiplicity(multiplicities, used, primary)
+    _doubts.refuse_near_miss(undeclared, idle_secondary)
+    if secondary is None and primary and _is_in_every_option(primary, written, entries, lengths):
+        _doubts.refuse_left_over(undeclared)
+    _warn_of(idle_secondary, "secondary item", "is in no option")
+
+    items = _numbering(declared)
+    colors = _numbering()
     mentions = [
         (items[label.item], colors[label.color])
         if isinstance(label, Colored)
@@ -68,9 +79,6 @@ def build(
         for label in written
     ]
     bounds = [None if label in optional else declared.get(label, ONCE) for label in items]
-    _warn_of(
-        [label for label in optional if label not in items], "secondary item", "is in no option"
-    )
     recipe = partial(_native.Problem, bounds, mentions, entries, lengths)
     labels = list(items)
     model = _model(recipe, names.in_order(costs), len(lengths), names, labels)
@@ -104,7 +112,7 @@ def _model(
 ) -> Model[_native.Problem]:
     values, cost_type = _costs.checked(costs, option_count)
     try:
-        model = Model(partial(recipe, values), cost_type)
+        model = Model(partial(recipe, values), cost_type, has_costs=costs is not None)
     except _native.ItemError as error:
         complaint, item, option = error.args
         place = "" if option is None else f"option {options.name(option)!r}: "
@@ -120,8 +128,16 @@ def _warn_of(culprits: Sequence[Hashable], kind: str, complaint: str) -> None:
         warn(f"{kind} {culprits[0]!r}{others} {complaint}")
 
 
-def _looks_like_a_matrix(written: Iterable[Hashable], lengths: list[int]) -> bool:
-    return all(label in {0, 1} for label in written) and len(set(lengths)) == 1 and lengths[0] > 1
+def _is_in_every_option(
+    labels: Collection[Hashable],
+    written: Iterable[Hashable],
+    entries: list[int],
+    lengths: list[int],
+) -> bool:
+    """Whether each option has one of the `labels`. The other arguments are from `_flatten`."""
+    numbers = {number for number, label in enumerate(written) if label in labels}
+    spans = itertools.pairwise(itertools.accumulate(lengths, initial=0))
+    return not any(start < end and numbers.isdisjoint(entries[start:end]) for start, end in spans)
 
 
 def _numbering(first: Iterable[Hashable] = ()) -> defaultdict[Hashable, int]:
@@ -133,7 +149,7 @@ def _numbering(first: Iterable[Hashable] = ()) -> defaultdict[Hashable, int]:
 
 def _flatten(
     options: Options, names: OptionNames
-) -> tuple[Iterable[Hashable], list[int], list[int]]:
+) -> tuple[Collection[Hashable], list[int], list[int]]:
     """All that options mention, each option's mentions as numbers in one list, and the lengths."""
     written = _numbering()
     number = written.__getitem__
@@ -156,7 +172,7 @@ def _declare_primary(
 ) -> dict[Hashable, Bounds]:
     if not isinstance(multiplicities, Mapping):
         raise TypeError("multiplicities must map items to a number or to (low, high)")
-    declared: dict[Hashable, Bounds] = dict.fromkeys(members(primary, "primary"), ONCE)
+    declared: dict[Hashable, Bounds] = dict.fromkeys(primary, ONCE)
     # A dictionary that was made from a set has no lasting order either.
     for label in sorted(multiplicities, key=repr):
         declared[label] = _bounds(multiplicities[label], f"the multiplicity of {label!r}")

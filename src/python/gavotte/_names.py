@@ -67,7 +67,7 @@ class Labels:
         return self._all[number] if self._all else number
 
     def texts(self) -> list[str]:
-        return [_text(label) for label in self._all]
+        return [label_text(label) for label in self._all]
 
     def __reduce__(self) -> tuple[object, ...]:
         try:
@@ -84,5 +84,5 @@ def _restored(stored: bytes, texts: list[str]) -> Labels:
         return Labels(texts)
 
 
-def _text(label: Hashable) -> str:
-    return "_".join(map(_text, label)) if isinstance(label, tuple) else str(label)
+def label_text(label: Hashable) -> str:
+    return "_".join(map(label_text, label)) if isinstance(label, tuple) else str(label)

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Literal, Unpack, overload
 
 from gavotte import _labels, _native, _search
-from gavotte._answers import Conflict, Cost, Estimate, Name, Solution
+from gavotte._answers import Conflict, Cost, Estimate, Name, Solution, Start
 from gavotte._checks import warn, whole
 from gavotte._labels import Built, Multiplicities, Options
 from gavotte._model import Model
@@ -22,7 +23,8 @@ class Problem(Generic[Name, Cost]):
     An option is a list of items, and an item is any hashable value. An item is covered exactly
     once, unless it is in `secondary` (once at most, or by options that agree on its `Colored`
     value) or in `multiplicities` (`n` times, or `(low, high)` times, where `high` may be `None`).
-    `primary` adds items that must be covered even if no option names them. `costs` holds an
+    `primary` adds items that must be covered even if no option names them. If it names an item of
+    every option, `secondary` must say what the others are, if only as `[]`. `costs` holds an
     integer, a float or a `Decimal` for each option. A problem never changes, and can be searched
     many times, from any thread.
 
@@ -44,6 +46,9 @@ class Problem(Generic[Name, Cost]):
         seed              shuffles ties, and repeats samples
         threads           how many to use; 1 by default, and 0 for every core
         time_limit        the seconds after which it raises `Stopped`
+        on_progress       called with a `Progress` a few times a second; true raises `Stopped`
+
+    An optimisation takes `start`, a solution to begin from. Its answer is never worse.
 
     `count`, `minimize`, `maximize` and `top` also take:
 
@@ -53,16 +58,13 @@ class Problem(Generic[Name, Cost]):
         task_time         the seconds that one task runs there; 5 by default
     """
 
-    # A problem that an earlier release pickled has its model alone.
-    _options, _items, _colors = OptionNames(), Labels(()), Labels(())
-
     @overload
     def __init__(
         self,
         options: Mapping[Name, Iterable[Hashable]],
         *,
         primary: Iterable[Hashable] = (),
-        secondary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] | None = None,
         multiplicities: Multiplicities | None = None,
         costs: Mapping[Name, Cost] | Iterable[Cost] | None = None,
     ) -> None: ...
@@ -73,7 +75,7 @@ class Problem(Generic[Name, Cost]):
         options: Options,
         *,
         primary: Iterable[Hashable] = (),
-        secondary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] | None = None,
         multiplicities: Multiplicities | None = None,
         costs: Iterable[Cost] | None = None,
     ) -> None: ...
@@ -83,7 +85,7 @@ class Problem(Generic[Name, Cost]):
         options: Any,
         *,
         primary: Iterable[Hashable] = (),
-        secondary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] | None = None,
         multiplicities: Multiplicities | None = None,
         costs: Any = None,
     ) -> None:
@@ -117,10 +119,14 @@ class Problem(Generic[Name, Cost]):
         cls,
         path: str | os.PathLike[str],
         *,
-        format: Literal["dlx", "matrix", "orlib", "lists"] | None = None,
+        format: Literal["dlx", "matrix", "orlib", "scp", "lists"] | None = None,
         encoding: str | None = None,
+        unit_costs: bool = False,
+        at_least_once: bool = False,
     ) -> "Problem[int, Any]":
         r"""A file in any format of `gavotte cover`. Options count from 0; decimals are `Decimal`.
+
+        `unit_costs` makes each option cost 1, and `at_least_once` makes the problem a covering.
 
         >>> _ = Path("menu.dlx").write_text("a b\na b |0.35\na |0.1\nb |0.2\n")
         >>> Problem.read("menu.dlx").minimize()
@@ -128,12 +134,14 @@ class Problem(Generic[Name, Cost]):
         """
         data = Path(path).read_bytes()
         data = data if encoding is None else data.decode(encoding).encode()
+        recipe = partial(_native.Document, data, format, bool(unit_costs), bool(at_least_once))
         try:
-            model = Model(partial(_native.Document, data, format))
+            model = Model(recipe)
         except ValueError as error:
             raise ValueError(f"{os.fspath(path)}: {error}") from None
         document = model.problem
         model.cost_type = Decimal if document.has_decimals else int
+        model.has_costs = document.has_costs
         for warning in document.warnings:
             warn(f"{os.fspath(path)}: {warning}")
         built = Built(model, OptionNames(), Labels(document.items), Labels(()))
@@ -169,7 +177,8 @@ class Problem(Generic[Name, Cost]):
         >>> sorted(Problem([[1, 2], [1], [2]]).covers())
         [[0], [1, 2]]
         """
-        found = _search.covers(self._model, keywords, limit=limit, **self._given(require, forbid))
+        with self._question(require, forbid) as question:
+            found = _search.covers(self._model, keywords, limit=limit, **question)
         return self._options.each_named(found)
 
     def first(
@@ -199,13 +208,15 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([[n // 2] for n in range(20)]).count(require=[0])
         512
         """
-        return _search.count(self._model, keywords, 1, limit, **self._given(require, forbid))
+        with self._question(require, forbid) as question:
+            return _search.count(self._model, keywords, limit=limit, **question)
 
     def minimize(
         self,
         *,
         require: Iterable[Name] = (),
         forbid: Iterable[Name] = (),
+        start: Start[Name, Cost] = None,
         **keywords: Unpack[LongKeywords],
     ) -> Solution[Name, Cost] | None:
         """The cheapest solution, or `None` if there is none.
@@ -213,7 +224,7 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a"], ["a"]], costs=[4, -1]).minimize()
         Solution(cost=-1, options=[1])
         """
-        best = self.top(1, maximize=False, require=require, forbid=forbid, **keywords)
+        best = self.top(1, require=require, forbid=forbid, start=start, **keywords)
         return best[0] if best else None
 
     def maximize(
@@ -221,6 +232,7 @@ class Problem(Generic[Name, Cost]):
         *,
         require: Iterable[Name] = (),
         forbid: Iterable[Name] = (),
+        start: Start[Name, Cost] = None,
         **keywords: Unpack[LongKeywords],
     ) -> Solution[Name, Cost] | None:
         """The solution of the highest cost, or `None` if there is none.
@@ -228,7 +240,7 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a"], ["a"]], costs=[4, -1]).maximize()
         Solution(cost=4, options=[0])
         """
-        best = self.top(1, maximize=True, require=require, forbid=forbid, **keywords)
+        best = self.top(1, maximize=True, require=require, forbid=forbid, start=start, **keywords)
         return best[0] if best else None
 
     def top(
@@ -238,6 +250,7 @@ class Problem(Generic[Name, Cost]):
         maximize: bool = False,
         require: Iterable[Name] = (),
         forbid: Iterable[Name] = (),
+        start: Start[Name, Cost] = None,
         **keywords: Unpack[LongKeywords],
     ) -> list[Solution[Name, Cost]]:
         """The `k` cheapest solutions, or with `maximize` the costliest, best first.
@@ -246,8 +259,9 @@ class Problem(Generic[Name, Cost]):
         [-1, 4]
         """
         goal: Goal = "maximize" if maximize else "minimize"
-        question = {"top": whole(k, "k", low=1), **self._given(require, forbid)}
-        return _search.optimize(self._model, goal, self._solution, keywords, **question)
+        k = whole(k, "k", low=1)
+        with self._question(require, forbid, start) as question:
+            return _search.optimize(self._model, goal, self._solution, keywords, top=k, **question)
 
     def optima(
         self,
@@ -255,6 +269,7 @@ class Problem(Generic[Name, Cost]):
         maximize: bool = False,
         require: Iterable[Name] = (),
         forbid: Iterable[Name] = (),
+        start: Start[Name, Cost] = None,
         **keywords: Unpack[MemoKeywords],
     ) -> Iterator[Solution[Name, Cost]]:
         """Proves the least cost, or the highest, and then yields every solution that has it.
@@ -262,8 +277,8 @@ class Problem(Generic[Name, Cost]):
         >>> sorted(Problem([["a"]] * 3, costs=[4, 9, 4]).optima())
         [Solution(cost=4, options=[0]), Solution(cost=4, options=[2])]
         """
-        given = self._given(require, forbid)
-        return _search.optima(self._model, bool(maximize), self._solution, keywords, **given)
+        with self._question(require, forbid, start) as question:
+            return _search.optima(self._model, bool(maximize), self._solution, keywords, **question)
 
     def sample(
         self,
@@ -279,7 +294,8 @@ class Problem(Generic[Name, Cost]):
         >>> len(samples), min(samples), max(samples)
         (100, [0], [1])
         """
-        found = _search.sample(self._model, n, keywords, **self._given(require, forbid))
+        with self._question(require, forbid) as question:
+            found = _search.sample(self._model, n, keywords, **question)
         return [self._options.named(options) for options in found]
 
     def frequencies(
@@ -294,8 +310,9 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a"], ["a"], ["b"]]).frequencies()
         [1, 1, 2]
         """
-        search = _search.prepared(self._model, keywords, self._given(require, forbid))
-        return self._options.keyed(_search.proved(search.frequencies()))
+        with self._question(require, forbid) as question:
+            search = _search.prepared(self._model, keywords, question)
+            return self._options.keyed(_search.proved(search.frequencies()))
 
     def possible(
         self,
@@ -309,8 +326,9 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a", "b"], ["b", "c"], ["c"]]).possible()
         [0, 2]
         """
-        search = _search.prepared(self._model, keywords, self._given(require, forbid))
-        possible, _ = _search.proved(search.possible()) or ([], [])
+        with self._question(require, forbid) as question:
+            search = _search.prepared(self._model, keywords, question)
+            possible, _ = _search.proved(search.possible()) or ([], [])
         return self._options.named(possible)
 
     def forced(
@@ -325,8 +343,9 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a"], ["a"], ["b"]]).forced()
         [2]
         """
-        search = _search.prepared(self._model, keywords, self._given(require, forbid))
-        _, forced = _search.proved(search.possible()) or ([], [])
+        with self._question(require, forbid) as question:
+            search = _search.prepared(self._model, keywords, question)
+            _, forced = _search.proved(search.possible()) or ([], [])
         return self._options.named(forced)
 
     def estimate(
@@ -341,8 +360,9 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a"], ["a"]]).estimate().solutions
         2.0
         """
-        search = _search.prepared(self._model, keywords, self._given(require, forbid))
-        return Estimate(*search.estimate())
+        with self._question(require, forbid) as question:
+            search = _search.prepared(self._model, keywords, question)
+            return Estimate(*search.estimate())
 
     def why(
         self,
@@ -356,56 +376,33 @@ class Problem(Generic[Name, Cost]):
         >>> Problem([["a"], ["b"], ["b"]]).why(forbid=[0, 1])
         Conflict(items=['a'], required=[], forbidden=[0])
         """
-        search = _search.prepared(self._model, keywords, self._given(require, forbid))
-        if (conflict := _search.proved(search.why())) is None:
+        with self._question(require, forbid) as question:
+            search = _search.prepared(self._model, keywords, question)
+            conflict = _search.proved(search.why())
+        if conflict is None:
             return None
         items, required, forbidden = conflict
         labels = [self._items.label(item) for item in items]
         return Conflict(labels, self._options.named(required), self._options.named(forbidden))
 
-    def _given(self, require: Iterable[Name], forbid: Iterable[Name]) -> dict[str, Any]:
+    @contextmanager
+    def _question(
+        self, require: Iterable[Name], forbid: Iterable[Name], start: Start[Name, Cost] = None
+    ) -> Iterator[dict[str, Any]]:
+        """Gives the options by their indices, and names them again if the search refuses them."""
         indices = self._options.indices
-        return {"require": indices(require, "require"), "forbid": indices(forbid, "forbid")}
+        question = {"require": indices(require, "require"), "forbid": indices(forbid, "forbid")}
+        if start is not None:
+            options = start.options if isinstance(start, Solution) else start
+            question["start"] = indices(options, "start")
+        try:
+            yield question
+        except _native.ItemError as error:
+            cause, item, option = error.args
+            places = [] if item is None else [f"item {self._items.label(item)!r}"]
+            if option is not None:
+                places.append(f"option {self._options.name(option)!r}")
+            raise ValueError(f"{cause} ({' in '.join(places)})") from None
 
     def _solution(self, cost: Cost, options: list[int]) -> Solution[Name, Cost]:
         return Solution(cost, self._options.named(options))
-
-
-def covers(
-    options: Options | Mapping[Any, Iterable[Hashable]],
-    *,
-    primary: Iterable[Hashable] = (),
-    secondary: Iterable[Hashable] = (),
-    multiplicities: Multiplicities | None = None,
-    require: Iterable[Any] = (),
-    forbid: Iterable[Any] = (),
-    limit: int | None = None,
-    **keywords: Unpack[Keywords],
-) -> Iterator[list[Any]]:
-    """Lazily yields the solutions as lists of options: `Problem(...).covers(...)`.
-
-    >>> sorted(covers([["a", "x"], ["b", "x"], ["a"], ["b"]], secondary=["x"]))
-    [[0, 3], [1, 2], [2, 3]]
-    """
-    problem = Problem(options, primary=primary, secondary=secondary, multiplicities=multiplicities)
-    return problem.covers(require=require, forbid=forbid, limit=limit, **keywords)
-
-
-def count(
-    options: Options | Mapping[Any, Iterable[Hashable]],
-    *,
-    primary: Iterable[Hashable] = (),
-    secondary: Iterable[Hashable] = (),
-    multiplicities: Multiplicities | None = None,
-    require: Iterable[Any] = (),
-    forbid: Iterable[Any] = (),
-    limit: int | None = None,
-    **keywords: Unpack[LongKeywords],
-) -> int:
-    """The number of solutions: `Problem(...).count(...)`.
-
-    >>> count([["a"]] * 5, multiplicities={"a": 2})
-    10
-    """
-    problem = Problem(options, primary=primary, secondary=secondary, multiplicities=multiplicities)
-    return problem.count(require=require, forbid=forbid, limit=limit, **keywords)

@@ -4,20 +4,35 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from gavotte import _native
-from gavotte._checks import MAX_I64, whole
+from gavotte._checks import MAX_I64, warn, whole
 from gavotte._model import AnyModel
-from gavotte._settings import Goal, Keywords, LongKeywords, MemoKeywords, checked
+from gavotte._progress import Listener
+from gavotte._settings import Goal, Keywords, LongKeywords, MemoKeywords, Settings, checked
 from gavotte._stopped import refuse_unproved
 
 T = TypeVar("T")
+
+
+def _settings(
+    model: AnyModel,
+    keywords: Mapping[str, Any],
+    known: Any,
+    question: Mapping[str, Any],
+    divisor: int = 1,
+) -> Settings:
+    others = dict(keywords)
+    on_progress = others.pop("on_progress", None)
+    settings = checked(model.problem.option_count, others, known, question)
+    if on_progress is not None:
+        settings.listener = Listener(on_progress, model, divisor)
+    return settings
 
 
 def prepared(
     model: AnyModel, keywords: MemoKeywords, question: Mapping[str, Any]
 ) -> _native.Search:
     """A search that runs in this process and saves nothing."""
-    settings = checked(model.problem.option_count, keywords, MemoKeywords, question)
-    return _native.Search(model.problem, settings)
+    return _native.Search(model.problem, _settings(model, keywords, MemoKeywords, question))
 
 
 def proved(answer: tuple[T, _native.Report]) -> T:
@@ -28,7 +43,7 @@ def proved(answer: tuple[T, _native.Report]) -> T:
 
 def covers(model: AnyModel, keywords: Keywords, **question: object) -> Iterator[list[int]]:
     """Checks the arguments at once, and searches only when a solution is asked for."""
-    settings = checked(model.problem.option_count, keywords, Keywords, question)
+    settings = _settings(model, keywords, Keywords, question)
     return _to_the_end(_native.Search(model.problem, settings).covers())
 
 
@@ -53,7 +68,8 @@ def count(
     """The problem has `divisor` solutions for each one that counts."""
     if limit is not None:
         limit = min(whole(limit, "limit") * divisor, MAX_I64)
-    report, interruption = _answer(model, "count", keywords, {**question, "limit": limit})
+    settings = _settings(model, keywords, LongKeywords, {**question, "limit": limit}, divisor)
+    report, interruption = _answer(model, "count", settings, keywords.get("client"))
     assert report.count is not None
     found = report.count // divisor
     refuse_unproved(report, interruption, count=found)
@@ -67,7 +83,9 @@ def optimize(
     keywords: LongKeywords,
     **question: object,
 ) -> list[T]:
-    return _best(model, decode, *_answer(model, goal, keywords, question))
+    settings = _settings(model, keywords, LongKeywords, question)
+    _refuse_costless(model)
+    return _best(model, decode, *_answer(model, goal, settings, keywords.get("client")))
 
 
 def optima(
@@ -77,11 +95,20 @@ def optima(
     keywords: MemoKeywords,
     **question: object,
 ) -> Iterator[T]:
+    _refuse_costless(model)
     ties, report = prepared(model, keywords, question).optima(maximize)
     _best(model, decode, report, report.interruption)
     if ties is None:
         return iter(())
     return (decode(model.cost(report.best[0][0]), options) for options in _to_the_end(ties))
+
+
+def _refuse_costless(model: AnyModel) -> None:
+    if not model.has_costs and model.problem.option_count > 0:
+        raise ValueError(
+            "no option has a cost, so every solution is as good as any other: "
+            "give costs=, or read a file with unit_costs=True"
+        )
 
 
 def _best(
@@ -97,13 +124,14 @@ def _best(
 
 
 def _answer(
-    model: AnyModel, goal: Goal, keywords: LongKeywords, question: Mapping[str, Any]
+    model: AnyModel, goal: Goal, settings: Settings, client: Any
 ) -> tuple[_native.Report, BaseException | None]:
-    settings = checked(model.problem.option_count, keywords, LongKeywords, question)
-    if (client := keywords.get("client")) is not None:
+    if client is not None:
         # Dask is optional, and slow to import.
         from gavotte import _cluster
 
         return _cluster.answer(client, model, goal, settings)
     report = _native.Search(model.problem, settings).answer(goal)
+    if report.save_error is not None:
+        warn(report.save_error)
     return report, report.interruption

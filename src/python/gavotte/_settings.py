@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from gavotte._checks import members, seconds, whole
+from gavotte._progress import Listener, Progress
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -20,6 +21,7 @@ class Keywords(TypedDict, total=False):
     threads: int
     time_limit: float | None
     seed: int | None
+    on_progress: Callable[[Progress], object] | None
 
 
 class MemoKeywords(Keywords, total=False):
@@ -40,6 +42,7 @@ class LongKeywords(MemoKeywords, total=False):
 class Settings:
     require: Iterable[int] = ()
     forbid: Iterable[int] = ()
+    start: Iterable[int] | None = None
     limit: int | None = None
     top: int = 1
     threads: int = 1
@@ -48,11 +51,14 @@ class Settings:
     memo_size: int | None = None
     checkpoint: str | None = None
     task_time: float = 5.0
+    listener: Listener | None = None
 
     def check(self, option_count: int) -> None:
         """Refuses bad values, and brings the others to the types that the extension reads."""
         self.require = _options(self.require, "require", option_count)
         self.forbid = _options(self.forbid, "forbid", option_count)
+        if self.start is not None:
+            self.start = _options(self.start, "start", option_count)
         self.threads = whole(self.threads, "threads", high=sys.maxsize)
         self.task_time = seconds(self.task_time, "task_time")
         if self.task_time == 0:
@@ -82,7 +88,8 @@ def checked(
 ) -> Settings:
     """`known` is the class of the keywords that may be given."""
     # `**keywords` lets anything through, and a keyword that is ignored would change the answer.
-    if unknown := keywords.keys() - known.__optional_keys__:
+    # A call that reports its progress has taken that keyword out.
+    if unknown := keywords.keys() - (known.__optional_keys__ - {"on_progress"}):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     settings = Settings(**question, **{k: v for k, v in keywords.items() if k != "client"})
     settings.check(option_count)

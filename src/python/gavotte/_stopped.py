@@ -10,7 +10,8 @@ from gavotte import _native
 class Stopped(Exception):
     """A search ended before its answer was proved.
 
-    A time limit raises it. After Ctrl-C it is the `__cause__` of the `KeyboardInterrupt`.
+    A time limit or `on_progress` raises it. After Ctrl-C it is the `__cause__` of the
+    `KeyboardInterrupt`.
 
     >>> import gavotte
     >>> try:
@@ -30,6 +31,10 @@ class Stopped(Exception):
     """When optimising, a cost that no solution beats, if one is known."""
 
 
+class StopRequested(Stopped):
+    """Carries the wish of `on_progress` out of a search, as an interruption is carried."""
+
+
 def refuse_unproved(
     report: _native.Report,
     interruption: BaseException | None,
@@ -38,11 +43,17 @@ def refuse_unproved(
     best: Sequence[Any] | None = None,
     bound: Any = None,
 ) -> None:
+    if isinstance(interruption, StopRequested):
+        cause = "was stopped by on_progress"
+        interruption = None
+    else:
+        cause = "reached its time limit" if interruption is None else "was interrupted"
     if report.complete and interruption is None:
         return
-    cause = "reached its time limit" if interruption is None else "was interrupted"
     stopped = Stopped(f"the search {cause} {_known(count, best, bound)}")
-    stopped.count, stopped.best, stopped.bound = count, tuple(best or ()), bound
+    stopped.count = count
+    stopped.best = tuple(best or ())
+    stopped.bound = bound
     if interruption is None:
         raise stopped
     raise interruption from stopped

@@ -14,10 +14,12 @@ pyo3::create_exception!(
 );
 
 pub(crate) fn exception(error: Error) -> PyErr {
-    let complaint = match error.kind() {
-        ErrorKind::RepeatedItem => "is listed twice",
-        ErrorKind::ColoredPrimary => "has a colour, but is not secondary",
-        ErrorKind::InvalidBounds => "has a multiplicity that allows no option",
+    let complaint: String = match error.kind() {
+        ErrorKind::RepeatedItem => "is listed twice".into(),
+        ErrorKind::ColoredPrimary => "has a colour, but is not secondary".into(),
+        ErrorKind::InvalidBounds => "has a multiplicity that allows no option".into(),
+        ErrorKind::NoPrimaryItem => error.message().into(),
+        ErrorKind::NotASolution => format!("start is no solution: {}", error.message()),
         ErrorKind::CostOverflow => return PyOverflowError::new_err(error.to_string()),
         ErrorKind::Io => return PyOSError::new_err(error.to_string()),
         _ => return invalid(error),

@@ -1,10 +1,8 @@
 //! A job as an immutable value, so that a task which is run twice starts the same both times.
 
-use std::path::PathBuf;
-
 use pyo3::prelude::*;
 
-use crate::errors::exception;
+use crate::errors::{exception, invalid};
 use crate::report::Report;
 
 #[pyclass(module = "gavotte._native", frozen)]
@@ -42,13 +40,26 @@ impl Job {
         Ok(Self(job))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| self.0.save(path)).map_err(exception)
-    }
-
     fn report(&self) -> Report {
         let counted = self.0.count().map(Report::from);
         let report = counted.or_else(|| self.0.best().map(Report::from));
         report.expect("a job counts or optimises")
+    }
+}
+
+/// The file of a job, which no other run can write until it is closed.
+#[pyclass(module = "gavotte._native")]
+pub(crate) struct Checkpoint(pub(crate) Option<gavotte::Checkpoint>);
+
+#[pymethods]
+impl Checkpoint {
+    fn save(&mut self, py: Python<'_>, job: &Job) -> PyResult<()> {
+        let checkpoint = self.0.as_mut().ok_or_else(|| invalid("the checkpoint is closed"))?;
+        py.detach(|| checkpoint.save(&job.0)).map_err(exception)
+    }
+
+    /// A traceback can keep this object alive for long after its run.
+    fn close(&mut self) {
+        self.0 = None;
     }
 }

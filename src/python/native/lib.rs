@@ -3,6 +3,7 @@
 //! It deals in numbers alone. Labels, keywords and exceptions for users are in `gavotte/`, and
 //! `gavotte/_native.pyi` states the types of all that is exported here.
 
+mod covers;
 mod errors;
 mod grids;
 mod job;
@@ -18,11 +19,12 @@ mod tiling;
 mod _native {
     #[pymodule_export]
     use crate::{
+        covers::Covers,
         errors::ItemError,
-        job::Job,
+        job::{Checkpoint, Job},
         problem::{Document, Problem},
         report::Report,
-        search::{Covers, Search},
+        search::Search,
         sudoku::{Sudoku, booklet, generate, solve_many},
         tiling::Board,
     };

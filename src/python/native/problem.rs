@@ -53,9 +53,11 @@ impl Problem {
             };
             let items: Vec<Item> = bounds.iter().map(declare).collect();
             let mention = |entry| mentions.as_ref().map_or((entry, None), |all| all[entry]);
-            let (mut entries, mut never_chosen) = (entries.into_iter().map(mention), Vec::new());
+            let mut entries = entries.into_iter().map(mention);
+            let mut never_chosen = Vec::new();
             for (index, (length, cost)) in lengths.into_iter().zip(costs).enumerate() {
-                let (mut option, mut has_primary) = (builder.option().cost(cost), false);
+                let mut option = builder.option().cost(cost);
+                let mut has_primary = false;
                 for (item, color) in entries.by_ref().take(length) {
                     has_primary |= bounds[item].is_some();
                     option = match color {
@@ -64,7 +66,9 @@ impl Problem {
                     };
                 }
                 option.add()?;
-                never_chosen.extend((!has_primary).then_some(index));
+                if !has_primary {
+                    never_chosen.push(index);
+                }
             }
             Ok::<_, Error>(Self { problem: builder.build()?, scale, never_chosen })
         };
@@ -78,7 +82,7 @@ impl Problem {
 
     /// The decimal that a scaled cost stands for.
     fn cost_text(&self, cost: i64) -> String {
-        self.scale.format(cost).to_string()
+        self.scale.format(cost)
     }
 
     /// In LP form with `maximize` true or false, and otherwise in Knuth's format.
@@ -108,13 +112,23 @@ pub(crate) struct Document(formats::Document);
 #[pymethods]
 impl Document {
     #[new]
+    #[pyo3(signature = (data, format, unit_costs = false, at_least_once = false))]
     fn new(
         py: Python<'_>,
         data: &[u8],
         format: Option<&str>,
+        unit_costs: bool,
+        at_least_once: bool,
     ) -> PyResult<PyClassInitializer<Self>> {
         let format = format.map(format_named).transpose()?;
-        let document = py.detach(|| formats::Document::read(data, format)).map_err(misread)?;
+        let read = || {
+            let mut document = formats::Document::read(data, format)?;
+            if unit_costs {
+                document = document.with_unit_costs();
+            }
+            if at_least_once { document.at_least_once() } else { Ok(document) }
+        };
+        let document = py.detach(read).map_err(misread)?;
         let problem = Problem { scale: document.cost_scale(), ..document.problem().into() };
         Ok(PyClassInitializer::from(problem).add_subclass(Self(document)))
     }
@@ -123,6 +137,11 @@ impl Document {
     fn items(&self) -> Vec<String> {
         let items = (0..).map_while(|index| self.0.problem().item_at(index));
         items.map(|item| self.0.item_name(item)).collect()
+    }
+
+    #[getter]
+    fn has_costs(&self) -> bool {
+        self.0.has_costs()
     }
 
     #[getter]
@@ -141,7 +160,8 @@ fn format_named(name: &str) -> PyResult<Format> {
         "dlx" => Ok(Format::Dlx),
         "matrix" => Ok(Format::Matrix),
         "orlib" => Ok(Format::OrLib),
+        "scp" => Ok(Format::Scp),
         "lists" => Ok(Format::Lists),
-        _ => Err(invalid(format!("format must be dlx, matrix, orlib or lists, not {name:?}"))),
+        _ => Err(invalid(format!("format must be dlx, matrix, orlib, scp or lists, not {name:?}"))),
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Report {
     pub(crate) best: Vec<(i64, Vec<usize>)>,
     pub(crate) bound: Option<i64>,
     pub(crate) interruption: Option<Py<PyBaseException>>,
+    /// Why a proved answer is not in its checkpoint.
+    pub(crate) save_error: Option<String>,
 }
 
 impl From<Outcome<Count>> for Report {
@@ -21,6 +23,7 @@ impl From<Outcome<Count>> for Report {
         Self {
             complete: outcome.stop().is_none(),
             count: Some(integer(outcome.so_far())),
+            save_error: outcome.save_error().map(ToString::to_string),
             ..Self::default()
         }
     }
@@ -33,6 +36,7 @@ impl From<Outcome<Best>> for Report {
             complete: outcome.stop().is_none(),
             best: best.map(|one| (one.cost(), indices(one).collect())).collect(),
             bound: outcome.so_far().bound(),
+            save_error: outcome.save_error().map(ToString::to_string),
             ..Self::default()
         }
     }

@@ -1,17 +1,18 @@
 //! The verbs. Each works with the GIL released.
 
-use std::sync::Mutex;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use gavotte::{Error, Goal, OptionId, Outcome, Solutions};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
+use crate::covers::Covers;
 use crate::errors::{exception, invalid};
-use crate::job::Job;
+use crate::job::{Checkpoint, Job};
 use crate::problem::Problem;
-use crate::report::{Report, indices, integer};
+use crate::report::{Report, integer};
 use crate::settings::Settings;
 use crate::signals::Signals;
 
@@ -23,21 +24,30 @@ type EstimateFields = (Figure, Figure, Figure, Figure, Figure, Option<BigUint>);
 pub(crate) struct Search {
     search: gavotte::Search,
     time_limit: Option<Duration>,
+    listener: Option<Arc<Py<PyAny>>>,
+    may_start_threads: bool,
 }
 
 #[pymethods]
 impl Search {
     #[new]
     fn new(problem: &Problem, settings: Settings) -> Self {
-        Self { search: settings.apply(problem.problem.search()), time_limit: settings.time_limit() }
+        Self {
+            search: settings.apply(problem.problem.search()),
+            time_limit: settings.time_limit(),
+            may_start_threads: settings.threads != 1,
+            listener: settings.listener.map(Arc::new),
+        }
     }
 
     fn covers(&self, py: Python<'_>) -> PyResult<Covers> {
-        self.detached(py, gavotte::Search::solutions).map(Covers::new)
+        let (solutions, signals) = self.detached(py, gavotte::Search::solutions)?;
+        Ok(self.iterator(solutions, signals))
     }
 
     fn sample(&self, py: Python<'_>, samples: u64) -> PyResult<Covers> {
-        self.detached(py, |search| search.sample(samples)).map(Covers::new)
+        let (solutions, signals) = self.detached(py, |search| search.sample(samples))?;
+        Ok(self.iterator(solutions, signals))
     }
 
     fn frequencies(&self, py: Python<'_>) -> PyResult<(Vec<BigUint>, Report)> {
@@ -78,7 +88,8 @@ impl Search {
 
     /// A best solution and, if it is proved so, all that are as good.
     fn optima(&self, py: Python<'_>, maximize: bool) -> PyResult<(Option<Covers>, Report)> {
-        let signals = Signals::with_time_limit(self.time_limit);
+        let signals =
+            Signals::with_time_limit(self.time_limit).with_listener(self.listener.clone());
         let search = signals.watch(&self.search);
         let verb = || {
             let best = if maximize { search.maximize() } else { search.minimize() }?;
@@ -88,7 +99,7 @@ impl Search {
         };
         let (ties, report) = py.detach(verb).map_err(exception)?;
         let report = Report { interruption: signals.raised(py), ..report };
-        Ok((ties.map(|ties| Covers::new((ties, signals))), report))
+        Ok((ties.map(|ties| self.iterator(ties, signals)), report))
     }
 
     fn answer(&self, py: Python<'_>, goal: &str) -> PyResult<Report> {
@@ -107,6 +118,13 @@ impl Search {
         self.unless_interrupted(py, |search| search.job(goal).map(Job))
     }
 
+    /// The job as the file has it, and the file, which is this run's alone.
+    fn resume(&self, py: Python<'_>, job: &Job, path: PathBuf) -> PyResult<(Job, Checkpoint)> {
+        let mut job = job.0.clone();
+        let checkpoint = py.detach(|| self.search.resume(&mut job, path)).map_err(exception)?;
+        Ok((Job(job), Checkpoint(Some(checkpoint))))
+    }
+
     /// The job after it has run to its end or to the time limit.
     fn run(&self, py: Python<'_>, job: &Job) -> PyResult<Job> {
         let mut job = job.0.clone();
@@ -120,12 +138,16 @@ impl Search {
 }
 
 impl Search {
+    fn iterator(&self, solutions: Solutions, signals: Signals) -> Covers {
+        Covers::new(solutions, signals, self.may_start_threads)
+    }
+
     fn detached<T: Send>(
         &self,
         py: Python<'_>,
         verb: impl FnOnce(&gavotte::Search) -> Result<T, Error> + Send,
     ) -> PyResult<(T, Signals)> {
-        let signals = Signals::default();
+        let signals = Signals::default().with_listener(self.listener.clone());
         let search = signals.watch(&self.search);
         Ok((py.detach(|| verb(&search)).map_err(exception)?, signals))
     }
@@ -163,47 +185,5 @@ fn goal_named(name: &str) -> PyResult<Goal> {
         "minimize" => Ok(Goal::Minimize),
         "maximize" => Ok(Goal::Maximize),
         _ => Err(invalid(format!("no goal is named {name}"))),
-    }
-}
-
-/// An iterator that also ends when it is stopped. Its report tells the two apart.
-#[pyclass(module = "gavotte._native")]
-pub(crate) struct Covers {
-    /// Never locked: the mutex only makes the class `Sync`.
-    solutions: Mutex<Solutions>,
-    signals: Signals,
-    found: u64,
-    stopped: bool,
-}
-
-impl Covers {
-    fn new((solutions, signals): (Solutions, Signals)) -> Self {
-        Self { solutions: Mutex::new(solutions), signals, found: 0, stopped: false }
-    }
-}
-
-#[pymethods]
-impl Covers {
-    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
-        this
-    }
-
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
-        // Under `list()` no bytecode runs that would look at signals.
-        self.signals.check(py);
-        let solutions = self.solutions.get_mut().expect("it is never locked");
-        match py.detach(|| solutions.next()) {
-            Some(Ok(solution)) => {
-                self.found += 1;
-                return PyList::new(py, indices(&solution)).map(Some);
-            }
-            Some(Err(_)) => self.stopped = true,
-            None => {}
-        }
-        Ok(None)
-    }
-
-    fn report(&self, py: Python<'_>) -> Report {
-        Report { count: Some(self.found.into()), ..self.signals.report(py, !self.stopped) }
     }
 }

@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 pub(crate) struct Settings {
     require: Vec<usize>,
     forbid: Vec<usize>,
+    start: Option<Vec<usize>>,
     limit: Option<u64>,
     top: usize,
     pub(crate) threads: usize,
@@ -18,6 +19,8 @@ pub(crate) struct Settings {
     time_limit: Option<f64>,
     memo_size: Option<usize>,
     checkpoint: Option<PathBuf>,
+    /// A `gavotte._progress.Listener`.
+    pub(crate) listener: Option<Py<PyAny>>,
 }
 
 impl Settings {
@@ -32,6 +35,9 @@ impl Settings {
         }
         for &option in &self.forbid {
             search = search.forbid(OptionId::new(option));
+        }
+        if let Some(options) = &self.start {
+            search = search.start(options.iter().copied().map(OptionId::new));
         }
         if let Some(solutions) = self.limit {
             search = search.limit(solutions);

@@ -184,3 +184,19 @@ def test_ctrl_c_keeps_what_is_known(client, tmp_path):
 def test_what_is_no_client_is_refused():
     with pytest.raises(TypeError, match="must be a Dask Client"):
         queens(4).count(client="a name")
+
+
+def test_a_run_on_a_cluster_holds_its_checkpoint_and_hears_on_progress(client, tmp_path):
+    problem, saved = endless(), tmp_path / "saved"
+
+    def try_a_second_run(progress):
+        with pytest.raises(OSError, match="another run"):
+            problem.count(checkpoint=saved, time_limit=0)
+        return progress.count == 0
+
+    with pytest.raises(Stopped, match="on_progress"):
+        problem.count(
+            client=client, task_time=BRIEF, checkpoint=saved, on_progress=try_a_second_run
+        )
+    with pytest.raises(Stopped, match="time limit"):
+        problem.count(checkpoint=saved, time_limit=0)

@@ -157,7 +157,6 @@ def test_an_lp_file_has_the_objective(tmp_path):
         (lambda: Problem({"a": ["a"], "idle": []}), "option 'idle' has no primary item"),
         (lambda: gavotte.count([["a"]], secondary=["x"]), "secondary item 'x' is in no option"),
         (lambda: Problem.from_matrix([[1, 0]], secondary=[1]), "secondary item 1 is in no"),
-        (lambda: Problem(np.eye(2, dtype=int)), "use Problem.from_matrix"),
     ],
 )
 def test_likely_mistakes_are_warned_of(call, message):

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -129,7 +130,7 @@ def test_a_checkpoint_fits_in_another_process_though_sets_change_order(tmp_path)
 import sys, gavotte
 options = [set("abcd"), set("efgh"), set("abef"), set("cdgh")]
 model = {"primary": set("hca"), "multiplicities": dict.fromkeys(set("bdf"), (1, 2))}
-print(gavotte.count(options, **model, checkpoint=sys.argv[1]))
+print(gavotte.count(options, **model, secondary=[], checkpoint=sys.argv[1]))
 """
     for seed in "123":
         command = [sys.executable, "-c", script, tmp_path / "saved"]
@@ -148,3 +149,89 @@ def test_no_other_file_is_overwritten(tmp_path):
         assert path.read_bytes() == before
     with pytest.raises(OSError, match="missing"):
         queens(6).count(checkpoint=tmp_path / "missing" / "saved")
+
+
+@pytest.mark.parametrize("verb", [*VERBS.values(), Problem.minimize, Problem.why])
+def test_on_progress_can_stop_a_search(verb):
+    heard = []
+
+    def is_enough(progress):
+        heard.append(progress)
+        return len(heard) == 2
+
+    with pytest.raises(Stopped, match="stopped by on_progress") as raised:
+        verb(endless(), on_progress=is_enough, time_limit=PATIENCE)
+    assert len(heard) == 2
+    assert type(raised.value) is Stopped
+
+
+def test_on_progress_hears_of_costs_in_their_own_units():
+    heard = []
+
+    def has_both(progress):
+        heard.append(progress)
+        return progress.best is not None and progress.bound is not None
+
+    problem = queens(40, costs=[(n**3 % 997) / 1000 for n in range(1600)])
+    with pytest.raises(Stopped) as raised:
+        problem.maximize(on_progress=has_both, time_limit=PATIENCE)
+    assert heard[-1].count is None
+    assert 0 < heard[-1].best <= raised.value.best[0].cost <= heard[-1].bound < 40
+
+
+def test_an_exception_in_on_progress_ends_the_search():
+    with pytest.raises(ZeroDivisionError) as raised:
+        endless().count(on_progress=lambda progress: 1 / progress.count, time_limit=PATIENCE)
+    assert raised.value.__cause__.count == 0
+    with pytest.raises(TypeError, match="on_progress"):
+        sudoku.generate(on_progress=print)
+
+
+def test_a_start_is_kept_by_a_search_that_is_stopped_at_once():
+    problem = queens(20, costs=[n**3 % 97 for n in range(400)])
+    start = problem.first()
+    with pytest.raises(Stopped) as first:
+        problem.minimize(start=start, time_limit=0)
+    assert first.value.best[0].cost <= sum(n**3 % 97 for n in start)
+    with pytest.raises(Stopped) as second:
+        problem.top(2, start=first.value.best[0], time_limit=0)
+    assert second.value.best[0].cost <= first.value.best[0].cost
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only a fork copies an iterator")
+def test_an_iterator_that_lost_its_threads_to_a_fork_raises(tmp_path):
+    script = """
+import gavotte, itertools, os, sys, time
+def begun(threads):
+    covers = gavotte.covers([[n // 2] for n in range(200)], threads=threads)
+    end = time.monotonic() + 0.3
+    while time.monotonic() < end:
+        next(covers)
+    return covers
+def goes_on(covers):
+    return len(list(itertools.islice(covers, 20_000))) == 20_000
+alone, shared, untouched = begun(1), begun(3), begun(3)
+if os.fork() == 0:
+    try:
+        goes_on(shared)
+    except RuntimeError:
+        del shared, untouched
+        print(goes_on(alone), goes_on(begun(2)))
+    sys.exit()
+os.wait()
+print(goes_on(shared))
+"""
+    command = [sys.executable, "-c", script]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True, timeout=PATIENCE)
+    assert printed.split() == ["True"] * 3
+
+
+def test_an_answer_outlives_the_folder_of_its_checkpoint(tmp_path):
+    (folder := tmp_path / "gone").mkdir()
+
+    def remove_folder(progress):
+        shutil.rmtree(folder, ignore_errors=True)
+
+    with pytest.warns(UserWarning, match="cannot write"):
+        total = queens(10).count(checkpoint=folder / "saved", on_progress=remove_folder)
+    assert total == QUEENS[10]
