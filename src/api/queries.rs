@@ -154,12 +154,18 @@ mod tests {
     use crate::testing::{Features, Spec, indices};
     use crate::{CancelToken, Engine, ErrorKind, Problem, Stop};
 
-    fn random_queries(seed: u64, problem: &Problem, count: usize) -> Vec<Query> {
+    fn random_queries(seed: u64, spec: &Spec, count: usize) -> Vec<Query> {
         let mut random = fastrand::Rng::with_seed(seed);
         let query = |_| {
-            let lengths = [random.usize(..3), random.usize(..5)];
-            let mut option = |_| OptionId::new(random.usize(..problem.option_count()));
-            let [required, forbidden] = lengths.map(|n| (0..n).map(&mut option).collect());
+            let mut some_options = |most| {
+                let length = random.usize(..=most);
+                Vec::from_iter(
+                    (0..length).map(|_| OptionId::new(random.usize(..spec.options.len()))),
+                )
+            };
+            let mut required = some_options(2);
+            required.retain(|option| spec.is_usable(option.index()));
+            let forbidden = some_options(4);
             Query { required, forbidden }
         };
         (0..count).map(query).collect()
@@ -173,7 +179,7 @@ mod tests {
             let items = 6 + seed as usize % if features.multiplicities { 3 } else { 20 };
             let spec = Spec::random(seed, features, items, 3 * items, 2 + seed as usize % 3);
             let (problem, limit) = (spec.build(), [1, 2, 5, 300][seed as usize % 4]);
-            let queries = random_queries(seed, &problem, 40);
+            let queries = random_queries(seed, &spec, 40);
             let search = problem.search().forbid(OptionId::new(0)).limit(limit);
             let counts = search.clone().threads(1 + seed as usize % 2).count_each(&queries);
             let firsts = search.first_each(&queries).unwrap();

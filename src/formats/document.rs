@@ -166,7 +166,8 @@ impl Document {
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn writer(&self) -> Writer<'_> {
-        Writer::new(&self.problem).with_texts(&self.items, &self.colors).cost_scale(self.scale)
+        let writer = Writer::new(&self.problem).with_texts(&self.items, &self.colors);
+        if self.has_costs { writer.cost_scale(self.scale) } else { writer }
     }
 
     /// What is valid but may be a mistake, such as an option that can never be chosen.

@@ -6,7 +6,8 @@ use crate::formats::dlx::{FOREIGN_COMMENT_MARKS, SIGNATURE};
 use crate::formats::matrix::bit;
 use crate::problem::{Demand, Model};
 
-pub(super) fn write(problem: Named) -> String {
+/// A cost of 0 is left out, unless the problem `has_costs` and its file would then state none.
+pub(super) fn write(problem: Named, has_costs: bool) -> String {
     let model = problem.model;
     let Spelling { items, colors, legend } = Spelling::new(problem, &["unused", "nothing"]);
     let name = |item: u32| &*items[item as usize];
@@ -43,6 +44,7 @@ pub(super) fn write(problem: Named) -> String {
     }
     text.push('\n');
 
+    let states_zeros = has_costs && model.options().all(|option| model.cost(option) == 0);
     for option in model.options() {
         for entry in model.entries(option) {
             text += name(entry.item);
@@ -54,7 +56,7 @@ pub(super) fn write(problem: Named) -> String {
         if model.entries(option).is_empty() {
             text.extend([nothing, " "]);
         }
-        if model.cost(option) != 0 {
+        if model.cost(option) != 0 || states_zeros {
             text.extend(["|", &problem.scale.format(model.cost(option)), " "]);
         }
         text.pop();

@@ -31,13 +31,14 @@ pub struct Writer<'a> {
     problem: &'a Problem,
     items: Cow<'a, Texts>,
     colors: Cow<'a, Texts>,
-    scale: CostScale,
+    /// `None` unless the problem is known to have costs.
+    scale: Option<CostScale>,
 }
 
 impl<'a> Writer<'a> {
     /// A writer that numbers the items from 1, and calls each colour by its number.
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, items: Cow::default(), colors: Cow::default(), scale: CostScale::default() }
+        Self { problem, items: Cow::default(), colors: Cow::default(), scale: None }
     }
 
     pub(super) fn with_texts(self, items: &'a Texts, colors: &'a Texts) -> Self {
@@ -64,7 +65,7 @@ impl<'a> Writer<'a> {
         Self { colors: Cow::Owned(names.into_iter().collect()), ..self }
     }
 
-    /// Writes the costs as the decimals that they stand for.
+    /// Writes the costs as the decimals that they stand for, and states them even if all are 0.
     ///
     /// ```
     /// use gavotte::formats::{CostScale, Writer};
@@ -78,12 +79,12 @@ impl<'a> Writer<'a> {
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn cost_scale(self, scale: CostScale) -> Self {
-        Self { scale, ..self }
+        Self { scale: Some(scale), ..self }
     }
 
     /// The problem in Knuth's format. Options keep their numbers; primary items come first.
     pub fn to_dlx(&self) -> String {
-        dlx::write(self.named())
+        dlx::write(self.named(), self.scale.is_some())
     }
 
     /// The problem as a 0/1 program in CPLEX LP form, in which `x1` is the first option.
@@ -113,6 +114,11 @@ impl<'a> Writer<'a> {
 
     fn named(&self) -> Named<'_> {
         let model = self.problem.model();
-        Named { model, items: &self.items, colors: &self.colors, scale: self.scale }
+        Named {
+            model,
+            items: &self.items,
+            colors: &self.colors,
+            scale: self.scale.unwrap_or_default(),
+        }
     }
 }

@@ -157,8 +157,12 @@ class Problem(Generic[Name, Cost]):
         is_lp = Path(path).suffix.lower() == ".lp"
         if maximize and not is_lp:
             raise ValueError("only a .lp file has an objective to maximize")
-        names = self._items.texts(), self._colors.texts()
-        text = self._model.problem.written(*names, bool(maximize) if is_lp else None)
+        text = self._model.problem.written(
+            self._items.texts(),
+            self._colors.texts(),
+            self._model.has_costs,
+            bool(maximize) if is_lp else None,
+        )
         Path(path).write_bytes(text.encode())
 
     def __repr__(self) -> str:

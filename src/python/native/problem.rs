@@ -90,13 +90,17 @@ impl Problem {
         this: &Bound<'_, Self>,
         items: Vec<String>,
         colors: Vec<String>,
+        has_costs: bool,
         maximize: Option<bool>,
     ) -> String {
         let Self { problem, scale, .. } = this.get();
-        let writer = match this.cast::<Document>() {
+        let mut writer = match this.cast::<Document>() {
             Ok(document) => document.get().0.writer(),
-            Err(_) => Writer::new(problem).item_names(items).color_names(colors).cost_scale(*scale),
+            Err(_) => Writer::new(problem).item_names(items).color_names(colors),
         };
+        if has_costs {
+            writer = writer.cost_scale(*scale);
+        }
         let none: &[OptionId] = &[];
         this.py().detach(|| match maximize {
             Some(true) => writer.to_lp(Goal::Maximize, none, none),

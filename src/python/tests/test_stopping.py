@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 
 import pytest
 
@@ -227,11 +228,20 @@ print(goes_on(shared))
 
 
 def test_an_answer_outlives_the_folder_of_its_checkpoint(tmp_path):
-    (folder := tmp_path / "gone").mkdir()
+    folder = tmp_path / "gone"
+    folder.mkdir()
 
     def remove_folder(progress):
         shutil.rmtree(folder, ignore_errors=True)
 
-    with pytest.warns(UserWarning, match="cannot write"):
-        total = queens(10).count(checkpoint=folder / "saved", on_progress=remove_folder)
-    assert total == QUEENS[10]
+    # The counts grow until one lasts long enough to report its progress.
+    coins = 0
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        while folder.exists():
+            coins += 1
+            problem = Problem([[n // 2] for n in range(2 * coins)])
+            saved = folder / str(coins)
+            assert (
+                problem.count(checkpoint=saved, memo_size=0, on_progress=remove_folder) == 2**coins
+            )
+    assert ["cannot write" in str(warning.message) for warning in caught] == [True]
