@@ -18,6 +18,7 @@ __all__ = [
     "Report",
     "Search",
     "Sudoku",
+    "booklet",
     "generate",
     "solve_many",
 ]
@@ -65,7 +66,7 @@ class Document(Problem):
 @final
 class Board(Problem):
     def __new__(
-        cls, text: str, flip: bool, turn: bool, without: _Cells, distinct: bool
+        cls, text: str, flip: bool, turn: bool, without: _Cells, distinct: bool, packing: bool
     ) -> Self: ...
     @property
     def divisor(self) -> int: ...
