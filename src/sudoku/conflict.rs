@@ -51,14 +51,31 @@ impl Grid {
         configure: impl FnOnce(Search) -> Search,
     ) -> Result<Outcome<Option<Conflict>>, crate::Error> {
         let series = Series::new(&configure(self.rules.problem().search()))?;
-        let (mut oracle, mut conflict) = (Oracle::new(&self.rules, series), None);
+        let mut oracle = Oracle::new(&self.rules, series);
+        let mut conflict = None;
         let stop = self.find_conflict(&mut conflict, &mut oracle).err();
         Ok(oracle.series.outcome(conflict, stop))
     }
 
+    /// The cells to look for a conflict among. A plain fault is the one that people would name.
+    fn suspects(&self) -> Vec<Cell> {
+        if let Some(&cell) = self.cells_without_digit().first() {
+            return vec![cell];
+        }
+        if let Some((first, second)) = self.clash() {
+            return vec![first, second];
+        }
+        let shape = self.shape();
+        let given = self.allowed();
+        let clues = (0..given.len()).filter(|&at| given[at] != shape.all_digits());
+        clues.map(|at| Cell::at(at, shape.side())).collect()
+    }
+
     /// Writes down what it knows as it goes, so that a stop loses nothing.
     fn find_conflict(&self, found: &mut Option<Conflict>, oracle: &mut Oracle) -> Result<(), Stop> {
-        let (side, all, given) = (self.shape().side(), self.shape().all_digits(), self.allowed());
+        let side = self.shape().side();
+        let all = self.shape().all_digits();
+        let given = self.allowed();
         let nothing = Conflict { cells: Vec::new(), mends: Vec::new() };
         if !oracle.rules_can_hold(&given)? {
             *found = Some(nothing);
@@ -67,11 +84,7 @@ impl Grid {
         if oracle.is_solvable(given.clone())? {
             return Ok(());
         }
-        // A plain fault is the conflict that people would name.
-        let empty = self.cells_without_digit().first().map(|&cell| vec![cell]);
-        let clues = (0..given.len()).filter(|&at| given[at] != all).map(|at| Cell::at(at, side));
-        let suspects = empty.or(self.clash().map(|pair| <[Cell; 2]>::from(pair).into()));
-        let suspects = suspects.unwrap_or_else(|| clues.collect());
+        let suspects = self.suspects();
         let conflict = found.insert(Conflict { cells: suspects.clone(), ..nothing });
         let without = |cells: &[Digits], cell: Cell| {
             let mut cells = cells.to_vec();
@@ -86,8 +99,10 @@ impl Grid {
             }
         }
         let mut kept = vec![all; given.len()];
-        suspects.iter().for_each(|cell| kept[cell.index(side)] = given[cell.index(side)]);
-        // A mend is in every conflict.
+        for cell in &suspects {
+            kept[cell.index(side)] = given[cell.index(side)];
+        }
+        // Each suspect goes if the rest still have no solution. A mend is in every conflict.
         for (done, &cell) in suspects.iter().enumerate() {
             oracle.series.check(done as f64 / suspects.len() as f64, 0)?;
             let fewer = without(&kept, cell);

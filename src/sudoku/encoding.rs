@@ -84,7 +84,8 @@ impl Encoding {
     }
 
     fn build(grid: &Grid, weight: impl Fn(usize) -> i64) -> Self {
-        let (side, units) = (grid.shape().side(), Units::of(&grid.rules));
+        let side = grid.shape().side();
+        let units = Units::of(&grid.rules);
         let cells = candidates(&units, grid.allowed()).unwrap_or_default();
         let problem = problem(side, &units, &cells, &weight);
         let mut placements = Vec::with_capacity(problem.option_count());
@@ -158,7 +159,8 @@ impl Encoding {
     ///
     /// If the problem lacks one of them.
     pub fn marks(&self, options: &[OptionId]) -> PencilMarks {
-        let (side, mut sets) = (self.clues.shape().side(), vec![0; self.clues.digits.len()]);
+        let side = self.clues.shape().side();
+        let mut sets = vec![0; side * side];
         for (cell, digit) in options.iter().map(|&option| self.placement(option)) {
             sets[cell.index(side)] |= 1 << (digit - 1);
         }
@@ -216,7 +218,8 @@ impl Encoding {
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn to_dlx(&self) -> String {
-        let (side, units) = (self.clues.shape().side(), Units::of(&self.clues.rules));
+        let side = self.clues.shape().side();
+        let units = Units::of(&self.clues.rules);
         let mut text = "| r1c2: the cell in row 1 and column 2 holds one digit\n".to_owned();
         let mut names = Vec::from_iter((0..side * side).map(|at| Cell::at(at, side).to_string()));
         for sort in units.all.chunk_by(|one, other| one.sort == other.sort) {
@@ -244,8 +247,10 @@ impl Rules {
 /// Stored jobs name options by number, so the order of items and options can never change.
 fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) -> i64) -> Problem {
     const SOUND: &str = "a grid's options are small, and have distinct items";
-    let [primary_count, item_count] =
-        [units.full().len(), units.all.len()].map(|units| (side + units) * side);
+    // The items of the cells come first, and then those of each unit.
+    let first_item_of = |unit: usize| side * side + unit * side;
+    let primary_count = first_item_of(units.full().len());
+    let item_count = first_item_of(units.all.len());
     let option_count = cells.iter().map(|set| set.count_ones() as usize).sum();
     let mut builder = Builder::with_capacity(item_count, option_count, 4 * option_count);
     let mut items: Vec<Item> = (0..primary_count).map(|_| builder.primary()).collect();
@@ -253,7 +258,7 @@ fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) 
 
     for (cell, (&digits, units)) in cells.iter().zip(&units.of_cell).enumerate() {
         for bit in bits(digits) {
-            let in_units = units.iter().map(|unit| items[(side + unit) * side + bit]);
+            let in_units = units.iter().map(|&unit| items[first_item_of(unit) + bit]);
             let option = builder.option().item(items[cell]).items(in_units);
             option.cost((bit as i64 + 1) * weight(cell)).add().expect(SOUND);
         }

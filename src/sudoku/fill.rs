@@ -8,8 +8,8 @@ use super::rules::Rules;
 use super::units::{Digits, Units, bits};
 use crate::Stop;
 
-/// Most dives fill a 9x9 grid, and some a 16x16. Larger grids and tight rules need a search.
-const DIVES: usize = 100;
+/// Most greedy tries fill a 9x9 grid, and some a 16x16. Larger grids and tight rules need a search.
+const GREEDY_TRIES: usize = 100;
 /// The size of a cell that has its digit, so that it is never the smallest.
 const FILLED: u8 = u8::MAX;
 
@@ -21,14 +21,17 @@ pub(super) fn fill(
     random: &mut Rng,
 ) -> Result<Option<Vec<Digits>>, Stop> {
     let units = Units::of(rules);
-    if let Some(cells) = (0..DIVES).find_map(|_| dive(&units, open.into(), random)) {
+    if let Some(cells) = (0..GREEDY_TRIES).find_map(|_| fill_greedily(&units, open.into(), random))
+    {
         return Ok(Some(cells));
     }
     let mut cells = open.to_vec();
     // Where all digits are alike any first row will do, and impossible rules fail for one only.
     if open.iter().all(|&digits| digits == rules.shape.all_digits()) {
         let row = shuffled(rules.shape.side(), random);
-        cells.iter_mut().zip(row).for_each(|(cell, bit)| *cell = 1 << bit);
+        for (cell, bit) in cells.iter_mut().zip(row) {
+            *cell = 1 << bit;
+        }
     } else if !oracle.rules_can_hold(open)? {
         return Ok(None);
     }
@@ -38,17 +41,21 @@ pub(super) fn fill(
 
 /// Gives the cell with the fewest digits a random one, and so on, and never backs up. This is many
 /// times quicker than setting up a search, and its grids are more evenly spread.
-fn dive(units: &Units, mut cells: Vec<Digits>, random: &mut Rng) -> Option<Vec<Digits>> {
+fn fill_greedily(units: &Units, mut cells: Vec<Digits>, random: &mut Rng) -> Option<Vec<Digits>> {
     let mut sizes: Vec<u8> = cells.iter().map(|digits| digits.count_ones() as u8).collect();
     for _ in 0..cells.len() {
         let least = sizes.iter().copied().fold(FILLED, u8::min);
-        let cell = memchr::memchr(least, &sizes).filter(|_| least > 0)?;
+        if least == 0 {
+            return None;
+        }
+        let cell = memchr::memchr(least, &sizes)?;
         let digit: Digits = 1 << bits(cells[cell]).nth(random.u8(..least).into())?;
         for &peer in &units.peers()[cell] {
             sizes[peer] -= u8::from(cells[peer] & digit != 0);
             cells[peer] &= !digit;
         }
-        (cells[cell], sizes[cell]) = (digit, FILLED);
+        cells[cell] = digit;
+        sizes[cell] = FILLED;
     }
     Some(cells)
 }

@@ -42,14 +42,16 @@ impl Grid {
     ///
     /// If there is not one digit for each cell, or a digit is above the side.
     pub fn new(shape: Shape, digits: Vec<u8>) -> Result<Self, Error> {
-        let (side, cells, found) = (shape.side(), shape.cell_count(), digits.len());
+        let side = shape.side();
+        let cells = shape.cell_count();
+        let found = digits.len();
         if found != cells {
             let message = format!("a {side}x{side} grid has {cells} cells, not {found}");
             return Err(Error::new(message));
         }
         if let Some(at) = digits.iter().position(|&digit| usize::from(digit) > side) {
-            let (cell, digit) = (Cell::new(at / side, at % side), digits[at]);
-            let message = format!("{cell} holds {digit}, but digits end at {side}");
+            let cell = Cell::at(at, side);
+            let message = format!("{cell} holds {}, but digits end at {side}", digits[at]);
             return Err(Error::new(message));
         }
         Ok(Self::from_checked(shape, digits))
@@ -149,7 +151,8 @@ impl Grid {
     ///
     /// If they have another side.
     pub fn with_marks(self, marks: PencilMarks) -> Result<Self, Error> {
-        let (ours, theirs) = (self.shape().side(), marks.side());
+        let ours = self.shape().side();
+        let theirs = marks.side();
         if ours != theirs {
             let message =
                 format!("the grid is {ours}x{ours}, but the pencil marks are {theirs}x{theirs}");
@@ -184,7 +187,9 @@ impl Grid {
         let of_clue = |&digit: &u8| if digit == 0 { all } else { 1 << (digit - 1) };
         let mut cells: Vec<Digits> = self.digits.iter().map(of_clue).collect();
         if let Some(marks) = &self.marks {
-            cells.iter_mut().zip(marks.sets()).for_each(|(digits, marked)| *digits &= marked);
+            for (digits, marked) in cells.iter_mut().zip(marks.sets()) {
+                *digits &= marked;
+            }
         }
         cells
     }
@@ -229,11 +234,15 @@ impl Grid {
     /// # Ok::<(), gavotte::ReadError>(())
     /// ```
     pub fn clashes(&self) -> Vec<(Cell, Cell)> {
-        let (side, units) = (self.shape().side(), Units::of(&self.rules));
+        let side = self.shape().side();
+        let units = Units::of(&self.rules);
+        // For each digit of each unit, the last cell so far that holds it.
         let mut holders = vec![None; units.all.len() * side];
         let mut clashes = Vec::new();
         for (index, &digit) in self.digits.iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            let (cell, known) = (Cell::at(index, side), clashes.len());
+            let cell = Cell::at(index, side);
+            // Two cells may share several units, but are one pair.
+            let known = clashes.len();
             for unit in &units.of_cell[index] {
                 if let Some(earlier) = holders[unit * side + usize::from(digit) - 1].replace(cell)
                     && !clashes[known..].contains(&(earlier, cell))

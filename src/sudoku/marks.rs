@@ -34,7 +34,8 @@ impl PencilMarks {
         cells: impl IntoIterator<Item = impl IntoIterator<Item = u8>>,
     ) -> Result<Self, Error> {
         let cells: Vec<_> = cells.into_iter().collect();
-        let (count, side) = (cells.len(), cells.len().isqrt());
+        let count = cells.len();
+        let side = count.isqrt();
         if side * side != count || Shape::usual(side).is_none() {
             return Err(Error::new(format!("pencil marks for {count} cells fill no grid")));
         }
@@ -42,7 +43,7 @@ impl PencilMarks {
         for (index, digits) in cells.into_iter().enumerate() {
             for digit in digits {
                 if !(1..=side).contains(&digit.into()) {
-                    let cell = Cell::new(index / side, index % side);
+                    let cell = Cell::at(index, side);
                     let message = format!("{cell} is marked {digit}, but digits are 1 to {side}");
                     return Err(Error::new(message));
                 }

@@ -19,6 +19,7 @@ struct Matching<'a> {
 }
 
 impl Matching<'_> {
+    /// Gives the cell its lowest digit that no other holds, if there is one.
     #[inline]
     fn take_free(&mut self, cell: usize) -> bool {
         let free = self.cells[cell] & !self.held;

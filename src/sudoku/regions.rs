@@ -34,11 +34,12 @@ impl Regions {
         Self::from_labels(&labels).map_err(|(_, message)| Error::new(message))
     }
 
-    /// With an error comes a cell that shows it.
+    /// Like [`new`](Self::new), but an error comes with a cell that shows it.
     pub(super) fn from_labels<L: PartialEq + Display>(
         labels: &[L],
     ) -> Result<Self, (usize, String)> {
-        let (count, side) = (labels.len(), labels.len().isqrt());
+        let count = labels.len();
+        let side = count.isqrt();
         if side * side != count || !(MIN_SIDE..=MAX_SIDE).contains(&side) {
             return Err((0, format!("{count} labels of regions fill no grid")));
         }
@@ -57,17 +58,21 @@ impl Regions {
         if let [smallest, .., largest] | [smallest @ largest] = misfits[..] {
             let mut sizes = vec![describe(smallest), describe(largest)];
             sizes.dedup();
-            let (sizes, found) = (sizes.join(" and "), members.len());
+            let sizes = sizes.join(" and ");
+            let found = members.len();
             let need = format!("a {side}x{side} grid needs {side} regions of {side} cells");
-            let message = match found == side {
-                true => format!("{need}, but {sizes}"),
-                false => format!("{need}, but there are {found}: {sizes}"),
+            let message = if found == side {
+                format!("{need}, but {sizes}")
+            } else {
+                format!("{need}, but there are {found}: {sizes}")
             };
             return Err((smallest[0], message));
         }
         let mut numbers = vec![0; count];
         for (number, cells) in members.iter().enumerate() {
-            cells.iter().for_each(|&cell| numbers[cell] = number as u8);
+            for &cell in cells {
+                numbers[cell] = number as u8;
+            }
         }
         Ok(Self { numbers })
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::shape::USUAL_SIDE;
 use super::{Error, Regions, Shape};
 
 /// A rule that a grid may have beside its rows, columns and boxes.
@@ -87,7 +88,8 @@ impl Rules {
     }
 
     pub(super) fn set(&mut self, rule: Rule, holds: bool) {
-        self.extra = self.extra & !(1 << rule as u8) | u8::from(holds) << rule as u8;
+        let bit = 1 << rule as u8;
+        self.extra = if holds { self.extra | bit } else { self.extra & !bit };
     }
 
     pub(super) fn extra(&self) -> impl Iterator<Item = Rule> {
@@ -97,34 +99,41 @@ impl Rules {
     /// Refuses rules that mean nothing in this shape.
     pub(super) fn check(&self) -> Result<(), Error> {
         let side = self.shape.side();
-        let regions = self.regions.as_deref().map(Regions::side);
-        Err(Error::new(match regions {
-            Some(theirs) if theirs != side => {
-                format!("the grid is {side}x{side}, but the regions are {theirs}x{theirs}")
-            }
-            Some(_) if self.has(Rule::Disjoint) => {
-                "the rule disjoint needs boxes, and a jigsaw has regions in their place".into()
-            }
-            _ if self.has(Rule::Windoku) && side != 9 => {
-                format!("the rule windoku needs a 9x9 grid, and this one is {side}x{side}")
-            }
-            _ => return Ok(()),
-        }))
+        let fault = if let Some(theirs) = self.regions.as_deref().map(Regions::side)
+            && theirs != side
+        {
+            format!("the grid is {side}x{side}, but the regions are {theirs}x{theirs}")
+        } else if self.has(Rule::Disjoint) && self.regions.is_some() {
+            "the rule disjoint needs boxes, and a jigsaw has regions in their place".into()
+        } else if self.has(Rule::Windoku) && side != USUAL_SIDE {
+            format!("the rule windoku needs a 9x9 grid, and this one is {side}x{side}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(fault))
     }
 
     /// The box or region of a cell. Cells and boxes are numbered row by row.
     pub(crate) fn region_of(&self, cell: usize) -> usize {
-        let (side, height) = (self.shape.side(), self.shape.box_rows());
-        match &self.regions {
-            Some(regions) => regions.numbers()[cell].into(),
-            None => cell / side / height * height + cell % side / self.shape.box_columns(),
+        if let Some(regions) = &self.regions {
+            return regions.numbers()[cell].into();
         }
+        let side = self.shape.side();
+        let band = cell / side / self.shape.box_rows();
+        let stack = cell % side / self.shape.box_columns();
+        let boxes_in_band = self.shape.box_rows();
+        band * boxes_in_band + stack
     }
 
     /// Which window of windoku a cell lies in, if any.
     pub(crate) fn window_of(&self, cell: usize) -> Option<usize> {
-        let (row, column) = (cell / 9, cell % 9);
-        let is_inside = self.has(Rule::Windoku) && row % 4 != 0 && column % 4 != 0;
-        is_inside.then_some(row / 4 * 2 + column / 4)
+        /// Every fourth row and column, from the first, runs between the windows.
+        const PERIOD: usize = 4;
+        let row = cell / USUAL_SIDE;
+        let column = cell % USUAL_SIDE;
+        if !self.has(Rule::Windoku) || row.is_multiple_of(PERIOD) || column.is_multiple_of(PERIOD) {
+            return None;
+        }
+        Some(2 * (row / PERIOD) + column / PERIOD)
     }
 }

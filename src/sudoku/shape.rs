@@ -8,6 +8,8 @@ use super::Error;
 pub(super) const MIN_SIDE: usize = 4;
 pub(super) const MAX_SIDE: usize = 36;
 pub(super) const USUAL_SIDE: usize = 9;
+/// A grid of this side has as many cells as a 9x9 grid has pencil marks.
+pub(super) const AMBIGUOUS_SIDE: usize = 27;
 
 /// The size of a grid, given by the size of its boxes. Sides run from 4 to 36.
 ///

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::shape::USUAL_SIDE;
 use super::{Error, Grid, PencilMarks, Shape};
 
 /// The symbols for the digits from 1 up, where they are none of the usual alphabets.
@@ -167,15 +168,18 @@ impl Style {
         row: usize,
         column: usize,
     ) -> impl Iterator<Item = Option<char>> {
-        let (side, set) = (marks.side() as u8, marks.sets()[row * marks.side() + column]);
+        let side = marks.side() as u8;
+        let set = marks.sets()[row * marks.side() + column];
         // The largest grid has too few letters unless it starts at 0.
         let style = match self.character(side) {
             Some(_) => self.clone(),
             None => Self { alphabet: Alphabet::FromZero, ..Self::default() },
         };
-        (1..=side).map(move |digit| style.character(digit).filter(|_| set >> (digit - 1) & 1 == 1))
+        let is_marked = move |digit: u8| set >> (digit - 1) & 1 == 1;
+        (1..=side).map(move |digit| if is_marked(digit) { style.character(digit) } else { None })
     }
 
+    /// The one character of a digit, or `None` if the alphabet ends before it.
     fn character(&self, digit: u8) -> Option<char> {
         const ORDER: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
         let Some(index) = usize::from(digit).checked_sub(1) else {
@@ -193,7 +197,7 @@ impl Style {
 
     /// The quick way to a line, for lists: it needs every character to be a byte.
     fn packed(&self, grid: &Grid) -> Option<String> {
-        if self.alphabet == Alphabet::FromOne && grid.shape().side() <= 9 {
+        if self.alphabet == Alphabet::FromOne && grid.shape().side() <= USUAL_SIDE {
             // Unlike a table, this becomes a few vector steps.
             let byte = |&digit: &u8| if digit == 0 { b'.' } else { b'0' + digit };
             return String::from_utf8(grid.digits.iter().map(byte).collect()).ok();
@@ -211,14 +215,17 @@ impl Style {
             (Alphabet::Numbers, Some(_)) => None,
             _ => (0..=side as u8).map(|digit| self.character(digit)).collect(),
         };
-        let separator = separator.or(characters.is_none().then_some(' '));
+        // Numbers would run together.
+        let cell_gap = if characters.is_none() { separator.or(Some(' ')) } else { separator };
+        let row_gap = if has_rows { Some('\n') } else { cell_gap };
         let mut text = String::with_capacity(grid.digits.len() + side);
-        for row in grid.digits.chunks(side) {
-            let mut gap = if has_rows { Some('\n') } else { separator };
-            gap = gap.filter(|_| !text.is_empty());
-            for &digit in row {
-                if let Some(gap) = std::mem::replace(&mut gap, separator) {
-                    text.push(gap);
+        for (row, digits) in grid.digits.chunks(side).enumerate() {
+            if row > 0 {
+                text.extend(row_gap);
+            }
+            for (column, &digit) in digits.iter().enumerate() {
+                if column > 0 {
+                    text.extend(cell_gap);
                 }
                 match &characters {
                     Some(characters) => text.push(characters[usize::from(digit)]),

@@ -31,7 +31,8 @@ impl Symmetry {
     /// The sets of cells that are clues or blanks together.
     pub(super) fn orbits(self, side: usize) -> Vec<Vec<usize>> {
         let image = |cell: usize| {
-            let (row, column, last) = (cell / side, cell % side, side - 1);
+            let last = side - 1;
+            let (row, column) = (cell / side, cell % side);
             let (row, column) = match self {
                 Self::None => (row, column),
                 Self::HalfTurn => (last - row, last - column),

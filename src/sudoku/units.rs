@@ -12,9 +12,12 @@ pub(super) type Digits = u64;
 /// The members of a set, as numbers from 0.
 pub(super) fn bits(mut set: Digits) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        bit
+        if set == 0 {
+            return None;
+        }
+        let lowest = set.trailing_zeros() as usize;
+        set &= set - 1;
+        Some(lowest)
     })
 }
 
@@ -73,8 +76,9 @@ impl Units {
     }
 
     fn new(rules: &Rules) -> Self {
-        let (side, height, width) =
-            (rules.shape.side(), rules.shape.box_rows(), rules.shape.box_columns());
+        let side = rules.shape.side();
+        let height = rules.shape.box_rows();
+        let width = rules.shape.box_columns();
         let mut units = Self {
             side,
             all: Vec::new(),
@@ -157,7 +161,9 @@ impl Units {
                 groups[unit].push(cell);
             }
         }
-        groups.into_iter().for_each(|cells| self.add(sort, cells));
+        for cells in groups {
+            self.add(sort, cells);
+        }
     }
 
     /// A unit for each two cells that are one of these moves apart, and share no unit yet.
@@ -165,7 +171,8 @@ impl Units {
         let side = self.side;
         for cell in 0..side * side {
             for &(down, right) in moves {
-                let (row, column) = (cell / side + down, (cell % side).wrapping_add_signed(right));
+                let row = cell / side + down;
+                let column = (cell % side).wrapping_add_signed(right);
                 if row >= side || column >= side {
                     continue;
                 }
@@ -178,7 +185,9 @@ impl Units {
     }
 
     fn add(&mut self, sort: Sort, cells: Vec<usize>) {
-        cells.iter().for_each(|&cell| self.of_cell[cell].push(self.all.len()));
+        for &cell in &cells {
+            self.of_cell[cell].push(self.all.len());
+        }
         self.all.push(Unit { sort, cells });
     }
 }

@@ -126,6 +126,19 @@ fn a_row_without_its_puzzle_is_an_error_in_its_turn() {
 }
 
 #[test]
+fn empty_rows_under_a_title_are_not_the_first_rows_of_a_sheet() {
+    let bare = ",,,,,,,,\n";
+    for puzzle in [EASY.to_owned(), format!("{:.>81}", &EASY[9..])] {
+        let row = |row: usize| spread(&puzzle[9 * row..][..9], ",").replace('.', "") + "\n";
+        let sheet = String::from_iter((0..9).map(row));
+        for margin in 0..3 {
+            let text = format!("Monday{bare}{}{sheet}", bare.repeat(margin));
+            assert_eq!(read(&text), [puzzle.as_str()], "{text}");
+        }
+    }
+}
+
+#[test]
 fn no_second_grid_on_a_line_is_lost() {
     let other: String = EASY.chars().rev().collect();
     let marks = "12.......".repeat(81);

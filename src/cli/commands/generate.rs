@@ -130,9 +130,11 @@ impl Generate {
         let mut is_stopped = false;
         while let Some(next) = puzzles.next() {
             // Thousands of puzzles may be ready, and drawing them would outlast a stop.
-            let Some(puzzle) = next.ok().filter(|_| booklet.is_none() || !run.is_stopped()) else {
-                is_stopped = true;
-                break;
+            let is_too_late = booklet.is_some() && run.is_stopped();
+            is_stopped = next.is_err() || is_too_late;
+            let puzzle = match next {
+                Ok(puzzle) if !is_stopped => puzzle,
+                _ => break,
             };
             self.count(&puzzle, &start, &mut tally)?;
             match (&mut booklet, puzzles.solution()) {

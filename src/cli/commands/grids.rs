@@ -70,7 +70,8 @@ impl GridFlags {
         mut files: impl Iterator<Item = &'a Path>,
     ) -> Result<Rules, Failure> {
         let path = self.regions.as_deref();
-        if path == Some(Path::new("-")) && files.any(|file| Some(file) == path) {
+        let stdin = Path::new("-");
+        if path == Some(stdin) && files.any(|file| file == stdin) {
             return Err(Failure::new(
                 "the regions and another input cannot both be standard input",
             ));
@@ -99,7 +100,7 @@ impl Found {
     }
 
     pub(super) fn place(&self) -> Place {
-        Place(self.file.clone(), self.puzzle.line())
+        Place { file: self.file.clone(), line: self.puzzle.line() }
     }
 
     /// Says so if the name of a symbol is in doubt, before an answer that has symbols.
@@ -126,11 +127,14 @@ fn noted<R: Read>(
 }
 
 /// Where a puzzle starts. It prints as `FILE:LINE`.
-pub(super) struct Place(Arc<str>, usize);
+pub(super) struct Place {
+    file: Arc<str>,
+    line: usize,
+}
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.0, self.1)
+        write!(f, "{}:{}", self.file, self.line)
     }
 }
 
@@ -209,19 +213,23 @@ impl Rules {
     /// Feeds the puzzles of all the files, each file opened when its turn comes.
     pub(super) fn read<'a>(
         &self,
-        mut files: impl Iterator<Item = &'a Path>,
+        files: impl Iterator<Item = &'a Path>,
         is_scored: bool,
         feed: &dyn Feed<Found>,
     ) {
-        files.all(|path| {
+        for path in files {
+            // To open a pipe may be to wait.
             if !path.is_file() {
                 feed.flush();
             }
-            match self.open(path) {
+            let wants_more = match self.open(path) {
                 Ok(input) => self.read_file(input, is_scored, feed),
                 Err(failure) => feed.push(Entry { puzzle: Err(failure), share: None }),
+            };
+            if !wants_more {
+                return;
             }
-        });
+        }
     }
 
     /// Says whether the feed wants more.
@@ -260,6 +268,6 @@ impl Rules {
 
     /// The regions that a grid has from its own file.
     pub(super) fn own_regions<'a>(&self, grid: &'a Grid) -> Option<&'a Regions> {
-        grid.regions().filter(|_| self.regions.is_none())
+        if self.regions.is_some() { None } else { grid.regions() }
     }
 }

@@ -1,5 +1,7 @@
 //! The symbols that cells hold, and the alphabet that a puzzle's symbols belong to.
 
+use std::ops::Range;
+
 use super::record::GIVEN;
 use crate::sudoku::shape::MAX_SIDE;
 use crate::sudoku::style::Alphabet;
@@ -10,6 +12,10 @@ pub(super) type Symbol = u8;
 
 const A: Symbol = MAX_SIDE as Symbol + 1;
 const LETTER_COUNT: usize = 26;
+/// The digits from 1 that are one character long.
+const NUMERAL_COUNT: usize = 9;
+const HEXADECIMAL_SIDE: usize = 16;
+const G: Symbol = A + b'G' - b'A';
 const X: Symbol = A + b'X' - b'A';
 pub(super) const BLANK: Symbol = 63;
 const QUESTION_MARK: Symbol = 64;
@@ -24,6 +30,11 @@ const SPARE_BLANKS: [Symbol; 3] = [X, QUESTION_MARK, MINUS_ONE];
 
 pub(super) const fn is_blank(mark: u8) -> bool {
     matches!(mark, b'.' | b'*' | b'-' | b'_')
+}
+
+/// Whether the symbol is a blank, or the `0` that usually is one.
+pub(super) fn is_empty_cell(symbol: Symbol) -> bool {
+    symbol == 0 || symbol == BLANK
 }
 
 pub(super) fn is_letter(symbol: Symbol) -> bool {
@@ -48,29 +59,35 @@ pub(super) fn symbol_of(mark: u8) -> Symbol {
 
 pub(super) fn symbol_of_word(word: &[u8], side: usize) -> Symbol {
     match *word {
-        [mark] => symbol_of(mark),
-        [] | [b'0', b'0'] => BLANK,
-        [first, second] if first == second && is_blank(first) => BLANK,
-        _ if is_missing(word) => BLANK,
-        // `005` is three cells.
-        _ => match whole_number(word)
-            .filter(|_| word.len() == 2 || word[1..].iter().any(|mark| b".+".contains(mark)))
-        {
-            Some(-1) => MINUS_ONE,
-            Some(number) if word[0].is_ascii_digit() && number <= side as i64 => number as u8,
-            _ if is_set(word, side) => SET,
-            _ => STRAY,
-        },
+        [mark] => return symbol_of(mark),
+        [] | [b'0', b'0'] => return BLANK,
+        [first, second] if first == second && is_blank(first) => return BLANK,
+        _ if is_missing(word) => return BLANK,
+        _ => {}
+    }
+    // `5.0` is one number, but `005` is three cells.
+    let may_be_number = word.len() == 2 || word[1..].iter().any(|mark| b".+".contains(mark));
+    let number = if may_be_number { whole_number(word) } else { None };
+    match number {
+        Some(-1) => MINUS_ONE,
+        Some(number) if word[0].is_ascii_digit() && number <= side as i64 => number as u8,
+        _ if is_set(word, side) => SET,
+        _ => STRAY,
     }
 }
 
-/// All the symbols in another order than their own are a packed row.
+/// Whether a word is pencil marks: different symbols of a grid of this side. If it has them all
+/// they must ascend, since in any other order they are a packed row.
 pub(super) fn is_set(word: &[u8], side: usize) -> bool {
     let symbols = || word.iter().map(|&mark| symbol_of(mark));
-    let is_clue = |symbol| is_in_some_alphabet(symbol, side) && (symbol != 0 || side == 16);
-    (word.len() < side || word.len() == side && symbols().is_sorted())
-        && symbols().all(is_clue)
-        && symbols().fold(0u64, |seen, symbol| seen | 1 << symbol).count_ones() == word.len() as u32
+    let is_clue =
+        |symbol| is_in_some_alphabet(symbol, side) && (symbol != 0 || side == HEXADECIMAL_SIDE);
+    let is_short_enough = word.len() < side || word.len() == side && symbols().is_sorted();
+    if !is_short_enough || !symbols().all(is_clue) {
+        return false;
+    }
+    let distinct = symbols().fold(0u64, |seen, symbol| seen | 1 << symbol);
+    distinct.count_ones() as usize == word.len()
 }
 
 pub(super) fn is_in_some_alphabet(symbol: Symbol, side: usize) -> bool {
@@ -98,26 +115,37 @@ pub(super) fn are_mostly_cells(symbols: &[Symbol], side: usize) -> bool {
 }
 
 /// Makes a blank of `?`, `x` or `-1`, where that is no symbol and the grid has no other blank.
-/// Otherwise it gives the index of the first that is left.
+/// The error is the index of the first that is left.
 pub(super) fn settle_spare_blanks(symbols: &mut [Symbol], side: usize) -> Result<(), usize> {
-    let has = |range: std::ops::Range<Symbol>| symbols.iter().any(|symbol| range.contains(symbol));
-    let letters = if has(10..A) {
+    let has = |range: Range<Symbol>| symbols.iter().any(|symbol| range.contains(symbol));
+    let has_long_numbers = has(10..A);
+    let has_numerals = has(1..10);
+    let letter_count = if has_long_numbers {
         0
-    } else if has(1..10) {
-        side.saturating_sub(9)
+    } else if has_numerals {
+        side.saturating_sub(NUMERAL_COUNT)
     } else {
         side
     };
-    let is_spare = |symbol| SPARE_BLANKS.contains(&symbol) && (symbol != X || letters < 24);
+    let is_x_a_symbol = letter_count > usize::from(X - A);
+    let is_spare = |symbol| SPARE_BLANKS.contains(&symbol) && !(symbol == X && is_x_a_symbol);
     let Some(first) = symbols.iter().position(|&symbol| is_spare(symbol)) else { return Ok(()) };
-    let zero_is_symbol = side == MAX_SIDE && letters > 0
-        || side == 16 && has(A..X) && !has(A + 6..X) && !zero_repeats_in_a_row(symbols, side);
-    let spare = symbols[first];
-    if has(BLANK..BLANK + 1) || has(0..1) && !zero_is_symbol {
+    let is_hexadecimal = side == HEXADECIMAL_SIDE
+        && has(A..G)
+        && !has(G..X)
+        && !zero_repeats_in_a_row(symbols, side);
+    let is_zero_a_symbol = is_hexadecimal || side == MAX_SIDE && letter_count > 0;
+    if symbols.contains(&BLANK) || symbols.contains(&0) && !is_zero_a_symbol {
         return Err(first);
     }
-    symbols.iter_mut().filter(|symbol| **symbol == spare).for_each(|symbol| *symbol = BLANK);
-    symbols.iter().position(|&symbol| is_spare(symbol)).map_or(Ok(()), Err)
+    let spare = symbols[first];
+    for symbol in symbols.iter_mut().filter(|symbol| **symbol == spare) {
+        *symbol = BLANK;
+    }
+    match symbols.iter().position(|&symbol| is_spare(symbol)) {
+        Some(left) => Err(left),
+        None => Ok(()),
+    }
 }
 
 fn zero_repeats_in_a_row(symbols: &[Symbol], side: usize) -> bool {
@@ -150,9 +178,11 @@ impl Doubt {
 pub(super) struct Census<'a> {
     symbols: &'a [Symbol],
     side: usize,
+    /// A bit for each symbol that occurs.
     seen: u64,
 }
 
+/// The set of `count` symbols from `first` on.
 const fn run(first: Symbol, count: usize) -> u64 {
     ((1 << count) - 1) << first
 }
@@ -160,13 +190,16 @@ const fn run(first: Symbol, count: usize) -> u64 {
 const ZERO: u64 = 1;
 const BLANKS: u64 = 1 << BLANK;
 const LETTERS: u64 = run(A, LETTER_COUNT);
-const ONE_TO_NINE: u64 = run(1, 9);
+const ONE_TO_NINE: u64 = run(1, NUMERAL_COUNT);
+const LONG_NUMBERS: u64 = run(10, MAX_SIDE - NUMERAL_COUNT);
 
 /// The symbols of an alphabet, without its blanks. Ascending bits are ascending digits.
 fn members(alphabet: &Alphabet, side: usize) -> u64 {
     match alphabet {
-        Alphabet::FromOne => run(1, side.min(9)) | run(A, side.saturating_sub(9)),
-        Alphabet::FromZero => run(0, 10) | run(A, side - 10),
+        Alphabet::FromOne => {
+            run(1, side.min(NUMERAL_COUNT)) | run(A, side.saturating_sub(NUMERAL_COUNT))
+        }
+        Alphabet::FromZero => ZERO | ONE_TO_NINE | run(A, side - NUMERAL_COUNT - 1),
         Alphabet::Letters => run(A, side),
         Alphabet::Numbers | Alphabet::Given(_) => run(1, side),
     }
@@ -185,45 +218,49 @@ impl<'a> Census<'a> {
     /// What an alphabet accepts in this puzzle.
     fn accepted(&self, alphabet: &Alphabet) -> u64 {
         // Above side 9, a `0` beside another kind of blank is likelier to be meant as a symbol.
-        let zero_is_blank = !self.has(BLANKS) || self.side <= 9 || *alphabet == Alphabet::Numbers;
+        let zero_is_blank =
+            !self.has(BLANKS) || self.side <= NUMERAL_COUNT || *alphabet == Alphabet::Numbers;
         members(alphabet, self.side) | BLANKS | if zero_is_blank { ZERO } else { 0 }
     }
 
     /// The alphabets that this puzzle could be in, the likeliest first.
-    fn candidates(&self, spaced: bool) -> impl Iterator<Item = Alphabet> {
-        let has_long_numbers = self.has(run(10, MAX_SIDE - 9));
-        let from_zero = match self.side {
-            16 => {
-                self.has(ZERO)
-                    && (self.has(BLANKS) || !zero_repeats_in_a_row(self.symbols, self.side))
+    fn candidates(&self, is_spaced: bool) -> Vec<Alphabet> {
+        let side = self.side;
+        let mut candidates = Vec::new();
+        // At side 16, short numbers beside a written blank may as well be hexadecimal.
+        let may_be_hexadecimal = side == HEXADECIMAL_SIDE && self.has(BLANKS) && self.has(!BLANKS);
+        if self.has(LONG_NUMBERS) || is_spaced && side > NUMERAL_COUNT && !may_be_hexadecimal {
+            candidates.push(Alphabet::Numbers);
+        }
+        if side <= LETTER_COUNT && self.has(LETTERS) {
+            candidates.push(Alphabet::Letters);
+        }
+        let may_start_at_zero = match side {
+            HEXADECIMAL_SIDE => {
+                self.has(ZERO) && (self.has(BLANKS) || !zero_repeats_in_a_row(self.symbols, side))
             }
-            MAX_SIDE => self.has(LETTERS) || !spaced,
+            MAX_SIDE => self.has(LETTERS) || !is_spaced,
             _ => false,
         };
-        // At side 16, short numbers beside a written blank may as well be hexadecimal.
-        let may_be_hexadecimal = self.side == 16 && self.has(BLANKS) && self.has(!BLANKS);
-        let numbers = has_long_numbers || spaced && self.side > 9 && !may_be_hexadecimal;
-        [
-            (numbers, Alphabet::Numbers),
-            (self.side <= LETTER_COUNT && self.has(LETTERS), Alphabet::Letters),
-            (from_zero, Alphabet::FromZero),
-            (self.side < MAX_SIDE, Alphabet::FromOne),
-        ]
-        .into_iter()
-        .filter_map(|(possible, alphabet)| possible.then_some(alphabet))
+        if may_start_at_zero {
+            candidates.push(Alphabet::FromZero);
+        }
+        if side < MAX_SIDE {
+            candidates.push(Alphabet::FromOne);
+        }
+        candidates
     }
 
     /// The first alphabet that has every symbol, or else the one that has the most.
-    pub(super) fn choose(&self, spaced: bool) -> Alphabet {
-        let misfits = |alphabet: &Alphabet| {
+    pub(super) fn choose(&self, is_spaced: bool) -> Alphabet {
+        let misfit_count = |alphabet: &Alphabet| {
             let refused = !self.accepted(alphabet);
-            let is_refused = |&&symbol: &&Symbol| refused >> symbol & 1 == 1;
-            self.symbols.iter().filter(is_refused).count()
+            if !self.has(refused) {
+                return 0;
+            }
+            self.symbols.iter().filter(|&&symbol| refused >> symbol & 1 == 1).count()
         };
-        (self.candidates(spaced))
-            .find(|alphabet| !self.has(!self.accepted(alphabet)))
-            .or_else(|| self.candidates(spaced).min_by_key(misfits))
-            .unwrap_or(Alphabet::Numbers)
+        self.candidates(is_spaced).into_iter().min_by_key(misfit_count).unwrap_or(Alphabet::Numbers)
     }
 
     /// Why the symbols would suit another alphabet, with different values, as well as this one.
@@ -234,7 +271,10 @@ impl<'a> Census<'a> {
         } else if self.has(ZERO) {
             let may_be_clues = !zero_repeats_in_a_row(self.symbols, self.side);
             may_be_clues.then_some(Doubt::Zero)
-        } else if self.side == 16 && *alphabet == Alphabet::FromOne && self.has(ONE_TO_NINE) {
+        } else if self.side == HEXADECIMAL_SIDE
+            && *alphabet == Alphabet::FromOne
+            && self.has(ONE_TO_NINE)
+        {
             Some(Doubt::Hexadecimal)
         } else {
             None
@@ -261,12 +301,14 @@ impl<'a> Census<'a> {
 
 /// Names an alphabet by its ranges, such as `1-9 A-G`.
 pub(super) fn describe(alphabet: &Alphabet, side: usize) -> String {
-    let letter = |place: usize| char::from(b'@' + place as u8);
+    let last_letter = |count: usize| char::from(b'A' + count as u8 - 1);
     match alphabet {
-        Alphabet::FromOne if side > 9 => format!("1-9 A-{}", letter(side - 9)),
+        Alphabet::FromOne if side > NUMERAL_COUNT => {
+            format!("1-9 A-{}", last_letter(side - NUMERAL_COUNT))
+        }
         Alphabet::FromOne | Alphabet::Numbers => format!("1-{side}"),
-        Alphabet::FromZero => format!("0-9 A-{}", letter(side - 10)),
-        Alphabet::Letters => format!("A-{}", letter(side)),
+        Alphabet::FromZero => format!("0-9 A-{}", last_letter(side - NUMERAL_COUNT - 1)),
+        Alphabet::Letters => format!("A-{}", last_letter(side)),
         Alphabet::Given(_) => "those given".into(),
     }
 }

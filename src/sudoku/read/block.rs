@@ -27,9 +27,13 @@ pub(super) struct Block {
     pub(super) is_in_doubt: bool,
     /// A row has nothing but delimiters, although others write their blanks.
     has_bare_row: bool,
+    /// Empty lines may stand inside a band.
     skips_gaps: bool,
+    /// The rulers under its rows so far.
     rulers: usize,
+    /// Some blank is written as `.` or `0`.
     has_dots: bool,
+    /// Some blank is written as `-`, `*` or `_`.
     has_dashes: bool,
 }
 
@@ -44,26 +48,52 @@ pub(super) fn is_damaged_row(cells: &Cells, side: usize) -> bool {
 }
 
 impl Block {
-    /// The grid at the front of the source, without its header.
+    /// The grid at the front of the source, without what stands above it.
     ///
-    /// A first row such as `1 2 3 4` is a header if the rows come out even only without it.
+    /// A first row such as `1 2 3 4` is a header, and one of bare delimiters is a spreadsheet's
+    /// margin, if the rows come out even only without it.
     pub(super) fn find<R: Read>(source: &mut Source<R>, shape: Shape, writes_blanks: bool) -> Self {
+        let side = shape.side();
         let plain = Self::gather(source, 0, shape, writes_blanks);
         let Some(&(first, _)) = plain.rows.first() else { return plain };
-        if !source.record(first).is_some_and(|record| is_header(record, shape.side())) {
+        let Some(record) = source.record(first) else { return plain };
+        if record.is_empty() && plain.has_cells {
+            if plain.comes_out_even(source, shape) {
+                return plain;
+            }
+            return Self::under_margin(source, first, shape, writes_blanks).unwrap_or(plain);
+        }
+        if !is_header(record, side) {
             return plain;
         }
-        let is_sound_row = |record| matches!(Role::of(record, shape.side()), Role::Row(_));
-        let may_be_row = source.record(first).is_some_and(is_sound_row);
+        let may_be_row = matches!(Role::of(record, side), Role::Row(_));
         if may_be_row && plain.comes_out_even(source, shape) {
             return plain;
         }
         let mut below = Self::gather(source, first + 1, shape, writes_blanks);
-        if below.rows.len() < shape.side() {
+        if below.rows.len() < side {
             return plain;
         }
         below.is_in_doubt = may_be_row && !below.comes_out_even(source, shape);
         below
+    }
+
+    /// The first grid that comes out even under some of the empty records at `from`.
+    fn under_margin<R: Read>(
+        source: &mut Source<R>,
+        from: usize,
+        shape: Shape,
+        writes_blanks: bool,
+    ) -> Option<Self> {
+        let mut at = from;
+        while source.record(at)?.is_empty() {
+            at += 1;
+            let below = Self::gather(source, at, shape, writes_blanks);
+            if below.comes_out_even(source, shape) {
+                return Some(below);
+            }
+        }
+        None
     }
 
     /// Whether this grid is whole, as are all that follow it with no break and no header.
@@ -85,23 +115,33 @@ impl Block {
         self.rows.len() == side
     }
 
+    /// A block with no rows yet, that starts at the place `end`.
     fn at(end: usize, writes_blanks: bool) -> Self {
         Self { end, writes_blanks, ..Self::default() }
     }
 
     /// Gaps inside a band are skipped if every row has one, or if they are bare delimiters with
     /// which the rows do not come out even.
-    fn gather<R: Read>(source: &mut Source<R>, from: usize, shape: Shape, blanks: bool) -> Self {
-        let tight = Self::at(from, blanks).filled(source, shape);
-        let is_spaced = tight.ends_at_gap && tight.rows.len() == 1;
-        if !is_spaced && (!tight.has_bare_row || tight.comes_out_even(source, shape)) {
+    fn gather<R: Read>(
+        source: &mut Source<R>,
+        from: usize,
+        shape: Shape,
+        writes_blanks: bool,
+    ) -> Self {
+        let tight = Self::at(from, writes_blanks).filled(source, shape);
+        let is_double_spaced = tight.ends_at_gap && tight.rows.len() == 1;
+        if !is_double_spaced && (!tight.has_bare_row || tight.comes_out_even(source, shape)) {
             return tight;
         }
-        let loose = Self { skips_gaps: true, ..Self::at(from, blanks) }.filled(source, shape);
-        let is_regular = !is_spaced || loose.rows.is_sorted_by(|a, b| a.0 + 1 < b.0);
+        let loose = Self { skips_gaps: true, ..Self::at(from, writes_blanks) };
+        let loose = loose.filled(source, shape);
+        let has_gap_under_each =
+            loose.rows.is_sorted_by(|(upper, _), (lower, _)| upper + 1 < *lower);
+        let is_regular = !is_double_spaced || has_gap_under_each;
         if is_regular && loose.rows.len() == shape.side() { loose } else { tight }
     }
 
+    /// Takes records until the grid is whole, or one does not belong to it.
     fn filled<R: Read>(mut self, source: &mut Source<R>, shape: Shape) -> Self {
         while self.rows.len() < shape.side() {
             match source.peek(self.end) {
@@ -117,15 +157,19 @@ impl Block {
         self
     }
 
-    /// Tells whether the record belongs to this grid.
+    /// Takes the record as a row or passes over it. Returns false if it ends the grid instead.
     fn take(&mut self, record: &Record, shape: Shape) -> bool {
-        let (side, count) = (shape.side(), self.rows.len());
+        let side = shape.side();
+        let count = self.rows.len();
         let is_between_bands = count.is_multiple_of(shape.box_rows());
         let cells = match Role::of(record, side) {
             Role::Row(cells) => {
                 if !self.writes_blanks && cells.writes_blanks() {
                     self.writes_blanks = true;
-                    self.rows.retain(|_| self.has_cells);
+                    // The bare delimiters so far were empty lines after all.
+                    if !self.has_cells {
+                        self.rows.clear();
+                    }
                 }
                 let is_bare = self.writes_blanks && record.words().is_empty();
                 if is_between_bands && self.is_spacer(record) || is_bare && self.skips_gaps {

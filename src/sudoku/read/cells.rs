@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::alphabet::{
-    BLANK, SET, STRAY, Symbol, are_mostly_cells, is_digit, is_possible, symbol_of, symbol_of_word,
+    BLANK, SET, STRAY, Symbol, are_mostly_cells, is_digit, is_empty_cell, is_possible, symbol_of,
+    symbol_of_word,
 };
 use super::record::Record;
 use super::{extras, signs};
+use crate::sudoku::shape::{MIN_SIDE, USUAL_SIDE};
 use crate::text::words::{columns, delimiter, is_delimiter, is_separator, runs, words};
 
 /// A field this long is a puzzle by itself, whatever else its line holds.
@@ -26,14 +28,17 @@ impl Cells {
     pub(super) fn split(record: &Record, side: usize) -> Self {
         let marks = &record.marks;
         let words = Self::words(record, side);
-        let has_long_field = words.spans.iter().any(|span| span.len() >= LONG_FIELD);
-        let is_plain = words.separator.is_some() && words.fits(side) && !has_long_field;
-        match Self::sheet(marks, side) {
-            // Delimiters around a full row are indentation or a trailing comma, not empty cells.
-            Some(sheet) if sheet.fits(side) || !words.fits(side) || sheet.has_inner_gap() => sheet,
-            _ if is_plain => words,
-            _ => Self::long_field(record, side).unwrap_or(words),
+        // Delimiters around a full row are indentation or a trailing comma, not empty cells.
+        if let Some(sheet) = Self::sheet(marks, side)
+            && (sheet.fits(side) || !words.fits(side) || sheet.has_inner_gap())
+        {
+            return sheet;
         }
+        let has_long_field = words.spans.iter().any(|span| span.len() >= LONG_FIELD);
+        if words.separator.is_some() && words.fits(side) && !has_long_field {
+            return words;
+        }
+        Self::long_field(record, side).unwrap_or(words)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -59,16 +64,17 @@ impl Cells {
     /// Whether these are meant as pencil marks, with a place for each digit of each cell.
     pub(super) fn is_pencil_line(&self, side: usize) -> bool {
         // Blanks and the digits to 4 could be an 8x8 puzzle, but not if every cell has a mark.
-        let is_marked = |cell: &[Symbol]| cell.iter().any(|&symbol| !matches!(symbol, 0 | BLANK));
+        let is_marked = |cell: &[Symbol]| cell.iter().any(|&symbol| !is_empty_cell(symbol));
         self.len().abs_diff(side.pow(3)) <= side
             && are_mostly_cells(&self.symbols, side)
-            && (side > 4 || self.is_in_order(side) && self.symbols.chunks(side).all(is_marked))
+            && (side > MIN_SIDE
+                || self.is_in_order(side) && self.symbols.chunks(side).all(is_marked))
     }
 
     /// Whether the k-th of every `side` cells is the digit k or a blank.
     pub(super) fn is_in_order(&self, side: usize) -> bool {
         let mut places = self.symbols.iter().zip((1..=side as u8).cycle());
-        places.all(|(&symbol, digit)| matches!(symbol, 0 | BLANK) || is_digit(symbol, digit))
+        places.all(|(&symbol, digit)| is_empty_cell(symbol) || is_digit(symbol, digit))
     }
 
     /// The first cell that no alphabet of this side has.
@@ -82,6 +88,7 @@ impl Cells {
         cells.any(|(&symbol, span)| symbol == BLANK && !span.is_empty()) || self.count(0) > 1
     }
 
+    /// Whether an empty cell stands between two that are written.
     fn has_inner_gap(&self) -> bool {
         let mut cells = self.spans.iter().skip_while(|span| span.is_empty());
         cells.any(Range::is_empty) && cells.any(|span| !span.is_empty())
@@ -94,6 +101,7 @@ impl Cells {
         Self { symbols, spans, separator: None }
     }
 
+    /// A cell for each of these words.
     fn spaced(marks: &[u8], mut spans: Vec<Range<usize>>, separator: u8, side: usize) -> Self {
         for span in spans.iter_mut().filter(|span| span.len() == 2) {
             span.start += usize::from(signs::is_plus(marks, span.start));
@@ -105,14 +113,16 @@ impl Cells {
     /// The first field that is a whole puzzle, or an earlier one that is a damaged puzzle: the line
     /// may go on with the solution, which must not be taken in its place.
     fn long_field(record: &Record, side: usize) -> Option<Self> {
-        let (marks, size) = (&record.marks, side * side);
+        let marks = &record.marks;
+        let size = side * side;
         if size < LONG_FIELD && extras::layout_field(record.piece.text.as_bytes(), side).is_none() {
             return None;
         }
         // Marks that part the fields of an address or of a comment, but not the cells of a row.
         let separates = |mark| is_separator(mark) || matches!(mark, b'&' | b'/' | b'#');
-        let mut pieces: Option<Self> = None;
-        let mut length = 0;
+        // The fields that look like cells but are no whole puzzle: the first, and all their cells.
+        let mut first_piece: Option<Self> = None;
+        let mut cells_in_pieces = 0;
         for field in runs(marks, separates).filter(|field| field.len() >= side) {
             let cells = Self::packed(marks, field);
             let is_puzzle_sized = (size - 2..size + size / 4).contains(&cells.len());
@@ -120,40 +130,59 @@ impl Cells {
                 continue;
             }
             if cells.len() == size {
-                return pieces.filter(|_| length > size / 2).or(Some(cells));
+                let follows_damaged_puzzle = cells_in_pieces > size / 2;
+                return if follows_damaged_puzzle { first_piece } else { Some(cells) };
             }
-            length += cells.len();
-            pieces.get_or_insert(cells);
+            cells_in_pieces += cells.len();
+            first_piece.get_or_insert(cells);
         }
         // Pieces that add up are a puzzle with spaces in it.
-        pieces.filter(|first| first.len() > size / 2 && length != size)
+        first_piece.filter(|first| first.len() > size / 2 && cells_in_pieces != size)
     }
 
     /// Each word as a cell, or each character of each word.
     fn words(record: &Record, side: usize) -> Self {
-        let (marks, words) = (&record.marks, record.words());
+        let marks = &record.marks;
+        let words = record.words();
         let gap = words.get(1).map_or(&[][..], |next| &marks[words[0].end..next.start]);
         let separator = gap.iter().copied().find(|&mark| is_delimiter(mark)).unwrap_or(b' ');
         if let Some(cells) = signs::pencil_cells(marks, &words, side) {
             return Self::spaced(marks, cells, separator, side);
         }
         let spaced = Self::spaced(marks, words, separator, side);
-        let (count, lengths) = (spaced.len(), || spaced.spans.iter().map(Range::len));
-        let (singles, total) = (lengths().filter(|&n| n == 1).count(), lengths().sum::<usize>());
-        let (strays, sets) = (spaced.count(STRAY), spaced.count(SET));
-        let is_spaced = match lengths().max() {
-            // Among single characters, `10` or `-3` is one cell and never two.
-            _ if singles * 2 > count => true,
-            _ if total == side => false,
-            Some(2) => side > 9 || count + sets.min(1) >= side,
-            // Floating point or pencil marks, unless these are the packed rows of a whole puzzle.
-            _ if total == side * side && strays > 0 && sets * 2 <= count => false,
-            _ => strays <= 1 && count + 1 >= side && (sets == 0 || count <= side + 1),
-        };
-        if is_spaced && count > 1 {
+        if spaced.is_each_word_a_cell(side) {
             return spaced;
         }
         Self::packed(marks, spaced.spans.into_iter().flatten())
+    }
+
+    /// Whether these words are likelier to be cells than groups of packed cells.
+    fn is_each_word_a_cell(&self, side: usize) -> bool {
+        let word_count = self.len();
+        if word_count < 2 {
+            return false;
+        }
+        let lengths = || self.spans.iter().map(Range::len);
+        // Among single characters, `10` or `-3` is one cell and never two.
+        if 2 * lengths().filter(|&length| length == 1).count() > word_count {
+            return true;
+        }
+        let character_count: usize = lengths().sum();
+        if character_count == side {
+            return false;
+        }
+        let stray_count = self.count(STRAY);
+        let set_count = self.count(SET);
+        if lengths().max() == Some(2) {
+            let has_long_numbers = side > USUAL_SIDE;
+            // A set of two may be two cells that lack their space.
+            return has_long_numbers || word_count + set_count.min(1) >= side;
+        }
+        // Longer words are floating point or pencil marks, or the packed rows of a whole puzzle.
+        let are_packed_rows =
+            character_count == side * side && stray_count > 0 && 2 * set_count <= word_count;
+        let is_too_long = set_count > 0 && word_count > side + 1;
+        !are_packed_rows && stray_count <= 1 && word_count + 1 >= side && !is_too_long
     }
 
     /// What stands between a spreadsheet's delimiters, if that is one cell at most each time.

@@ -2,6 +2,7 @@
 
 use super::faults::with_box_fix;
 use super::record::Record;
+use crate::sudoku::shape::AMBIGUOUS_SIDE;
 use crate::sudoku::{Grid, Variant};
 use crate::text::ReadError;
 
@@ -25,7 +26,7 @@ pub(super) fn refuse_misreading(
     let (fault, likelier) = if is_side_in_doubt && clashing_clue_count(grid) > 0 {
         let Some((one, other)) = grid.clash() else { return Ok(()) };
         let likelier = match side {
-            27 => "pencil marks with a digit out of its place",
+            AMBIGUOUS_SIDE => "pencil marks with a digit out of its place",
             _ => "a grid with labels, or with other boxes",
         };
         (format!("its clues clash at {one} and {other}"), likelier)

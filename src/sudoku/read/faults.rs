@@ -32,18 +32,21 @@ pub(super) fn of_row(record: &Record, cells: &Cells, shape: Shape) -> Option<Rea
     if cells.len() == side && cells.first_stray(side).is_none() {
         return misplaced_bars(record, cells, shape);
     }
-    let bars = misplaced_bars(record, cells, shape).filter(|_| !cells.writes_blanks());
-    bars.filter(|_| mistyped(record, side, side).is_none())
-        .or_else(|| Some(damage(record, cells, side, side)))
+    if !cells.writes_blanks()
+        && let Some(error) = misplaced_bars(record, cells, shape)
+        && mistyped(record, side, side).is_none()
+    {
+        return Some(error);
+    }
+    Some(damage(record, cells, side, side))
 }
 
 /// Why cells are not the `expected` number of sound ones.
 pub(super) fn damage(record: &Record, cells: &Cells, side: usize, expected: usize) -> ReadError {
-    let (expected, what, whole) = match expected == side {
-        _ if cells.is_pencil_line(side) => (side.pow(3), "line", "the pencil marks of a"),
-        true => (expected, "row", "a"),
-        false => (expected, "line", "a"),
-    };
+    let is_pencil_line = cells.is_pencil_line(side);
+    let expected = if is_pencil_line { side.pow(3) } else { expected };
+    let what = if expected == side { "row" } else { "line" };
+    let whole = if is_pencil_line { "the pencil marks of a" } else { "a" };
     let stray = cells.first_stray(side).map(|cell| cells.spans[cell].clone());
     if let Some(span) = mistyped(record, side, expected).map(|at| at..at + 1).or(stray) {
         if cells.count(SET) > 2 && span.len() > 1 {
@@ -51,7 +54,8 @@ pub(super) fn damage(record: &Record, cells: &Cells, side: usize, expected: usiz
         }
         return self::stray(record, span, side);
     }
-    let (found, spans) = (cells.len(), &cells.spans);
+    let found = cells.len();
+    let spans = &cells.spans;
     let counts = format!("found {found} cells, expected {expected} for {whole} {side}x{side} grid");
     if found > expected {
         let extra = spans[expected].start..spans[found - 1].end;
@@ -71,13 +75,18 @@ pub(super) fn damage(record: &Record, cells: &Cells, side: usize, expected: usiz
 fn mistyped(record: &Record, side: usize, expected: usize) -> Option<usize> {
     b"!,;:='\"".iter().find_map(|&mark| {
         let mut places = memchr::memchr_iter(mark, &record.marks);
-        let at = places.next().filter(|_| places.next().is_none())?;
-        (mark == b'!' || (1..record.marks.trim_ascii_end().len() - 1).contains(&at))
-            .then_some(())?;
+        let at = places.next()?;
+        let is_alone = places.next().is_none();
+        let is_inside = (1..record.marks.trim_ascii_end().len() - 1).contains(&at);
+        if !is_alone || !is_inside && mark != b'!' {
+            return None;
+        }
+        // If it is meant as a cell, then a foreign mark in its place makes the count right.
         let mut mended = record.clone();
         mended.marks[at] = FOREIGN;
         let cells = Cells::split(&mended, side);
-        (cells.len() == expected && cells.spans[cells.first_stray(side)?].start == at).then_some(at)
+        let first_stray = &cells.spans[cells.first_stray(side)?];
+        (cells.len() == expected && first_stray.start == at).then_some(at)
     })
 }
 
@@ -102,12 +111,18 @@ pub(super) fn stray(record: &Record, span: Range<usize>, side: usize) -> ReadErr
 
 /// Bars that split a row into other groups than its boxes: a cell is astray, or the boxes are.
 fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
-    record.marks.iter().find(|&&mark| is_bar(mark))?;
+    if !record.marks.iter().any(|&mark| is_bar(mark)) {
+        return None;
+    }
     let mut starts = cells.spans.iter().map(|span| span.start).peekable();
-    let sizes = runs(&record.marks, is_bar)
-        .map(|group| std::iter::from_fn(|| starts.next_if(|&start| start < group.end)).count());
+    let cell_count = |group: Range<usize>| {
+        std::iter::from_fn(|| starts.next_if(|&start| start < group.end)).count()
+    };
+    let sizes = runs(&record.marks, is_bar).map(cell_count);
     let sizes: Vec<usize> = sizes.filter(|&size| size > 0).collect();
-    let (side, width, first) = (shape.side(), shape.box_columns(), *sizes.first()?);
+    let side = shape.side();
+    let width = shape.box_columns();
+    let first = *sizes.first()?;
     if sizes.iter().any(|&size| size != first) {
         let error = record.error_all("short row: its boxes hold different numbers of cells");
         return Some(if cells.writes_blanks() { error } else { error.with_fix(BLANKS_FIX) });
@@ -121,18 +136,21 @@ fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadEr
 
 /// The error for sound rows that are too few.
 pub(super) fn truncation(rows: &[CellLine], side: usize, ends_at_gap: bool) -> ReadError {
-    let (start, count) = (rows[0].record.piece.line, rows.len());
+    let start = rows[0].record.piece.line;
+    let count = rows.len();
     let error = rows[count - 1].record.error_all(format!(
         "truncated puzzle: the grid that starts at line {start} ends after {count} of {side} rows"
     ));
     let have_open_ends = rows.iter().all(|row| row.cells.spans[side - 1].is_empty());
-    match (side, count) {
-        _ if count + 1 == side && have_open_ends => error.with_fix(
+    if count + 1 == side && have_open_ends {
+        return error.with_fix(
             "if the last column is no part of the grid, remove the last delimiter of each row",
-        ),
-        _ if ends_at_gap => {
-            error.with_fix("an empty line stands only between bands, or under every row")
-        }
+        );
+    }
+    if ends_at_gap {
+        return error.with_fix("an empty line stands only between bands, or under every row");
+    }
+    match (side, count) {
         (16, 1) => with_box_fix(error, "this line is a whole 4x4 puzzle", 2, 2),
         (36, 1) => with_box_fix(error, "this line is a whole 6x6 puzzle", 2, 3),
         _ => error,

@@ -92,7 +92,10 @@ impl Puzzle {
     pub(super) fn of_plain_line(line: Line, shape: Shape, variant: &Variant) -> Option<Self> {
         let (cells, rest) = line.text.as_bytes().split_first_chunk::<PLAIN_CELLS>()?;
         // Bytes and no branches, so that these are a few vector steps.
-        let (mut has_dot, mut has_zero, mut has_nine, mut has_other) = (false, false, false, false);
+        let mut has_dot = false;
+        let mut has_zero = false;
+        let mut has_nine = false;
+        let mut has_other = false;
         for &mark in cells {
             has_dot |= mark == b'.';
             has_zero |= mark == b'0';

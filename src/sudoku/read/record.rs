@@ -13,7 +13,7 @@ use crate::text::words::{is_bar, is_padding, words};
 pub(super) const FOREIGN: u8 = 0x80;
 /// A piece of a drawn frame other than an upright bar.
 const FRAME: u8 = 0x81;
-/// Add a digit for the mark of its symbol among given [`Symbols`].
+/// A symbol that the user has [given](Symbols) has this mark plus its digit.
 pub(super) const GIVEN: u8 = 0xC0;
 
 #[derive(Clone)]
@@ -26,6 +26,7 @@ impl Record {
     pub(super) fn new(piece: Piece, symbols: Option<&Symbols>) -> Self {
         let mark = |c| symbols.map_or_else(|| plain_mark(c), |symbols| given_mark(c, symbols));
         let marks = if piece.is_array {
+            // Each replacement keeps the length, so that marks stay in their characters' places.
             let inside = &piece.text[1..piece.text.len() - 1];
             let cells = inside.replace(['\n', '\t'], " ").replace("null", ".   ");
             format!(" {} ", cells.replace("None", ".   ")).chars().map(mark).collect()
@@ -35,7 +36,7 @@ impl Record {
         Self { piece, marks }
     }
 
-    /// What is left without so many marks at the start.
+    /// The record without its first `marks` marks.
     pub(super) fn after(&self, marks: usize) -> Self {
         let text = self.text(marks..self.marks.len()).into();
         let piece = Piece { text, indent: self.piece.indent + marks, ..self.piece };
@@ -67,6 +68,7 @@ impl Record {
         self.piece.text.contains(char::is_alphanumeric)
     }
 
+    /// The bytes of the text that a range of marks stands for.
     fn bytes(&self, marks: Range<usize>) -> Range<usize> {
         let text = &self.piece.text;
         if text.len() == self.marks.len() {
@@ -92,18 +94,26 @@ impl Record {
     }
 }
 
+/// The mark of `c` where the `symbols` are given, so that no other letter or digit is one.
 fn given_mark(c: char, symbols: &Symbols) -> u8 {
     let plain = plain_mark(c);
-    let ascii = || symbols.digit(plain.is_ascii().then_some(plain)?.into());
-    match (symbols.digit(c).or_else(ascii), plain) {
-        (Some(digit), _) => GIVEN + digit,
-        (None, b'0') => b'.',
-        (None, b'x' | b'X') => b'?',
-        (None, plain) if plain.is_ascii_alphanumeric() => FOREIGN,
-        (None, plain) => plain,
+    if let Some(digit) = symbols.digit(c) {
+        return GIVEN + digit;
+    }
+    if plain.is_ascii()
+        && let Some(digit) = symbols.digit(plain.into())
+    {
+        return GIVEN + digit;
+    }
+    match plain {
+        b'0' => b'.',
+        b'x' | b'X' => b'?',
+        _ if plain.is_ascii_alphanumeric() => FOREIGN,
+        _ => plain,
     }
 }
 
+/// The ASCII character that `c` looks like, or else its kind.
 fn plain_mark(c: char) -> u8 {
     const FULL_WIDTH_OFFSET: u32 = 0xFF01 - b'!' as u32;
     match c {

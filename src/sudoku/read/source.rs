@@ -38,7 +38,7 @@ impl<R: Read> Source<R> {
         }
     }
 
-    /// The event so many places ahead. `None` past the end, or too far ahead to hold.
+    /// The event `at` places ahead. Returns `None` past the end, or too far ahead to hold.
     pub(super) fn peek(&mut self, at: usize) -> Option<&Event> {
         while self.ahead.len() <= at && !self.ended && self.has_room() {
             self.read_line(|_| None::<()>);
@@ -62,7 +62,7 @@ impl<R: Read> Source<R> {
     #[inline]
     pub(super) fn offer<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
         let is_next = self.ahead.is_empty() && !self.ended && !self.arrays.is_open();
-        is_next.then(|| self.read_line(take))?
+        if is_next { self.read_line(take) } else { None }
     }
 
     fn has_room(&self) -> bool {
@@ -74,9 +74,11 @@ impl<R: Read> Source<R> {
             && self.ahead.iter().map(bytes).sum::<usize>() < 2 * MAX_LINE_BYTES
     }
 
+    /// Reads a line and offers it to `take`. If that refuses it, its events join those ahead.
     #[inline]
     fn read_line<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
-        let (symbols, ahead) = (self.symbols.as_ref(), &mut self.ahead);
+        let symbols = self.symbols.as_ref();
+        let ahead = &mut self.ahead;
         let mut push = |piece: Option<Piece>| {
             let record = piece.map(|piece| Record::new(piece, symbols));
             ahead.push_back(record.map_or(Event::EndOfArray, Event::Record));
@@ -113,6 +115,7 @@ impl<R: Read> Source<R> {
 
 /// Whether the first bracket of a line is one of the given symbols.
 fn opens_with_symbol(line: Line, symbols: Option<&Symbols>) -> bool {
-    let bracket = || line.text.chars().find(|c| "[{(".contains(*c));
-    symbols.and_then(|symbols| symbols.digit(bracket()?)).is_some()
+    let Some(symbols) = symbols else { return false };
+    let bracket = line.text.chars().find(|&c| "[{(".contains(c));
+    bracket.is_some_and(|bracket| symbols.digit(bracket).is_some())
 }

@@ -96,7 +96,8 @@ fn read_regions(records: Vec<Record>) -> Result<Regions, ReadError> {
 }
 
 fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32, ReadError> {
-    let (word, text) = (&record.marks[span.clone()], record.text(span.clone()));
+    let word = &record.marks[span.clone()];
+    let text = record.text(span.clone());
     let found = if word.is_empty() { "an empty cell".into() } else { ReadError::quote(text) };
     if !among_floats && matches!(word, [b'1'..=b'9', .., b'.', b'0', b'0', b'0']) {
         let error = record.error(span, format!("{found} could be thousands, or have decimals"));
@@ -186,7 +187,9 @@ fn read_square<'a, T>(
 ) -> Result<Vec<T>, ReadError> {
     let no_rows = || ReadError::whole_input(format!("the input has no {what}"));
     let last = records.last().ok_or_else(no_rows)?;
-    if let Some(side) = whole_side(last).filter(|_| records.len() == 1) {
+    if records.len() == 1
+        && let Some(side) = whole_side(last)
+    {
         return split(last, side * side).into_iter().map(|span| value(last, span)).collect();
     }
     let mut values = Vec::new();
@@ -196,7 +199,9 @@ fn read_square<'a, T>(
         }
         let mut spans = split(record, side);
         // A row that is short of words may have an empty cell to show for it.
-        if let Some(delimiter) = delimiter(&record.marks).filter(|_| spans.len() < side) {
+        if spans.len() < side
+            && let Some(delimiter) = delimiter(&record.marks)
+        {
             spans = columns(&record.marks, delimiter).take(side).collect();
         }
         for span in spans.iter().take(side) {
@@ -212,7 +217,8 @@ fn read_square<'a, T>(
         }
     }
     if records.len() < side {
-        let (end, rows) = (last.marks.trim_ascii_end().len(), records.len());
+        let end = last.marks.trim_ascii_end().len();
+        let rows = records.len();
         return Err(last.error(end..end, format!("the {what} end after {rows} of {side} rows")));
     }
     Ok(values)

@@ -5,13 +5,16 @@
 
 use std::io::Read;
 
-use super::alphabet::{BLANK, are_mostly_cells};
+use super::alphabet::{are_mostly_cells, is_empty_cell};
 use super::cells::{Cells, LONG_FIELD};
 use super::record::Record;
 use super::role::{Role, is_dashed};
 use super::source::Source;
 use crate::sudoku::Shape;
-use crate::sudoku::shape::{MAX_SIDE, MIN_SIDE};
+use crate::sudoku::shape::{AMBIGUOUS_SIDE, MAX_SIDE, MIN_SIDE, USUAL_SIDE};
+
+/// Room for the largest grid with a ruler under every row, and its titles.
+const MAX_SURVEYED_LINES: usize = 3 * MAX_SIDE;
 
 #[derive(Clone, Copy, Default)]
 struct Votes {
@@ -25,6 +28,23 @@ struct Votes {
 }
 
 impl Votes {
+    /// Counts a `record` that has this `role` and these `cells` at this `side`. Returns false if it
+    /// does not speak for the side.
+    fn add(&mut self, record: &Record, role: &Role, cells: &Cells, side: usize) -> bool {
+        let is_long_puzzle = record.marks.len() == side * side && side * side >= LONG_FIELD;
+        match role {
+            Role::Row(_) => self.rows += 1,
+            Role::Puzzle(_) if cells.len() < LONG_FIELD => self.puzzles += 1,
+            Role::Puzzle(_) if is_dashed(record) => self.dashes += 1,
+            _ if cells.fits(side) || cells.is_pencil_line(side) || is_long_puzzle => {
+                self.strays += 1
+            }
+            _ => return false,
+        }
+        self.has_clues |= cells.symbols.iter().any(|&symbol| !is_empty_cell(symbol));
+        true
+    }
+
     /// How well a side suits the lines. Each part breaks the ties of those before it.
     fn standing(self, side: usize) -> [usize; 7] {
         let sound = self.rows + self.puzzles;
@@ -57,8 +77,7 @@ pub(super) fn find_side<R: Read>(source: &mut Source<R>) -> usize {
     let mut votes = [Votes::default(); MAX_SIDE + 1];
     // The most cells in any line, for when no line suits any side.
     let mut widest = 0;
-    // Room for the largest grid with a ruler under every row, and its titles.
-    for at in 0..3 * MAX_SIDE {
+    for at in 0..MAX_SURVEYED_LINES {
         if sides().any(|side| votes[side].rows >= side) || source.peek(at).is_none() {
             break;
         }
@@ -68,49 +87,60 @@ pub(super) fn find_side<R: Read>(source: &mut Source<R>) -> usize {
             return side;
         }
         for (side, role) in roles {
-            let (votes, Some(cells)) = (&mut votes[side], role.cells()) else { continue };
-            *match role {
-                Role::Row(_) => &mut votes.rows,
-                Role::Puzzle(_) if cells.len() < LONG_FIELD => &mut votes.puzzles,
-                Role::Puzzle(_) if is_dashed(record) => &mut votes.dashes,
-                _ if cells.fits(side) || cells.is_pencil_line(side) => &mut votes.strays,
-                _ if record.marks.len() == side * side && side * side >= LONG_FIELD => {
-                    &mut votes.strays
-                }
-                _ => {
-                    widest = if widest > MAX_SIDE { widest } else { widest.max(width(record)) };
-                    continue;
-                }
-            } += 1;
-            votes.has_clues |= cells.symbols.iter().any(|&symbol| !matches!(symbol, 0 | BLANK));
+            if let Some(cells) = role.cells()
+                && !votes[side].add(record, &role, cells, side)
+                && widest <= MAX_SIDE
+            {
+                widest = widest.max(width(record));
+            }
         }
     }
     let standing = |&side: &usize| votes[side].standing(side);
-    let best = sides().max_by_key(standing).filter(|best| standing(best) > [0; 7]);
-    let distance = |side: usize| widest.abs_diff(side).min(widest.abs_diff(side * side));
+    match sides().max_by_key(standing) {
+        Some(best) if standing(&best) != Votes::default().standing(best) => best,
+        _ => nearest_side(widest),
+    }
+}
+
+/// The side whose rows or whole puzzles come nearest to `cell_count` cells.
+fn nearest_side(cell_count: usize) -> usize {
+    let distance = |side: usize| cell_count.abs_diff(side).min(cell_count.abs_diff(side * side));
     let boxed_sides = sides().filter(|&side| Shape::with_side(side).is_ok());
-    best.or_else(|| boxed_sides.min_by_key(|&side| (distance(side), side != 9))).unwrap_or(MIN_SIDE)
+    boxed_sides.min_by_key(|&side| (distance(side), side != USUAL_SIDE)).unwrap_or(MIN_SIDE)
 }
 
 /// Spares a large puzzle that is alone on its line a trial of every side.
 pub(super) fn side_of_plain_line(record: &Record) -> Option<usize> {
     let side = Shape::usual(record.marks.len().isqrt())?.side();
-    let is_one_word = side > 9 && side != 27 && record.words().len() == 1 && !is_dashed(record);
-    (is_one_word && matches!(Role::of(record, side), Role::Puzzle(_))).then_some(side)
+    if side <= USUAL_SIDE || side == AMBIGUOUS_SIDE || record.words().len() > 1 || is_dashed(record)
+    {
+        return None;
+    }
+    matches!(Role::of(record, side), Role::Puzzle(_)).then_some(side)
 }
 
 /// A long field settles the side at once. A short one may yet be a row of a larger grid.
 fn side_of_long_puzzle(record: &Record, roles: &[(usize, Role)]) -> Option<usize> {
-    let puzzles = roles.iter().filter_map(|(side, role)| {
-        let cells = role.cells().filter(|cells| cells.len() >= LONG_FIELD && cells.fits(*side))?;
+    if is_dashed(record) || roles.iter().any(|(_, role)| matches!(role, Role::Row(_))) {
+        return None;
+    }
+    let mut puzzles = Vec::new();
+    for &(side, ref role) in roles {
+        let Some(cells) = role.cells() else { continue };
+        if cells.len() < LONG_FIELD || !cells.fits(side) {
+            continue;
+        }
         let is_damaged = matches!(role, Role::Damaged(_));
+        let is_other_field = is_damaged && !are_mostly_cells(&cells.symbols, side);
         // Out of order, the pencil marks of a 9x9 grid are the cells of a 27x27 one.
-        let is_meant = (!is_damaged || are_mostly_cells(&cells.symbols, *side))
-            && (cells.len() != 729 || *side == 27 || cells.is_in_order(9));
-        is_meant.then_some((cells.spans[0].start, is_damaged, *side))
-    });
-    let is_row = roles.iter().any(|(_, role)| matches!(role, Role::Row(_)));
-    puzzles.min().filter(|_| !is_row && !is_dashed(record)).map(|(.., side)| side)
+        let is_larger_grid =
+            side == USUAL_SIDE && cells.len() == side.pow(3) && !cells.is_in_order(side);
+        if !is_other_field && !is_larger_grid {
+            puzzles.push((cells.spans[0].start, is_damaged, side));
+        }
+    }
+    // The leftmost field wins, and of two readings of it the sound one.
+    puzzles.into_iter().min().map(|(.., side)| side)
 }
 
 /// The cells in a record's first whole puzzle, or in the pieces of one, or else in all of it.
