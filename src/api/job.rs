@@ -91,7 +91,7 @@ impl Job {
 
     /// The count so far, if the job is one. It is complete when the job is finished.
     pub fn count(&self) -> Option<Outcome<Count>> {
-        self.found().map(|found| self.outcome(found.clone()))
+        self.found().map(|found| self.outcome(found))
     }
 
     /// The best solutions so far, if the job optimises. They are proved when the job is finished.
@@ -104,9 +104,9 @@ impl Job {
         Outcome::new(value, stop, Stats::default())
     }
 
-    pub(super) fn found(&self) -> Option<&Count> {
+    pub(super) fn found(&self) -> Option<Count> {
         match &self.0.state {
-            State::Count { tally, .. } => Some(&tally.found),
+            State::Count { tally, .. } => Some(tally.at_least()),
             State::Optimize { .. } => None,
         }
     }
@@ -256,7 +256,7 @@ impl State {
 
     pub(super) fn share_left(&self) -> f64 {
         match self {
-            Self::Count { tally, .. } => tally.left.iter().map(|left| left.fraction()).sum(),
+            Self::Count { tally, .. } => tally.fraction_left(),
             Self::Optimize { standing, .. } => standing.fraction_left(),
         }
     }

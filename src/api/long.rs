@@ -154,7 +154,7 @@ impl Search {
         let is_true =
             |claim: &Solution| self.problem.check(claim.options()).is_ok_and(|s| s == *claim);
         let fits = match &job.0.state {
-            State::Count { tally, .. } => tally.left.iter().all(|left| left.fits(options)),
+            State::Count { tally, .. } => tally.fits(options),
             State::Optimize { objective, standing } => {
                 objective.top > 0 && standing.fits(options) && standing.best.iter().all(is_true)
             }
@@ -259,7 +259,7 @@ impl Monitor {
     fn watch(&mut self, state: State, share_left: f64) -> ControlFlow<()> {
         if let Some(reporter) = &self.reporter {
             match &state {
-                State::Count { tally, .. } => reporter.counted(share_left, tally.found.clone()),
+                State::Count { tally, .. } => reporter.counted(share_left, tally.at_least()),
                 State::Optimize { objective, standing } => {
                     let best = standing.best.first().map(Solution::cost);
                     reporter.scored(share_left, best, standing.bound(*objective));

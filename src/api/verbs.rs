@@ -57,7 +57,7 @@ impl Search {
         }
         let mut job = self.unnamed_job(Goal::Count)?;
         let ran = self.advance(&mut job)?;
-        Ok(ran.map(|()| job.found().expect("the job is a count").clone()))
+        Ok(ran.map(|()| job.found().expect("the job is a count")))
     }
 
     fn count_by_listing(&self) -> Result<Outcome<Count>, Error> {

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use super::Count;
 use super::number::Tally;
-use super::visitor::{Counter, Helpers, News, Total, tree};
+use super::visitor::{Bitsliced, Counter, Helpers, Report, Total, tree};
 use crate::engine::Scope;
+use crate::parts::Saved;
 use crate::search::{
     Frontier, MethodId, Reducing, Settings, Stats, Stop, Watcher, Worker, explore, lock,
 };
@@ -18,19 +19,56 @@ pub(crate) struct CountState {
     #[serde(with = "super::as_decimal")]
     pub found: Count,
     pub left: Vec<Frontier>,
+    /// The counts of the independent parts of what is left, if it is being counted by those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Saved<CountState>>,
 }
 
 impl CountState {
     /// A count that has reached its limit is finished.
     pub(crate) fn new(found: Count, left: Vec<Frontier>, limit: Option<u64>) -> Self {
         match limit {
-            Some(limit) if found.reaches(limit) => Self { found: limit.into(), left: Vec::new() },
-            _ => Self { found, left },
+            Some(limit) if found.reaches(limit) => Self::new(limit.into(), Vec::new(), None),
+            _ => Self { found, left, parts: Vec::new() },
         }
     }
 
     pub(crate) fn fresh(scope: &Scope) -> Self {
-        Self { found: Count::default(), left: vec![Frontier::whole(scope)] }
+        Self::new(Count::default(), vec![Frontier::whole(scope)], None)
+    }
+
+    /// The solutions that are known to exist, which are all once it is finished.
+    pub(crate) fn at_least(&self) -> Count {
+        if self.parts.is_empty() {
+            return self.found.clone();
+        }
+        self.found.clone() + Count::product(self.parts.iter().map(|saved| &saved.state.found))
+    }
+
+    /// The fraction that is left of the search, or of the part that is furthest from its end.
+    pub(crate) fn fraction_left(&self) -> f64 {
+        let of_parts = self.parts.iter().map(|saved| saved.state.fraction_left()).reduce(f64::max);
+        of_parts.unwrap_or_else(|| self.left.iter().map(Frontier::fraction).sum())
+    }
+
+    /// Whether all that a stored state refers to exists in a problem with `option_count` options.
+    pub(crate) fn fits(&self, option_count: usize) -> bool {
+        self.left.iter().all(|left| left.fits(option_count))
+    }
+
+    /// Takes in the states of the independent `parts` of all that is left.
+    pub(crate) fn combine(&mut self, parts: &[Saved<Self>], limit: Option<u64>) {
+        if self.left.is_empty() {
+            return;
+        }
+        self.parts = parts.to_vec();
+        let total = self.at_least();
+        let mut states = parts.iter().map(|saved| &saved.state);
+        let is_refuted = states.clone().any(|state| state.left.is_empty() && state.found == 0);
+        let is_at_limit = limit.is_some_and(|limit| total.reaches(limit));
+        if is_refuted || is_at_limit || states.all(|state| state.left.is_empty()) {
+            *self = Self::new(total, Vec::new(), limit);
+        }
     }
 }
 
@@ -81,25 +119,24 @@ impl Counting<'_> {
         watcher: CountWatcher,
     ) -> (Option<Stop>, Stats) {
         let Self { settings, limit, .. } = *self;
-        let (helpers, mut stats) = (Mutex::new(Helpers::new(methods, limit)), Stats::default());
+        let helpers = Mutex::new(Helpers::new(methods, limit));
+        let mut stats = Stats::default();
         let stop = loop {
-            let has_news = !settings.switches.is_on(MethodId::Dfs)
+            let has_report = !settings.switches.is_on(MethodId::Dfs)
                 && lock(&helpers).go_alone(&settings.limits);
-            let stop = match has_news {
-                true => None,
-                false => self.lead(&helpers, state, watcher, &mut stats),
-            };
+            let stop =
+                if has_report { None } else { self.lead(&helpers, state, watcher, &mut stats) };
             let helpers = &mut *lock(&helpers);
-            match helpers.news.take() {
+            match helpers.report.take() {
                 _ if state.left.is_empty() => stats.finish(MethodId::Dfs, stats.engine()),
-                Some(News::Answer(tally)) => {
+                Some(Report::Answer(tally)) => {
                     let found = self.found_before.clone() + tally.count.clone();
                     *state = CountState::new(found, Vec::new(), limit);
                     lock(self.total).replace(tally);
                     let theirs = helpers.methods.stats();
                     stats.finish(theirs.finisher().expect("one has answered"), theirs.engine());
                 }
-                Some(News::Smaller) if stop.is_none() => continue,
+                Some(Report::Reduced) if stop.is_none() => continue,
                 _ => break stop,
             }
             break None;
@@ -108,7 +145,7 @@ impl Counting<'_> {
         (stop, stats)
     }
 
-    /// Searches depth first, until the end, a stop, or news from the helpers.
+    /// Searches depth first, until the end, a stop, or a report from the helpers.
     fn lead(
         &self,
         helpers: &Mutex<Helpers>,
@@ -123,7 +160,7 @@ impl Counting<'_> {
         lead.visitor.helpers = Some(helpers);
         let snapshot = &mut |left| CountState::new(lock(total).tally.count.clone(), left, limit);
         let show = &mut |state: CountState| {
-            let own: f64 = state.left.iter().map(Frontier::fraction).sum();
+            let own = state.fraction_left();
             let helpers_left = lock(helpers).methods.portfolio.fraction_left();
             watcher(state, helpers_left.map_or(own, |theirs| theirs.min(own)))
         };
@@ -133,7 +170,7 @@ impl Counting<'_> {
 
         stats.set_engine(lead.walk.tree.engine());
         drop(lead);
-        let (work, nodes) = std::mem::take(&mut lock(total).bitsliced);
+        let Bitsliced { work, nodes } = std::mem::take(&mut lock(total).bitsliced);
         stats.add(MethodId::Bitsliced, work, nodes);
         stats.add(MethodId::Dfs, explored.work.saturating_sub(work), explored.nodes - nodes);
         explored.stop

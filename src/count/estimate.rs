@@ -224,7 +224,7 @@ pub(crate) fn estimate(task: &Task, try_count: Trial, may_sweep: bool) -> Estima
     // have ended the trial before the sweep's turn, which matters if the search is a long one.
     let searched = stats.work_of(MethodId::Dfs) + stats.work_of(MethodId::Bitsliced);
     let is_favored = stats.work_of(MethodId::Sweep) > searched / 2;
-    let is_long = state.left.iter().map(Frontier::fraction).sum::<f64>() > 1.0 - BARELY_BEGUN;
+    let is_long = state.fraction_left() > 1.0 - BARELY_BEGUN;
     let sweep_may_lead = is_favored || (is_long && may_sweep);
     let swept = if sweep_may_lead { by_sweep(task, &schedule) } else { None };
     match swept {

@@ -8,7 +8,8 @@ pub(super) fn add(sum: &mut [u64], term: &[u64]) -> bool {
     let mut carry = false;
     for (limb, &more) in low.iter_mut().zip(term) {
         let wide = u128::from(*limb) + u128::from(more) + u128::from(carry);
-        (*limb, carry) = (wide as u64, wide >> 64 != 0);
+        *limb = wide as u64;
+        carry = wide >> 64 != 0;
     }
     for limb in high {
         if !carry {
@@ -23,11 +24,13 @@ pub(super) fn add(sum: &mut [u64], term: &[u64]) -> bool {
 #[inline]
 pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
     for (shift, &factor) in a.iter().enumerate() {
-        let (mut carry, mut b) = (0, b.iter());
+        let mut carry = 0;
+        let mut b = b.iter();
         for limb in &mut sum[shift..] {
             let product = b.next().map_or(0, |&other| u128::from(factor) * u128::from(other));
             let wide = u128::from(*limb) + product + carry;
-            (*limb, carry) = (wide as u64, wide >> 64);
+            *limb = wide as u64;
+            carry = wide >> 64;
         }
         debug_assert_eq!(carry, 0);
     }
@@ -41,7 +44,8 @@ pub(super) fn try_subtract(from: &mut [u64], term: &[u64]) -> bool {
     let mut borrow = false;
     for (at, limb) in from.iter_mut().enumerate() {
         let less = u128::from(term.get(at).copied().unwrap_or(0)) + u128::from(borrow);
-        (*limb, borrow) = (limb.wrapping_sub(less as u64), u128::from(*limb) < less);
+        borrow = u128::from(*limb) < less;
+        *limb = limb.wrapping_sub(less as u64);
     }
     true
 }

@@ -20,7 +20,7 @@ mod tree_sampler;
 mod visitor;
 
 pub(crate) use counter::{CountState, CountWatcher, count, frequencies};
-pub(crate) use diagram::{Drawer, FrequencyCounter, FromDiagram, Lister};
+pub(crate) use diagram::{Drawer, FrequencyCounter, FromDiagram, Lister, Ranker, TieLister};
 pub use estimate::Estimate;
 pub(crate) use estimate::{Trial, estimate};
 pub use number::Count;

@@ -37,12 +37,15 @@ pub(crate) struct Tally {
 
 impl From<Tally> for Backbone {
     fn from(Tally { count, by_option }: Tally) -> Self {
-        let options = || (0..).zip(&by_option).filter(|(_, holding)| **holding != 0);
-        Self {
-            has_solution: count != 0,
-            possible: options().map(|(option, _)| option).collect(),
-            forced: options().filter(|(_, all)| **all == count).map(|(option, _)| option).collect(),
+        let mut backbone =
+            Self { has_solution: count != 0, possible: Vec::new(), forced: Vec::new() };
+        for (option, holding) in (0..).zip(&by_option).filter(|(_, holding)| **holding != 0) {
+            backbone.possible.push(option);
+            if *holding == count {
+                backbone.forced.push(option);
+            }
         }
+        backbone
     }
 }
 
@@ -74,6 +77,10 @@ impl Count {
 
     pub(crate) fn reaches(&self, limit: u64) -> bool {
         self.to_u64().is_none_or(|count| count >= limit)
+    }
+
+    pub(super) fn product<'a>(factors: impl Iterator<Item = &'a Self>) -> Self {
+        Self::from_big(factors.map(Self::to_big).product())
     }
 
     /// From words, the lowest first.

@@ -131,7 +131,7 @@ fn a_reduced_problem_has_the_same_solutions() {
         let is_held = |o: u32| case.solutions.iter().any(|s| s.contains(&(o as usize)));
         let smaller = model.restricted_to(&Vec::from_iter(model.options().map(is_held)));
         reduced += usize::from(smaller.item_count() < model.item_count());
-        let left = listed(&crate::Problem::of_model(smaller).search());
+        let left = listed(&crate::Problem::of_model(smaller.into()).search());
         assert!(case.solutions.iter().all(|solution| left.contains(solution)));
         assert!(left.iter().all(|solution| case.spec.brute_force().contains(solution)));
     }

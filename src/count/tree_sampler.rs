@@ -16,8 +16,11 @@ use crate::search::{Frontier, Method, Next, Pause, Task, Visitor, Walk};
 
 /// The most options in the notes on subtrees, and in one batch of samples.
 const MAX_OPTIONS: usize = 1 << 23;
-/// The first samples come soon, and later batches are so many times larger each.
+/// A note or a sample takes the memory of this many options besides its own.
+const OPTIONS_OF_OVERHEAD: usize = 16;
+/// A small first batch lets the first samples come soon.
 const FIRST_BATCH: usize = 1024;
+/// Each batch is this many times as large as the last.
 const BATCH_GROWTH: usize = 16;
 
 pub(crate) struct TreeSampler {
@@ -33,11 +36,8 @@ pub(crate) struct TreeSampler {
 }
 
 impl TreeSampler {
-    pub(crate) fn new(
-        Task { model, settings, scope, .. }: &Task,
-        wanted: u64,
-        random: Rng,
-    ) -> Self {
+    pub(crate) fn new(task: &Task, wanted: u64, random: Rng) -> Self {
+        let Task { model, settings, scope, .. } = task;
         let mut walk = Walk::new(tree(model, settings));
         let census = Census::default();
         walk.start(Frontier::whole(scope));
@@ -62,7 +62,7 @@ impl TreeSampler {
     }
 
     fn draw_ranks(&mut self) {
-        let most = (MAX_OPTIONS / (16 + self.census.longest)).max(1);
+        let most = (MAX_OPTIONS / (OPTIONS_OF_OVERHEAD + self.census.longest)).max(1);
         let size = self.wanted.clamp(1, self.batch.min(most) as u64);
         self.wanted = self.wanted.saturating_sub(size);
         self.batch = self.batch.saturating_mul(BATCH_GROWTH);
@@ -75,7 +75,8 @@ impl TreeSampler {
         let Census { subtrees, total, .. } = &self.census;
         let after = subtrees.partition_point(|subtree| subtree.first_rank <= rank);
         let mut scope = self.scope.clone();
-        (self.picker.passed, self.picker.end) = (0, *total);
+        self.picker.passed = 0;
+        self.picker.end = *total;
         if let Some(subtree) = subtrees[..after].last() {
             self.picker.passed = subtree.first_rank;
             self.picker.end = subtrees.get(after).map_or(*total, |next| next.first_rank);
@@ -124,8 +125,10 @@ impl Method<Solution> for TreeSampler {
     }
 
     fn fraction_left(&self) -> Option<f64> {
-        let left = self.walk.frontier().filter(|_| !self.is_counted);
-        Some(left.map_or(0.0, |left| left.fraction()))
+        if self.is_counted {
+            return Some(0.0);
+        }
+        Some(self.walk.frontier().map_or(0.0, |left| left.fraction()))
     }
 
     fn engine(&self) -> Engine {
@@ -133,6 +136,7 @@ impl Method<Solution> for TreeSampler {
     }
 }
 
+/// A subtree with solutions, as the options that lead to it.
 struct Subtree {
     first_rank: u64,
     chosen: Vec<u32>,
@@ -140,6 +144,7 @@ struct Subtree {
     passed_over: Option<Vec<u32>>,
 }
 
+/// Counts the solutions in the first walk, and notes where they are.
 #[derive(Default)]
 struct Census {
     total: u64,
@@ -153,7 +158,7 @@ struct Census {
 impl Census {
     fn note(&mut self, chosen: &[u32], tried: Option<&[u32]>, solutions: u64) {
         self.longest = self.longest.max(chosen.len());
-        self.noted_options += 16 + chosen.len() + tried.map_or(0, <[u32]>::len);
+        self.noted_options += OPTIONS_OF_OVERHEAD + chosen.len() + tried.map_or(0, <[u32]>::len);
         if self.noted_options <= MAX_OPTIONS {
             let mut chosen = chosen.to_vec();
             chosen.sort_unstable();
@@ -213,9 +218,15 @@ impl Visitor<Auto> for Picker {
 
     /// Skips a node that holds no wanted rank. The subtree's root is known to hold one.
     fn enter(&mut self, tree: &mut Auto, tried: &[u32]) -> bool {
-        let Some(&rank) = self.ranks.last().filter(|_| !tried.is_empty()) else { return true };
-        let skipped = tree.count_at_once().filter(|solutions| self.passed + solutions <= rank);
-        self.passed += skipped.unwrap_or(0);
-        skipped.is_none()
+        let is_root = tried.is_empty();
+        if !is_root
+            && let Some(&rank) = self.ranks.last()
+            && let Some(solutions) = tree.count_at_once()
+            && self.passed + solutions <= rank
+        {
+            self.passed += solutions;
+            return false;
+        }
+        true
     }
 }

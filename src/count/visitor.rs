@@ -13,6 +13,9 @@ use crate::search::{Limits, MethodId, Next, Pace, Reducing, Settings, Visitor, l
 /// a slice last for seconds, so the walk pauses after this many.
 const TALLIES_AT_ONCE: usize = 1 << 20;
 
+/// Helpers that work this many times as much as the lead are expected to win.
+const FAVORED_RATIO: u64 = 2;
+
 /// A tree that obeys the switch for bitslicing.
 pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
     let mut tree = settings.tree(model);
@@ -22,19 +25,25 @@ pub(super) fn tree(model: &Arc<Model>, settings: &Settings) -> Auto {
     tree
 }
 
+/// What went into the subtrees that were counted at once.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bitsliced {
+    pub work: u64,
+    pub nodes: u64,
+}
+
 /// What the threads of one count share.
 pub(super) struct Total {
     pub tally: Tally,
-    /// The work and the nodes of subtrees that were counted at once.
-    pub bitsliced: (u64, u64),
+    pub bitsliced: Bitsliced,
 }
 
 impl Total {
-    /// It has frequencies for so many options.
-    pub(super) fn new(count: Count, options: usize) -> Self {
+    /// It keeps no frequencies if `option_count` is 0.
+    pub(super) fn new(count: Count, option_count: usize) -> Self {
         Self {
-            tally: Tally { count, by_option: vec![Count::default(); options] },
-            bitsliced: (0, 0),
+            tally: Tally { count, by_option: vec![Count::default(); option_count] },
+            bitsliced: Bitsliced::default(),
         }
     }
 
@@ -45,51 +54,62 @@ impl Total {
     }
 }
 
-pub(super) enum News {
+/// Why the helpers interrupt the lead.
+pub(super) enum Report {
     Answer(Tally),
     /// The helpers have gone over to a reduced problem, and the lead is to follow.
-    Smaller,
+    Reduced,
 }
 
 /// The methods that take turns with the first thread.
 pub(super) struct Helpers {
     pub methods: Reducing<Tally>,
-    pub news: Option<News>,
+    pub report: Option<Report>,
     limit: Option<u64>,
     pace: Pace,
-    /// The lead's work, and whether the helpers took most of the time since its slice before.
+    /// The lead's work when the helpers last caught up.
     lead_work: u64,
+    /// Whether they took most of the time then.
     are_favored: bool,
 }
 
 impl Helpers {
     pub(super) fn new(methods: Reducing<Tally>, limit: Option<u64>) -> Self {
-        Self { methods, news: None, limit, pace: Pace::default(), lead_work: 0, are_favored: false }
+        Self {
+            methods,
+            report: None,
+            limit,
+            pace: Pace::default(),
+            lead_work: 0,
+            are_favored: false,
+        }
     }
 
-    /// For when the lead is switched off. Says whether they have news, or else have given up.
+    /// For when the lead is switched off. Says whether they have a report, or else have given up.
     pub(super) fn go_alone(&mut self, limits: &Limits) -> bool {
-        while self.news.is_none() && limits.reached().is_none() {
+        while self.report.is_none() && limits.reached().is_none() {
             match self.methods.portfolio.step().1 {
                 Next::Retire => break,
                 next => self.hear(next),
             }
         }
-        self.news.is_some()
+        self.report.is_some()
     }
 
     fn hear(&mut self, next: Next<Tally>) {
-        self.news = match next {
-            Next::Found(tally) => Some(News::Answer(tally)),
-            Next::Exhausted => Some(News::Answer(Tally::default())),
+        self.report = match next {
+            Next::Found(tally) => Some(Report::Answer(tally)),
+            Next::Exhausted => Some(Report::Answer(Tally::default())),
             _ if self.methods.restart_if_reduced() => {
-                (self.pace, self.lead_work) = Default::default();
-                Some(News::Smaller)
+                self.pace = Pace::default();
+                self.lead_work = 0;
+                Some(Report::Reduced)
             }
             Next::NotYet | Next::Retire => None,
         };
     }
 
+    /// Gives them their turns, now that the lead has done `work` and `found` some solutions.
     fn catch_up(&mut self, work: u64, fraction_left: f64, found: u64) -> ControlFlow<()> {
         let portfolio = &mut self.methods.portfolio;
         if found > 0 {
@@ -100,10 +120,11 @@ impl Helpers {
         portfolio.set_work_left_of_lead(self.pace.work_left(work, fraction_left).min(to_limit));
         let before = portfolio.work();
         let next = portfolio.catch_up(work);
-        self.are_favored = portfolio.work() - before > 2 * (work - self.lead_work);
+        let own_work = portfolio.work() - before;
+        self.are_favored = own_work > FAVORED_RATIO * (work - self.lead_work);
         self.lead_work = work;
         self.hear(next);
-        if self.news.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.report.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -118,7 +139,7 @@ pub(super) struct Counter<'a> {
     by_option: Vec<u64>,
     /// The options that it has added to them since it last made the walk pause.
     tallied: usize,
-    bitsliced: (u64, u64),
+    bitsliced: Bitsliced,
     fraction_left: f64,
 }
 
@@ -133,7 +154,7 @@ impl<'a> Counter<'a> {
             reported: 0,
             by_option,
             tallied: 0,
-            bitsliced: (0, 0),
+            bitsliced: Bitsliced::default(),
             fraction_left: 1.0,
         }
     }
@@ -188,9 +209,9 @@ impl Visitor<Auto> for Counter<'_> {
     }
 
     fn between_slices(&mut self, tree: &mut Auto) -> ControlFlow<()> {
-        self.bitsliced = (tree.bitsliced_work(), tree.bitsliced_nodes());
-        let is_over = self.fraction_left == 0.0 && self.found > 0
-            || self.limit.is_some_and(|limit| self.found >= limit);
+        self.bitsliced = Bitsliced { work: tree.bitsliced_work(), nodes: tree.bitsliced_nodes() };
+        let is_counted = self.fraction_left == 0.0 && self.found > 0;
+        let is_over = is_counted || self.limit.is_some_and(|limit| self.found >= limit);
         match self.helpers {
             Some(helpers) if !is_over => {
                 lock(helpers).catch_up(tree.work(), self.fraction_left, self.found)
@@ -211,6 +232,7 @@ impl Drop for Counter<'_> {
         for (sum, &own) in tally.by_option.iter_mut().zip(&self.by_option) {
             *sum += &own.into();
         }
-        *bitsliced = (bitsliced.0 + self.bitsliced.0, bitsliced.1 + self.bitsliced.1);
+        bitsliced.work += self.bitsliced.work;
+        bitsliced.nodes += self.bitsliced.nodes;
     }
 }

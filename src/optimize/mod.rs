@@ -11,6 +11,7 @@
 //! | how a node is bounded, and when that changes | [`bounding`], [`stages`], [`handover`] |
 //! | what each round aims at, and how it branches | [`aspiration`], [`branching`] |
 //! | what stands in where the bound is weak | [`subsolve`], [`helpers`], [`enumeration`] |
+//! | what needs no bound on a narrow problem, or on one of many parts | [`swept`], [`parts`] |
 //! | every solution of the best score | [`ties`] |
 //! | one solution of a problem without costs | [`feasibility`] |
 //! | where a stopped search gets its solution | [`heuristics`] |
@@ -28,12 +29,14 @@ mod helpers;
 mod heuristics;
 mod incumbents;
 mod objective;
+mod parts;
 mod rooted_walk;
 mod split;
 mod stages;
 mod state;
 mod strategy;
 mod subsolve;
+mod swept;
 #[cfg(test)]
 mod tests;
 mod ties;
@@ -54,6 +57,7 @@ pub(crate) use split::split;
 pub(crate) use state::OptimizeState;
 pub(crate) use strategy::Strategy;
 pub(crate) use subsolve::SubsolvePolicy;
+pub(crate) use swept::BestBySweep;
 pub(crate) use ties::{ListedTies, Threshold, TreeTies};
 pub(crate) use tree::tree_aimed_at;
 

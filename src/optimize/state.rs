@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::incumbents::Incumbents;
 use super::objective::Objective;
 use crate::count::Count;
+use crate::parts::Saved;
 use crate::problem::Solution;
 use crate::search::Frontier;
 
@@ -21,6 +22,9 @@ pub(crate) struct OptimizeState {
     /// A cost that no missing solution beats. There is none before the first run.
     pub(super) limit: Option<i64>,
     pub(super) round: Option<Round>,
+    /// The states of the independent parts of what is left, if it is being searched by those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Saved<OptimizeState>>,
 }
 
 /// A search of all that is left for the solutions that are as good as `aim`, or better.
@@ -39,6 +43,7 @@ impl OptimizeState {
             left: vec![root],
             limit: None,
             round: None,
+            parts: Vec::new(),
         }
     }
 
@@ -53,14 +58,17 @@ impl OptimizeState {
 
     pub(super) fn finish(&mut self) {
         self.left.clear();
+        self.parts.clear();
         self.limit = None;
         self.round = None;
     }
 
-    /// The fraction that is left of the search, or of its present round, for progress reports.
+    /// The fraction that is left of the search, of its present round, or of the part that is
+    /// furthest from its end.
     pub(crate) fn fraction_left(&self) -> f64 {
         let left = self.round.as_ref().map_or(&self.left, |round| &round.left);
-        left.iter().map(Frontier::fraction).sum()
+        let of_parts = self.parts.iter().map(|saved| saved.state.fraction_left()).reduce(f64::max);
+        of_parts.unwrap_or_else(|| left.iter().map(Frontier::fraction).sum())
     }
 
     /// A cost that no solution beats, if one is known and a solution may exist.
@@ -123,6 +131,7 @@ impl OptimizeState {
             self.round = None;
         }
         self.left.extend(other.left);
+        self.parts.clear();
     }
 }
 

@@ -3,16 +3,16 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::Question;
 use super::lineup::Lineup;
 use super::tuning::*;
+use super::{Question, parts};
 use crate::engine::Engine;
 use crate::optimize::{
-    self, Context, CostLocalSearch, Enumeration, GuidedLearning, Incumbents, ListedTies, Lns,
-    Objective, OptimizeState, RootSimplex, Strategy, SubsolvePolicy, Threshold, TreeTies,
+    self, BestBySweep, Context, CostLocalSearch, Enumeration, GuidedLearning, Incumbents, Lns,
+    Objective, OptimizeState, RootSimplex, Strategy, SubsolvePolicy,
 };
 use crate::relax::{Root, RootProgram};
-use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Stream, Task};
+use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Task};
 use crate::solve::OneSolution;
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
@@ -22,6 +22,18 @@ pub(crate) fn optimize(
     state: &mut OptimizeState,
     watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
+    parts::optimize(task, objective, state, watcher)
+        .unwrap_or_else(|| optimize_whole(task, objective, state, watcher))
+}
+
+/// The same, with no look for parts or for what is dominated.
+pub(super) fn optimize_whole(
+    task: &Task,
+    objective: Objective,
+    state: &mut OptimizeState,
+    watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
+) -> (Option<Stop>, Stats) {
+    state.parts.clear();
     optimize::optimize(task, &ByTheTable, objective, state, watcher)
 }
 
@@ -33,18 +45,6 @@ pub(crate) fn split_optimization(
     wanted: usize,
 ) -> Vec<Frontier> {
     optimize::split(task, &ByTheTable, objective, state, wanted)
-}
-
-/// Lists the solutions that reach a threshold. The method that proved it best is the one that suits
-/// the problem, so `prover` decides how.
-pub(crate) fn ties(task: Task, threshold: Threshold, prover: Option<MethodId>) -> Box<dyn Stream> {
-    let subsolves = ByTheTable.subsolves(&task.settings);
-    match prover.unwrap_or(MethodId::BranchAndBound) {
-        bound @ (MethodId::BranchAndBound | MethodId::Simplex) => {
-            Box::new(TreeTies::new(&task, threshold, bound, subsolves))
-        }
-        _ => Box::new(ListedTies::new(task, threshold)),
-    }
 }
 
 pub(crate) struct ByTheTable;
@@ -105,6 +105,8 @@ impl Strategy for ByTheTable {
             .add(MethodId::Enumeration, |task| Enumeration::new(shared, task.without_memo(), FEW));
         let shared = Arc::clone(incumbents);
         lineup.add(MethodId::LocalSearch, |task| CostLocalSearch::new(task, shared));
+        let shared = Arc::clone(incumbents);
+        lineup.add(MethodId::Sweep, |task| BestBySweep::new(task, shared));
         lineup.into_portfolio()
     }
 
@@ -131,7 +133,7 @@ impl Strategy for ByTheTable {
 }
 
 /// Enough work to find a solution, if that is easy.
-fn work_for_an_easy_solution(Task { model, settings, .. }: &Task) -> u64 {
+pub(super) fn work_for_an_easy_solution(Task { model, settings, .. }: &Task) -> u64 {
     // A small problem gets less than one slice.
     const PARTS_OF_A_SLICE: u64 = 1000;
     let entries = model.entry_count() as u64;

@@ -3,9 +3,9 @@
 
 use fastrand::Rng;
 
-use super::Question;
 use super::lineup::Lineup;
 use super::rules::may_sweep;
+use super::{Question, parts};
 use crate::count::{
     self, CountState, CountWatcher, Drawer, Estimate, FrequencyCounter, FromDiagram, Sampler,
     Sweeps, Tally, TreeSampler,
@@ -22,6 +22,18 @@ use crate::solve::{Backbone, BackboneSearch, OneSolution, WitnessListing, Witnes
 /// `origin` is this state or an earlier one of the same count. The helpers start from there, since
 /// one large scope is less work to a sweep than the many small ones that a search leaves.
 pub(crate) fn count(
+    task: &Task,
+    limit: Option<u64>,
+    origin: &CountState,
+    state: &mut CountState,
+    watcher: CountWatcher,
+) -> (Option<Stop>, Stats) {
+    parts::count(task, limit, state, watcher)
+        .unwrap_or_else(|| count_whole(task, limit, origin, state, watcher))
+}
+
+/// The same, with no look for parts.
+pub(super) fn count_whole(
     task: &Task,
     limit: Option<u64>,
     origin: &CountState,

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::Question;
 use super::lineup::Lineup;
+use super::parts::small_part;
 use super::tuning::{
     DEAD_END_WORK_PER_OPTION, DFS_OR_LEARNING_LEAD, FEW, MANY, MAX_OPTIONS_REMEMBERED,
     OPTIONS_OF_OVERHEAD, SYMMETRY_MAX_WORK,
@@ -16,7 +17,9 @@ use crate::optimize::Feasibility;
 use crate::problem::Solution;
 use crate::relax::{Farkas, Parity};
 use crate::search::{MethodId, Next, Portfolio, Reducing, SmallerModel, Stats, Stream, Task};
-use crate::solve::{BeliefPropagation, Dfs, Dive, Learning, LocalSearch, OneSolution, Symmetry};
+use crate::solve::{
+    BeliefPropagation, ByParts, Dfs, Dive, Learning, LocalSearch, OneSolution, Symmetry,
+};
 
 /// Begins a list, of which `wanted` solutions at most will be asked for.
 pub(super) fn list(task: Task, wanted: u64) -> Box<dyn Stream> {
@@ -48,6 +51,7 @@ pub(super) fn portfolio(
     lineup.add(MethodId::Symmetry, |task| {
         Symmetry::new(task, SYMMETRY_MAX_WORK, |narrowed, _| Box::new(OneSolution::new(&narrowed)))
     });
+    lineup.add(MethodId::Parts, |task| ByParts::new(task, small_part(task)));
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
 }

@@ -8,20 +8,23 @@ mod best;
 mod counting;
 mod lineup;
 mod listing;
+mod parts;
 mod proving;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod tuning;
 
 use std::sync::Arc;
 
 #[cfg(test)]
 pub(crate) use best::ByTheTable;
-pub(crate) use best::{optimize, split_optimization, ties};
+pub(crate) use best::{optimize, split_optimization};
 pub(crate) use counting::{count, estimate, frequencies, possible, sample};
 pub(crate) use proving::provers;
 use rules::Rule;
+pub(crate) use ties::ties;
 pub(crate) use tuning::FEW;
 
 use crate::engine::Scope;
@@ -51,6 +54,8 @@ enum Question {
 enum Cell {
     /// It has the threads, and what it has done can be stored. The others run beside it.
     Leads,
+    /// It comes first where the rule admits it, and gives the others smaller problems.
+    Prepares(fn(&Task) -> bool),
     /// It takes turns, as the rule says.
     Joins(Rule),
     /// It works within that other method.
@@ -61,7 +66,7 @@ enum Cell {
 
 /// The table. It has no catch-all, so a new method or question must be given every one of its cells.
 fn cell(method: MethodId, question: Question) -> Cell {
-    use Cell::{Inside, Joins, Leads, Out};
+    use Cell::{Inside, Joins, Leads, Out, Prepares};
     use MethodId::*;
     use Question::{Best, Count, Few, List, Possible, Sample};
 
@@ -102,11 +107,18 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Reduction, Few | List | Count | Sample | Possible) => Joins(rules::reduction),
         (Reduction, Best) => Inside(Enumeration),
 
+        (Parts, Few | List) => Joins(rules::parts_for_one_solution),
+        (Parts, Count | Best) => Prepares(rules::may_cut),
+        (Parts, Sample) => Inside(Refutation),
+        (Parts, Possible) => Inside(Enumeration),
+        (Dominance, Best) => Prepares(rules::may_drop_dominated),
+        (Dominance, Few | List | Count | Sample | Possible) => Out("it throws solutions away"),
+
         (Sweep, Few) => Joins(rules::sweep_for_a_few),
         (Sweep, List) => Joins(rules::sweep_for_a_list),
         (Sweep, Count | Sample) => Joins(rules::sweep_for_a_count),
         (Sweep, Possible) => Joins(rules::sweep_for_the_backbone),
-        (Sweep, Best) => Out("it has no reader for costs"),
+        (Sweep, Best) => Joins(rules::sweep_for_the_best),
 
         (Bitsliced, Count) => Inside(Dfs),
         (Bitsliced, Few | List | Sample | Possible | Best) => {

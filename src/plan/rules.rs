@@ -218,6 +218,23 @@ fn share_of_reduction(reduction: &Outlook) -> f64 {
     share.clamp(REDUCTION_MIN_SHARE, REDUCTION_MAX_SHARE)
 }
 
+pub(super) fn may_cut(task: &Task) -> bool {
+    task.is_auto() && task.model.entry_count() + task.model.item_count() <= PARTS_MAX_SIZE
+}
+
+/// Where every item is to be covered exactly once, only a copy of an option can stand in for it.
+pub(super) fn may_drop_dominated(task: &Task) -> bool {
+    may_cut(task) && task.model.has_multiplicities()
+}
+
+pub(super) fn parts_for_one_solution(situation: &Situation) -> Option<Schedule> {
+    if !may_cut(situation.task) {
+        return None;
+    }
+    let delay = situation.slices(SHORT_TRY) + situation.by_size(PARTS_ENTRIES_PER_SLICE);
+    joins_until_a_solution(delay, Share::Fixed(PARTS_SHARE))
+}
+
 pub(super) fn may_sweep(Task { model, settings, .. }: &Task) -> bool {
     settings.memo_size > 0
         && settings.engine != Engine::Learn
@@ -251,6 +268,17 @@ pub(super) fn sweep_for_a_few(situation: &Situation) -> Option<Schedule> {
         let divisor = SWEEP_FIRST_DIVISOR + sweep.work as f64 / SWEEP_DIVISOR_STEP as f64;
         share_of_sweep_in_a_list(sweep) / divisor.min(SWEEP_LAST_DIVISOR)
     })
+}
+
+pub(super) fn sweep_for_the_best(situation: &Situation) -> Option<Schedule> {
+    sweep(situation, SWEEP_DELAY_UNDER_COSTS, share_of_sweep_under_costs)
+}
+
+/// Branch and bound cannot forecast its end, but one that has taken long is likely to take longer.
+fn share_of_sweep_under_costs(sweep: &Outlook) -> f64 {
+    let work_in_all = sweep.forecast.max(SWEEP_DOUBT * sweep.work as f64);
+    let share = SWEEP_AMBITION * sweep.work_of_others as f64 / work_in_all;
+    share.clamp(SWEEP_MIN_SHARE_UNDER_COSTS, SWEEP_MAX_SHARE_UNDER_COSTS)
 }
 
 /// A sweep that has already taken as long as its rival still needs has lost its credit.

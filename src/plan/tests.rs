@@ -77,7 +77,7 @@ fn a_method_works_only_inside_one_that_runs_and_stays_out_only_for_a_reason() {
                     assert!(runs, "{method:?} has no host in {question:?}");
                 }
                 Cell::Out(reason) => assert!(!reason.is_empty()),
-                Cell::Leads | Cell::Joins(_) => {}
+                Cell::Leads | Cell::Joins(_) | Cell::Prepares(_) => {}
             }
         }
     }

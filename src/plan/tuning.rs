@@ -3,6 +3,8 @@
 //! Work is counted in units of very roughly a nanosecond. A *slice* is the work of one turn, 0.4 ms.
 //! A share is relative to the others of its portfolio, and a lead has a share of 1.
 
+use crate::parts::Effort;
+
 /// The work of about this many milliseconds.
 const fn millis(milliseconds: u64) -> u64 {
     milliseconds * 1_000_000
@@ -133,6 +135,45 @@ pub(super) const SWEEP_DIVISOR_STEP: u64 = millis(1);
 pub(super) const SWEEP_LAST_DIVISOR: f64 = 64.0;
 /// A sweep cannot pause while it sets out, which would take too long with more items and entries.
 pub(super) const SWEEP_MAX_SIZE: usize = 1 << 21;
+
+// The sweep under costs, which `narrow-spins-12x12` needs
+
+/// In slices.
+pub(super) const SWEEP_DELAY_UNDER_COSTS: u64 = 20;
+/// Its share is this many times the work of the others, divided by its forecast.
+pub(super) const SWEEP_AMBITION: f64 = 1.0;
+/// It is taken to need at least this many times the work that it has had.
+pub(super) const SWEEP_DOUBT: f64 = 1.0;
+pub(super) const SWEEP_MIN_SHARE_UNDER_COSTS: f64 = 1.0 / 64.0;
+pub(super) const SWEEP_MAX_SHARE_UNDER_COSTS: f64 = 8.0;
+
+// Independent parts, which `parts-depots` and `parts-count` need
+
+/// Finding them cannot pause, and would take too long with more items and entries.
+pub(super) const PARTS_MAX_SIZE: usize = 1 << 21;
+/// Parts of up to this many options are searched together. A sweep ends those at once.
+pub(super) const SMALL_PART: usize = 32;
+/// The slices that all parts share in their first round, and the least that each one gets.
+pub(super) const PARTS_FIRST_ROUND: u64 = 1000;
+pub(super) const PART_LEAST_TURN: u64 = 200;
+/// Each round is this many times as long as the last, since a search sets out anew at each turn.
+pub(super) const PARTS_ROUND_GROWTH: u64 = 4;
+/// A search for one solution looks for parts after a short try, and a slice for each such number of
+/// entries.
+pub(super) const PARTS_ENTRIES_PER_SLICE: u64 = 1000;
+/// It retires at once unless it finds some, and is then likely to win.
+pub(super) const PARTS_SHARE: f64 = 12.0;
+
+// Dominance, which `dominated-tests` and `dominated-labels` need
+
+pub(super) const DOMINANCE_EFFORT: Effort = Effort {
+    work_per_entry: 20,
+    work_per_removed_entry: 400,
+    max_work: millis(200),
+    least_yield: 0.01,
+};
+/// A problem that keeps this fraction of its size, and does not fall apart, is searched as it was.
+pub(super) const DOMINANCE_MOST_LEFT: f64 = 0.9;
 
 // The simplex method without costs, which `bins-60-none` needs
 

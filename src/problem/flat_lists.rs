@@ -121,6 +121,15 @@ impl<T> FlatLists<T> {
     }
 }
 
+impl FlatLists<u32> {
+    /// For each key below `key_count`, the ascending places at which it stands among `keys`.
+    pub(crate) fn grouped(keys: impl IntoIterator<Item = u32>, key_count: usize) -> Self {
+        let values = Vec::from_iter(keys);
+        let singles = Self { starts: (0..=values.len() as u32).collect(), values };
+        singles.transpose_of(0..singles.len() as u32, key_count, |&key| key)
+    }
+}
+
 impl<T> Index<u32> for FlatLists<T> {
     type Output = [T];
 

@@ -1,5 +1,6 @@
 //! What is to be solved: items, the options that cover them, and solutions.
 
+mod assemble;
 mod builder;
 mod check;
 mod costs;
@@ -100,9 +101,8 @@ impl Problem {
         Item::new(index, self.builder_tag)
     }
 
-    #[cfg(test)]
-    pub(crate) fn of_model(model: Model) -> Self {
-        Self { model: Arc::new(model), builder_tag: 0 }
+    pub(crate) fn of_model(model: Arc<Model>) -> Self {
+        Self { model, builder_tag: 0 }
     }
 
     pub(crate) fn model(&self) -> &Arc<Model> {

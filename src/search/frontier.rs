@@ -46,6 +46,12 @@ impl Frontier {
         scope
     }
 
+    /// The scope of these frontiers, if they have just one.
+    pub(crate) fn only_scope(all: &[Self]) -> Option<Scope> {
+        let [only] = all else { return None };
+        only.forks().next().is_none().then(|| only.scope())
+    }
+
     /// A scope that holds all of these: the steps that they share, up to the first fork.
     pub(crate) fn common_scope(all: &[Self]) -> Scope {
         let mut steps = all.first().map_or(&[][..], |first| &first.steps);

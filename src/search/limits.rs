@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::time::Duration;
 
 use crate::platform::Instant;
@@ -76,12 +76,19 @@ impl From<Arc<AtomicBool>> for CancelToken {
 pub(crate) struct Limits {
     pub deadline: Option<Instant>,
     pub token: Option<CancelToken>,
+    /// How often a nested search may still ask whether to go on, before its turn is over.
+    pub allowance: Option<Arc<AtomicI64>>,
     /// Lets a test stop after any number of slices.
     #[cfg(test)]
-    pub looks_left: Option<Arc<std::sync::atomic::AtomicI64>>,
+    pub looks_left: Option<Arc<AtomicI64>>,
 }
 
 impl Limits {
+    /// Ends the search as unfinished after about `looks` slices, in the same place on every run.
+    pub(crate) fn allow_looks(&mut self, looks: u64) {
+        self.allowance = Some(Arc::new(AtomicI64::new(looks.try_into().unwrap_or(i64::MAX))));
+    }
+
     pub(crate) fn reached(&self) -> Option<Stop> {
         #[cfg(test)]
         if (self.looks_left.iter()).any(|left| left.fetch_sub(1, Ordering::Relaxed) <= 0) {
@@ -89,6 +96,9 @@ impl Limits {
         }
         if self.token.as_ref().is_some_and(CancelToken::is_cancelled) {
             return Some(Stop::Cancelled);
+        }
+        if self.allowance.as_ref().is_some_and(|left| left.fetch_sub(1, Ordering::Relaxed) <= 0) {
+            return Some(Stop::Unfinished);
         }
         let is_late = self.deadline.is_some_and(|end| Instant::now() >= end);
         if is_late { Some(Stop::TimeLimit) } else { None }

@@ -78,6 +78,8 @@ methods! {
     Refutation "refutation",
     Reduction "reduction",
     Symmetry "symmetry",
+    Parts "parts",
+    Dominance "dominance",
     Bitsliced "bitsliced",
     Kernel "kernel-16x16",
     Sweep "sweep",

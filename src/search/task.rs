@@ -27,6 +27,11 @@ impl Task {
         Self { scope: Arc::new(scope), ..self.clone() }
     }
 
+    /// The same question about all of another problem.
+    pub(crate) fn about(&self, model: &Arc<Model>) -> Self {
+        Self { model: Arc::clone(model), ..self.within(Scope::default()) }
+    }
+
     /// The same task, for a search that takes its turns on another's thread.
     pub(crate) fn on_one_thread(&self) -> Self {
         let mut task = self.clone();

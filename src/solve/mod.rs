@@ -4,6 +4,7 @@
 mod backbone;
 mod belief;
 mod breakout;
+mod by_parts;
 mod conflict;
 mod dfs;
 mod dive;
@@ -21,6 +22,7 @@ mod witnesses;
 pub(crate) use backbone::BackboneSearch;
 pub(crate) use belief::BeliefPropagation;
 pub(crate) use breakout::Breakout;
+pub(crate) use by_parts::ByParts;
 pub(crate) use conflict::{Core, Rule, Shrinker};
 pub(crate) use dfs::Dfs;
 pub(crate) use dive::Dive;

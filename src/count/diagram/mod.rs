@@ -3,6 +3,7 @@
 //! Each path from the root to the goal is one solution, and no path is a dead end. So a *reader*
 //! needs no search to list, draw or rank the solutions.
 
+mod costs;
 mod counts;
 mod lister;
 mod pruner;
@@ -13,6 +14,7 @@ use super::memory::{Full, MemoryBudget};
 use super::sweep::{Edge, Keeps, Sweep, Swept};
 use crate::problem::{FlatLists, Model, Solution};
 use crate::search::{Method, Next, Task};
+pub(crate) use costs::{Ranker, TieLister};
 pub(crate) use counts::{Drawer, FrequencyCounter};
 pub(crate) use lister::Lister;
 use pruner::Pruner;

@@ -56,7 +56,7 @@ impl Graph {
         }
         Self {
             instance_items: anchors.to_vec(),
-            weights: items.iter().map(|&item| instance.rule(item).information()).collect(),
+            weights: items.iter().map(|&item| instance.information(item)).collect(),
             touched_by: touches.transpose_of(0..anchor_count as u32, items.len(), |&item| item),
             touches,
         }

@@ -13,6 +13,8 @@ use fastrand::Rng;
 
 use super::instance::Instance;
 use super::memory::MemoryBudget;
+use crate::parts::leaders;
+use crate::problem::FlatLists;
 use graph::{Graph, step_cost};
 
 /// The first attempts are greedy and straight in turn. Each later one has a wider beam.
@@ -84,16 +86,19 @@ impl Orderer {
             work: (WORK_PER_PAIR * pairs + WORK_PER_USE * instance.uses.total()) as u64,
         };
         let mut scratch = vec![0; instance.rules.len()];
-        for_each_part(instance, |items| {
+        let item_count = instance.rules.len();
+        let parts = FlatLists::grouped(leaders(&instance.uses, item_count), item_count);
+        for leader in 0..item_count {
+            let mut items = parts.get(leader).to_vec();
             items.sort_unstable_by_key(|&item| (!instance.is_anchor[item as usize], item));
             let anchor_count = items.partition_point(|&item| instance.is_anchor[item as usize]);
             if anchor_count <= TRIVIAL_ANCHORS {
                 orderer.best.anchors.extend(&items[..anchor_count]);
                 orderer.best.widths.resize(orderer.best.anchors.len(), 0.0);
             } else {
-                orderer.add_part(Graph::new(instance, items, anchor_count, &mut scratch));
+                orderer.add_part(Graph::new(instance, &items, anchor_count, &mut scratch));
             }
-        });
+        }
         Some(orderer)
     }
 
@@ -188,37 +193,5 @@ impl PartSearch {
         let Some(order) = order else { return (Vec::new(), work) };
         let reversed = order.iter().rev().copied().collect();
         (vec![reversed, order], work)
-    }
-}
-
-/// Calls `visit` with the items of each connected part.
-fn for_each_part(instance: &Instance, mut visit: impl FnMut(&mut [u32])) {
-    let mut item_is_seen = vec![false; instance.rules.len()];
-    let mut option_is_seen = vec![false; instance.uses.len()];
-    let mut items = Vec::new();
-    for first in 0..instance.rules.len() as u32 {
-        if item_is_seen[first as usize] {
-            continue;
-        }
-        item_is_seen[first as usize] = true;
-        items.push(first);
-        let mut done = 0;
-        while let Some(&item) = items.get(done) {
-            done += 1;
-            for &option in &instance.options_of[item] {
-                if option_is_seen[option as usize] {
-                    continue;
-                }
-                option_is_seen[option as usize] = true;
-                for entry in &instance.uses[option] {
-                    if !item_is_seen[entry.item as usize] {
-                        item_is_seen[entry.item as usize] = true;
-                        items.push(entry.item);
-                    }
-                }
-            }
-        }
-        visit(&mut items);
-        items.clear();
     }
 }

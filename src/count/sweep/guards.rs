@@ -7,7 +7,8 @@
 use super::key::Key;
 use super::layout::StateLayout;
 use super::sieve::{Condition, Sieve};
-use crate::count::instance::{Instance, Rule};
+use crate::count::instance::Instance;
+use crate::parts::Rule;
 
 const BLOCK_WORDS: usize = 4;
 const BLOCK_BITS: usize = 64 * BLOCK_WORDS;

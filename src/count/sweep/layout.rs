@@ -10,7 +10,8 @@
 //! sets all bits. So whether an option fits is always a test that some bits are clear.
 
 use super::key::Key;
-use crate::count::instance::{Instance, Rule};
+use crate::count::instance::Instance;
+use crate::parts::Rule;
 use crate::problem::FlatLists;
 
 /// The most words in a state.
@@ -157,12 +158,8 @@ impl StateLayout {
     /// Gives each item the first free bits when it opens, and frees them when it closes.
     /// Returns `None` if there are too few.
     fn place_fields(&mut self) -> Option<()> {
-        let mut last_steps = FlatLists::default();
-        for field in &self.fields {
-            last_steps.push([field.last_step]);
-        }
-        let items = 0..self.fields.len() as u32;
-        let closes = last_steps.transpose_of(items, self.step_count(), |&step| step);
+        let last_steps = self.fields.iter().map(|field| field.last_step);
+        let closes = FlatLists::grouped(last_steps, self.step_count());
         let mut busy = [0u64; MAX_WORDS];
         for step in 0..self.step_count() as u32 {
             for &item in &self.opens[step] {

@@ -28,6 +28,7 @@ use super::Count;
 use super::instance::Instance;
 use super::order::{Orderer, cost};
 use crate::engine::Scope;
+use crate::parts::Residual;
 use crate::problem::Model;
 use crate::search::{Method, Next};
 pub(super) use outcome::{Edge, Keeps, Swept, Transitions};
@@ -65,7 +66,7 @@ pub(super) struct Sweep {
 impl Sweep {
     /// Its states and transitions may take `max_bytes`.
     pub(super) fn new(model: &Arc<Model>, scope: &Scope, keeps: Keeps, max_bytes: usize) -> Self {
-        let instance = Instance::new(model, scope).map(Arc::new);
+        let instance = Residual::new(model, scope).map(Instance::new).map(Arc::new);
         Self {
             orderer: instance.as_deref().and_then(Orderer::new),
             instance,

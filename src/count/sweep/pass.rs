@@ -10,8 +10,9 @@ use super::layout::{MAX_WORDS, Move, StateLayout, StepMasks};
 use super::outcome::{Edge, Keeps, Swept, Transitions};
 use super::sieve::{Condition, Sieve};
 use crate::count::Count;
-use crate::count::instance::{Instance, Rule};
+use crate::count::instance::Instance;
 use crate::count::memory::{Full, MemoryBudget};
+use crate::parts::Rule;
 
 /// The transitions that are made before any is stored, so that their cache misses overlap.
 const BATCH: usize = 128;
