@@ -12,6 +12,7 @@ mod number;
 mod order;
 mod possible;
 mod sampler;
+mod scaled;
 mod sweep;
 mod sweeps;
 #[cfg(test)]
@@ -27,5 +28,6 @@ pub use number::Count;
 pub(crate) use number::{Tally, as_decimal};
 pub(crate) use possible::possible;
 pub(crate) use sampler::Sampler;
+pub(crate) use scaled::ScaledCount;
 pub(crate) use sweeps::Sweeps;
 pub(crate) use tree_sampler::TreeSampler;

@@ -5,17 +5,18 @@ use fastrand::Rng;
 
 use super::lineup::Lineup;
 use super::rules::may_sweep;
+use super::tuning::SYMMETRY_MAX_WORK;
 use super::{Question, parts};
 use crate::count::{
     self, CountState, CountWatcher, Drawer, Estimate, FrequencyCounter, FromDiagram, Sampler,
-    Sweeps, Tally, TreeSampler,
+    ScaledCount, Sweeps, Tally, TreeSampler,
 };
 use crate::platform::fresh_seed;
 use crate::problem::Solution;
 use crate::search::{
     Frontier, MethodId, Portfolio, Reducing, SmallerModel, Stats, Stop, Stream, Task,
 };
-use crate::solve::{Backbone, BackboneSearch, OneSolution, WitnessListing, Witnesses};
+use crate::solve::{Backbone, BackboneSearch, OneSolution, Symmetry, WitnessListing, Witnesses};
 
 /// Counts on from `state` until nothing is left, `limit` is reached, or the search is stopped.
 ///
@@ -52,10 +53,19 @@ pub(super) fn counters(
     left: &[Frontier],
     smaller: Option<SmallerModel>,
 ) -> Portfolio<'static, Tally> {
+    let is_whole_scope = Frontier::only_scope(left).is_some();
     let left = left.to_vec();
     let mut lineup = Lineup::new(Question::Count, task);
     lineup.add(MethodId::Refutation, OneSolution::as_refutation);
     lineup.add(MethodId::Sweep, |task| Sweeps::new(task, left));
+    // What is left of a search that has begun is seldom symmetric.
+    if is_whole_scope {
+        lineup.add(MethodId::Symmetry, |task| {
+            Symmetry::new(task, SYMMETRY_MAX_WORK, |narrowed, orbit_sizes| {
+                Box::new(ScaledCount::new(&narrowed, orbit_sizes, count_on))
+            })
+        });
+    }
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
 }
@@ -75,11 +85,13 @@ fn frequency_counters(task: &Task, smaller: Option<SmallerModel>) -> Portfolio<'
 
 /// Estimates the count, after a short try at the true one.
 pub(crate) fn estimate(task: &Task) -> Estimate {
-    let try_count: count::Trial = |task, state, watcher| {
-        let (_, stats) = count(task, None, &state.clone(), state, watcher);
-        stats
-    };
-    count::estimate(task, try_count, may_sweep(task))
+    count::estimate(task, count_on, may_sweep(task))
+}
+
+/// Counts on from a state of the task's whole scope, until the task's limits are reached.
+fn count_on(task: &Task, state: &mut CountState, watcher: CountWatcher) -> Stats {
+    let (_, stats) = count(task, None, &CountState::fresh(&task.scope), state, watcher);
+    stats
 }
 
 /// Begins to draw `wanted` solutions.

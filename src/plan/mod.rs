@@ -101,7 +101,8 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Simplex, Best) => Joins(rules::simplex_at_the_root),
 
         (Symmetry, Few | List) => Joins(rules::symmetry_for_one_solution),
-        (Symmetry, Count | Sample) => Inside(Refutation),
+        (Symmetry, Count) => Joins(rules::symmetry_for_a_count),
+        (Symmetry, Sample) => Inside(Refutation),
         (Symmetry, Possible | Best) => Inside(Enumeration),
 
         (Reduction, Few | List | Count | Sample | Possible) => Joins(rules::reduction),

@@ -167,13 +167,28 @@ pub(super) fn belief_propagation(situation: &Situation) -> Option<Schedule> {
     joins_until_a_solution(situation.after(BELIEF_DELAY), Share::By(|belief| BELIEF.share(belief)))
 }
 
+fn may_seek_symmetry(situation: &Situation) -> bool {
+    situation.task.is_auto() && situation.entries() <= SYMMETRY_MAX_ENTRIES
+}
+
 pub(super) fn symmetry_for_one_solution(situation: &Situation) -> Option<Schedule> {
-    if !situation.task.is_auto() || situation.entries() > SYMMETRY_MAX_ENTRIES {
+    if !may_seek_symmetry(situation) {
         return None;
     }
     let delay = situation.after(SYMMETRY_DELAY);
     let schedule = joins_until_a_solution(delay, Share::Fixed(SHARE_UNDER_A_FLOOR));
     with_floor(schedule, |symmetry| SYMMETRY.share(symmetry))
+}
+
+pub(super) fn symmetry_for_a_count(situation: &Situation) -> Option<Schedule> {
+    if !may_seek_symmetry(situation) {
+        return None;
+    }
+    let share = Share::By(|symmetry| {
+        let is_ahead = symmetry.forecast - (symmetry.work as f64) < symmetry.work_left_of_rival;
+        if is_ahead { SYMMETRY_LEAD } else { SYMMETRY_SHARE_OF_A_COUNT }
+    });
+    joins(situation.after(SYMMETRY_DELAY), share)
 }
 
 pub(super) fn farkas(situation: &Situation) -> Option<Schedule> {

@@ -7,7 +7,7 @@ use super::{ByTheTable, Cell, Question, cell, counting, listing, task};
 use crate::Problem;
 use crate::engine::Scope;
 use crate::optimize::{Context, Incumbents, Objective, Strategy};
-use crate::search::{MethodId, Portfolio, Settings, SmallerModel, Task};
+use crate::search::{Frontier, MethodId, Portfolio, Settings, SmallerModel, Task};
 use crate::solve::Witnesses;
 
 const QUESTIONS: [Question; 6] = [
@@ -46,7 +46,9 @@ fn each_question_is_given_just_the_methods_that_join_it() {
             Question::Few | Question::List => {
                 members(&listing::portfolio(question, &task, smaller()))
             }
-            Question::Count => members(&counting::counters(&task, &[], smaller())),
+            Question::Count => {
+                members(&counting::counters(&task, &[Frontier::whole(&task.scope)], smaller()))
+            }
             Question::Sample => members(&counting::samplers(&task, 1, 0, smaller())),
             Question::Possible => {
                 let witnesses = Witnesses::new(&task.model);
@@ -90,4 +92,22 @@ fn every_refuter_has_a_part_in_every_question() {
             assert!(!matches!(cell(method, question), Cell::Out(_)), "{method:?} {question:?}");
         }
     }
+}
+
+#[test]
+fn the_architecture_page_shows_the_table() {
+    let page = include_str!("../../docs/architecture.md");
+    let rows = MethodId::ALL.iter().map(|&method| {
+        let cells = QUESTIONS.map(|question| match cell(method, question) {
+            Cell::Leads => "**leads**".to_owned(),
+            Cell::Prepares(_) => "**first**".to_owned(),
+            Cell::Joins(_) => "**joins**".to_owned(),
+            Cell::Inside(host) => format!("in {}", host.name()),
+            Cell::Out(_) => "-".to_owned(),
+        });
+        format!("| `{}` | {} |", method.name(), cells.join(" | "))
+    });
+    let rows: Vec<String> = rows.collect();
+    let is_shown = rows.iter().all(|row| page.lines().any(|line| line == row));
+    assert!(is_shown, "the page should have these rows:\n{}", rows.join("\n"));
 }

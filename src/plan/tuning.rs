@@ -76,6 +76,9 @@ pub(super) const BELIEF: Fading = Fading { full_for: millis(60), floor: 0.35 };
 pub(super) const SYMMETRY_DELAY: u64 = 100;
 /// Its floor.
 pub(super) const SYMMETRY: Fading = Fading { full_for: millis(50), floor: 0.4 };
+/// Its share of a count, and its share once the narrowed count is forecast to end first.
+pub(super) const SYMMETRY_SHARE_OF_A_COUNT: f64 = 0.2;
+pub(super) const SYMMETRY_LEAD: f64 = 16.0;
 /// After this much work it makes do with the symmetries that it has used.
 pub(super) const SYMMETRY_MAX_WORK: u64 = millis(1000);
 /// A round of refinement cannot pause, and would take too long with more entries.

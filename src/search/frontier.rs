@@ -122,7 +122,9 @@ impl Frontier {
         required.sort_unstable();
         let exists = |&option: &u32| (option as usize) < option_count;
         let has_no_repeat = required.is_sorted_by(|a, b| a < b);
-        has_no_repeat && required.iter().chain(&forbidden).all(exists)
+        let fractions = self.forks().map(|fork| fork.fraction_without);
+        let has_true_fractions = fractions.chain([self.tip_fraction]).all(|part| part >= 0.0);
+        has_no_repeat && has_true_fractions && required.iter().chain(&forbidden).all(exists)
     }
 }
 

@@ -11,8 +11,9 @@ use crate::{LabeledBuilder, OptionId};
 
 /// Copies of a small problem that have some of its items in common. Half are then spoilt a little.
 fn symmetric_spec(seed: u64, random: &mut Rng) -> Spec {
-    let items = random.usize(2..=4);
-    let part = Spec::random(seed, Features::of_seed(seed), items, random.usize(2..=5), 3);
+    let features = Features::of_seed(seed);
+    let part = Spec::random(seed, features, random.usize(1..=3), random.usize(2..=5), 3);
+    let items = part.items.len();
     let copies = random.usize(2..=3);
     let is_common: Vec<bool> = (0..items).map(|item| item == 0 || random.bool()).collect();
     let mut spec = Spec { items: Vec::new(), options: Vec::new(), costs: Vec::new() };
@@ -127,4 +128,7 @@ fn the_first_row_of_a_latin_square_is_settled() {
     let mut breaker = SymmetryBreaker::new(&task);
     while breaker.step() {}
     assert!(breaker.orbit_sizes().iter().product::<u32>() >= 120, "{:?}", breaker.orbit_sizes());
+    let count = problem.search().only(MethodId::Symmetry).count().unwrap();
+    assert_eq!(count.stats().finisher(), Some(MethodId::Symmetry));
+    assert_eq!(count.complete().unwrap(), 161_280);
 }
