@@ -93,6 +93,20 @@ fn multiplicities_set_options_aside() {
 }
 
 #[test]
+fn a_tiling_is_told_in_pieces_and_cells() {
+    let ran = run("tile --maximize --trace --steps 4", "board\nDD.\n?.#\n..?\npiece D any\n##\n");
+    let lines = [
+        "r2c1 can only stay empty",
+        "leave r2c1 empty",
+        "there is only one way to cover r2c3",
+        "lay D on r2c3 r3c3, which hides 1 option",
+    ];
+    assert_eq!(Vec::from_iter(ran.exits(3).lines().take(4)), lines);
+    let ran = run("tile --trace", "board\n###\npiece D\n##\n");
+    assert!(ran.exits(1).starts_with("dead end: the areas differ"));
+}
+
+#[test]
 fn names_cannot_steer_the_terminal() {
     let ran = run("cover --trace --count --from lists", r#"[["a\u001b[2J\nb"]]"#);
     assert!(ran.exits(0).starts_with("item a\\x1b[2J\\x0ab can only have option 1\n"));

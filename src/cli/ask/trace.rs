@@ -100,7 +100,7 @@ impl TraceFlags {
         many: &Many,
     ) -> Result<(), Halt> {
         let limit = if many.all || many.count { many.limit() } else { Some(1) };
-        let search = run.equip(search, 1).limit(limit.unwrap_or(u64::MAX));
+        let search = prepared(run, search, narrator).limit(limit.unwrap_or(u64::MAX));
         let watched = self.watch(run, &search, narrator, Goal::Count)?;
         let found = watched.trace.found();
         if let Some(recording) = &watched.recording {
@@ -138,7 +138,7 @@ impl TraceFlags {
         narrator: &dyn Narrator,
         goal: Goal,
     ) -> Result<(), Halt> {
-        let watched = self.watch(run, &run.equip(search, 1), narrator, goal)?;
+        let watched = self.watch(run, &prepared(run, search, narrator), narrator, goal)?;
         let outcome = watched.trace.best().expect("the trace optimises");
         if let Some(recording) = &watched.recording {
             let name = narrator.value_name();
@@ -256,6 +256,10 @@ impl Watched<'_> {
         }
         Ok(())
     }
+}
+
+fn prepared(run: &PuzzleRun, search: Search, narrator: &dyn Narrator) -> Search {
+    narrator.given().into_iter().fold(run.equip(search, 1), Search::require)
 }
 
 fn as_line(step: &Step, story: &mut Story, format: Format) -> Answer {

@@ -171,8 +171,8 @@ impl Sudoku {
             if !self.many.count {
                 found.tell_doubt(run);
             }
-            let narrator = subject.narrator();
-            return self.trace.solutions(run, narrator.search(), &subject, &narrator, &self.many);
+            let search = subject.encoding().problem().search();
+            return self.trace.solutions(run, search, &subject, &subject.narrator(), &self.many);
         }
         let search = self.memo.apply(subject.search(run, &self.long)?);
         self.ask(found, &subject, search, &printer, run)

@@ -116,9 +116,8 @@ impl Target {
             return Ok(());
         }
         if self.trace.is_on() {
-            let narrator = subject.narrator();
-            let (search, goal) = self.asked(narrator.search());
-            return self.trace.best(run, search, &subject, &narrator, goal);
+            let (search, goal) = self.asked(subject.encoding().problem().search());
+            return self.trace.best(run, search, &subject, &subject.narrator(), goal);
         }
         let (search, goal) = self.asked(subject.search(run, &self.long)?);
         if let Some(prefix) = self.proof.prefix() {

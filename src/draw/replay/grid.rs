@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::narrator::{Narrator, alternatives};
+use super::narrator::{Narrator, all_options, alternatives};
 use crate::draw::layout::GridView;
 use crate::sudoku::{Cell, Encoding, Meaning};
-use crate::{Item, OptionId, Problem, Search};
+use crate::{Item, OptionId, Problem};
 
 pub struct GridNarrator<'a> {
     encoding: &'a Encoding,
@@ -17,19 +17,6 @@ impl<'a> GridNarrator<'a> {
     /// The `encoding` is that of the view's clues and weights.
     pub fn new(encoding: &'a Encoding, view: GridView<'a>) -> Self {
         Self { encoding, meanings: view.clues.item_meanings(), view }
-    }
-
-    /// A search that begins with the clues in place, since they are no choices to watch.
-    pub fn search(&self) -> Search {
-        let is_clue = |&option: &OptionId| {
-            let (cell, _) = self.encoding.placement(option);
-            self.view.clues.digits()[self.index_of(cell)] != 0
-        };
-        self.options().filter(is_clue).fold(self.problem().search(), Search::require)
-    }
-
-    fn options(&self) -> impl Iterator<Item = OptionId> {
-        (0..self.problem().option_count()).map(OptionId::new)
     }
 
     fn index_of(&self, cell: Cell) -> usize {
@@ -48,6 +35,14 @@ impl<'a> GridNarrator<'a> {
 impl Narrator for GridNarrator<'_> {
     fn problem(&self) -> &Problem {
         self.encoding.problem()
+    }
+
+    fn given(&self) -> Vec<OptionId> {
+        let is_clue = |&option: &OptionId| {
+            let (cell, _) = self.encoding.placement(option);
+            self.view.clues.digits()[self.index_of(cell)] != 0
+        };
+        all_options(self.problem()).filter(is_clue).collect()
     }
 
     fn title(&self) -> String {
@@ -114,7 +109,7 @@ impl Narrator for GridNarrator<'_> {
             Meaning::Cell(cell) => vec![self.index_of(*cell)],
             Meaning::Digit { cells, .. } => cells.clone(),
         });
-        let placements = self.options().map(|option| {
+        let placements = all_options(self.problem()).map(|option| {
             let (cell, digit) = self.encoding.placement(option);
             (self.index_of(cell), digit)
         });

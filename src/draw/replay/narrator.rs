@@ -12,6 +12,11 @@ const MAX_LISTED: usize = 9;
 pub trait Narrator {
     fn problem(&self) -> &Problem;
 
+    /// The options that are taken before the first step, since they are no choices to watch.
+    fn given(&self) -> Vec<OptionId> {
+        Vec::new()
+    }
+
     /// What is being solved, such as `a 9×9 sudoku`.
     fn title(&self) -> String;
 
@@ -39,6 +44,10 @@ pub trait Narrator {
     fn board(&self) -> Value {
         Value::Null
     }
+}
+
+pub(super) fn all_options(problem: &Problem) -> impl Iterator<Item = OptionId> {
+    (0..problem.option_count()).map(OptionId::new)
 }
 
 /// `1 node`, or `2 nodes`.

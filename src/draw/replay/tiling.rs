@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::narrator::{Narrator, counted};
+use super::narrator::{Narrator, all_options, counted};
 use crate::draw::layout::{BoardView, Position};
 use crate::tiling::{Cell, Encoding, Placement};
 use crate::{Item, OptionId, Problem, Solution};
@@ -15,10 +15,9 @@ fn cells_of(encoding: &Encoding, option: OptionId) -> Vec<Cell> {
     items.filter_map(|item| encoding.cell(item)).collect()
 }
 
-/// The same in words. The option that scores the pieces in place has no cells.
+/// The same in words.
 fn spot(encoding: &Encoding, option: OptionId) -> String {
-    let names = Vec::from_iter(cells_of(encoding, option).iter().map(Cell::to_string));
-    if names.is_empty() { "the pieces in place".into() } else { names.join(" ") }
+    Vec::from_iter(cells_of(encoding, option).iter().map(Cell::to_string)).join(" ")
 }
 
 /// A tenth of a pixel is fine enough, and keeps the page short.
@@ -29,6 +28,11 @@ fn rounded(position: Position) -> Position {
 impl Narrator for Encoding {
     fn problem(&self) -> &Problem {
         self.problem()
+    }
+
+    /// A packing has an option without cells, which scores the pieces in place.
+    fn given(&self) -> Vec<OptionId> {
+        all_options(self.problem()).filter(|&option| cells_of(self, option).is_empty()).collect()
     }
 
     fn title(&self) -> String {
@@ -47,6 +51,10 @@ impl Narrator for Encoding {
     }
 
     fn offer(&self, item: Item, options: &[OptionId], need: usize) -> String {
+        let never_had_options = self.problem().model().options_of(item.index() as u32).is_empty();
+        if never_had_options && let Some(obstacle) = self.obstacle() {
+            return obstacle;
+        }
         let name = self.item_name(item);
         let ways = counted(options.len(), "way");
         match (self.cell(item), need, options) {
@@ -65,13 +73,16 @@ impl Narrator for Encoding {
     }
 
     fn take(&self, option: OptionId) -> String {
-        format!("lay {}", self.option_name(option))
+        match self.placement(option) {
+            Some(_) => format!("lay {}", self.option_name(option)),
+            None => format!("leave {} empty", spot(self, option)),
+        }
     }
 
     fn undo(&self, option: OptionId) -> String {
         match self.placement(option) {
             Some(placement) => format!("lift {} off the board", placement.name()),
-            None => format!("think again about {}", spot(self, option)),
+            None => format!("open {} again", spot(self, option)),
         }
     }
 
@@ -93,7 +104,7 @@ impl Narrator for Encoding {
                 "cells": Vec::from_iter(cells.iter().map(|cell| numbers[cell])),
             })
         };
-        let options = (0..problem.option_count()).map(OptionId::new);
+        let options = all_options(problem);
         let placements = options.map(|id| laid(self.placement(id).as_ref(), &cells_of(self, id)));
         let items = problem.model().items().map(|item| problem.item(item));
         let item_cells = items.map(|item| self.cell(item).map(|cell| numbers[&cell]));

@@ -170,7 +170,7 @@ class TilingBoard {
   }
 
   shortName(option) {
-    return this.tiling.placements[option].name ?? "";
+    return this.tiling.placements[option].name ?? "empty";
   }
 
   /** The shape of an option's piece, fitted into a box with `x`, `y`, `width` and `height`. */

@@ -171,7 +171,7 @@ function markSolutions() {
 
 document.title = `Dancing Links on ${trace.title}`;
 byId("title").textContent = `on ${trace.title}`;
-byId("ending").textContent = trace.ending;
+byId("ending").textContent = `At the end: ${trace.ending}`;
 byId("prune-key").hidden = !trace.valueName;
 byId("slider").max = lastStep;
 byId("slider").addEventListener("input", (event) => pauseAt(event.target.valueAsNumber));

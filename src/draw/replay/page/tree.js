@@ -11,7 +11,14 @@ const LABEL_COLUMN = 56;
 const LABEL_ROW = 18;
 /** How many of a node's untried branches are drawn. */
 const MAX_UNTRIED = 4;
+/** A larger tree would move jerkily, and hardly at all. */
+const MAX_ANIMATED = 600;
 const NODE_LAYERS = ["forced", "choice", "prune", "dead-end", "solution"];
+
+/** A quarter of a pixel is fine enough, and keeps the paths short. */
+function rounded(pixels) {
+  return Math.round(pixels * 4) / 4;
+}
 
 export class Tree {
   #motion = new Motion();
@@ -48,13 +55,13 @@ export class Tree {
     const nodes = this.position.nodes.filter((node) => node.step.index <= last);
     const { targets, pitch } = this.#layOut(nodes, last);
     const before = this.#points;
-    this.#motion.run(milliseconds, (fraction) => {
+    this.#motion.run(nodes.length > MAX_ANIMATED ? 0 : milliseconds, (fraction) => {
       const eased = ease(fraction);
       this.#points = new Map();
       for (const [node, to] of targets) {
         const from = before.get(node) ?? before.get(node.parent) ?? to;
-        const point = { x: between(from.x, to.x, eased), y: between(from.y, to.y, eased) };
-        this.#points.set(node, point);
+        const along = (axis) => rounded(between(from[axis], to[axis], eased));
+        this.#points.set(node, { x: along("x"), y: along("y") });
       }
       this.#draw(here ?? nodes[0], pitch);
     });
@@ -112,6 +119,9 @@ export class Tree {
   #edge(node) {
     const from = this.#points.get(node.parent);
     const to = this.#points.get(node);
+    if (from.x === to.x) {
+      return `M${from.x} ${from.y}V${to.y}`;
+    }
     const bend = (from.y + to.y) / 2;
     return `M${from.x} ${from.y}C${from.x} ${bend} ${to.x} ${bend} ${to.x} ${to.y}`;
   }
