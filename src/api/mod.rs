@@ -186,6 +186,13 @@ impl Search {
         self
     }
 
+    /// Says that this is one of a long run of small searches. A 9x9 target sudoku is then solved
+    /// under the dense bound, in a third of the time. A lone one stays on Dancing Links.
+    pub fn one_of_many(mut self, is_one_of_many: bool) -> Self {
+        self.settings.is_one_of_many = is_one_of_many;
+        self
+    }
+
     /// Stops each verb after this long, with [`Stop::TimeLimit`](crate::Stop::TimeLimit).
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);

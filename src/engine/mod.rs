@@ -8,6 +8,7 @@ mod bits;
 mod bitsliced;
 mod failures;
 mod forecast;
+pub(crate) mod kernel;
 mod learn;
 mod links;
 mod order;

@@ -6,12 +6,8 @@
 
 use crate::relax::{RootBound, clamp, ln};
 
-/// How far the first round aims under the ceiling, in grains.
-const FIRST_DROP: f32 = 0.25;
 /// A search that resumes drops by this part of the way that its ceiling has already come down.
 const RESUMED_DROP: f32 = 0.25;
-/// Each round is meant to take this many times the work of the one before.
-const WANTED_GROWTH: f32 = 3.5;
 /// A round that took no more work than the one before counts as having grown by this factor.
 const LEAST_GROWTH: f32 = 1.01;
 /// The limits of the factor by which one drop differs from the one before.
@@ -23,7 +19,17 @@ const DROPS_TO_BAR: f32 = 1.5;
 /// This many spreads under the root's bound nothing is pruned, so one last round does the rest.
 const SPREADS_WITHOUT_PRUNING: f32 = 16.0;
 
+/// How quickly the aims come down.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// How far the first round aims under the ceiling, in grains.
+    pub first_drop: f32,
+    /// Each round is meant to take this many times the work of the one before.
+    pub growth: f32,
+}
+
 pub(super) struct Aspiration {
+    pace: Pace,
     root: RootBound,
     /// How far the next round aims under the ceiling, in gain.
     drop: f32,
@@ -31,9 +37,9 @@ pub(super) struct Aspiration {
 }
 
 impl Aspiration {
-    pub(super) fn new(root: RootBound, ceiling: i64) -> Self {
-        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(FIRST_DROP * root.grain);
-        Self { root, drop: drop.max(root.scale.one as f32), last_work: None }
+    pub(super) fn new(pace: Pace, root: RootBound, ceiling: i64) -> Self {
+        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(pace.first_drop * root.grain);
+        Self { pace, root, drop: drop.max(root.scale.one as f32), last_work: None }
     }
 
     /// The least score that the next round looks for. None below `bar` is wanted.
@@ -61,7 +67,7 @@ impl Aspiration {
     pub(super) fn learn(&mut self, work: u64) {
         let growth = self.last_work.map_or(1.0, |last| work as f32 / last as f32);
         self.last_work = Some(work);
-        let change = ln(WANTED_GROWTH) / ln(growth.max(LEAST_GROWTH));
+        let change = ln(self.pace.growth) / ln(growth.max(LEAST_GROWTH));
         self.drop *= clamp(change, LEAST_CHANGE, MOST_CHANGE);
         self.drop = self.drop.max(self.root.scale.one as f32);
     }

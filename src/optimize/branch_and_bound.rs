@@ -11,11 +11,11 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::aspiration::Aspiration;
+use super::aspiration::{Aspiration, Pace};
 use super::context::{Context, Watcher};
 use super::state::{OptimizeState, Round};
 use super::tree::BoundedTree;
-use crate::engine::Engine;
+use crate::engine::Tree;
 use crate::relax::RootBound;
 use crate::search::{
     self, Explored, Frontier, MethodId, Next, Portfolio, Stop, Ticker, Visitor, WATCH_INTERVAL,
@@ -28,9 +28,10 @@ pub(super) trait Bound: Sync {
     where
         Self: 'a;
 
-    /// The names of the rounds in the statistics.
+    const PACE: Pace;
+
+    /// The name of the rounds in the statistics.
     fn method(&self) -> MethodId;
-    fn engine(&self) -> Engine;
 
     fn at_root(&self) -> RootBound;
 
@@ -40,8 +41,8 @@ pub(super) trait Bound: Sync {
     /// The methods that take turns with the rounds on one thread. Threads count from 0.
     fn helpers(&self, thread: u64) -> Portfolio<'_, ()>;
 
-    /// Whether another bound should take over, now that one tree has done `work`.
-    fn yields(&self, ceiling: i64, work: u64) -> bool;
+    /// Whether another bound should take over, given how one of the trees has done so far.
+    fn yields(&self, tree: &Self::Tree<'_>, ceiling: i64) -> bool;
 }
 
 /// Why the rounds under one bound have ended.
@@ -71,8 +72,6 @@ pub(super) fn run_rounds<'a, B: Bound>(
     };
     let stop = rounds.run(tree, state, watcher);
     if rounds.hands_over.into_inner() && stop.is_none() && !state.is_finished() {
-        // The round under way took its aim from this bound.
-        state.round = None;
         return Ending::HandOver;
     }
     Ending::Over(stop)
@@ -109,7 +108,7 @@ impl<'a, B: Bound> Rounds<'a, B> {
         let context = self.context;
         let mut lead = self.worker(tree);
         let mut aspiration =
-            Aspiration::new(self.bound.at_root(), state.ceiling(context.objective));
+            Aspiration::new(B::PACE, self.bound.at_root(), state.ceiling(context.objective));
         let mut ticker = Ticker::every(WATCH_INTERVAL);
         let mut has_searched = false;
         while !self.finish_if_proved(state) {
@@ -213,7 +212,7 @@ impl<'a, B: Bound> Rounds<'a, B> {
         let ceiling = state.ceiling(self.context.objective);
         let is_proved = state.is_finished() || self.is_proved(ceiling);
         if is_proved {
-            self.context.finish(self.bound.method(), self.bound.engine());
+            self.context.finish(self.bound.method(), B::Tree::ENGINE);
             state.finish();
         }
         is_proved
@@ -258,14 +257,14 @@ impl<B: Bound> RoundVisitor<'_, '_, B> {
     }
 }
 
-impl<B: Bound, T: BoundedTree> Visitor<T> for RoundVisitor<'_, '_, B> {
-    fn solved(&mut self, tree: &mut T) -> ControlFlow<()> {
+impl<'a, B: Bound> Visitor<B::Tree<'a>> for RoundVisitor<'_, 'a, B> {
+    fn solved(&mut self, tree: &mut B::Tree<'a>) -> ControlFlow<()> {
         let aim = self.hand_in(tree.chosen());
         tree.aim_at(aim);
         self.break_if_proved()
     }
 
-    fn enter(&mut self, tree: &mut T, _tried: &[u32]) -> bool {
+    fn enter(&mut self, tree: &mut B::Tree<'a>, _tried: &[u32]) -> bool {
         let is_finished = tree.subsolve(|chosen| self.hand_in(chosen));
         !is_finished
     }
@@ -278,7 +277,7 @@ impl<B: Bound, T: BoundedTree> Visitor<T> for RoundVisitor<'_, '_, B> {
         self.break_if_proved()
     }
 
-    fn between_slices(&mut self, tree: &mut T) -> ControlFlow<()> {
+    fn between_slices(&mut self, tree: &mut B::Tree<'a>) -> ControlFlow<()> {
         let rounds = self.rounds;
         let slice_work = tree.work() - self.work;
         rounds.round_work.fetch_add(slice_work, Relaxed);
@@ -294,7 +293,7 @@ impl<B: Bound, T: BoundedTree> Visitor<T> for RoundVisitor<'_, '_, B> {
             let helpers_work = self.helpers.work() - helpers_before;
             rounds.context.give_turns(slice_work + helpers_work, self.window.ceiling)?;
         }
-        if rounds.bound.yields(self.window.ceiling, self.work) {
+        if rounds.bound.yields(tree, self.window.ceiling) {
             rounds.hands_over.store(true, Relaxed);
             return ControlFlow::Break(());
         }

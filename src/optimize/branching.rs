@@ -125,6 +125,14 @@ impl Pseudocosts {
         sum / (own.count() + TRUST_IN_OTHERS) * decision.moved()
     }
 
+    /// The product of the falls in an option's two branches, each as a multiple of the usual fall.
+    pub(super) fn merit(&self, option: u32) -> f32 {
+        let own = &self.of_option[option as usize];
+        let relative =
+            |own: &Falls, all: &Falls| (own.sum() / all.mean() + 1.0) / (own.count() + 1.0);
+        relative(&own.hiding, &self.overall.hiding) * relative(&own.taking, &self.overall.taking)
+    }
+
     /// The option whose two branches promise the greatest product of falls. Options of high value are
     /// favoured, since the search takes them first and so meets good solutions sooner.
     pub(super) fn best(&self, priced: impl Iterator<Item = PricedOption>) -> Option<Decision> {

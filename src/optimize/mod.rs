@@ -9,6 +9,7 @@
 //! | the search with no bound | [`exhaustive`] |
 //! | the search with one | [`branch_and_bound`], which walks the [`tree`] in rounds |
 //! | how a node is bounded, and when that changes | [`bounding`], [`stages`], [`handover`] |
+//! | the bound for sudoku | [`dense`] |
 //! | what each round aims at, and how it branches | [`aspiration`], [`branching`] |
 //! | what stands in where the bound is weak | [`subsolve`], [`helpers`], [`enumeration`] |
 //! | what needs no bound on a narrow problem, or on one of many parts | [`swept`], [`parts`] |
@@ -21,6 +22,7 @@ mod bounding;
 mod branch_and_bound;
 mod branching;
 mod context;
+mod dense;
 mod enumeration;
 mod exhaustive;
 mod feasibility;
@@ -47,6 +49,7 @@ use std::sync::Arc;
 
 pub(crate) use context::Context;
 use context::Watcher;
+pub(crate) use dense::{DensePolicy, DenseRoot, is_sudoku};
 pub(crate) use enumeration::{Enumeration, first_try};
 pub(crate) use feasibility::Feasibility;
 pub(crate) use handover::RootSimplex;

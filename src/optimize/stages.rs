@@ -1,19 +1,22 @@
 //! The course of a proof: a first try, the root's prices, and the rounds under one bound after
 //! another.
 //!
+//! A sudoku starts under the [`dense`] bound, and any other problem on Dancing Links.
 //! A state means the same under every bound, so a hand-over keeps the incumbents, the ceiling and
 //! the scopes that are left.
 
 use std::sync::{Arc, OnceLock};
 
+use super::aspiration::Pace;
 use super::branch_and_bound::{Bound, Ending, run_rounds};
 use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
+use super::dense;
 use super::enumeration::list_alone;
 use super::handover::solve_program;
 use super::state::OptimizeState;
 use super::tree::Bounded;
-use crate::engine::{Engine, Matrix};
+use crate::engine::{Engine, Matrix, Tree};
 use crate::relax::{Root, RootBound, RootProgram, least_total};
 use crate::search::{Frontier, MethodId, Portfolio, Stop};
 
@@ -26,6 +29,9 @@ pub(super) fn prove(
     state: &mut OptimizeState,
     watcher: &mut Watcher,
 ) -> Option<Stop> {
+    if let Ending::Over(stop) = dense::prove(context, state, watcher) {
+        return stop;
+    }
     match set_out(context, state) {
         Ok(Some((matrix, root))) => prove_on_links(context, matrix, root, state, watcher),
         Ok(None) => {
@@ -115,6 +121,8 @@ fn prove_on_links(
         let program = bound.program.into_inner().expect("only a solved program takes over");
         matrix = context.matrix_at(&root);
         root.adopt(program, &matrix);
+        // The round under way took its aim from the old bound.
+        state.round = None;
     }
 }
 
@@ -140,12 +148,10 @@ impl Bound for LinksBound<'_> {
     where
         Self: 'a;
 
+    const PACE: Pace = Pace { first_drop: 0.25, growth: 3.5 };
+
     fn method(&self) -> MethodId {
         if self.root.simplex.is_some() { MethodId::Simplex } else { MethodId::BranchAndBound }
-    }
-
-    fn engine(&self) -> Engine {
-        Engine::Links
     }
 
     fn at_root(&self) -> RootBound {
@@ -160,9 +166,9 @@ impl Bound for LinksBound<'_> {
         self.context.strategy.helpers(self.context, self.root, &self.program, thread)
     }
 
-    fn yields(&self, ceiling: i64, work: u64) -> bool {
+    fn yields(&self, tree: &Bounded, ceiling: i64) -> bool {
         let is_better =
-            |program| self.context.strategy.hands_over(self.root, program, ceiling, work);
+            |program| self.context.strategy.hands_over(self.root, program, ceiling, tree.work());
         self.program.get().is_some_and(is_better)
     }
 }

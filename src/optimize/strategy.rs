@@ -2,11 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Context, Incumbents, SubsolvePolicy};
+use super::{Context, DensePolicy, DenseRoot, Incumbents, SubsolvePolicy};
 use crate::relax::{Root, RootProgram};
 use crate::search::{Portfolio, Settings, Task};
 
 pub(crate) trait Strategy: Sync {
+    /// How the dense bound is used on a sudoku of this side, if it is.
+    fn dense(&self, task: &Task, side: usize) -> Option<DensePolicy>;
+
+    /// The methods that take turns with the rounds on one thread, under the dense bound.
+    fn dense_helpers<'a>(
+        &self,
+        context: &'a Context<'a>,
+        root: &'a Arc<DenseRoot>,
+        thread: u64,
+    ) -> Portfolio<'a, ()>;
+
     /// Makes a short try before any bound, which may find solutions or finish the search.
     fn first_try(&self, context: &Context, task: &Task);
 

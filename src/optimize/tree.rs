@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::bounding::{self, Bounder, Certified};
 use super::branching::{Decision, Pseudocosts, at_a_glance};
 use super::subsolve::{SubsolvePolicy, Subsolver};
-use crate::engine::{Mark, Matrix, Node, Scope, Tree};
+use crate::engine::{Engine, Mark, Matrix, Node, Scope, Tree};
 use crate::problem::Solution;
 use crate::relax::Root;
 
@@ -20,7 +20,10 @@ const PATH_ALLOWANCE: usize = 1 << 23;
 const NODE_WORK: u64 = 100;
 
 /// A tree that leaves out whatever cannot reach a score.
-pub(super) trait BoundedTree: Tree {
+pub(crate) trait BoundedTree: Tree {
+    /// The engine that the statistics name.
+    const ENGINE: Engine;
+
     /// From now on, solutions below this score may be left out.
     fn aim_at(&mut self, score: i64);
 
@@ -44,7 +47,7 @@ pub(crate) fn tree_aimed_at(score: i64, root: &Root, matrix: Matrix) -> impl Tre
     tree
 }
 
-pub(super) struct Bounded<'a> {
+pub(crate) struct Bounded<'a> {
     root: &'a Root,
     matrix: Matrix,
     bounder: Box<dyn Bounder + 'a>,
@@ -178,6 +181,8 @@ impl<'a> Bounded<'a> {
 }
 
 impl BoundedTree for Bounded<'_> {
+    const ENGINE: Engine = Engine::Links;
+
     fn aim_at(&mut self, score: i64) {
         self.target = self.root.gains.scale.target_for(score);
     }

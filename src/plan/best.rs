@@ -8,8 +8,9 @@ use super::tuning::*;
 use super::{Question, parts};
 use crate::engine::Engine;
 use crate::optimize::{
-    self, BestBySweep, Context, CostLocalSearch, Enumeration, GuidedLearning, Incumbents, Lns,
-    Objective, OptimizeState, RootSimplex, Strategy, SubsolvePolicy,
+    self, BestBySweep, Context, CostLocalSearch, DensePolicy, DenseRoot, Enumeration,
+    GuidedLearning, Incumbents, Lns, Objective, OptimizeState, RootSimplex, Strategy,
+    SubsolvePolicy,
 };
 use crate::relax::{Root, RootProgram};
 use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Task};
@@ -22,6 +23,10 @@ pub(crate) fn optimize(
     state: &mut OptimizeState,
     watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
+    // A look for parts would take longer than the search of most small grids.
+    if optimize::is_sudoku(&task.model) {
+        return optimize_whole(task, objective, state, watcher);
+    }
     parts::optimize(task, objective, state, watcher)
         .unwrap_or_else(|| optimize_whole(task, objective, state, watcher))
 }
@@ -50,6 +55,33 @@ pub(crate) fn split_optimization(
 pub(crate) struct ByTheTable;
 
 impl Strategy for ByTheTable {
+    fn dense(&self, task: &Task, side: usize) -> Option<DensePolicy> {
+        let is_small = side == 9;
+        // A lone 9x9 grid takes less time on the links than its process does.
+        let has_little_to_gain = is_small && !task.settings.is_one_of_many;
+        if has_little_to_gain || !task.is_auto() || !task.settings.switches.is_on(MethodId::Dense) {
+            return None;
+        }
+        Some(DensePolicy {
+            first_try_solutions: FIRST_TRY_SOLUTIONS,
+            first_try_nodes: DENSE_FIRST_TRY_NODES,
+            max_futility: if is_small { DENSE_MAX_FUTILITY_9X9 } else { DENSE_MAX_FUTILITY_16X16 },
+        })
+    }
+
+    fn dense_helpers<'a>(
+        &self,
+        context: &'a Context<'a>,
+        root: &'a Arc<DenseRoot>,
+        thread: u64,
+    ) -> Portfolio<'a, ()> {
+        let task = context.task.within(root.scope.clone());
+        let mut lineup = Lineup::new(Question::Best, &task);
+        // Its first try has found solutions, so there is nothing to refute.
+        lineup.add(MethodId::Lns, move |_| Lns::dense(context, root, thread));
+        lineup.into_portfolio()
+    }
+
     fn first_try(&self, context: &Context, task: &Task) {
         let work = work_for_an_easy_solution(task);
         optimize::first_try(context, task.without_memo(), FIRST_TRY_SOLUTIONS, work);
@@ -120,7 +152,7 @@ impl Strategy for ByTheTable {
         let task = context.task.within(root.scope.clone());
         let subsolves = self.subsolves(&task.settings);
         let mut lineup = Lineup::new(Question::Best, &task).at_root(root);
-        lineup.add(MethodId::Lns, move |_| Lns::new(context, root, subsolves, thread));
+        lineup.add(MethodId::Lns, move |_| Lns::on_links(context, root, subsolves, thread));
         // The other threads only search neighbourhoods.
         if thread == 0 {
             lineup.add(MethodId::Simplex, |_| RootSimplex::new(context, root, solved));

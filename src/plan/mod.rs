@@ -125,7 +125,8 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Bitsliced, Few | List | Sample | Possible | Best) => {
             Out("it counts, and keeps no solution")
         }
-        (Kernel, Few | List | Count | Sample | Possible | Best) => {
+        (Kernel, Best) => Inside(Dense),
+        (Kernel, Few | List | Count | Sample | Possible) => {
             Out("the sudoku adapter tries it before it builds a problem")
         }
 
@@ -138,11 +139,12 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Backbone, Few | List | Count | Sample | Best) => Out("it answers another question"),
 
         (BranchAndBound, Best) => Leads,
+        (Dense, Best) => Leads,
         (Subsolve, Best) => Inside(BranchAndBound),
         (GuidedLearning, Best) => Joins(rules::guided_learning),
         (Lns, Best) => Joins(rules::lns),
         (
-            BranchAndBound | Subsolve | GuidedLearning | Lns,
+            BranchAndBound | Dense | Subsolve | GuidedLearning | Lns,
             Few | List | Count | Sample | Possible,
         ) => Out("it needs costs"),
     }

@@ -15,7 +15,7 @@ use crate::search::{Frontier, Method, MethodId, Next, Stats, Stop, Stream, Task}
 
 pub(crate) fn ties(task: Task, threshold: Threshold, prover: Option<MethodId>) -> Box<dyn Stream> {
     match prover.unwrap_or(MethodId::BranchAndBound) {
-        bound @ (MethodId::BranchAndBound | MethodId::Simplex) => {
+        bound @ (MethodId::BranchAndBound | MethodId::Dense | MethodId::Simplex) => {
             let subsolves = ByTheTable.subsolves(&task.settings);
             Box::new(TreeTies::new(&task, threshold, bound, subsolves))
         }

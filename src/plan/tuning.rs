@@ -223,6 +223,15 @@ pub(super) const HANDOVER_FOR_NO_GAIN: u64 = 20;
 /// The program's work counts as no less than this.
 pub(super) const HANDOVER_MIN_WORK: u64 = millis(2);
 
+// The dense bound, which the 16x16 targets need
+
+/// The nodes of its first try. Needed by `16x16-hard` as a target.
+pub(super) const DENSE_FIRST_TRY_NODES: u64 = 20_000;
+/// It hands over to the links after this many nodes that were no use, which take about a millisecond
+/// on 9x9 and 30 on 16x16. Needed by weights that are huge and differ by little.
+pub(super) const DENSE_MAX_FUTILITY_9X9: u64 = 300;
+pub(super) const DENSE_MAX_FUTILITY_16X16: u64 = 4000;
+
 // The other helpers of branch and bound
 
 /// The first try looks for this many solutions. That settles a problem that has fewer, and gives

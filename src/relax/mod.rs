@@ -40,6 +40,6 @@ pub(crate) use lagrangian::{Lagrangian, PricedOption};
 pub(crate) use lanes::{clamp, ln};
 pub(crate) use parity::{Coloring, Parity};
 pub(crate) use root::Root;
-pub(crate) use scale::RootBound;
+pub(crate) use scale::{RootBound, Scale};
 pub(crate) use simplex::{Ending, RootProgram, Sifting, Simplex};
 pub(crate) use sinkhorn::Prices;

@@ -85,6 +85,7 @@ methods! {
     Sweep "sweep",
     Backbone "backbone",
     BranchAndBound "branch-and-bound",
+    Dense "dense",
     Simplex "simplex",
     Subsolve "subsolve",
     Enumeration "enumeration",

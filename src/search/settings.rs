@@ -12,6 +12,8 @@ pub(crate) struct Settings {
     pub threads: usize,
     pub seed: Option<u64>,
     pub memo_size: usize,
+    /// Whether it is one of a long run of small searches.
+    pub is_one_of_many: bool,
     pub limits: Limits,
     pub switches: Switches,
     /// The work between two looks at the limits, the other threads and the other methods.
@@ -25,6 +27,7 @@ impl Default for Settings {
             threads: 1,
             seed: None,
             memo_size: 1 << 30,
+            is_one_of_many: false,
             limits: Limits::default(),
             switches: Switches::default(),
             slice: 400_000,

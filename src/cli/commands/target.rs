@@ -80,7 +80,8 @@ impl Target {
         self.proof.prepare(&self.common, None)?;
         let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
         let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
-        let (weights, batch) = (weights.as_ref(), Batch::new(&self.common, self.all));
+        let weights = weights.as_ref();
+        let batch = Batch::new(&self.common, self.all);
         let Some(flag) = self.long.flag().or(self.trace.flag()).or(self.proof.flag()) else {
             let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
             batch.spread(read, None, |found, run| self.answer(found, weights, run));
@@ -88,9 +89,11 @@ impl Target {
         };
         self.long.require(self.common.files().count() == 1, "a single puzzle")?;
         let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, true, flag));
-        batch.one_by_one(puzzles, |(found, text), run| match self.long.splits() {
-            true => Ok(self.split(found, weights, &rules, text, run)?),
-            false => self.answer(found, weights, run),
+        batch.one_by_one(puzzles, |(found, text), run| {
+            if self.long.splits() {
+                return Ok(self.split(found, weights, &rules, text, run)?);
+            }
+            self.answer(found, weights, run)
         });
         Ok(())
     }
@@ -123,9 +126,11 @@ impl Target {
         if let Some(prefix) = self.proof.prefix() {
             return subject.with_proof(run, search, Provable::Best(goal), prefix);
         }
-        match self.all {
-            true => ask::all_best(run, search, &subject, goal, None),
-            false => ask::best(run, search, &subject, goal),
+        let search = search.one_of_many(run.number() > 1);
+        if self.all {
+            ask::all_best(run, search, &subject, goal, None)
+        } else {
+            ask::best(run, search, &subject, goal)
         }
     }
 
@@ -156,7 +161,8 @@ impl Target {
 }
 
 fn weights_for(found: &Found, given: Option<&Source<Weights>>) -> Result<Weights, Failure> {
-    let (side, place) = (found.puzzle.grid().shape().side(), found.place());
+    let side = found.puzzle.grid().shape().side();
+    let place = found.place();
     let Some(Source { name, content, .. }) = given else {
         let fail = |error| Failure::new(format!("{place}: {error}; give --weights"));
         return Weights::rings(side).map_err(fail);
@@ -174,9 +180,6 @@ impl Scored for Encoded {
     const NONE: (&'static str, Status) = ("-1", Status::Answered);
 
     fn heading(score: &str, format: Format) -> String {
-        match format.is_drawn() {
-            true => format!("score {score}"),
-            false => score.to_string(),
-        }
+        if format.is_drawn() { format!("score {score}") } else { score.to_string() }
     }
 }

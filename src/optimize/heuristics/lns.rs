@@ -2,13 +2,15 @@
 //! in hand, and fills the gap as well as a short bounded search can.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::neighborhood::Neighborhoods;
-use crate::engine::{Matrix, Tree};
+use crate::engine::Matrix;
 use crate::optimize::branching::Pseudocosts;
 use crate::optimize::context::Context;
+use crate::optimize::dense::{DenseRoot, DenseTree};
 use crate::optimize::subsolve::SubsolvePolicy;
 use crate::optimize::tree::{Bounded, BoundedTree};
 use crate::relax::Root;
@@ -26,8 +28,8 @@ const CHOICE_WORK: u64 = 100;
 /// A turn without a solution to work from counts as this part of its fuel.
 const IDLE_TURNS_PER_SLICE: u64 = 8;
 
-pub(crate) struct Lns<'a> {
-    walk: Walk<Bounded<'a>>,
+pub(crate) struct Lns<'a, T> {
+    walk: Walk<T>,
     current: CurrentSolution<'a>,
     neighborhoods: Neighborhoods<'a>,
     random: Rng,
@@ -43,8 +45,8 @@ struct CurrentSolution<'a> {
     score: Option<i64>,
 }
 
-impl<'a> Lns<'a> {
-    pub(crate) fn new(
+impl<'a> Lns<'a, Bounded<'a>> {
+    pub(crate) fn on_links(
         context: &'a Context,
         root: &'a Root,
         subsolves: Option<SubsolvePolicy>,
@@ -52,18 +54,39 @@ impl<'a> Lns<'a> {
     ) -> Self {
         let Context { model, settings, .. } = context;
         let matrix = Matrix::new(model, settings.seed);
+        let tree = Bounded::new(root, matrix, Pseudocosts::new(model), subsolves);
+        let neighborhoods = Neighborhoods::new(model, &root.scope, (&root.reduced_costs).into());
+        Self::new(context, tree, neighborhoods, thread)
+    }
+}
+
+impl<'a> Lns<'a, DenseTree> {
+    pub(crate) fn dense(context: &'a Context, root: &'a Arc<DenseRoot>, thread: u64) -> Self {
+        let tree = DenseTree::new(root, Pseudocosts::new(context.model));
+        let reduced_costs = root.reduced_costs().into();
+        Self::new(
+            context,
+            tree,
+            Neighborhoods::new(context.model, &root.scope, reduced_costs),
+            thread,
+        )
+    }
+}
+
+impl<'a, T: BoundedTree> Lns<'a, T> {
+    fn new(context: &'a Context, tree: T, neighborhoods: Neighborhoods<'a>, thread: u64) -> Self {
         Self {
-            walk: Walk::new(Bounded::new(root, matrix, Pseudocosts::new(model), subsolves)),
+            walk: Walk::new(tree),
             current: CurrentSolution { context, options: Vec::new(), score: None },
-            neighborhoods: Neighborhoods::new(model, root),
-            random: Rng::with_seed(settings.seed.unwrap_or(0) ^ (thread << 32)),
+            neighborhoods,
+            random: Rng::with_seed(context.settings.seed.unwrap_or(0) ^ (thread << 32)),
             size: None,
             work: 0,
         }
     }
 }
 
-impl Method<()> for Lns<'_> {
+impl<T: BoundedTree + Send> Method<()> for Lns<'_, T> {
     /// Searches one neighbourhood of the best solution. It has found something if it has beaten that.
     fn run(&mut self, fuel: u64) -> Next<()> {
         self.current.follow_incumbents();
@@ -117,13 +140,13 @@ impl CurrentSolution<'_> {
     }
 }
 
-impl Visitor<Bounded<'_>> for CurrentSolution<'_> {
-    fn solved(&mut self, tree: &mut Bounded) -> ControlFlow<()> {
+impl<T: BoundedTree> Visitor<T> for CurrentSolution<'_> {
+    fn solved(&mut self, tree: &mut T) -> ControlFlow<()> {
         tree.aim_at(self.consider(tree.chosen()));
         ControlFlow::Continue(())
     }
 
-    fn enter(&mut self, tree: &mut Bounded, _tried: &[u32]) -> bool {
+    fn enter(&mut self, tree: &mut T, _tried: &[u32]) -> bool {
         !tree.subsolve(|chosen| self.consider(chosen))
     }
 }

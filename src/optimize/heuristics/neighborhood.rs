@@ -1,10 +1,11 @@
 //! Picks the options to take out of a solution, so that better ones may fit into the gap.
 
+use std::borrow::Cow;
+
 use fastrand::Rng;
 
 use crate::engine::Scope;
 use crate::problem::Model;
-use crate::relax::Root;
 
 /// The options of an item that are weighed against each other.
 const SAMPLE: usize = 16;
@@ -16,7 +17,9 @@ const NOISE: f32 = 0.5;
 
 pub(super) struct Neighborhoods<'a> {
     model: &'a Model,
-    root: &'a Root,
+    scope: &'a Scope,
+    /// As [`Root::reduced_costs`](crate::relax::Root::reduced_costs).
+    reduced_costs: Cow<'a, [f32]>,
     /// For each item, one of the options that hold it in the solution.
     holders: Vec<Option<u32>>,
     is_kept: Vec<bool>,
@@ -24,10 +27,11 @@ pub(super) struct Neighborhoods<'a> {
 }
 
 impl<'a> Neighborhoods<'a> {
-    pub(super) fn new(model: &'a Model, root: &'a Root) -> Self {
+    pub(super) fn new(model: &'a Model, scope: &'a Scope, reduced_costs: Cow<'a, [f32]>) -> Self {
         Self {
             model,
-            root,
+            scope,
+            reduced_costs,
             holders: vec![None; model.item_count()],
             is_kept: vec![false; model.option_count()],
             taken_out: Vec::new(),
@@ -37,7 +41,7 @@ impl<'a> Neighborhoods<'a> {
     /// The solutions that keep all but about `size` options of this one.
     pub(super) fn around(&mut self, solution: &[u32], size: usize, random: &mut Rng) -> Scope {
         let mut free = solution.to_vec();
-        free.retain(|&option| self.root.reduced_costs[option as usize].is_finite());
+        free.retain(|&option| self.reduced_costs[option as usize].is_finite());
         random.shuffle(&mut free);
         self.holders.fill(None);
         for &option in &free {
@@ -63,7 +67,7 @@ impl<'a> Neighborhoods<'a> {
             misses = if self.taken_out.len() > before { 0 } else { misses + 1 };
         }
 
-        let mut scope = self.root.scope.clone();
+        let mut scope = self.scope.clone();
         for option in free {
             if self.is_kept[option as usize] {
                 self.is_kept[option as usize] = false;
@@ -83,7 +87,7 @@ impl<'a> Neighborhoods<'a> {
         let sample = (options[from..].iter().chain(&options[..from])).take(SAMPLE);
         let drawbacks = sample.filter_map(|&option| {
             let in_the_way = self.in_the_way(option).count() as f32;
-            let reduced_cost = self.root.reduced_costs[option as usize];
+            let reduced_cost = self.reduced_costs[option as usize];
             let drawback = in_the_way + reduced_cost + NOISE * random.f32();
             (in_the_way > 0.0 && reduced_cost.is_finite()).then_some((drawback, option))
         });

@@ -195,7 +195,7 @@ impl Solver {
                 let grids = run.iter().take_while(|_| !fanout.is_stopped());
                 for (index, (grid, _)) in grids.enumerate() {
                     if let Some(found) = kernel::search(self.cpu, grid, want) {
-                        let (work, answer) = (found.work(), (found.count, found.solution.as_ref()));
+                        let (work, answer) = (found.work, (found.count, found.solution.as_ref()));
                         sink(
                             index,
                             Outcome::proved_by(MethodId::Kernel, work, found.nodes, answer),

@@ -5,13 +5,12 @@
 
 use super::tally::{Rows, Tally, of_vector};
 use crate::simd::{BitSet, Bytes, Select, Simd, SimdBase, Vector, vectorized};
-use crate::sudoku::units::Digits;
 
 /// A bit for each place of each digit.
 pub(super) type Board<S> = [Rows<S>; 8];
 
 #[inline(always)]
-pub(super) fn board_of<S: Simd>(simd: S, cells: &[Digits]) -> Board<S> {
+pub(super) fn board_of<S: Simd>(simd: S, cells: &[u64]) -> Board<S> {
     let mut lanes = [[[0_u16; 16]; 2]; 8];
     let digit_bits: [u16; 16] = std::array::from_fn(|digit| 1 << digit);
     for (row, cells) in cells.as_chunks::<16>().0.iter().enumerate() {

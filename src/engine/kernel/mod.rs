@@ -1,4 +1,4 @@
-//! A search for 16x16 grids with the usual rules, which goes round the core.
+//! A search for 16x16 sudoku with the usual rules, which needs no matrix.
 //!
 //! The whole position fits in a few registers, so a node costs a fraction of the learner's. It
 //! learns nothing but which items fail, and so it leaves the rare long search to the learner.
@@ -8,46 +8,52 @@ mod tally;
 
 use self::board::{Board, any, board_of, digits_of, in_pairs, of_empty_items, propagate};
 use self::tally::{Rows, Tally};
-use super::Grid;
-use super::candidates::candidates;
-use super::rules::Rules;
-use super::units::Units;
-use crate::engine::Want;
 use crate::simd::{Cpu, Select, Simd, SimdBase, SimdMask, mask16x32, with_simd};
 
 /// A grid that fails so often is worth a look for a pigeonhole, which no search refutes.
 const FAILURES_BEFORE_MATCHING: u32 = 12;
-const MAX_NODES: u64 = 10_000;
+/// The work of one node.
+const NODE_WORK: u64 = 400;
 
-pub(super) struct Found {
-    /// Up to the limit.
+/// What a search for the completions of a grid has found.
+#[derive(Default)]
+pub(crate) struct Completions {
     pub count: u64,
-    pub solution: Option<Grid>,
+    /// The digits of the first one, row by row and counted from 1.
+    pub first: Option<Vec<u8>>,
+    /// Whether there are no others.
+    pub is_exhausted: bool,
     pub nodes: u64,
+    pub work: u64,
 }
 
-impl Found {
-    pub(super) fn work(&self) -> u64 {
-        400 * self.nodes
-    }
-}
-
-pub(super) fn suits(rules: &Rules) -> bool {
-    rules.is_plain() && (rules.shape.box_rows(), rules.shape.box_columns()) == (4, 4)
-}
-
-/// It gives up on a long search.
-pub(super) fn search(cpu: Cpu, grid: &Grid, want: Want) -> Option<Found> {
-    with_simd!(cpu, simd => search_with(simd, grid, want))
+/// Searches until it has `limit` completions or has opened `max_nodes`. Each of the `cells` has a
+/// bit for each digit that it may hold. `has_pigeonhole` is asked at most once.
+pub(crate) fn search(
+    cpu: Cpu,
+    cells: &[u64],
+    limit: u64,
+    max_nodes: u64,
+    has_pigeonhole: &dyn Fn() -> bool,
+) -> Completions {
+    let found = with_simd!(cpu, simd => search_with(simd, cells, limit, max_nodes, has_pigeonhole));
+    Completions { work: NODE_WORK * found.nodes, ..found }
 }
 
 #[inline(always)]
-fn search_with<S: Simd>(simd: S, grid: &Grid, want: Want) -> Option<Found> {
-    let mut board = board_of(simd, &grid.allowed());
-    let (mut stack, mut weights) = (Vec::with_capacity(32), Weights(Vec::new()));
-    let mut found = Found { count: 0, solution: None, nodes: 0 };
+fn search_with<S: Simd>(
+    simd: S,
+    cells: &[u64],
+    limit: u64,
+    max_nodes: u64,
+    has_pigeonhole: &dyn Fn() -> bool,
+) -> Completions {
+    let mut board = board_of(simd, cells);
+    let mut stack = Vec::with_capacity(32);
+    let mut weights = Weights(Vec::new());
+    let mut found = Completions::default();
     let mut failures = 0;
-    while found.nodes < MAX_NODES {
+    while found.nodes < max_nodes && found.count < limit {
         found.nodes += 1;
         if let Some(filled) = propagate(&mut board) {
             if let Some((vector, option)) = weights.choose(&board, filled) {
@@ -59,24 +65,23 @@ fn search_with<S: Simd>(simd: S, grid: &Grid, want: Want) -> Option<Found> {
                 continue;
             }
             found.count += 1;
-            if want == Want::Solution {
-                found.solution = Some(grid.filled(digits_of(&board)));
+            if found.first.is_none() {
+                found.first = Some(digits_of(&board));
             }
         } else {
             weights.raise(of_empty_items(&board));
             failures += 1;
-            if failures == FAILURES_BEFORE_MATCHING
-                && candidates(&Units::of(&grid.rules), grid.allowed()).is_none()
-            {
-                return Some(found);
+            if failures == FAILURES_BEFORE_MATCHING && has_pigeonhole() {
+                stack.clear();
             }
         }
-        match stack.pop() {
-            Some(next) if found.count < want.limit() => board = next,
-            _ => return Some(found),
-        }
+        let Some(next) = stack.pop() else {
+            found.is_exhausted = true;
+            break;
+        };
+        board = next;
     }
-    None
+    found
 }
 
 /// How often each option has lain in an item that failed: a board for each binary digit.
