@@ -34,7 +34,7 @@ from measure import (
     queens,
     run,
 )
-from planning import planning_rows
+from planning import planning_rows, print_unproved, structured_rows
 
 # A peer is charged its cap, in seconds, when it reaches it.
 PUZZLE_CAP = 3
@@ -305,19 +305,26 @@ FAMILIES = {
     "plan-some": ("Planning: one solution", planning_rows("some")),
     "plan-none": ("Planning: no solution", planning_rows("none")),
     "plan-cost": ("Planning: least cost", planning_rows("cost")),
+    "structured": ("Problems with structure", structured_rows()),
     "threads": ("Two threads, by the wall clock", thread_rows()),
 }
+# It has a table of costs, and not of times.
+UNPROVED = "unproved"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("families", nargs="*", metavar="FAMILY", help=", ".join(FAMILIES))
+    known = [*FAMILIES, UNPROVED]
+    parser.add_argument("families", nargs="*", metavar="FAMILY", help=", ".join(known))
     parser.add_argument("--only", default="", metavar="TEXT", help="the rows whose name has this")
     arguments = parser.parse_args()
-    if unknown := set(arguments.families) - set(FAMILIES):
+    if unknown := set(arguments.families) - set(known):
         parser.error(f"no family is named {unknown.pop()}")
     build_gavotte()
-    for family in arguments.families or FAMILIES:
+    for family in arguments.families or known:
+        if family == UNPROVED:
+            print_unproved(arguments.only)
+            continue
         title, rows = FAMILIES[family]
         if chosen := [row for row in rows if arguments.only in row.name]:
             print_table(title, chosen)

@@ -1,9 +1,10 @@
 """Gives a problem in Knuth's format to HiGHS or CP-SAT on one thread.
 
-    mip.py {HiGHS,CP-SAT} {first,cost} CAP < problem
+    mip.py {HiGHS,CP-SAT} {first,cost,gain} CAP < problem
 
-It prints `some`, `none`, the least cost, or `?` after CAP seconds; then the seconds of the solve
-call. Each solver is imported alone, since their libraries cannot share a process.
+It prints `some`, `none`, the best cost, or `?` after CAP seconds; then the seconds of the solve
+call; then the best cost that it has found, or `-`.
+Each solver is imported alone, since their libraries cannot share a process.
 """
 
 import sys
@@ -18,6 +19,13 @@ class Item:
     options: list[int] = field(default_factory=list)
 
 
+@dataclass
+class Result:
+    is_proved: bool
+    cost: int | None
+    seconds: float
+
+
 def read(text: str) -> tuple[list[Item], list[int]]:
     header, *options = (line.split() for line in text.splitlines() if line[:1] not in ("", "|"))
     items, low = {}, "1"
@@ -27,7 +35,7 @@ def read(text: str) -> tuple[list[Item], list[int]]:
             low = "0"
             continue
         numbers = (bounds or f"{low}:1").split(":")
-        items[name] = Item(int(numbers[0]), int(numbers[-1]))
+        items[name] = Item(int(numbers[0]), int(numbers[-1] or len(options)))
     costs, refusals, rows = [0] * len(options), {}, []
     for option, words in enumerate(options):
         for word in words:
@@ -46,7 +54,7 @@ def read(text: str) -> tuple[list[Item], list[int]]:
     return [*items.values(), *rows], costs
 
 
-def highs(items: list[Item], costs: list[int], cap: float) -> tuple[str, float]:
+def highs(items: list[Item], costs: list[int], cap: float) -> Result:
     import highspy
 
     solver = highspy.Highs()
@@ -61,13 +69,13 @@ def highs(items: list[Item], costs: list[int], cap: float) -> tuple[str, float]:
     start = time.process_time()
     solver.run()
     seconds = time.process_time() - start
-    status = solver.getModelStatus()
-    if status == highspy.HighsModelStatus.kOptimal:
-        return str(round(solver.getObjectiveValue())), seconds
-    return "none" if status == highspy.HighsModelStatus.kInfeasible else "?", seconds
+    proofs = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
+    has_solution = solver.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
+    least = round(solver.getObjectiveValue()) if has_solution else None
+    return Result(solver.getModelStatus() in proofs, least, seconds)
 
 
-def cp_sat(items: list[Item], costs: list[int], cap: float) -> tuple[str, float]:
+def cp_sat(items: list[Item], costs: list[int], cap: float) -> Result:
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()
@@ -84,17 +92,23 @@ def cp_sat(items: list[Item], costs: list[int], cap: float) -> tuple[str, float]
     start = time.process_time()
     status = solver.solve(model)
     seconds = time.process_time() - start
-    if status == cp_model.OPTIMAL:
-        return str(round(solver.objective_value)), seconds
-    return "none" if status == cp_model.INFEASIBLE else "?", seconds
+    has_solution = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    least = round(solver.objective_value) if has_solution else None
+    return Result(status in (cp_model.OPTIMAL, cp_model.INFEASIBLE), least, seconds)
 
 
 def main() -> None:
     name, job, cap = sys.argv[1:]
     items, costs = read(sys.stdin.read())
     solve = {"HiGHS": highs, "CP-SAT": cp_sat}[name]
-    answer, seconds = solve(items, [cost * (job == "cost") for cost in costs], float(cap))
-    print("some" if job == "first" and answer == "0" else answer, seconds)
+    sign = {"first": 0, "cost": 1, "gain": -1}[job]
+    result = solve(items, [sign * cost for cost in costs], float(cap))
+    if result.cost is None:
+        print("none" if result.is_proved else "?", result.seconds, "-")
+        return
+    best = sign * result.cost
+    answer = "some" if job == "first" else best
+    print(answer if result.is_proved else "?", result.seconds, best)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ pub(super) const HEURISTIC_AT_FIRST: Fading = Fading { full_for: micros(50), flo
 /// A search this long may be one that only they can end. Needed by `pentominoes`.
 pub(super) const LONG_SEARCH: u64 = millis(200);
 
-// Belief propagation, which `holes-sudoku-36` needs
+// Belief propagation, which `holes-latin-45` needs
 
 /// It fails where options have more items than this on average, as in designs and tilings.
 pub(super) const BELIEF_OPTION_LENGTH: usize = 4;
@@ -70,7 +70,7 @@ pub(super) const BELIEF_OPTION_LENGTH: usize = 4;
 pub(super) const BELIEF_DELAY: u64 = 200;
 pub(super) const BELIEF: Fading = Fading { full_for: millis(60), floor: 0.35 };
 
-// Symmetry, which `golfers` needs
+// Symmetry, which `symmetric-golfers` needs
 
 /// In slices.
 pub(super) const SYMMETRY_DELAY: u64 = 100;
@@ -252,7 +252,7 @@ pub(super) const SHORT_PROOF: u64 = millis(150);
 pub(super) const LNS_FIRST_SHARE: f64 = 1.0 / 64.0;
 pub(super) const LNS_LATER_SHARE: f64 = 1.0 / 8.0;
 
-/// Local search has its full share at this gap, as a fraction of the cost. Needed by `exams-80`,
+/// Local search has its full share at this gap, as a fraction of the cost. Needed by `exams`,
 /// as are those below.
 pub(super) const WIDE_GAP: f64 = 0.1;
 pub(super) const LOCAL_SEARCH_MAX_SHARE: f64 = 0.75;
