@@ -8,7 +8,7 @@ pub(super) const GOALS: [Goal; 3] = [Goal::Count, Goal::Minimize, Goal::Maximize
 
 pub(super) struct Case {
     seed: u64,
-    spec: Spec,
+    pub spec: Spec,
     pub search: Search,
     pub solutions: Vec<Vec<usize>>,
     top: usize,

@@ -1,6 +1,8 @@
 //! Every verb against brute force: through the whole portfolio, through each method alone, and with
 //! each switched off; stopped, resumed and split. `DIFFERENTIAL_SECONDS` asks for a long run.
 
+mod large;
+
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -16,13 +18,20 @@ const MAX_SLICES: i64 = 3000;
 
 #[test]
 fn every_verb_and_method_agrees_with_brute_force() {
-    let seconds = std::env::var("DIFFERENTIAL_SECONDS").map_or(0, |text| text.parse().unwrap());
-    let (start, mut score) = (Instant::now(), Score::default());
-    let goes_on =
-        |&seed: &u64| seed < QUICK_ROUNDS || start.elapsed() < Duration::from_secs(seconds);
-    let rounds = (0..).take_while(goes_on).inspect(|&seed| round(seed, &mut score)).count();
+    let start = Instant::now();
+    let mut score = Score::default();
+    let mut rounds = 0;
+    while rounds < QUICK_ROUNDS || start.elapsed() < time_asked_for() {
+        round(rounds, &mut score);
+        rounds += 1;
+    }
     println!("{rounds} problems: {score:?}");
     assert!(score.proved > 2 * score.stopped && score.stopped > QUICK_ROUNDS / 4, "{score:?}");
+}
+
+fn time_asked_for() -> Duration {
+    let seconds = std::env::var("DIFFERENTIAL_SECONDS").map_or(0, |text| text.parse().unwrap());
+    Duration::from_secs(seconds)
 }
 
 #[derive(Debug, Default)]
@@ -33,7 +42,11 @@ struct Score {
 
 impl Score {
     fn note<T, E>(&mut self, outcome: Result<T, E>) -> Option<T> {
-        *(if outcome.is_ok() { &mut self.proved } else { &mut self.stopped }) += 1;
+        if outcome.is_ok() {
+            self.proved += 1;
+        } else {
+            self.stopped += 1;
+        }
         outcome.ok()
     }
 }
@@ -56,6 +69,12 @@ fn round(seed: u64, score: &mut Score) {
     let slices = if random.u8(..4) == 0 { random.i64(0..30) } else { MAX_SLICES };
     let _name = NamedOnPanic(seed, method);
     questions(&case, &|| search.clone().stop_after(slices), score);
+    ties(&case, &|| search.clone().stop_after(slices), score);
+    if random.u8(..4) == 0
+        && let Some(start) = random.choice(&case.solutions)
+    {
+        search = search.start(start.iter().copied().map(OptionId::new));
+    }
     for goal in GOALS {
         let job = search.job(goal).unwrap();
         job_in_parts(&case, &search, job, &mut random, score);
@@ -95,6 +114,16 @@ fn questions(case: &Case, search: &dyn Fn() -> Search, score: &mut Score) {
     if let Some(conflict) = score.note(search().why().unwrap().complete()) {
         assert_eq!(conflict.is_some(), all.is_empty());
     }
+}
+
+fn ties(case: &Case, search: &dyn Fn() -> Search, score: &mut Score) {
+    let Some(best) = score.note(search().minimize().unwrap().complete()) else { return };
+    let listed = search().ties(&best).unwrap().collect::<Result<Vec<_>, _>>();
+    let Some(listed) = score.note(listed) else { return };
+    let mut found: Vec<_> = listed.iter().map(indices).collect();
+    found.sort();
+    let is_best = |solution: &&Vec<usize>| Some(case.spec.cost(solution)) == best.bound();
+    assert_eq!(found, Vec::from_iter(case.solutions.iter().filter(is_best).cloned()));
 }
 
 fn job_in_parts(case: &Case, search: &Search, mut job: Job, random: &mut Rng, score: &mut Score) {

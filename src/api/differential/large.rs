@@ -1,0 +1,151 @@
+//! Default settings against Dancing Links alone, on problems that take long enough for the late
+//! methods to have their turns. Brute force is out of reach there.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use super::time_asked_for;
+use crate::search::{MethodId, Stats};
+use crate::testing::Spec;
+use crate::{Engine, Problem, Solution};
+
+/// A problem grows until the links need this much work for it. One that needs far more is skipped.
+const LEAST_WORK: u64 = 150_000_000;
+const MAX_SLICES: i64 = 5000;
+const LATE_METHODS: [MethodId; 8] = [
+    MethodId::Belief,
+    MethodId::Dive,
+    MethodId::LocalSearch,
+    MethodId::Parity,
+    MethodId::Parts,
+    MethodId::Simplex,
+    MethodId::Sweep,
+    MethodId::Symmetry,
+];
+
+type Family = fn(&mut Rng, usize) -> Spec;
+const FAMILIES: [Family; 3] = [coloring, rare_covers, two_parts];
+
+#[test]
+#[ignore = "it takes a minute"]
+fn default_settings_agree_with_the_links_where_the_late_methods_join() {
+    let start = Instant::now();
+    let mut all_stats = Stats::default();
+    let mut compared = 0;
+    let mut seed = 0;
+    while compared < FAMILIES.len() || start.elapsed() < time_asked_for() {
+        if let Some((problem, truth)) = grown(FAMILIES[seed as usize % FAMILIES.len()], seed) {
+            println!("seed {seed}: {} options, {truth:?}", problem.option_count());
+            all_stats.add_rows(&compare(&problem, &truth));
+            compared += 1;
+        }
+        seed += 1;
+    }
+    println!("{compared} problems:\n{all_stats}");
+    for method in LATE_METHODS {
+        assert!(all_stats.work_of(method) > 0, "{method:?} had no turn");
+    }
+}
+
+/// What a visit of every solution shows.
+#[derive(Debug)]
+struct Truth {
+    count: u64,
+    least_costs: Vec<i64>,
+}
+
+fn grown(family: Family, seed: u64) -> Option<(Problem, Truth)> {
+    for size in 1.. {
+        let problem = family(&mut Rng::with_seed(seed), size).build();
+        let links = problem.search().engine(Engine::Links).exhaustive(true).top(3);
+        let outcome = links.stop_after(MAX_SLICES).minimize().unwrap();
+        let is_large = outcome.stats().work() >= LEAST_WORK;
+        let best = outcome.complete().ok()?;
+        if is_large {
+            let count = best.visited().unwrap().to_u64().unwrap();
+            let least_costs = best.solutions().iter().map(Solution::cost).collect();
+            return Some((problem, Truth { count, least_costs }));
+        }
+    }
+    None
+}
+
+/// Asks every question, and returns what the methods did.
+fn compare(problem: &Problem, truth: &Truth) -> Stats {
+    let search = problem.search();
+    let mut stats = Stats::default();
+
+    let first = search.first().unwrap();
+    stats.add_rows(&first.stats());
+    let first = first.complete().unwrap();
+    assert_eq!(first.is_some(), truth.count > 0);
+    assert!(first.is_none_or(|found| problem.check(found.options()).is_ok()));
+
+    let count = search.count().unwrap();
+    stats.add_rows(&count.stats());
+    assert_eq!(count.complete().unwrap(), truth.count);
+
+    let listed = search.clone().limit(300).solutions().unwrap().count();
+    assert_eq!(listed as u64, truth.count.min(300));
+    assert_eq!(search.sample(1).unwrap().count() as u64, truth.count.min(1));
+    assert_eq!(search.possible().unwrap().complete().unwrap().has_solution(), truth.count > 0);
+
+    for top in [1, 3] {
+        let best = search.clone().top(top).minimize().unwrap();
+        stats.add_rows(&best.stats());
+        let best = best.complete().unwrap();
+        let costs: Vec<i64> = best.solutions().iter().map(Solution::cost).collect();
+        assert_eq!(costs, truth.least_costs[..top.min(truth.least_costs.len())]);
+        assert!(best.solutions().iter().all(|found| problem.check(found.options()).is_ok()));
+    }
+    stats
+}
+
+fn with_costs(
+    items: Vec<Option<std::ops::RangeInclusive<u32>>>,
+    options: Vec<Vec<usize>>,
+    random: &mut Rng,
+) -> Spec {
+    let uncolored = |option: Vec<usize>| option.into_iter().map(|item| (item, None)).collect();
+    let costs = options.iter().map(|_| random.i64(-20..100)).collect();
+    Spec { items, options: options.into_iter().map(uncolored).collect(), costs }
+}
+
+/// A random graph that has few colourings or none. Its colours are interchangeable.
+fn coloring(random: &mut Rng, size: usize) -> Spec {
+    const COLORS: usize = 5;
+    let vertices = 24 + 2 * size;
+    let edges = 6 * vertices + size;
+    let mut items = vec![Some(1..=1); vertices];
+    items.resize(vertices + COLORS * edges, None);
+    let mut options: Vec<Vec<usize>> = (0..COLORS * vertices).map(|at| vec![at / COLORS]).collect();
+    for edge in 0..edges {
+        for vertex in random.choose_multiple(0..vertices, 2) {
+            for color in 0..COLORS {
+                options[COLORS * vertex + color].push(vertices + COLORS * edge + color);
+            }
+        }
+    }
+    with_costs(items, options, random)
+}
+
+/// Random sets of four items, about as many as it takes for a cover to exist.
+fn rare_covers(random: &mut Rng, size: usize) -> Spec {
+    let items = 100 + 8 * size;
+    let options = (0..5 * items).map(|_| random.choose_multiple(0..items, 4)).collect();
+    with_costs(vec![Some(1..=1); items], options, random)
+}
+
+/// Two problems side by side, of which one has many options for each of its items.
+fn two_parts(random: &mut Rng, size: usize) -> Spec {
+    let narrow = 12;
+    let wide = 40 + 3 * size;
+    let mut options: Vec<Vec<usize>> = (0..narrow).map(|item| vec![item]).collect();
+    options.extend((0..3).map(|_| random.choose_multiple(0..narrow, 3)));
+    for _ in 0..14 * wide {
+        let length = random.usize(6..=7);
+        options.push(random.choose_multiple(narrow..narrow + wide, length));
+    }
+    with_costs(vec![Some(1..=1); narrow + wide], options, random)
+}
