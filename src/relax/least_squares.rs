@@ -5,7 +5,7 @@
 
 use super::scope::open_options;
 use crate::engine::Scope;
-use crate::problem::Model;
+use crate::problem::{FlatLists, Model};
 
 /// Moving each value this much too far makes them settle sooner.
 const OVERSHOOT: f32 = 1.8;
@@ -18,9 +18,7 @@ const NEARLY_FEASIBLE: f32 = 1e-2;
 pub(super) struct LeastSquares {
     /// The least and the most that each constraint may sum to. The items come first.
     bounds: Vec<Bounds>,
-    variables: Vec<Variable>,
-    /// The constraints of all variables, end to end.
-    terms: Vec<u32>,
+    variables: Variables,
     values: Vec<f32>,
     sums: Vec<RunningSum>,
     iterations: u64,
@@ -32,12 +30,11 @@ struct Bounds {
     high: i64,
 }
 
-/// It adds to the constraints `terms[start..middle]`, and takes from those up to `end`.
-#[derive(Clone, Copy)]
-struct Variable {
-    start: u32,
-    middle: u32,
-    end: u32,
+/// For each variable, the constraints that it adds to, and those that it takes from.
+#[derive(Default)]
+struct Variables {
+    adds_to: FlatLists<u32>,
+    takes_from: FlatLists<u32>,
 }
 
 /// A constraint under the present values.
@@ -65,8 +62,7 @@ impl LeastSquares {
         };
         let mut system = Self {
             bounds: model.items().map(bounds_of).collect(),
-            variables: Vec::new(),
-            terms: Vec::with_capacity(model.entry_count()),
+            variables: Variables::default(),
             values: Vec::new(),
             sums: Vec::new(),
             iterations: 0,
@@ -103,11 +99,11 @@ impl LeastSquares {
                     system.bounds[constraint as usize].high -= 1;
                 }
             } else {
-                system.add_variable(&constraints, &[]);
+                system.variables.push(&constraints, &[]);
             }
         }
         for color in colors.iter().filter(|color| !color.implications.is_empty()) {
-            system.add_variable(&[color.item], &color.implications);
+            system.variables.push(&[color.item], &color.implications);
         }
         system.values = vec![0.0; system.variables.len()];
         system.sums = system.bounds.iter().copied().map(RunningSum::new).collect();
@@ -120,14 +116,6 @@ impl LeastSquares {
         self.bounds.len() as u32 - 1
     }
 
-    fn add_variable(&mut self, adds_to: &[u32], takes_from: &[u32]) {
-        let start = self.terms.len() as u32;
-        self.terms.extend(adds_to.iter().chain(takes_from));
-        let middle = start + adds_to.len() as u32;
-        let end = self.terms.len() as u32;
-        self.variables.push(Variable { start, middle, end });
-    }
-
     /// Whether a fractional solution is so near that no proof is to be expected.
     pub(super) fn is_nearly_feasible(&self) -> bool {
         let squares: f32 = self.sums.iter().map(|sum| sum.lack * sum.lack).sum();
@@ -138,10 +126,12 @@ impl LeastSquares {
     /// Moves the value of each variable in turn.
     pub(super) fn iterate(&mut self) {
         self.iterations += 1;
-        for (variable, value) in self.variables.iter().zip(&mut self.values) {
-            let (adds_to, takes_from) = variable.constraints(&self.terms);
+        for (variable, value) in self.values.iter_mut().enumerate() {
+            let adds_to = self.variables.adds_to.get(variable);
+            let takes_from = self.variables.takes_from.get(variable);
             let lack = |of: &[u32]| of.iter().map(|&at| self.sums[at as usize].lack).sum::<f32>();
-            let pull = (lack(adds_to) - lack(takes_from)) / (variable.end - variable.start) as f32;
+            let pull =
+                (lack(adds_to) - lack(takes_from)) / (adds_to.len() + takes_from.len()) as f32;
             let new_value = (*value + OVERSHOOT * pull).clamp(0.0, 1.0);
             let change = new_value - *value;
             *value = new_value;
@@ -167,9 +157,9 @@ impl LeastSquares {
     /// no more than the surplus did, and it serves all the constraint's variables at once.
     pub(super) fn repair(&self, prices: &mut [i64]) {
         let admits_one = |&&constraint: &&u32| self.bounds[constraint as usize].high == 1;
-        for variable in &self.variables {
-            let (adds_to, _) = variable.constraints(&self.terms);
-            let surplus = variable.price(&self.terms, prices);
+        for variable in 0..self.variables.len() {
+            let adds_to = self.variables.adds_to.get(variable);
+            let surplus = self.variables.price(variable, prices);
             if surplus > 0
                 && let Some(&constraint) = adds_to.iter().find(admits_one)
             {
@@ -186,8 +176,8 @@ impl LeastSquares {
             balance.needed += i128::from(price.max(0)) * i128::from(low);
             balance.allowed -= i128::from(price.min(0)) * i128::from(high);
         }
-        for variable in &self.variables {
-            balance.surplus += i128::from(variable.price(&self.terms, prices).max(0));
+        for variable in 0..self.variables.len() {
+            balance.surplus += i128::from(self.variables.price(variable, prices).max(0));
         }
         balance
     }
@@ -197,7 +187,8 @@ impl LeastSquares {
     }
 
     pub(super) fn work(&self) -> u64 {
-        let size = self.terms.len() + 2 * self.variables.len() + self.sums.len() + 1;
+        let terms = self.variables.adds_to.total() + self.variables.takes_from.total();
+        let size = terms + 2 * self.variables.len() + self.sums.len() + 1;
         (2 * self.iterations + 4) * size as u64
     }
 }
@@ -226,16 +217,19 @@ impl Balance {
     }
 }
 
-impl Variable {
-    fn price(&self, terms: &[u32], prices: &[i64]) -> i64 {
-        let (adds_to, takes_from) = self.constraints(terms);
-        let total = |of: &[u32]| of.iter().map(|&at| prices[at as usize]).sum::<i64>();
-        total(adds_to) - total(takes_from)
+impl Variables {
+    fn push(&mut self, adds_to: &[u32], takes_from: &[u32]) {
+        self.adds_to.push(adds_to.iter().copied());
+        self.takes_from.push(takes_from.iter().copied());
     }
 
-    /// The constraints that it adds to, and those that it takes from.
-    fn constraints<'a>(&self, terms: &'a [u32]) -> (&'a [u32], &'a [u32]) {
-        terms[self.start as usize..self.end as usize].split_at((self.middle - self.start) as usize)
+    fn len(&self) -> usize {
+        self.adds_to.len()
+    }
+
+    fn price(&self, variable: usize, prices: &[i64]) -> i64 {
+        let total = |of: &[u32]| of.iter().map(|&at| prices[at as usize]).sum::<i64>();
+        total(self.adds_to.get(variable)) - total(self.takes_from.get(variable))
     }
 }
 

@@ -213,7 +213,6 @@ impl Colorings {
 
 #[derive(Clone, Copy)]
 struct Modulus {
-    prime: u16,
     value: u16,
     reciprocal: u16,
 }
@@ -222,7 +221,7 @@ impl Modulus {
     /// The highest power of `prime` within [`MAX_MODULUS`].
     fn power_of(prime: u16) -> Self {
         let value = prime.pow(MAX_MODULUS.ilog(prime));
-        Self { prime, value, reciprocal: ((1 << 16) / u32::from(value)) as u16 }
+        Self { value, reciprocal: ((1 << 16) / u32::from(value)) as u16 }
     }
 
     /// Barrett's reduction, which unlike `%` runs on vectors.
@@ -241,10 +240,6 @@ impl Modulus {
 
     /// The highest power of the prime in a residue other than zero.
     fn common_factor(self, residue: u16) -> u16 {
-        let mut factor = 1;
-        while residue.is_multiple_of(factor * self.prime) {
-            factor *= self.prime;
-        }
-        factor
+        num_integer::gcd(residue, self.value)
     }
 }

@@ -8,7 +8,8 @@ use crate::relax::lanes::LANES;
 /// Smaller numbers are taken for rounding errors.
 pub(super) const TINY: f64 = 1e-11;
 
-/// Sparse *etas*, as those matrices are called, with their entries end to end.
+/// Sparse *etas*, as those matrices are called, with their entries end to end. Rows and values lie
+/// apart, which is quicker than flat lists of pairs.
 #[derive(Default)]
 pub(super) struct Etas {
     etas: Vec<Eta>,
