@@ -6,7 +6,8 @@
 use std::sync::OnceLock;
 
 use super::formula::Variable;
-use super::log::{Id, Log, Sum};
+use super::log::{Id, Log};
+use super::sum::Sum;
 use super::walking::Walking;
 use super::{Case, Claim, Written};
 use crate::engine::{Engine, Matrix};
@@ -135,6 +136,6 @@ fn log_target(log: &mut Log, gains: &Gains) -> Id {
     }
     in_steps.divide(gains.scale.step);
     let mut in_gains = Sum::default();
-    in_gains.add(log.sum(&in_steps), gains.scale.one);
+    in_gains.add(in_steps, gains.scale.one);
     log.sum(&in_gains)
 }

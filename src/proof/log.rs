@@ -15,9 +15,10 @@ use foldhash::{HashMap, HashSet};
 use tempfile::NamedTempFile;
 
 use super::formula::Variable;
+use super::sum::Sum;
 use super::{Case, Claim, Written, unwritten};
 use crate::problem::Solution;
-use crate::relax::Row;
+use crate::relax::{OddSet, Row};
 use crate::search::Next;
 
 /// The number that the checker gives a constraint.
@@ -30,7 +31,7 @@ pub(super) struct Log<'a> {
     file: Option<NamedTempFile>,
     last: Id,
     /// The cliques that have been derived. They hold everywhere, and are never deleted.
-    cliques: HashMap<Arc<[u32]>, Id>,
+    cliques: HashMap<(Literal, Arc<[u32]>), Id>,
 }
 
 impl<'a> Log<'a> {
@@ -77,49 +78,75 @@ impl<'a> Log<'a> {
 
     /// Derives that these options are not all taken.
     pub(super) fn nogood(&mut self, options: &[u32]) -> Id {
-        self.derive(format_args!("rup{} >= 1", Absent(options)))
+        self.derive(format_args!("rup{} >= 1", Terms(Literal::Absent, options)))
     }
 
     pub(super) fn sum(&mut self, sum: &Sum) -> Id {
-        self.derive(format_args!("pol{}", sum.0))
+        self.derive(format_args!("pol {sum}"))
     }
 
     /// Adds rows to a sum, each at its price. A positive price is on the upper bound.
     pub(super) fn add_rows(&mut self, sum: &mut Sum, rows: &[(Row, i64)]) {
         for (row, price) in rows {
-            let upper_bound = match row {
-                Row::Item(item) => {
-                    sum.add_item(*item, i128::from(*price));
-                    continue;
+            let price = i128::from(*price);
+            match row {
+                Row::Item(item) => sum.add_item(*item, price),
+                Row::Clique(members) => sum.add(self.all_but_one(Literal::Absent, members), price),
+                Row::AllButOne(members) => {
+                    sum.add(self.all_but_one(Literal::Taken, members), -price)
                 }
-                Row::Clique(members) => self.clique(members),
+                Row::OddSet(set) => sum.add(self.halved_room(set), price),
                 Row::Color { option, shade } => {
+                    let option = Variable::Option(*option);
                     let color = Variable::Color(*shade);
-                    self.derive(format_args!("rup{} 1 {color} >= 1", Absent(&[*option])))
+                    sum.add(self.derive(format_args!("rup 1 ~{option} 1 {color} >= 1")), price);
                 }
-            };
-            debug_assert!(*price > 0, "only an item has a lower bound");
-            sum.add(upper_bound, i128::from(*price));
+            }
         }
     }
 
-    /// Derives that one at most is taken of options that clash in pairs, a member at a time.
-    fn clique(&mut self, members: &Arc<[u32]>) -> Id {
-        if let Some(&known) = self.cliques.get(members) {
+    /// Derives that all the members but one are absent, or that all but one are taken. Forced moves
+    /// show that for each pair, and a member at a time joins the rest.
+    fn all_but_one(&mut self, literal: Literal, members: &Arc<[u32]>) -> Id {
+        let key = (literal, Arc::clone(members));
+        if let Some(&known) = self.cliques.get(&key) {
             return known;
         }
-        let mut so_far = self.nogood(&members[..2]);
+        let mut so_far = self.derive(format_args!("rup{} >= 1", Terms(literal, &members[..2])));
         for size in 2..members.len() {
-            let newcomer = Variable::Option(members[size]);
-            let others = Absent(&members[..size]);
-            let excludes = self.derive(format_args!("rup {size} ~{newcomer}{others} >= {size}"));
+            let newcomer = literal.of(members[size]);
+            let others = Terms(literal, &members[..size]);
+            let pairs = self.derive(format_args!("rup {size} {newcomer}{others} >= {size}"));
             let larger =
-                self.derive(format_args!("pol {so_far} {} * {excludes} + {size} d", size - 1));
-            self.delete([so_far, excludes]);
+                self.derive(format_args!("pol {so_far} {} * {pairs} + {size} d", size - 1));
+            self.delete([so_far, pairs]);
             so_far = larger;
         }
-        self.cliques.insert(Arc::clone(members), so_far);
+        self.cliques.insert(key, so_far);
         so_far
+    }
+
+    /// Adds up the room of an odd set, and halves it.
+    fn halved_room(&self, OddSet { crowded, spare, chosen }: &OddSet) -> Sum {
+        let mut room = Sum::default();
+        let mut users = Vec::new();
+        for &item in crowded {
+            room.add_item(item, 1);
+            users.extend_from_slice(&self.case.formula.covers[item as usize]);
+        }
+        for &option in spare {
+            room.add(Literal::Absent.of(option), 1);
+            users.push(Variable::Option(option));
+        }
+        // Dividing would round an odd factor up, which is harmless only for a chosen option.
+        users.sort_unstable();
+        for uses in users.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1) {
+            if !matches!(uses[0], Variable::Option(option) if chosen.contains(&option)) {
+                room.add(uses[0], 1);
+            }
+        }
+        room.divide(2);
+        room
     }
 
     pub(super) fn delete(&mut self, ids: impl IntoIterator<Item = Id>) {
@@ -163,47 +190,25 @@ impl<'a> Log<'a> {
     }
 }
 
-/// The terms that count how many of these options are not taken.
-struct Absent<'a>(&'a [u32]);
+/// What is said of an option.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Literal {
+    Taken,
+    Absent,
+}
 
-impl Display for Absent<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|&option| write!(f, " 1 ~{}", Variable::Option(option)))
+impl Literal {
+    fn of(self, option: u32) -> String {
+        format!("{}{}", if self == Self::Absent { "~" } else { "" }, Variable::Option(option))
     }
 }
 
-/// The body of a `pol` line.
-#[derive(Default)]
-pub(super) struct Sum(String);
+/// The terms that count for how many of these options a literal is true.
+struct Terms<'a>(Literal, &'a [u32]);
 
-impl Sum {
-    /// Adds a constraint a number of times. A variable stands for the fact that it is at least 0.
-    pub(super) fn add(&mut self, constraint: impl Display, times: i128) {
-        let plus = if self.0.is_empty() { "" } else { " +" };
-        match times {
-            0 => {}
-            1 => self.push(format_args!("{constraint}{plus}")),
-            _ => self.push(format_args!("{constraint} {times} *{plus}")),
-        }
-    }
-
-    /// Adds an item's upper bound for a positive price, and its lower bound for a negative one.
-    pub(super) fn add_item(&mut self, item: u32, price: i128) {
-        let lower_bound = 2 * item as Id + 1;
-        self.add(lower_bound + Id::from(price > 0), price.abs());
-    }
-
-    /// Divides the sum so far, and rounds up.
-    pub(super) fn divide(&mut self, divisor: i128) {
-        self.push(format_args!("{divisor} d"));
-    }
-
-    /// Drops an option from the sum so far, as if its term were as large as it can be.
-    pub(super) fn weaken(&mut self, option: u32) {
-        self.push(format_args!("{} w", Variable::Option(option)));
-    }
-
-    fn push(&mut self, words: fmt::Arguments) {
-        write!(self.0, " {words}").expect("a string takes any text");
+impl Display for Terms<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(literal, options) = self;
+        options.iter().try_for_each(|&option| write!(f, " 1 {}", literal.of(option)))
     }
 }

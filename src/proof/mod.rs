@@ -20,6 +20,7 @@ mod formula;
 mod learning;
 mod log;
 mod refuters;
+mod sum;
 #[cfg(test)]
 mod tests;
 mod walking;

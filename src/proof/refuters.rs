@@ -1,6 +1,7 @@
 //! The proofs of "no solution" that need no search.
 
-use super::log::{Log, Sum};
+use super::log::Log;
+use super::sum::Sum;
 use super::{Case, Written};
 use crate::relax::{Coloring, Farkas, Parity};
 use crate::search::{Method, Next};
@@ -71,7 +72,7 @@ fn log_coloring(parity: &Parity, log: &mut Log) {
             side.weaken(option);
         }
         side.divide(modulus.into());
-        both.add(log.sum(&side), 1);
+        both.add(side, 1);
     }
     log.sum(&both);
 }

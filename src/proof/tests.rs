@@ -275,6 +275,54 @@ fn veripb_verifies_the_answers_of_larger_problems() {
     assert_each_proved(&finishers, 1);
 }
 
+/// Verifies the simplex method's proofs of the least cost of problems on random graphs, which have
+/// three groups of five vertices. Returns how many of the proofs hold `sign_of_cut`.
+fn verify_on_graphs(problem: impl Fn(&[[usize; 2]], &mut Rng) -> Spec, sign_of_cut: &str) -> usize {
+    let files = Files::new();
+    let has_cut = |&seed: &u64| {
+        let mut random = Rng::with_seed(seed);
+        let pairs = (0..15).flat_map(|a| (0..a).map(move |b| [a, b]));
+        let is_edge = |&[a, b]: &[usize; 2]| random.f32() < if a / 5 == b / 5 { 0.8 } else { 0.2 };
+        let edges: Vec<_> = pairs.filter(is_edge).collect();
+        let search = problem(&edges, &mut random).build().search();
+        let claim = Claim::Minimum(search.minimize().unwrap().so_far().solution().cloned());
+        files.prove(&search.only(Simplex), &claim);
+        assert_eq!(files.verdict(), expected_verdict(&claim), "seed {seed}");
+        fs::read_to_string(files.proof()).unwrap().contains(sign_of_cut)
+    };
+    (0..60).filter(has_cut).count()
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_verifies_the_odd_sets_of_matchings() {
+    let matching = |edges: &[[usize; 2]], random: &mut Rng| {
+        let items = (0..15).map(|_| Some(0..=random.choice([1, 1, 1, 3]).unwrap())).collect();
+        let options = edges.iter().map(|edge| edge.map(|end| (end, None)).to_vec()).collect();
+        let gain = |&[a, b]: &[usize; 2]| random.i64(if a / 5 == b / 5 { 20..24 } else { 0..9 });
+        Spec { items, options, costs: edges.iter().map(gain).map(|gain| -gain).collect() }
+    };
+    assert!(verify_on_graphs(matching, " 2 d ") >= 10);
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_verifies_the_cliques_of_packings_and_vertex_covers() {
+    for (ends_taken, costs) in [(0..=1, -30..-20), (1..=2, 20..30)] {
+        let of_vertices = |edges: &[[usize; 2]], random: &mut Rng| {
+            let mut options = vec![Vec::new(); 15];
+            for (edge, &[a, b]) in edges.iter().enumerate() {
+                options[a].push((edge, None));
+                options[b].push((edge, None));
+            }
+            options.retain(|option| !option.is_empty());
+            let costs = options.iter().map(|_| random.i64(costs.clone())).collect();
+            Spec { items: vec![Some(ends_taken.clone()); edges.len()], options, costs }
+        };
+        assert!(verify_on_graphs(of_vertices, " 2 d;") >= 10);
+    }
+}
+
 #[test]
 #[ignore = "needs veripb"]
 fn veripb_follows_a_learner_that_forgets() {
@@ -302,6 +350,17 @@ fn veripb_verifies_a_shortage_among_cliques() {
     }
     let search = builder.build().unwrap().search();
     assert!(verify_by_each_method(&search, &Claim::NoSolution, 0).contains(&Farkas));
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_verifies_a_shortage_of_colors() {
+    // Each guest gives a room a colour of their own.
+    let mut spec = pigeons(5, 4);
+    for option in &mut spec.options {
+        option[1].1 = Some(option[0].0 as u32);
+    }
+    assert!(verify_by_each_method(&spec.build().search(), &Claim::NoSolution, 0).contains(&Farkas));
 }
 
 #[test]

@@ -6,7 +6,8 @@
 
 use std::ops::ControlFlow;
 
-use super::log::{Id, Log, Sum};
+use super::log::{Id, Log};
+use super::sum::Sum;
 use super::{Case, Written};
 use crate::engine::{Auto, Engine, Node, Tree};
 use crate::error::Error;

@@ -12,12 +12,28 @@ pub(crate) enum Row {
     Item(u32),
     /// These options clash with each other, so a solution holds one at most.
     Clique(Arc<[u32]>),
+    /// Each two of these options stand in for each other, so a solution lacks one at most.
+    AllButOne(Arc<[u32]>),
+    OddSet(Box<OddSet>),
     /// The option is taken no more often than its colour is given.
-    Color { option: u32, shade: u32 },
+    Color {
+        option: u32,
+        shade: u32,
+    },
+}
+
+/// Half the room that some items have left at a node, rounded down.
+#[derive(Clone, Debug)]
+pub(crate) struct OddSet {
+    /// Those of the items that have more live options than room.
+    pub crowded: Vec<u32>,
+    /// The live options of each of the others, which are all the room that it counts.
+    pub spare: Vec<u32>,
+    pub chosen: Vec<u32>,
 }
 
 /// Rows with their prices. A positive price is on the row's upper bound, and a negative one on its
-/// lower bound. Only an item has both.
+/// lower bound. Only an item has both bounds.
 pub(crate) type PricedRows = Vec<(Row, i64)>;
 
 pub(crate) enum Argument {
@@ -36,10 +52,6 @@ pub(crate) struct Journal(Option<Mutex<Vec<Argument>>>);
 impl Journal {
     pub(crate) fn kept() -> Self {
         Self(Some(Mutex::default()))
-    }
-
-    pub(crate) fn is_kept(&self) -> bool {
-        self.0.is_some()
     }
 
     /// Keeps the argument, if there is one. The matrix must not yet show what follows from it.
@@ -64,4 +76,15 @@ pub(super) fn binding_item(matrix: &Matrix, item: u32, price: i64) -> Option<(Ro
     let limits = price > 0 && matrix.size(item) > matrix.room(item);
     let demands = price < 0 && matrix.need(item) > 0;
     (limits || demands).then_some((Row::Item(item), price))
+}
+
+/// The row of an odd set of items, unless it holds whichever live options are taken.
+pub(super) fn odd_set(matrix: &Matrix, items: &[u32]) -> Option<Row> {
+    let (crowded, roomy): (Vec<u32>, Vec<u32>) =
+        items.iter().partition(|&&item| matrix.size(item) > matrix.room(item));
+    if crowded.is_empty() {
+        return None;
+    }
+    let spare = roomy.into_iter().flat_map(|item| matrix.options_of(item)).collect();
+    Some(Row::OddSet(Box::new(OddSet { crowded, spare, chosen: matrix.chosen().to_vec() })))
 }

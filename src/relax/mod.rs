@@ -35,7 +35,7 @@ mod sliced;
 pub(crate) use blockers::hide_blockers;
 pub(crate) use farkas::{Farkas, Shortage};
 pub(crate) use gains::{Gains, least_total};
-pub(crate) use journal::{Argument, Journal, Row};
+pub(crate) use journal::{Argument, Journal, OddSet, Row};
 pub(crate) use lagrangian::{Lagrangian, PricedOption};
 pub(crate) use lanes::{clamp, ln};
 pub(crate) use parity::{Coloring, Parity};

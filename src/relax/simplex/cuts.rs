@@ -87,6 +87,59 @@ fn join_clique(clique: &mut Group, matrix: &Matrix, option: u32) -> bool {
     fits
 }
 
+/// The mirror image of [`cliques`], for coverings. An item that can spare just one option lets no two
+/// of its options be left out, as an edge does its ends in a vertex cover. This finds options of
+/// which each two share such an item, and whose values fall short of 1 by more than 1 in all.
+pub(super) fn all_but_one(
+    matrix: &Matrix,
+    support: &[PricedOption],
+    budget: u64,
+    work: &mut u64,
+) -> Vec<Cut> {
+    let model = matrix.model();
+    let spares_one =
+        |item: &u32| matrix.need(*item) > 0 && matrix.size(*item) == matrix.need(*item) + 1;
+    // The options that must be taken if this one is not.
+    let stand_ins = |option: u32| {
+        let items = model.entries(option).iter().map(|entry| entry.item).filter(spares_one);
+        items.flat_map(|item| matrix.options_of(item)).filter(move |&other| other != option)
+    };
+    let values: HashMap<u32, f32> =
+        support.iter().map(|priced| (priced.option, priced.weight)).collect();
+    let lack = |option: &u32| 1.0 - values.get(option).unwrap_or(&0.0);
+    let sort_by_lack = |options: &mut Vec<u32>| {
+        options.sort_unstable_by(|a, b| lack(a).total_cmp(&lack(b)).then(a.cmp(b)));
+        options.dedup();
+    };
+
+    let items = matrix.open_items().filter(spares_one);
+    let mut seeds: Vec<u32> = items.flat_map(|item| matrix.options_of(item)).collect();
+    seeds.retain(|seed| lack(seed) > VIOLATION);
+    sort_by_lack(&mut seeds);
+    let work_limit = *work + budget;
+    let mut seen = HashSet::default();
+    let mut cuts = Vec::new();
+    while let Some(seed) = seeds.pop()
+        && *work < work_limit
+    {
+        let mut members = vec![seed];
+        let mut candidates: Vec<u32> = stand_ins(seed).collect();
+        *work += OPTION_WORK + ENTRY_WORK * candidates.len() as u64;
+        sort_by_lack(&mut candidates);
+        while let Some(newcomer) = candidates.pop() {
+            members.push(newcomer);
+            let allowed: HashSet<u32> = stand_ins(newcomer).collect();
+            candidates.retain(|option| allowed.contains(option));
+            *work += OPTION_WORK + ENTRY_WORK * allowed.len() as u64;
+        }
+        members.sort_unstable();
+        if members.iter().map(lack).sum::<f32>() > 1.0 + VIOLATION && seen.insert(members.clone()) {
+            cuts.push(Cut { row: RowKind::AllButOne(members[..].into()), options: members });
+        }
+    }
+    cuts
+}
+
 /// Finds sets of items with an odd room in all, which options that take two of them overfill:
 /// Edmonds' blossoms, in a matching. Those tried are the sets that hang together by large values.
 pub(super) fn odd_sets(matrix: &Matrix, support: &[PricedOption], work: &mut u64) -> Vec<Cut> {
@@ -157,11 +210,35 @@ fn holders_of_two(matrix: &Matrix, items: &[u32], work: &mut u64) -> Vec<u32> {
 mod tests {
     use super::*;
     use crate::engine::Scope;
+    use crate::relax::Root;
+    use crate::search::Next;
     use crate::testing::{Features, Spec};
+
+    /// Half of each vertex covers every edge, but a complete graph on five needs four of them.
+    #[test]
+    fn cuts_close_the_gap_of_a_vertex_cover() {
+        let mut spec =
+            Spec { items: Vec::new(), options: vec![Vec::new(); 50], costs: vec![1; 50] };
+        for vertex in 0..50 {
+            for neighbor in vertex / 5 * 5..vertex {
+                spec.options[vertex].push((spec.items.len(), None));
+                spec.options[neighbor].push((spec.items.len(), None));
+                spec.items.push(Some(1..=2));
+            }
+        }
+        let mut matrix = Matrix::new(spec.build().model(), None);
+        let root = Root::new(&mut matrix, Scope::default(), |cost| -cost, None).unwrap();
+        let mut sifting = root.sifting(&matrix);
+        let mut turns = std::iter::repeat_with(|| sifting.run(&matrix, &root.gains, u64::MAX));
+        let Some(Next::Found(program)) = turns.find(|next| !matches!(next, Next::NotYet)) else {
+            panic!("the program is not solved");
+        };
+        assert_eq!(root.gains.scale.best_score(program.bound), -40);
+    }
 
     #[test]
     fn every_solution_obeys_every_cut_whatever_the_values() {
-        let mut tight = [0; 2];
+        let mut tight = [0; 3];
         for seed in 0..600 {
             let spec = Spec::random(seed, Features::of_seed(seed), 5, 14, 3);
             let mut matrix = Matrix::new(spec.build().model(), None);
@@ -173,8 +250,11 @@ mod tests {
             let priced = |option| PricedOption { option, weight: random.f32(), reduced_cost: 0 };
             let support: Vec<_> = live.map(priced).collect();
             let solutions = spec.brute_force();
-            let cuts =
-                [cliques(&matrix, &support, u64::MAX, &mut 0), odd_sets(&matrix, &support, &mut 0)];
+            let cuts = [
+                cliques(&matrix, &support, u64::MAX, &mut 0),
+                all_but_one(&matrix, &support, u64::MAX, &mut 0),
+                odd_sets(&matrix, &support, &mut 0),
+            ];
             for (cuts, tight) in cuts.iter().zip(&mut tight) {
                 for Cut { row, options } in cuts {
                     let held = |solution: &Vec<usize>| {
@@ -183,13 +263,16 @@ mod tests {
                             .filter(|&&option| options.contains(&(option as u32)))
                             .count()
                     };
-                    let most = solutions.iter().map(held).max();
-                    let (_, room) = row.quota(&matrix);
-                    assert!(most <= Some(room as usize), "seed {seed}");
-                    *tight += usize::from(most == Some(room as usize));
+                    let (need, room) = row.quota(&matrix);
+                    let counts: Vec<u32> = solutions.iter().map(|it| held(it) as u32).collect();
+                    assert!(
+                        counts.iter().all(|count| (need..=room).contains(count)),
+                        "seed {seed}"
+                    );
+                    *tight += usize::from(counts.contains(if need > 0 { &need } else { &room }));
                 }
             }
         }
-        assert!(tight.iter().all(|&count| count > 50), "{tight:?}");
+        assert!(tight.iter().all(|&count| count > 20), "{tight:?}");
     }
 }

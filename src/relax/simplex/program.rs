@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::engine::Matrix;
 use crate::problem::FlatLists;
-use crate::relax::journal::{PricedRows, Row, binding_item};
+use crate::relax::journal::{PricedRows, Row, binding_item, odd_set};
 
 /// Why the options of a row are limited. The limit follows from the matrix at any node.
 #[derive(Clone)]
@@ -14,6 +14,8 @@ pub(super) enum RowKind {
     Item(u32),
     /// These options rule each other out.
     Clique(Arc<[u32]>),
+    /// No two of these options can both be left out.
+    AllButOne(Arc<[u32]>),
     /// Each takes room in two of these items.
     OddSet(Arc<[u32]>),
 }
@@ -26,6 +28,10 @@ impl RowKind {
         match self {
             Self::Item(item) => (matrix.need(*item), room(*item)),
             Self::Clique(_) => (0, 1),
+            Self::AllButOne(members) => {
+                let live = members.iter().filter(|&&option| matrix.is_live(option)).count() as u32;
+                (live.saturating_sub(1), live)
+            }
             Self::OddSet(items) => (0, items.iter().map(|&item| room(item)).sum::<u32>() / 2),
         }
     }
@@ -179,7 +185,12 @@ impl Program {
         let binding = priced.filter_map(|(row, price)| match row {
             RowKind::Item(item) => binding_item(matrix, *item, price),
             RowKind::Clique(members) => (price > 0).then(|| (Row::Clique(members.clone()), price)),
-            RowKind::OddSet(_) => unreachable!("a root that keeps a journal has no odd sets"),
+            RowKind::AllButOne(members) => {
+                let (need, _) = row.quota(matrix);
+                (price < 0 && need > 0).then(|| (Row::AllButOne(members.clone()), price))
+            }
+            RowKind::OddSet(items) if price > 0 => Some((odd_set(matrix, items)?, price)),
+            RowKind::OddSet(_) => None,
         });
         binding.collect()
     }

@@ -51,8 +51,6 @@ pub(crate) struct Sifting {
     idle_rounds: u32,
     /// The grain of the root, in steps.
     grain: f64,
-    /// The limit of an odd set changes from node to node, and a journal has no argument for that.
-    cuts_odd_sets: bool,
 }
 
 /// How things stood before a round of cuts.
@@ -65,7 +63,7 @@ struct RoundStart {
 impl Sifting {
     /// Starts from the prices that scaling has reached, and from the options that they favour.
     pub(in crate::relax) fn new(matrix: &Matrix, root: &Root) -> Self {
-        let Root { gains, grain, prices, reduced_costs, journal, .. } = root;
+        let Root { gains, grain, prices, reduced_costs, .. } = root;
         let whole = Arc::new(Program::of(matrix));
         let is_narrow = whole.options().len() <= NARROW * whole.row_count();
         let mut is_admitted = vec![is_narrow; whole.options().len()];
@@ -88,7 +86,6 @@ impl Sifting {
             latest_round: None,
             idle_rounds: 0,
             grain: f64::from(grain / gains.one()),
-            cuts_odd_sets: !journal.is_kept(),
         }
     }
 
@@ -140,11 +137,9 @@ impl Sifting {
         }
         let support: Vec<_> = self.simplex.support().collect();
         let budget = (LEAST_CLIQUE_WORK + 4 * self.whole.size() as u64).min(MOST_CLIQUE_WORK);
-        let mut cuts = Vec::new();
-        if self.cuts_odd_sets {
-            cuts = cuts::odd_sets(matrix, &support, &mut self.simplex.work);
-        }
+        let mut cuts = cuts::odd_sets(matrix, &support, &mut self.simplex.work);
         cuts.extend(cuts::cliques(matrix, &support, budget, &mut self.simplex.work));
+        cuts.extend(cuts::all_but_one(matrix, &support, budget, &mut self.simplex.work));
         if cuts.is_empty() {
             return false;
         }
