@@ -70,6 +70,7 @@ fn what_has_no_proof_is_refused_before_any_search() {
     run("cover --count --proof p", TRIANGLE).refuses("a count has no proof");
     run("cover --minimize --top 2 --proof p", PRICED).refuses("--top");
     run("sudoku --proof p", &format!("{SMALL}\n{SMALL}")).refuses("--proof needs a single puzzle");
+    run("cover --proof target/", TRIANGLE).refuses("a name for its files");
     let ran = run("cover --proof no-such-folder/p", TRIANGLE);
     ran.refuses("no-such-folder/p");
     assert_eq!(ran.out, "");

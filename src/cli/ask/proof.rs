@@ -46,6 +46,11 @@ impl ProofFlag {
         if common.files().count() > 1 {
             return Err(Failure::new("--proof needs a single problem"));
         }
+        if prefix.to_string_lossy().ends_with(std::path::is_separator) {
+            let example = prefix.join("claim");
+            let cause = format!("--proof needs a name for its files, as in {}", example.display());
+            return Err(Failure::new(cause));
+        }
         let mut older = prefix.as_os_str().to_owned();
         older.push(".pbp");
         let older = std::path::absolute(older).map_err(Failure::new)?;
