@@ -4,13 +4,17 @@
 //! Of an item's options it tries first the one with the largest value, which matrix scaling keeps up
 //! to date. That uses awkward options up in step with the easy ones, where a plain search leaves
 //! them all for the last corner.
+//!
+//! A *filler* covers just one exactly-once item, as the gap in a packing does. Its value is not
+//! shared among many places, so it would be the largest nearly everywhere, and all gaps would be
+//! spent at the start. So fillers come first only where together they have nearly all the value.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
 use crate::engine::{Engine, Mark, Matrix};
-use crate::problem::Solution;
+use crate::problem::{Demand, Model, Solution};
 use crate::search::{Method, Next, Task};
 
 /// The dead ends of a run are this many times 1, 2, 1, 4, 1, 2, 1, 8, ...
@@ -20,6 +24,9 @@ const ROOT_ITERATIONS: u32 = 20;
 const LEVELS_PER_ITERATION: usize = 3;
 /// Each run favours each option by up to this part of its value.
 const NOISE: f32 = 0.1;
+/// The part of an item's value at which its fillers come first. At a half, too few gaps are left for
+/// those that awkward pieces force; near 1, pieces are laid that the values say are not wanted.
+const FILLERS_FIRST_AT: f64 = 0.8;
 /// An item's factor stays in this range. It changes by no more than the first figure at once, and
 /// not at all if the change is less than the second.
 const FACTORS: Range<f64> = 1e-13..1e13;
@@ -40,6 +47,7 @@ pub(crate) struct Dive {
     factors: Vec<ItemFactor>,
     values: Vec<f64>,
     noise: Vec<f32>,
+    is_filler: Vec<bool>,
     random: Rng,
     runs: u64,
     dead_ends_left: u64,
@@ -72,6 +80,7 @@ impl Dive {
             guesses: Vec::new(),
             values: vec![1.0; model.option_count()],
             noise: vec![1.0; model.option_count()],
+            is_filler: model.options().map(|option| is_filler(model, option)).collect(),
             random: Rng::with_seed(settings.seed.unwrap_or(0)),
             runs: 0,
             dead_ends_left: 0,
@@ -158,10 +167,23 @@ impl Dive {
         let item = matrix.open_items().min_by_key(|&item| matrix.size(item) - matrix.need(item))?;
         let looks = matrix.open_count() as u64 + u64::from(matrix.size(item));
         self.work += CHOICE_WORK + LOOK_WORK * looks;
-        let merit =
-            |option: u32| self.values[option as usize] * f64::from(self.noise[option as usize]);
-        matrix.options_of(item).max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
+        let value = |option: u32| self.values[option as usize];
+        let is_filler = |option: u32| self.is_filler[option as usize];
+        let total: f64 = matrix.options_of(item).map(value).sum();
+        let of_fillers: f64 =
+            matrix.options_of(item).filter(|&one| is_filler(one)).map(value).sum();
+        let fillers_come_first = of_fillers >= FILLERS_FIRST_AT * total;
+        let comes_first = |option: u32| is_filler(option) == fillers_come_first;
+        let merit = |option: u32| value(option) * f64::from(self.noise[option as usize]);
+        matrix.options_of(item).max_by(|&a, &b| {
+            comes_first(a).cmp(&comes_first(b)).then(merit(a).total_cmp(&merit(b)))
+        })
     }
+}
+
+fn is_filler(model: &Model, option: u32) -> bool {
+    let entries = model.entries(option).iter();
+    entries.filter(|entry| model.demand(entry.item) == Demand::ONCE).count() == 1
 }
 
 impl Method<Solution> for Dive {

@@ -258,3 +258,16 @@ fn many_copies_of_awkward_pieces_are_placed_again_and_again() {
     found.dedup();
     assert_eq!(found.len(), 3);
 }
+
+#[test]
+fn a_dive_saves_its_gaps_in_a_loose_packing() {
+    // Each piece fits a block of three by three, and the board has a block for each.
+    let board = ("?".repeat(24) + "\n").repeat(24);
+    let pieces = "piece H 22\n###\n.#.\n###\npiece U 21\n###\n#.#\n#.#\npiece Z 21\n##.\n.##\n###";
+    let encoding =
+        crate::tiling::Encoding::new(&format!("board\n{board}{pieces}").parse().unwrap());
+    let outcome =
+        encoding.problem().search().only(MethodId::Dive).stop_after(1000).first().unwrap();
+    assert_eq!(outcome.stats().finisher(), Some(MethodId::Dive));
+    assert!(outcome.complete().unwrap().is_some());
+}
