@@ -20,6 +20,15 @@ pub(super) enum Fault {
     Unscalable,
 }
 
+impl Fault {
+    fn into_error(self) -> Error {
+        match self {
+            Self::NoNumber => Error::new(ErrorKind::InvalidCost, "a cost is no number"),
+            Self::Unscalable => Error::new(ErrorKind::CostOverflow, UNSCALABLE),
+        }
+    }
+}
+
 impl Decimal {
     /// Reads `7`, `-0.25`, `.5` or `2.5e-3`, with as few places as hold it.
     pub(super) fn parse(text: &str) -> Result<Self, Fault> {
@@ -37,17 +46,23 @@ impl Decimal {
         if matches!(significant, "" | "+" | "-") {
             return Ok(Self::default());
         }
-        let shift = (digits.len() - significant.len()) as i64 - fraction.len() as i64;
-        let exact = || {
-            let power = exponent.parse::<i64>().ok()?.checked_add(shift)?;
-            let units = significant.parse().ok()?;
-            let places = power.unsigned_abs().try_into().ok()?;
-            if power >= 0 {
-                return Some(Self { units: shifted(units, places)?, places: 0 });
-            }
-            (places <= MAX_PLACES).then_some(Self { units, places })
-        };
-        exact().ok_or(Fault::Unscalable)
+        let trailing_zeros = digits.len() - significant.len();
+        let shift = trailing_zeros as i64 - fraction.len() as i64;
+        Self::from_parts(significant, exponent, shift).ok_or(Fault::Unscalable)
+    }
+
+    /// The number `digits * 10^(exponent + shift)`, if it can be held.
+    fn from_parts(digits: &str, exponent: &str, shift: i64) -> Option<Self> {
+        let units = digits.parse().ok()?;
+        let power = exponent.parse::<i64>().ok()?.checked_add(shift)?;
+        let places = power.unsigned_abs().try_into().ok()?;
+        if power >= 0 {
+            Some(Self { units: shifted(units, places)?, places: 0 })
+        } else if places <= MAX_PLACES {
+            Some(Self { units, places })
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -57,11 +72,13 @@ impl Decimal {
         Some(Self { units, places })
     }
 
+    /// The number in units of a place that is no coarser than its own.
     fn units_at(self, places: u32) -> Option<i128> {
         shifted(self.units, places - self.places)
     }
 }
 
+/// Returns `units * 10^places`, unless that overflows.
 #[inline]
 fn shifted(units: i128, places: u32) -> Option<i128> {
     if units == 0 || places == 0 {
@@ -99,15 +116,10 @@ impl CostScale {
         let mut scale = Self::default();
         let mut scaled = Vec::new();
         for (option, text) in costs.into_iter().enumerate() {
-            let cost = Decimal::parse(text.as_ref())
-                .and_then(|cost| scale.admit(cost, &mut scaled).ok_or(Fault::Unscalable));
-            scaled.push(cost.map_err(|fault| {
-                let error = match fault {
-                    Fault::NoNumber => Error::new(ErrorKind::InvalidCost, "a cost is no number"),
-                    Fault::Unscalable => Error::new(ErrorKind::CostOverflow, UNSCALABLE),
-                };
-                error.at_option(option)
-            })?);
+            let refusal = |fault: Fault| fault.into_error().at_option(option);
+            let cost = Decimal::parse(text.as_ref()).map_err(refusal)?;
+            let units = scale.admit(cost, &mut scaled).ok_or_else(|| refusal(Fault::Unscalable))?;
+            scaled.push(units);
         }
         Ok((scale, scaled))
     }

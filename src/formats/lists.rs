@@ -23,14 +23,21 @@ const EXAMPLE: &str = r#"write each option as a list of names, as in [["a", "b"]
 
 impl Parser for Lists {
     fn feed(&mut self, line: Line) -> Result<(), ReadError> {
-        let text = if is_comment(line.text) { "" } else { line.text.trim() };
-        self.filled_lines += usize::from(!text.is_empty());
-        match &mut self.input {
-            Some(input) => input.text.extend(["\n", if text.is_empty() { "" } else { line.text }]),
-            None if text.is_empty() => {}
-            None if text.starts_with(['[', '{']) => self.input = Some(Piece::of_line(line)),
-            None => return Err(line.error_at(text, "expected a JSON list").with_fix(EXAMPLE)),
+        let text = line.text.trim();
+        let is_filled = !text.is_empty() && !is_comment(line.text);
+        if let Some(input) = &mut self.input {
+            // A comment leaves an empty line, so that later lines keep their numbers.
+            input.text.push('\n');
+            if is_filled {
+                input.text.push_str(line.text);
+            }
+        } else if is_filled {
+            if !text.starts_with(['[', '{']) {
+                return Err(line.error_at(text, "expected a JSON list").with_fix(EXAMPLE));
+            }
+            self.input = Some(Piece::of_line(line));
         }
+        self.filled_lines += usize::from(is_filled);
         Ok(())
     }
 
@@ -45,20 +52,21 @@ impl Parser for Lists {
     }
 
     fn finish(&mut self) -> Result<Document, ReadError> {
-        let input = self.input.as_ref();
-        let input = input.ok_or_else(|| ReadError::whole_input("the input has no options"))?;
+        let Some(input) = &self.input else {
+            return Err(ReadError::whole_input("the input has no options"));
+        };
         // Python prints its lists with the other quotes.
         let requoted = (!input.text.contains('"')).then(|| input.text.replace('\'', "\""));
         let json = Json { input, text: requoted.as_deref().unwrap_or(&input.text) };
         let mut draft = Draft::default();
         let mut names = Names::default();
         let mut line = input.line;
-        // `line` is that of this byte.
-        let mut counted = 0;
+        let mut previous_start = 0;
         for option in json.options(self.filled_lines)? {
             let span = json.span(option);
-            line += memchr::memchr_iter(b'\n', &json.text.as_bytes()[counted..span.start]).count();
-            counted = span.start;
+            let since_previous = &json.text.as_bytes()[previous_start..span.start];
+            line += memchr::memchr_iter(b'\n', since_previous).count();
+            previous_start = span.start;
             draft.note_option(line, &String::from_iter(input.text[span].lines().map(str::trim)));
             add_option(&json, option, &mut draft, &mut names)?;
         }
@@ -79,7 +87,7 @@ fn add_option(
     }
     draft.declare_items(names.texts.len());
     draft.add_option(numbers.iter().copied()).map_err(|error| {
-        // Only a repeated item names one.
+        // The error has an item only if that item is in the option twice.
         let Some(repeat) = numbers.iter().rposition(|&item| Some(item) == error.item_index())
         else {
             return draft.locate(&error);
@@ -97,6 +105,7 @@ struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
+    /// The members of the one list, or else the lists that stand one on each filled line.
     fn options(&self, filled_lines: usize) -> Result<Vec<&'a RawValue>, ReadError> {
         let values = serde_json::Deserializer::from_str(self.text).into_iter();
         let values: Vec<_> =
@@ -119,17 +128,23 @@ impl<'a> Json<'a> {
     }
 
     fn name(&self, value: &RawValue) -> Result<String, ReadError> {
-        let number = || value.get().parse::<i128>().ok().map(|number| number.to_string());
-        let name = number().or_else(|| String::deserialize(value).ok());
-        name.filter(|name| !name.is_empty()).ok_or_else(|| {
-            self.input.error(self.span(value), "a name is a string of text or a whole number")
-        })
+        if let Ok(number) = value.get().parse::<i128>() {
+            return Ok(number.to_string());
+        }
+        match String::deserialize(value) {
+            Ok(name) if !name.is_empty() => Ok(name),
+            _ => {
+                let message = "a name is a string of text or a whole number";
+                Err(self.input.error(self.span(value), message))
+            }
+        }
     }
 
     fn span(&self, value: &RawValue) -> Range<usize> {
         Line { number: 0, text: self.text }.span_of(value.get())
     }
 
+    /// Turns the parser's line and column into a place in the input.
     #[cold]
     fn broken(&self, error: &serde_json::Error) -> ReadError {
         let before = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));

@@ -28,7 +28,7 @@ impl Texts {
 
     pub(super) fn get(&self, index: usize) -> Option<&str> {
         let end = *self.ends.get(index)?;
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
         Some(&self.all[start..end])
     }
 }
@@ -36,7 +36,9 @@ impl Texts {
 impl<S: AsRef<str>> FromIterator<S> for Texts {
     fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
         let mut this = Self::default();
-        texts.into_iter().for_each(|text| this.push(text.as_ref()));
+        for text in texts {
+            this.push(text.as_ref());
+        }
         this
     }
 }
@@ -52,10 +54,13 @@ pub(super) struct Names {
     long: HashMap<Box<str>, u32, RandomState>,
 }
 
-/// A NUL in front would be lost, so that two names pack alike.
+/// The bytes of a short name as one number, with the last byte lowest.
 fn pack(name: &str) -> Option<u64> {
-    let shift_in = |packed, byte| packed << 8 | u64::from(byte);
-    (name.len() <= 8 && !name.starts_with('\0')).then(|| name.bytes().fold(0, shift_in))
+    // A NUL in front would be lost, so that two names would pack alike.
+    if name.len() > size_of::<u64>() || name.starts_with('\0') {
+        return None;
+    }
+    Some(name.bytes().fold(0, |packed, byte| packed << u8::BITS | u64::from(byte)))
 }
 
 impl Names {
@@ -112,8 +117,10 @@ impl Hasher for Neighbourly {
 
     fn write_u64(&mut self, packed: u64) {
         // The table takes its slot from the low bits, and tells neighbours apart by the top seven.
-        let last = packed & 0xFF;
-        self.hash = (self.stems.hash_one(packed >> 8)).wrapping_add(last << 57 | last);
+        const TAG_SHIFT: u32 = u64::BITS - 7;
+        let stem = packed >> u8::BITS;
+        let last_byte = packed & 0xFF;
+        self.hash = self.stems.hash_one(stem).wrapping_add(last_byte << TAG_SHIFT | last_byte);
     }
 
     fn finish(&self) -> u64 {

@@ -6,17 +6,28 @@
 
 use std::ops::Range;
 
-use super::words::{is_missing, is_separator};
+use super::words::{is_missing, words};
 use super::{Line, ReadError};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
 const QUOTES: [char; 2] = ['"', '\''];
+const QUOTES_ROUND_A_STRING: usize = 2;
 const MAX_DEPTH: usize = 32;
+/// How far into a line an `=` is looked for, and how far after it a bracket.
+const MAX_DECLARATION: usize = 200;
+/// With this many digits and dots before it, a bracket is in a remark after a puzzle.
+const CELLS_OF_A_PUZZLE: usize = 12;
+/// The length of the shortest name that is taken for code, such as `vec`.
+const SHORTEST_CALLEE: usize = 3;
+/// A word no longer than this may be a cell, whatever it says.
+const LONGEST_SYMBOL: usize = 2;
 
 /// Fewer values than this in brackets are likelier to be part of a title, and fewer characters in
 /// quotes to be one cell.
 const SHORTEST_ROW: usize = 4;
+/// Inside two brackets, fewer values will do.
+const SHORTEST_NESTED_ROW: usize = 2;
 
 /// Text that may hold a row, and its place.
 #[derive(Clone)]
@@ -46,6 +57,7 @@ impl Piece {
         ReadError::new(line, text, mark, message.into()).indented(indent)
     }
 
+    /// Whether anything follows an array's opening bracket.
     fn has_values(&self) -> bool {
         !self.text[1..].trim().is_empty()
     }
@@ -80,12 +92,13 @@ impl Arrays {
         line: Line,
         mut found: impl FnMut(Option<Piece>),
     ) -> Result<(), ReadError> {
-        let (mut rest, mut column) = (line.text, 0);
+        let mut rest = line.text;
+        let mut column = 0;
         while !rest.is_empty() {
             let wrapping = self.wrapping(rest);
-            let token = wrapping.or_else(|| first_token(rest));
-            let token = token
-                .ok_or_else(|| line.error_at(rest, "this string is not closed on its line"))?;
+            let Some(token) = wrapping.or_else(|| first_token(rest)) else {
+                return Err(line.error_at(rest, "this string is not closed on its line"));
+            };
             rest = &rest[token.len()..];
             let width = token.chars().count();
             let piece = |is_array| Piece {
@@ -94,17 +107,20 @@ impl Arrays {
                 text: token.into(),
                 is_array,
             };
+            let is_string = token.starts_with(QUOTES);
+            let is_long_string = is_string && width >= SHORTEST_ROW + QUOTES_ROUND_A_STRING;
             if wrapping.is_some() {
+                // Spaces in its stead keep the cells in their columns.
                 self.append(line, &" ".repeat(width))?;
             } else if token.starts_with(OPENERS) {
                 self.open(piece(true))?;
             } else if token.starts_with(CLOSERS) {
                 self.close(piece(true), &mut found)?;
-            } else if token.starts_with(QUOTES) && rest.trim_start().starts_with(':') {
+            } else if is_string && rest.trim_start().starts_with(':') {
                 // Its keys could mean anything, so none is guessed at.
                 let error = line.error_at(token, "a JSON object");
                 return Err(error.with_fix("give bare arrays or strings, for instance with `jq`"));
-            } else if token.starts_with(QUOTES) && width >= SHORTEST_ROW + 2 && !self.has_cells() {
+            } else if is_long_string && !self.has_cells() {
                 self.row = None;
                 found(Some(piece(false)));
             } else {
@@ -112,6 +128,10 @@ impl Arrays {
             }
             column += width;
         }
+        self.end_line(line)
+    }
+
+    fn end_line(&mut self, line: Line) -> Result<(), ReadError> {
         let Some(row) = &mut self.row else { return Ok(()) };
         row.text.push('\n');
         let limit = self.max_row_bytes;
@@ -122,7 +142,7 @@ impl Arrays {
         Ok(())
     }
 
-    /// The input has ended.
+    /// Refuses an input that ends inside an array.
     pub(crate) fn finish(&self) -> Result<(), ReadError> {
         match self.open.first() {
             Some(bracket) => Err(bracket.error(0..1, "the input ends before this array is closed")),
@@ -133,10 +153,11 @@ impl Arrays {
     /// The start of `text`, if that is code which says nothing about the cells.
     fn wrapping<'a>(&self, text: &'a str) -> Option<&'a str> {
         let code = &text[..text.find(ends_code).unwrap_or(text.len())];
-        let length = if is_comment(text) || !self.is_open() && text.starts_with(".reshape(") {
+        let is_reshaping = !self.is_open() && text.starts_with(".reshape(");
+        let length = if is_comment(text) || is_reshaping {
             text.len()
         } else if text.starts_with("/*") {
-            text.find("*/").map_or(text.len(), |at| at + 2)
+            text.find("*/").map_or(text.len(), |at| at + "*/".len())
         } else if self.has_cells() || code.is_empty() {
             return None;
         } else if !self.is_open() && code.contains(char::is_alphabetic) {
@@ -176,11 +197,10 @@ impl Arrays {
         mut found: impl FnMut(Option<Piece>),
     ) -> Result<(), ReadError> {
         if let Some(Piece { text, line, .. }) = self.open.pop()
-            && !["[]", "{}", "()"].contains(&(text.clone() + &bracket.text).as_str())
+            && !matches!((&*text, &*bracket.text), ("[", "]") | ("{", "}") | ("(", ")"))
         {
-            return Err(
-                bracket.error(0..1, format!("this does not close the `{text}` of line {line}"))
-            );
+            let message = format!("this does not close the `{text}` of line {line}");
+            return Err(bracket.error(0..1, message));
         }
         match self.row.take() {
             Some(mut row) if row.has_values() => {
@@ -218,9 +238,10 @@ fn ends_code(c: char) -> bool {
 /// A bracket, a string, or all that stands before the next of either. `None` for an open string.
 fn first_token(text: &str) -> Option<&str> {
     let length = match text.find(ends_code) {
-        Some(0) if text.starts_with(QUOTES) => text[1..].find(&text[..1])? + 2,
+        Some(0) if text.starts_with(QUOTES) => text[1..].find(&text[..1])? + QUOTES_ROUND_A_STRING,
         Some(0) => 1,
-        length => length.unwrap_or(text.len()),
+        Some(length) => length,
+        None => text.len(),
     };
     Some(&text[..length])
 }
@@ -228,52 +249,68 @@ fn first_token(text: &str) -> Option<&str> {
 /// Whether code such as `vec!`, `np.array` or `new int` stands here, perhaps after a comma.
 fn is_callee(code: &str) -> bool {
     let name = code.trim_start_matches([',', ' ', '\t']);
-    name.len() >= 3 && name.starts_with(char::is_alphabetic) && !name.contains(',')
+    name.len() >= SHORTEST_CALLEE && name.starts_with(char::is_alphabetic) && !name.contains(',')
 }
 
 /// Where the outermost array of a line opens.
 fn array_start(text: &str) -> Option<usize> {
-    const MAX_DECLARATION: usize = 200;
     let first = text.find(OPENERS)?;
-    let is_flat_object =
-        text[first..].starts_with('{') && text.contains(':') && !text.contains('[');
-    if is_comment(text.trim_start()) || is_flat_object && text[first + 1..].contains(QUOTES) {
+    let is_flat_object = text[first..].starts_with('{')
+        && text.contains(':')
+        && !text.contains('[')
+        && text[first + 1..].contains(QUOTES);
+    if is_comment(text.trim_start()) || is_flat_object {
         return None;
     }
     // A puzzle may have remarks after it, and `dtype=` is no declaration.
-    let is_code =
-        |end: usize| text[..end].matches(|c: char| c.is_numeric() || c == '.').count() < 12;
+    let is_code_up_to = |end: usize| {
+        text[..end].matches(|c: char| c.is_numeric() || c == '.').count() < CELLS_OF_A_PUZZLE
+    };
     let equals = text.bytes().take(MAX_DECLARATION).position(|byte| byte == b'=');
-    let equals = equals.filter(|&at| is_code(at) && text[at..].contains(OPENERS));
+    let equals = equals.filter(|&at| is_code_up_to(at) && text[at..].contains(OPENERS));
     let from = equals.map_or(0, |at| at + 1);
-    let brackets = text[from..].match_indices(OPENERS).map(|(at, _)| from + at);
-    let mut brackets =
-        brackets.take_while(|&at| (at == first || at < from + MAX_DECLARATION) && is_code(at));
-    brackets.find(|&at| {
-        let is_announced = equals.is_some() || text[..at].trim().is_empty();
-        let inside = text[at + 1..].trim_start();
-        let name = &inside[..inside.find(ends_code).unwrap_or(0)];
-        let inside = inside.strip_prefix(name).filter(|_| is_callee(name)).unwrap_or(inside);
-        match inside.starts_with(OPENERS) {
-            true => {
-                is_announced || holds_values(inside.trim_start_matches(OPENERS).trim_start(), 2)
-            }
-            false => is_announced && holds_values(text[at + 1..].trim_start(), SHORTEST_ROW),
+    for (offset, _) in text[from..].match_indices(OPENERS) {
+        let at = from + offset;
+        let is_near = at == first || offset < MAX_DECLARATION;
+        if !is_near || !is_code_up_to(at) {
+            break;
         }
-    })
+        let is_announced = equals.is_some() || text[..at].trim().is_empty();
+        if opens_array(text[at + 1..].trim_start(), is_announced) {
+            return Some(at);
+        }
+    }
+    None
 }
 
-/// Whether what follows an opening bracket is a string, so many values, or values to be continued.
+/// Whether the bracket before `inside` opens an array. It `is_announced` if it starts its line or
+/// follows an `=`.
+fn opens_array(inside: &str, is_announced: bool) -> bool {
+    let code = &inside[..inside.find(ends_code).unwrap_or(0)];
+    let after_callee = if is_callee(code) { &inside[code.len()..] } else { inside };
+    if after_callee.starts_with(OPENERS) {
+        let innermost = after_callee.trim_start_matches(OPENERS).trim_start();
+        is_announced || holds_values(innermost, SHORTEST_NESTED_ROW)
+    } else {
+        is_announced && holds_values(inside, SHORTEST_ROW)
+    }
+}
+
+/// Whether what follows an opening bracket is a string, `enough` values, or values that go on in the
+/// next line.
 fn holds_values(inside: &str, enough: usize) -> bool {
+    if inside.starts_with(QUOTES) {
+        return true;
+    }
     let code = inside.split(['#', '/']).next().unwrap_or(inside);
     let list = code.split(CLOSERS).next().unwrap_or(code);
-    let is_value = |word: &[u8]| {
-        let is_truth = word.eq_ignore_ascii_case(b"true") || word.eq_ignore_ascii_case(b"false");
-        let is_number = str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok());
-        word.len() <= 2 || is_number || is_missing(word) || is_truth
-    };
-    let words =
-        || list.as_bytes().split(|&byte| is_separator(byte)).filter(|word| !word.is_empty());
-    let is_list = list.len() == code.len() || words().nth(enough - 1).is_some();
-    inside.starts_with(QUOTES) || is_list && words().all(is_value)
+    let words = || words(list.as_bytes()).map(|word| &list[word]);
+    let goes_on = list.len() == code.len();
+    (goes_on || words().count() >= enough) && words().all(is_value)
+}
+
+fn is_value(word: &str) -> bool {
+    let is_truth = word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false");
+    let is_number = word.parse::<f64>().is_ok();
+    word.len() <= LONGEST_SYMBOL || is_number || is_truth || is_missing(word.as_bytes())
 }

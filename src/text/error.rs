@@ -32,10 +32,7 @@ impl ReadError {
     #[cold]
     pub(crate) fn new(line: usize, text: &str, mark: Range<usize>, message: String) -> Self {
         let before = &text[..mark.start];
-        let mut backwards = before.chars().flat_map(visible).rev();
-        let mut kept: Vec<char> = backwards.by_ref().take(EXCERPT_REACH).collect();
-        kept.extend(backwards.next().map(|_| '…'));
-        let mut excerpt: String = kept.into_iter().rev().collect();
+        let mut excerpt = clip_start(before, EXCERPT_REACH);
         let start = excerpt.len();
         excerpt.push_str(&clip(&text[mark.clone()], EXCERPT_REACH));
         let end = excerpt.len();
@@ -132,26 +129,40 @@ impl ReadError {
     }
 }
 
+/// The first `length` characters of the text as it is shown, and `…` if there are more.
 fn clip(text: &str, length: usize) -> String {
-    let mut chars = text.chars().flat_map(visible);
-    let mut clipped: String = chars.by_ref().take(length).collect();
-    clipped.extend(chars.next().map(|_| '…'));
-    clipped
+    shortened(text.chars().flat_map(visible), length).into_iter().collect()
+}
+
+/// The last `length` characters of the text as it is shown, after `…` if there are more.
+fn clip_start(text: &str, length: usize) -> String {
+    shortened(text.chars().flat_map(visible).rev(), length).into_iter().rev().collect()
+}
+
+fn shortened(mut chars: impl Iterator<Item = char>, length: usize) -> Vec<char> {
+    let mut kept: Vec<char> = chars.by_ref().take(length).collect();
+    if chars.next().is_some() {
+        kept.push('…');
+    }
+    kept
 }
 
 /// Control characters from a file must not reach a terminal, so they are escaped.
-fn visible(c: char) -> impl DoubleEndedIterator<Item = char> {
-    let is_control = c.is_control() && c != '\t';
-    let digit = |shift: u32| char::from_digit(u32::from(c) >> shift & 15, 16).unwrap_or(c);
-    let escaped = is_control.then(|| ['\\', 'x', digit(4), digit(0)]);
-    escaped.into_iter().flatten().chain((!is_control).then_some(c))
+fn visible(c: char) -> Vec<char> {
+    if c.is_control() && c != '\t' {
+        format!("\\x{:02x}", u32::from(c)).chars().collect()
+    } else {
+        vec![c]
+    }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (line, column) = (self.line(), self.column());
-        write!(f, "line {line}, column {column}: {}", self.message())?;
-        self.fix().map_or(Ok(()), |fix| write!(f, " ({fix})"))
+        write!(f, "line {}, column {}: {}", self.line(), self.column(), self.message())?;
+        if let Some(fix) = self.fix() {
+            write!(f, " ({fix})")?;
+        }
+        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use super::ReadError;
 /// The least room offered to a read.
 const CHUNK: usize = 16 << 10;
 
-/// How files that hold text, but are none, begin.
+/// The first bytes of the compressed files that people give in place of text.
 const PACKED: [(&[u8], &str); 5] = [
     (b"\x1f\x8b", "a gzip file"),
     (b"BZh", "a bzip2 file"),
@@ -104,11 +104,16 @@ impl<R: Read> Lines<R> {
         }))
     }
 
+    /// Takes the next line off the unread bytes, and returns where it stands in the buffer.
     fn find_line(&mut self) -> Result<Option<Range<usize>>, ReadError> {
+        // The unread bytes that are known to hold no line ending.
         let mut length = 0;
         loop {
-            if !self.unread.is_empty() && std::mem::take(&mut self.after_cr) {
-                self.unread.start += usize::from(self.buffer[self.unread.start] == b'\n');
+            if self.after_cr && !self.unread.is_empty() {
+                self.after_cr = false;
+                if self.buffer[self.unread.start] == b'\n' {
+                    self.unread.start += 1;
+                }
             }
             let start = self.unread.start;
             let held = &self.buffer[self.unread.clone()];
@@ -133,6 +138,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
+    /// Moves the unread bytes to the front of the buffer, and reads once after them.
     fn fill(&mut self) -> Result<(), ReadError> {
         if self.unread.start > 0 {
             self.buffer.copy_within(self.unread.clone(), 0);
@@ -162,12 +168,16 @@ impl<R: Read> Lines<R> {
 /// Points at the first byte that is not UTF-8, or else at the NUL that ends `bytes`.
 #[cold]
 fn not_text(line: usize, bytes: &[u8]) -> ReadError {
-    if let Some((_, kind)) = PACKED.iter().find(|(start, _)| line == 1 && bytes.starts_with(start))
+    if line == 1
+        && let Some((_, kind)) = PACKED.iter().find(|(start, _)| bytes.starts_with(start))
     {
         let error = ReadError::whole_input(format!("not text: this is {kind}"));
         return error.with_fix("unpack it, or save it as plain text");
     }
-    let at = str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), |text| text.len() - 1);
+    let at = match str::from_utf8(bytes) {
+        Err(error) => error.valid_up_to(),
+        Ok(_) => bytes.len() - 1,
+    };
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(at + CHUNK)]);
     let width = text[at..].chars().next().map_or(0, char::len_utf8);
     let message = format!("not text: found the byte 0x{:02X}", bytes[at]);

@@ -64,6 +64,7 @@ pub(crate) fn columns(row: &[u8], delimiter: u8) -> impl Iterator<Item = Range<u
 
 /// The value of `5`, or of `5.`, `5.0` or `5.000e+00` as NumPy and pandas write it.
 pub(crate) fn whole_number(word: &[u8]) -> Option<i64> {
+    /// Below this, a float holds every whole number exactly.
     const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     let word = str::from_utf8(word).ok()?;
     if let Ok(number) = word.parse() {
@@ -71,7 +72,10 @@ pub(crate) fn whole_number(word: &[u8]) -> Option<i64> {
     }
     // `1E1` and `.0` are likelier to be packed cells.
     let is_float = word.contains(['.', '+']) && !word.starts_with('.');
-    let number: f64 = word.parse().ok().filter(|_| is_float)?;
+    if !is_float {
+        return None;
+    }
+    let number: f64 = word.parse().ok()?;
     (number.fract() == 0.0 && number.abs() < EXACT).then_some(number as i64)
 }
 

@@ -27,27 +27,22 @@ pub(super) fn write(problem: Named, goal: Goal, required: &[u32], forbidden: &[u
     let mut secondary = secondary_columns(problem);
     for item in model.items() {
         let name = row_name(item, &problem.item(item));
-        match model.demand(item) {
-            Demand { low, high, primary: true } => {
-                lp.bound(&name, model.options_of(item), low, high);
-            }
-            _ => lp.share(&name, secondary.remove(&item).unwrap_or_default()),
+        let Demand { low, high, primary } = model.demand(item);
+        if primary {
+            lp.primary_rows(&name, model.options_of(item), low, high);
+        } else {
+            lp.secondary_rows(&name, secondary.remove(&item).unwrap_or_default());
         }
     }
-    let unusable = model.options().filter(|&option| !model.is_usable(option));
-    for (name, options, value) in [
-        ("no_primary", &unusable.collect::<Vec<_>>()[..], 0),
-        ("forbid", forbidden, 0),
-        ("require", required, 1),
-    ] {
-        for (number, &option) in (1..).zip(options) {
-            lp.row(&format!("{name}{number}"), [variable(option)], &format!("= {value}"));
-        }
-    }
+    let unusable: Vec<u32> = model.options().filter(|&option| !model.is_usable(option)).collect();
+    lp.fix("no_primary", &unusable, 0);
+    lp.fix("forbid", forbidden, 0);
+    lp.fix("require", required, 1);
 
     lp.line("Binary");
-    let variables = model.options().map(variable).chain(std::mem::take(&mut lp.colors));
-    variables.for_each(|name| lp.word(&name));
+    for name in model.options().map(variable).chain((1..=lp.color_count).map(color_variable)) {
+        lp.word(&name);
+    }
     lp.line("End");
     lp.text + "\n"
 }
@@ -69,6 +64,10 @@ fn variable(option: u32) -> String {
     format!("x{}", option + 1)
 }
 
+fn color_variable(number: usize) -> String {
+    format!("c{number}")
+}
+
 /// The number keeps names apart, and no reader takes what starts with it for a keyword.
 fn row_name(item: u32, name: &str) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
@@ -79,10 +78,12 @@ fn row_name(item: u32, name: &str) -> String {
 struct Program {
     text: String,
     line_start: usize,
-    colors: Vec<String>,
+    /// The variables for colours so far.
+    color_count: usize,
 }
 
 impl Program {
+    /// Starts a new line.
     fn line(&mut self, start: &str) {
         if !self.text.is_empty() {
             self.text.push('\n');
@@ -91,6 +92,7 @@ impl Program {
         self.text += start;
     }
 
+    /// Adds a word, on a new indented line after a heading or where this one is full.
     fn word(&mut self, word: &str) {
         let line = &self.text[self.line_start..];
         if !line.starts_with(' ') || line.len() + word.len() >= WRAP_AT {
@@ -105,16 +107,25 @@ impl Program {
         // A sum cannot be empty.
         self.word(terms.next().as_deref().unwrap_or("0 x1"));
         for term in terms {
-            let (sign, size) = term.strip_prefix('-').map_or(('+', &*term), |size| ('-', size));
-            self.word(&format!("{sign} {size}"));
+            match term.strip_prefix('-') {
+                Some(size) => self.word(&format!("- {size}")),
+                None => self.word(&format!("+ {term}")),
+            }
         }
         if !end.is_empty() {
             self.word(end);
         }
     }
 
+    /// Adds a row for each of the options, which fixes it at `value`.
+    fn fix(&mut self, name: &str, options: &[u32], value: u8) {
+        for (number, &option) in (1..).zip(options) {
+            self.row(&format!("{name}{number}"), [variable(option)], &format!("= {value}"));
+        }
+    }
+
     /// A range takes two rows, since readers disagree on how to write one.
-    fn bound(&mut self, name: &str, options: &[u32], low: u32, high: u32) {
+    fn primary_rows(&mut self, name: &str, options: &[u32], low: u32, high: u32) {
         let terms = || options.iter().copied().map(variable);
         if low == high {
             return self.row(name, terms(), &format!("= {low}"));
@@ -125,18 +136,19 @@ impl Program {
         }
     }
 
-    fn share(&mut self, name: &str, column: Column) {
+    /// One option without a colour may have the item, or else those of one colour.
+    fn secondary_rows(&mut self, name: &str, column: Column) {
         let mut rivals = Vec::new();
         for (shade, options) in column {
             if shade == 0 || options.len() == 1 {
                 rivals.extend(options.into_iter().map(variable));
                 continue;
             }
-            let color = format!("c{}", self.colors.len() + 1);
+            self.color_count += 1;
+            let color = color_variable(self.color_count);
             for option in options.into_iter().map(variable) {
                 self.row(&format!("{color}_{option}"), [option, format!("-{color}")], "<= 0");
             }
-            self.colors.push(color.clone());
             rivals.push(color);
         }
         self.row(name, rivals, "<= 1");
