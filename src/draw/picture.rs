@@ -46,7 +46,7 @@ impl Picture {
     /// ```
     #[must_use]
     pub fn headed(self, heading: &str) -> Self {
-        let width = self.width.max(heading.width() * HEADING_SIZE * 2 / 3);
+        let width = self.width.max(text_width(heading.width(), HEADING_SIZE));
         let height = self.height + HEADING_HEIGHT;
         let text =
             label(heading, width / 2, HEADING_SIZE / 2, HEADING_SIZE).set("font-weight", "bold");
@@ -54,6 +54,7 @@ impl Picture {
         Self::new(width, height, &Group::new().add(text).add(below))
     }
 
+    /// The picture with its top left corner at a point.
     fn at(&self, x: usize, y: usize) -> Group {
         let moved = Group::new().set("transform", format!("translate({x} {y})"));
         moved.add(Blob::new(self.markup.as_str()))
@@ -66,10 +67,21 @@ impl fmt::Display for Picture {
     }
 }
 
+/// The width of a text. Each character is about two thirds as wide as it is high.
+fn text_width(characters: usize, size: usize) -> usize {
+    characters * size * 2 / 3
+}
+
+/// The size at which a text has this width.
+pub(super) fn size_to_fit(width: usize, characters: usize) -> usize {
+    width * 3 / 2 / characters
+}
+
 /// Text whose middle is at a point. It is escaped, so a name never becomes markup.
 pub(super) fn label(text: &str, x: usize, y: usize, size: usize) -> Text {
     // Not every viewer knows `dominant-baseline`.
-    let baseline = y + size * 36 / 100;
+    let half_of_a_capital = size * 36 / 100;
+    let baseline = y + half_of_a_capital;
     // XML has no way to write these, not even as references.
     let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     let text = text.replace(is_unwritable, "\u{fffd}");

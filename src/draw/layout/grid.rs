@@ -18,6 +18,8 @@ const SHADES: [Tint; 8] = [
 ];
 const DIAGONAL: Tint = Tint(0xdbeafe, 153);
 const WINDOW: Tint = Tint(0xdcfce7, 194);
+/// The greatest weight that fits under one cell.
+const MAX_SHORT_WEIGHT: u32 = 999;
 
 pub struct GridView<'a> {
     pub clues: &'a Grid,
@@ -79,42 +81,73 @@ impl<'a> GridView<'a> {
 
     /// Row by row.
     pub fn squares(&self) -> Vec<Square> {
-        let (side, rules) = (self.side(), &self.clues.rules);
-        let weights = self.weights.map(|weights| (weights.values(), shading(weights)));
-        let square = |index: usize| {
-            let (row, column) = (index / side, index % side);
-            let is_in =
-                |cells: &[Cell]| cells.iter().any(|c| (c.row(), c.column()) == (row, column));
-            let fault = (is_in(self.mends).then_some(Fault::Mend))
-                .or(is_in(self.conflict).then_some(Fault::Conflict));
-            let is_diagonal =
-                self.clues.has_diagonals() && (row == column || row + column == side - 1);
-            let window = rules.window_of(index);
-            let tint = (fault.map(Fault::tint))
-                .or(weights.as_ref().map(|(values, shade)| shade(values[index])))
-                .or(is_diagonal.then_some(DIAGONAL))
-                .or(window.map(|_| WINDOW));
-            let region = rules.region_of(index);
-            Square { content: self.content(row, column), tint, fault, region, window }
-        };
-        (0..side * side).map(square).collect()
+        let side = self.side();
+        let shading = self.weights.map(Shading::new);
+        let mut squares = Vec::with_capacity(side * side);
+        for index in 0..side * side {
+            let row = index / side;
+            let column = index % side;
+            let fault = self.fault(row, column);
+            let window = self.clues.rules.window_of(index);
+            let is_on_diagonal = row == column || row + column == side - 1;
+            let tint = if let Some(fault) = fault {
+                Some(fault.tint())
+            } else if let Some(shading) = &shading {
+                Some(shading.of(shading.weights[index]))
+            } else if self.clues.has_diagonals() && is_on_diagonal {
+                Some(DIAGONAL)
+            } else if window.is_some() {
+                Some(WINDOW)
+            } else {
+                None
+            };
+            let region = self.clues.rules.region_of(index);
+            squares.push(Square {
+                content: self.content(row, column),
+                tint,
+                fault,
+                region,
+                window,
+            });
+        }
+        squares
+    }
+
+    fn fault(&self, row: usize, column: usize) -> Option<Fault> {
+        let is_here = |cell: &Cell| cell.row() == row && cell.column() == column;
+        if self.mends.iter().any(is_here) {
+            Some(Fault::Mend)
+        } else if self.conflict.iter().any(is_here) {
+            Some(Fault::Conflict)
+        } else {
+            None
+        }
     }
 
     fn content(&self, row: usize, column: usize) -> Content {
-        let (side, style) = (self.side(), self.style);
-        let digit_of = |grid: &Grid| grid.digits()[row * side + column];
-        match (digit_of(self.clues), self.solution, self.clues.marks()) {
-            (0, Some(solution), _) => Content::Found(style.symbol(digit_of(solution))),
-            (0, None, Some(marks)) => Content::Marks(style.places(marks, row, column).collect()),
-            (0, None, None) => Content::Blank,
-            (clue, ..) => Content::Clue(style.symbol(clue)),
+        let digit_of = |grid: &Grid| grid.digits()[row * self.side() + column];
+        let clue = digit_of(self.clues);
+        if clue != 0 {
+            Content::Clue(self.style.symbol(clue))
+        } else if let Some(solution) = self.solution {
+            Content::Found(self.style.symbol(digit_of(solution)))
+        } else if let Some(marks) = self.clues.marks() {
+            Content::Marks(self.style.places(marks, row, column).collect())
+        } else {
+            Content::Blank
         }
     }
 
     /// The kinds of fault that are marked.
-    pub fn faults(&self) -> impl Iterator<Item = Fault> {
-        let conflict = (self.conflict.len() > self.mends.len()).then_some(Fault::Conflict);
-        conflict.into_iter().chain(self.mends.first().map(|_| Fault::Mend))
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        if self.conflict.len() > self.mends.len() {
+            faults.push(Fault::Conflict);
+        }
+        if !self.mends.is_empty() {
+            faults.push(Fault::Mend);
+        }
+        faults
     }
 
     /// Weights and their shades, lightest first: all of them, or a selection of too many.
@@ -124,25 +157,42 @@ impl<'a> GridView<'a> {
         };
         let values = Vec::from_iter(BTreeSet::from_iter(weights.values().iter().copied()));
         // Each is written in a place as wide as a cell or two.
-        let is_short = values.iter().all(|&value| value < 1000);
-        let count =
-            values.len().min(if is_short { self.side() - 1 } else { self.side() / 2 }.max(2));
-        let chosen = (0..count).map(|step| values[step * (values.len() - 1) / (count - 1).max(1)]);
-        let shade = shading(weights);
-        chosen.map(|value| (value, shade(value))).collect()
+        let are_short = values.iter().all(|&value| value <= MAX_SHORT_WEIGHT);
+        let room = if are_short { self.side() - 1 } else { self.side() / 2 };
+        // The lightest and the heaviest are always there, and the rest are evenly spread.
+        let count = values.len().min(room.max(2));
+        let steps = (count - 1).max(1);
+        let chosen = (0..count).map(|step| values[step * (values.len() - 1) / steps]);
+        let shading = Shading::new(weights);
+        chosen.map(|value| (value, shading.of(value))).collect()
     }
 
     /// The names of the rules, if there is one that tints and lines cannot show.
     pub fn caption(&self) -> Option<String> {
-        let names = Vec::from_iter(self.clues.rules().map(|rule| rule.to_string()));
-        self.clues.rules().any(|rule| rule != Rule::Diagonal).then(|| names.join(", "))
+        if self.clues.rules().all(|rule| rule == Rule::Diagonal) {
+            return None;
+        }
+        Some(Vec::from_iter(self.clues.rules().map(|rule| rule.to_string())).join(", "))
     }
 }
 
 /// Gives a weight its shade, by where it lies between the least and the greatest.
-fn shading(weights: &Weights) -> impl Fn(u32) -> Tint {
-    let values = || weights.values().iter().copied().map(f64::from);
-    let (least, most) = (values().fold(f64::MAX, f64::min), values().fold(0.0, f64::max));
-    let scale = (SHADES.len() - 1) as f64 / (most - least).max(1.0);
-    move |value| SHADES[((f64::from(value) - least) * scale).round() as usize]
+struct Shading<'a> {
+    weights: &'a [u32],
+    least: u32,
+    shades_per_unit: f64,
+}
+
+impl<'a> Shading<'a> {
+    fn new(weights: &'a Weights) -> Self {
+        let weights = weights.values();
+        let least = weights.iter().copied().min().unwrap_or(0);
+        let most = weights.iter().copied().max().unwrap_or(0);
+        let range = (most - least).max(1);
+        Self { weights, least, shades_per_unit: (SHADES.len() - 1) as f64 / f64::from(range) }
+    }
+
+    fn of(&self, weight: u32) -> Tint {
+        SHADES[(f64::from(weight - self.least) * self.shades_per_unit).round() as usize]
+    }
 }

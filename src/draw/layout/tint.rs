@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A pale colour to draw on, and the one of a terminal's 256 that stands for it.
+/// A pale colour to draw on, as red, green and blue, and the one of a terminal's 256 that stands for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tint(pub(super) u32, pub(super) u8);
 
