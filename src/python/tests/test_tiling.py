@@ -54,3 +54,23 @@ def test_every_date_has_a_tiling(capsys):
     runpy.run_path(str(PUZZLES / "every_date.py"))
     dates = capsys.readouterr().out.strip().split("\n\n")
     assert [len(text.splitlines()) for text in dates] == [8] * 366
+
+
+def test_other_lattices():
+    hexagons = Puzzle((PUZZLES / "tetrahexes.tile").read_text())
+    assert (hexagons.count(), hexagons.count(distinct=True)) == (18, 9)
+    cells = {cell for piece in hexagons.first().pieces for cell in piece.cells}
+    assert cells == {(row, row + 2 * n) for row in range(4) for n in range(7)}
+    for name in "hexiamonds", "pyramid":
+        tiling = Puzzle((PUZZLES / f"{name}.tile").read_text()).first()
+        assert len(tiling.pieces) == 12
+        assert ElementTree.fromstring(tiling._repr_svg_()).tag.endswith("svg")
+    with pytest.raises(ValueError, match="line 3, column 2: this cell is off the lattice"):
+        Puzzle("grid hex\nboard\n##\npiece A\n#")
+
+
+def test_the_best_packing():
+    puzzle = Puzzle("board\n???\n???\n???\npiece D any\n##")
+    assert pickle.loads(pickle.dumps(puzzle.maximize())).score == 8
+    assert puzzle.maximize(without=[(0, 1)]).score == 6
+    assert Puzzle("board\n#.?\npiece D 0..1\n##").maximize() is None
