@@ -92,6 +92,7 @@ impl Search {
         self.each(queries, want, |reply| reply.count.into(), Search::count)
     }
 
+    /// Answers each query by the bitsliced method, whose replies `read` converts, or else by `verb`.
     fn each<T: Default + Send>(
         &self,
         queries: &[Query],
@@ -99,7 +100,8 @@ impl Search {
         read: impl Fn(&Reply) -> T + Sync,
         verb: fn(&Search) -> Result<Outcome<T>, Error>,
     ) -> Result<Vec<Outcome<T>>, Error> {
-        let (fanout, model) = (Fanout::begin(self)?, self.problem.model());
+        let fanout = Fanout::begin(self)?;
+        let model = self.problem.model();
         let narrow = |search: Search, query: &Query| Search {
             required: [&self.required[..], &query.required].concat(),
             forbidden: [&self.forbidden[..], &query.forbidden].concat(),
@@ -107,13 +109,17 @@ impl Search {
         };
         let scopes = queries.iter().map(|query| narrow(self.problem.search(), query).scope());
         let scopes = scopes.collect::<Result<Vec<Scope>, Error>>()?;
-        let suits = queries.len() >= MANY_QUERIES && want.limit() > 0 && Compiled::can_hold(model);
-        let compiled = (suits && fanout.allows(MethodId::Bitsliced))
-            .then(|| Compiled::new(Cpu::best(), model));
+        let is_worth_compiling = queries.len() >= MANY_QUERIES
+            && want.limit() > 0
+            && Compiled::can_hold(model)
+            && fanout.allows(MethodId::Bitsliced);
+        let compiled = is_worth_compiling.then(|| Compiled::new(Cpu::best(), model));
         let quick = |first: usize, answers: &mut [Option<Outcome<T>>]| {
             let Some(compiled) = &compiled else { return };
-            let (count, scopes, fanout, read) = (answers.len(), &scopes[first..], &fanout, &read);
-            compiled.answer(count, want, &mut Share { compiled, fanout, scopes, answers, read });
+            let count = answers.len();
+            let scopes = &scopes[first..];
+            let mut chunk = Chunk { compiled, fanout: &fanout, scopes, answers, read: &read };
+            compiled.answer(count, want, &mut chunk);
         };
         fanout.answer(queries.len(), quick, |number, search| {
             verb(&narrow(search(&self.problem), &queries[number]))
@@ -122,7 +128,7 @@ impl Search {
 }
 
 /// One thread's queries.
-struct Share<'a, T> {
+struct Chunk<'a, T> {
     compiled: &'a Compiled,
     fanout: &'a Fanout<'a>,
     scopes: &'a [Scope],
@@ -130,7 +136,7 @@ struct Share<'a, T> {
     read: &'a dyn Fn(&Reply) -> T,
 }
 
-impl<T> Questions for Share<'_, T> {
+impl<T> Questions for Chunk<'_, T> {
     fn allow(&mut self, query: usize, options: &mut [u64]) {
         self.compiled.allow(&self.scopes[query], options);
     }
@@ -173,12 +179,14 @@ mod tests {
 
     #[test]
     fn each_query_gets_the_answer_of_links() {
-        let (mut sliced, mut solved) = (0, 0);
+        let mut sliced = 0;
+        let mut solved = 0;
         for seed in 0..150 {
             let features = Features::of_seed(seed);
             let items = 6 + seed as usize % if features.multiplicities { 3 } else { 20 };
             let spec = Spec::random(seed, features, items, 3 * items, 2 + seed as usize % 3);
-            let (problem, limit) = (spec.build(), [1, 2, 5, 300][seed as usize % 4]);
+            let problem = spec.build();
+            let limit = [1, 2, 5, 300][seed as usize % 4];
             let queries = random_queries(seed, &spec, 40);
             let search = problem.search().forbid(OptionId::new(0)).limit(limit);
             let counts = search.clone().threads(1 + seed as usize % 2).count_each(&queries);
@@ -215,11 +223,13 @@ mod tests {
     #[test]
     fn a_limit_or_a_listener_stops_every_query() {
         let problem = Problem::from_options((0..200).map(|n| [n / 2])).unwrap();
-        let (search, queries) = (problem.search().memo_size(0), vec![Query::new(); 100]);
+        let search = problem.search().memo_size(0);
+        let queries = vec![Query::new(); 100];
         let late = search.clone().time_limit(Duration::ZERO).first_each(&queries).unwrap();
         assert!(late.iter().all(|outcome| outcome.stop() == Some(Stop::TimeLimit)));
 
-        let (token, caller) = (CancelToken::new(), std::thread::current().id());
+        let token = CancelToken::new();
+        let caller = std::thread::current().id();
         let search = search.threads(2).cancel_token(token.clone()).on_progress(move |_| {
             assert_eq!(std::thread::current().id(), caller);
             token.cancel();

@@ -30,9 +30,8 @@ impl Answer {
 
     /// Puts words in front of the answer.
     pub(super) fn headed(self, heading: &str) -> Self {
-        let join = |gap: char, body: String| match body.is_empty() {
-            true => heading.to_owned(),
-            false => format!("{heading}{gap}{body}"),
+        let join = |gap: char, body: String| {
+            if body.is_empty() { heading.to_owned() } else { format!("{heading}{gap}{body}") }
         };
         match self {
             Self::Line(line) => Self::Line(join(' ', line)),
@@ -140,7 +139,8 @@ impl Page {
             output::line("");
         }
         output::line(text);
-        (self.is_begun, self.needs_gap) = (true, is_block);
+        self.is_begun = true;
+        self.needs_gap = is_block;
     }
 }
 

@@ -30,9 +30,11 @@ const MAX_SIZE: usize = 1 << 30;
 pub struct Builder {
     model: Model,
     tag: u32,
+    /// The [`Entry::shade`] of each item and colour that have been used together.
     shades: HashMap<(u32, Color), u32>,
     /// For each item, the last attempt at an option that listed it.
     last_listed: Vec<u64>,
+    /// The options that have been started, whether or not they were added.
     attempts: u64,
 }
 
@@ -43,7 +45,7 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// A builder with room for so many items, options, and items of all options together.
+    /// A builder with room for `items` items, and `options` options that list `entries` together.
     pub fn with_capacity(items: usize, options: usize, entries: usize) -> Self {
         static NEXT_TAG: AtomicU32 = AtomicU32::new(0);
         let mut model = Model::default();
@@ -198,14 +200,14 @@ impl OptionBuilder<'_> {
         }
     }
 
-    /// Makes no error yet, so that an option in the making stays in registers.
+    /// Adds an entry or notes its fault. It makes no `Error`, so that the option stays in registers.
     #[inline(always)]
     fn push(&mut self, item: Item, shade: u32) {
         let builder = &mut *self.builder;
-        let is_ours = item.builder_tag == builder.tag;
         let attempt = builder.attempts;
-        let kind = match builder.last_listed.get_mut(item.index()).filter(|_| is_ours) {
+        let kind = match builder.last_listed.get_mut(item.index()) {
             None => ErrorKind::UnknownItem,
+            Some(_) if item.builder_tag != builder.tag => ErrorKind::UnknownItem,
             Some(last) if *last == attempt => ErrorKind::RepeatedItem,
             Some(_) if shade != 0 && builder.model.demand(item.index).primary => {
                 ErrorKind::ColoredPrimary

@@ -21,8 +21,8 @@ impl Problem {
     pub fn check(&self, options: &[OptionId]) -> Result<Solution, Error> {
         let model = &self.model;
         let fault = |message| Error::new(ErrorKind::NotASolution, message);
-        let mut chosen = (options.iter().map(|&option| model.index_of(option)))
-            .collect::<Result<Vec<u32>, Error>>()?;
+        let indices = options.iter().map(|&option| model.index_of(option));
+        let mut chosen = indices.collect::<Result<Vec<u32>, Error>>()?;
         chosen.sort_unstable();
         if let Some(pair) = chosen.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(fault("an option is chosen twice").at_option(pair[0] as usize));

@@ -12,14 +12,18 @@ pub(super) fn overflow() -> Error {
 
 pub(super) fn refuse_overflow(model: &Model) -> Result<(), Error> {
     let magnitudes = model.costs.iter().map(|cost| cost.unsigned_abs());
-    if magnitudes.fold(0, u64::saturating_add) <= i64::MAX as u64 {
+    let sum_of_all = magnitudes.fold(0, u64::saturating_add);
+    if sum_of_all <= i64::MAX as u64 {
         return Ok(());
     }
     refuse_overflow_of_sign(model, 1)?;
     refuse_overflow_of_sign(model, -1)
 }
 
-/// Charges each option to its tightest primary item, which admits only so many of them.
+/// Bounds the total of the costs that have this `sign`.
+///
+/// Each option is charged to its primary item of the least upper bound. A solution holds no more of
+/// an item's options than that bound, so only the largest of them are added up.
 fn refuse_overflow_of_sign(model: &Model, sign: i64) -> Result<(), Error> {
     let mut options: Vec<u32> =
         model.options().filter(|&option| model.cost(option).signum() == sign).collect();
@@ -32,7 +36,9 @@ fn refuse_overflow_of_sign(model: &Model, sign: i64) -> Result<(), Error> {
         let tightest = items
             .filter(|&item| model.demand(item).primary)
             .min_by_key(|&item| (model.demand(item).high, item));
-        if let Some(item) = tightest.filter(|&item| room[item as usize] > 0) {
+        if let Some(item) = tightest
+            && room[item as usize] > 0
+        {
             room[item as usize] -= 1;
             total = total
                 .checked_add(model.cost(option))

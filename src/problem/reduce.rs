@@ -9,21 +9,24 @@ use foldhash::HashSet;
 use super::{Demand, Entry, Model};
 
 impl Model {
+    /// The problem with only the options for which `is_kept` is true.
     pub(crate) fn restricted_to(&self, is_kept: &[bool]) -> Self {
         let mut smaller = Self::default();
-        let mut numbers = vec![None; self.item_count()];
-        for (item, _) in self.items().zip(self.needed_items(is_kept)).filter(|it| it.1) {
+        let is_needed = self.needed_items(is_kept);
+        let mut new_items = vec![None; self.item_count()];
+        for item in self.items().filter(|&item| is_needed[item as usize]) {
             let demand = self.demand(item);
-            numbers[item as usize] = Some(smaller.item_count() as u32);
+            new_items[item as usize] = Some(smaller.item_count() as u32);
             smaller.demands.push(demand);
             smaller.has_secondary_items |= !demand.primary;
             smaller.has_multiplicities |= demand.primary && demand != Demand::ONCE;
         }
-        let mut shades = vec![0; self.shade_count() + 1];
+        let mut new_shades = vec![0; self.shade_count() + 1];
         for option in self.options() {
-            for entry in self.entries(option).iter().filter(|_| is_kept[option as usize]) {
-                let Some(item) = numbers[entry.item as usize] else { continue };
-                let shade = &mut shades[entry.shade as usize];
+            let entries = if is_kept[option as usize] { self.entries(option) } else { &[] };
+            for entry in entries {
+                let Some(item) = new_items[entry.item as usize] else { continue };
+                let shade = &mut new_shades[entry.shade as usize];
                 if entry.shade != 0 && *shade == 0 {
                     smaller.colors.push(self.color(entry.shade));
                     *shade = smaller.colors.len() as u32;
@@ -37,9 +40,11 @@ impl Model {
         smaller
     }
 
+    /// Whether each item is needed among the kept options.
+    ///
     /// Only secondary items go, and repeats of a primary item, so every option keeps a primary one.
     fn needed_items(&self, is_kept: &[bool]) -> Vec<bool> {
-        // Two items can be compared, since each numbers its shades by their first options.
+        // Each shade is renumbered by its first option, so that items which agree have equal columns.
         let mut renumbered = vec![0; self.shade_count() + 1];
         let mut columns = vec![Vec::new(); self.item_count()];
         for option in self.options().filter(|&option| is_kept[option as usize]) {
@@ -56,11 +61,16 @@ impl Model {
         for kind in [Demand::ONCE, Demand::SECONDARY] {
             for item in self.items().filter(|&item| self.demand(item) == kind) {
                 let column = &columns[item as usize];
-                let agree = || column.iter().all(|&(_, shade)| shade != 0 && shade == column[0].1);
-                let is_idle = !kind.primary && (column.len() < 2 || agree());
+                let is_idle = !kind.primary && !has_clash(column);
                 is_needed[item as usize] = !is_idle && known.insert(column);
             }
         }
         is_needed
     }
+}
+
+/// Whether a secondary item's `column`, of options and their shades, has two that rule each other out.
+fn has_clash(column: &[(u32, u32)]) -> bool {
+    let [(_, first_shade), others @ ..] = column else { return false };
+    others.iter().any(|(_, shade)| *shade == 0 || shade != first_shade)
 }

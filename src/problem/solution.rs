@@ -17,9 +17,10 @@ impl Solution {
         Self { options, cost }
     }
 
-    /// The work of making a solution of so many options, and of handing it over.
+    /// The work of making a solution that has `options` options, and of handing it over.
     pub(crate) fn work(options: usize) -> u64 {
-        10 * options as u64
+        const WORK_PER_OPTION: u64 = 10;
+        WORK_PER_OPTION * options as u64
     }
 
     /// The chosen options, ascending.

@@ -30,7 +30,8 @@ pub(crate) fn frequencies(
             json.with("count", total).with("frequencies", numbers).into()
         }
         Format::Line => Answer::Line(numbers.join(" ")),
-        format => Answer::Block(table(document, &numbers, &total, format == Format::Pretty)),
+        Format::Pretty => Answer::Block(pretty_table(document, &numbers, &total)),
+        _ => Answer::Block(plain_table(document, &numbers, &total)),
     });
     if *count == 0 {
         explain_none(run, document);
@@ -38,36 +39,45 @@ pub(crate) fn frequencies(
     Ok(())
 }
 
-fn table(document: &Document, numbers: &[String], total: &str, is_pretty: bool) -> String {
-    let rows = numbers.iter().enumerate().map(|(option, number)| {
-        let (share, name) = (percent(number, total), document.option_text(OptionId::new(option)));
-        match is_pretty {
-            true => {
-                let (padding, width) =
-                    (" ".repeat(total.len() - number.len()), digits(numbers.len()));
-                format!("{padding}{number} {share:>7}  {:width$}: {}", option + 1, visible(name))
-            }
-            false => format!("{number} {share} {name}"),
-        }
-    });
-    let heading =
-        is_pretty.then(|| format!("of {total} solution{}", if total == "1" { "" } else { "s" }));
-    Vec::from_iter(heading.into_iter().chain(rows)).join("\n")
+/// A line for each option: how many of the `total` solutions hold it, their percentage, and its words.
+fn plain_table(document: &Document, numbers: &[String], total: &str) -> String {
+    let mut lines = Vec::new();
+    for (option, number) in numbers.iter().enumerate() {
+        let words = document.option_text(OptionId::new(option));
+        lines.push(format!("{number} {} {words}", percent(number, total)));
+    }
+    lines.join("\n")
+}
+
+/// The same in columns, under a heading, and with the options' numbers.
+fn pretty_table(document: &Document, numbers: &[String], total: &str) -> String {
+    let plural = if total == "1" { "" } else { "s" };
+    let mut lines = vec![format!("of {total} solution{plural}")];
+    let width = digits(numbers.len());
+    for (option, number) in numbers.iter().enumerate() {
+        // A count can have more digits than a format's width allows.
+        let padding = " ".repeat(total.len() - number.len());
+        let percent = percent(number, total);
+        let words = visible(document.option_text(OptionId::new(option)));
+        lines.push(format!("{padding}{number} {percent:>7}  {:width$}: {words}", option + 1));
+    }
+    lines.join("\n")
 }
 
 fn digits(number: usize) -> usize {
     number.max(1).ilog10() as usize + 1
 }
 
-/// One decimal number of any length as a share of another. Only none is 0%, and only all 100%.
+/// One decimal number of any length as a percentage of another. Only none is 0%, and only all 100%.
 fn percent(part: &str, whole: &str) -> String {
+    // Both are brought below 1, since either may be too large for a float.
     let scaled = |number: &str| format!("{number}e-{}", whole.len()).parse::<f64>().unwrap_or(0.0);
     match 100.0 * scaled(part) / scaled(whole) {
         _ if part == "0" => "0%".into(),
         _ if part == whole => "100%".into(),
         ..0.01 => "<0.01%".into(),
         99.99.. => ">99.99%".into(),
-        share => format!("{share:.2}%"),
+        percent => format!("{percent:.2}%"),
     }
 }
 
@@ -77,7 +87,8 @@ pub(crate) fn possible(
     document: &Document,
 ) -> Result<(), Halt> {
     let outcome = run.run_or_give_up(run.equip(search, 1), Search::possible)?;
-    let (found, format) = (outcome.so_far(), run.format());
+    let found = outcome.so_far();
+    let format = run.format();
     let numbers = |options: &[OptionId]| Vec::from_iter(options.iter().map(|id| id.index() + 1));
     let json = |status| Json::status(status).with("possible", numbers(found.options()));
     if outcome.stop().is_some() {

@@ -70,7 +70,9 @@ impl NamedConflict {
         let listed = members.iter().filter(|(_, words)| !words.is_empty());
         let mut lines = vec!["none".to_owned()];
         lines.extend(listed.map(|(title, words)| format!("{title}: {}", words.join(" "))));
-        if let (Some((needed, allowed)), Some(weights)) = (conflict.sums(), conflict.weights()) {
+        if let Some((needed, allowed)) = conflict.sums()
+            && let Some(weights) = conflict.weights()
+        {
             let needing = self.side(weights, 1, "need");
             let allowing = self.side(weights, -1, "allow");
             lines.push(format!("{needing} {needed}; {allowing} {allowed}"));

@@ -118,7 +118,9 @@ impl<'a> Batch<'a> {
     ) {
         let started = Instant::now();
         for ((number, entry), tried) in (pack.first..).zip(&pack.entries).zip(&mut pack.tried) {
-            if let (Ok(puzzle), Tried::PutOff(_)) = (&entry.puzzle, &tried) {
+            if let Ok(puzzle) = &entry.puzzle
+                && matches!(tried, Tried::PutOff(_))
+            {
                 let mut run = self.plan.beside_others(number);
                 *tried = Tried::of(solve(puzzle, &mut run), run);
                 if started.elapsed() > LONG_PACK {
@@ -182,9 +184,9 @@ impl<'a> Batch<'a> {
         }
         let json = Json::status("error").with_some("puzzle", self.lists_all.then_some(number));
         let answer = Answer::words(format, "error", json);
-        match failure.file.as_deref().filter(|_| self.names_files) {
-            Some(file) => answer.in_file(file, format).print(),
-            None => answer.print(),
+        match &failure.file {
+            Some(file) if self.names_files => answer.in_file(file, format).print(),
+            _ => answer.print(),
         }
     }
 

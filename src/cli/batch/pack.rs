@@ -14,7 +14,7 @@ use crate::cli::puzzle_run::{Halt, Held, Plan, PuzzleRun};
 
 /// The end of each pack leaves a shortcut partly idle, and a larger one outgrows the cache.
 pub(super) const MAX_PACK: usize = 4096;
-/// So many puzzles that are alike make a long list.
+/// More puzzles than this, in a row and alike, make a long list.
 const LONG_LIST: usize = 32;
 
 /// A puzzle, or what was wrong with it.
@@ -26,7 +26,7 @@ pub(crate) struct Entry<T> {
 
 /// Takes the puzzles of the input.
 pub(crate) trait Feed<T> {
-    /// Says whether it wants more.
+    /// Takes the next puzzle, and returns whether more are wanted.
     fn push(&self, entry: Entry<T>) -> bool;
 
     /// Sends off what has been gathered. It must be called before any wait for input.
@@ -49,7 +49,7 @@ pub(crate) type Runs<'a> =
 /// How a puzzle's run beside others ended.
 pub(super) enum Tried {
     Answered(Held),
-    /// It has had so much time in vain.
+    /// It is still to be answered, and has used up this much of its time limit.
     PutOff(Duration),
 }
 
@@ -70,23 +70,28 @@ pub(super) struct Pack<T> {
     is_long_list: bool,
 }
 
-/// Whether the shortcut left much of its last pack. Such puzzles are better spread one by one.
+/// How the shortcut fared with its last pack.
 #[derive(Default)]
-pub(super) struct Pace(AtomicBool);
+pub(super) struct Pace {
+    /// It left over a quarter unanswered. Such puzzles are better spread one by one.
+    is_poor: AtomicBool,
+}
 
 impl<T> Pack<T> {
     pub(super) fn try_shortcut(&mut self, shortcut: &dyn Shortcut<T>, plan: Plan, pace: &Pace) {
         let readable = self.entries.iter().enumerate();
         let readable = readable.filter_map(|(at, entry)| Some((at, entry.puzzle.as_ref().ok()?)));
         let (places, puzzles): (Vec<usize>, Vec<&T>) = readable.unzip();
-        let (first_run, mut answered) = (plan.beside_others(self.first), 0);
+        let first_run = plan.beside_others(self.first);
+        let mut answered = 0;
         shortcut.answer(&puzzles, self.is_long_list, &mut |index, say| {
             let mut run = first_run.begun_together(self.first + places[index]);
             self.tried[places[index]] = Tried::of(say(&mut run), run);
             answered += 1;
         });
         if self.is_long_list {
-            pace.0.store(4 * answered < 3 * puzzles.len(), Relaxed);
+            let unanswered = puzzles.len() - answered;
+            pace.is_poor.store(4 * unanswered > puzzles.len(), Relaxed);
         }
     }
 }
@@ -101,8 +106,9 @@ pub(super) struct Packer<'a, T> {
 struct Gathered<T> {
     entries: Vec<Entry<T>>,
     sent: usize,
-    /// The kind of the last puzzle, and how many in a row had it.
+    /// The kind of the last puzzle.
     kind: Option<u64>,
+    /// How many puzzles in a row had that kind.
     alike: usize,
 }
 
@@ -143,17 +149,20 @@ impl<T> Feed<T> for Packer<'_, T> {
             return false;
         }
         let gathered = &mut *self.gathered.borrow_mut();
-        if let (Ok(puzzle), Some(shortcut)) = (&entry.puzzle, self.shortcut) {
+        if let Ok(puzzle) = &entry.puzzle
+            && let Some(shortcut) = self.shortcut
+        {
             let kind = shortcut.kind(puzzle);
             if kind != gathered.kind {
                 gathered.send_to(self.send);
-                (gathered.kind, gathered.alike) = (kind, 0);
+                gathered.kind = kind;
+                gathered.alike = 0;
             }
             gathered.alike += 1;
         }
         gathered.entries.push(entry);
-        let gains = gathered.is_long_list() && !self.pace.0.load(Relaxed);
-        if !gains || gathered.entries.len() == MAX_PACK {
+        let is_worth_packing = gathered.is_long_list() && !self.pace.is_poor.load(Relaxed);
+        if !is_worth_packing || gathered.entries.len() == MAX_PACK {
             gathered.send_to(self.send);
         }
         true

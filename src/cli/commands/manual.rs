@@ -52,7 +52,8 @@ impl Man {
 }
 
 fn section(page: &mut Vec<u8>, command: &Command) -> std::io::Result<()> {
-    let (man, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    let man = clap_mangen::Man::new(command.clone());
+    let mut text = Vec::new();
     man.render_synopsis_section(&mut text)?;
     man.render_description_section(&mut text)?;
     man.render_options_section(&mut text)?;

@@ -109,7 +109,8 @@ impl Cli {
 
 #[test]
 fn the_flags_are_consistent_and_every_help_has_an_example() {
-    let (listed, mut cli) = (Cli::command(), Cli::command().disable_help_subcommand(true));
+    let listed = Cli::command();
+    let mut cli = Cli::command().disable_help_subcommand(true);
     cli.build();
     for (listed, built) in listed.get_subcommands().zip(cli.get_subcommands()) {
         assert_eq!(listed.get_about(), built.get_about());

@@ -103,18 +103,22 @@ impl Input {
 
     /// The same text, but with a call before any read that may have to wait.
     pub(crate) fn before_each_wait(self, call: impl Fn()) -> impl Read {
-        Warned(self, call)
+        Announcing { input: self, announce_wait: call }
     }
 }
 
-struct Warned<F>(Input, F);
+/// An input that says when a read is about to wait.
+struct Announcing<F> {
+    input: Input,
+    announce_wait: F,
+}
 
-impl<F: Fn()> Read for Warned<F> {
+impl<F: Fn()> Read for Announcing<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.0.slow.as_ref().is_some_and(|file| !wait::is_readable(file, Duration::ZERO)) {
-            self.1();
+        if self.input.slow.as_ref().is_some_and(|file| !wait::is_readable(file, Duration::ZERO)) {
+            (self.announce_wait)();
         }
-        self.0.read(buffer)
+        self.input.read(buffer)
     }
 }
 
@@ -141,7 +145,9 @@ impl Read for Stream {
             return Err(io::Error::other("stopped by a signal"));
         }
         let length = self.file.read(buffer)?;
-        if let Some(size) = self.size.filter(|_| progress::is_shown()) {
+        if let Some(size) = self.size
+            && progress::is_shown()
+        {
             lock(&self.gauge.0).add(&buffer[..length], size);
         }
         Ok(length)
@@ -169,7 +175,10 @@ impl Sample {
 
 impl Gauge {
     pub(crate) fn share_at(&self, line: usize) -> Option<f64> {
-        let lines = progress::is_shown().then(|| lock(&self.0).lines_in_all)??;
+        if !progress::is_shown() {
+            return None;
+        }
+        let lines = lock(&self.0).lines_in_all?;
         Some((line as f64 / lines).min(1.0))
     }
 }

@@ -11,9 +11,10 @@ use gavotte::ReadError;
 pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        match c.is_control() && c != '\t' {
-            true => shown += &format!("\\x{:02x}", u32::from(c)),
-            false => shown.push(c),
+        if c.is_control() && c != '\t' {
+            shown += &format!("\\x{:02x}", u32::from(c));
+        } else {
+            shown.push(c);
         }
     }
     shown
@@ -42,14 +43,15 @@ impl Message {
     }
 
     fn placed(level: Level<'_>, file: &str, fault: &ReadError) -> Self {
-        let (line, column, cause) = (fault.line(), fault.column(), fault.message());
+        let cause = fault.message();
         if fault.io_error().is_some() {
             return Self::plain(level, format_args!("{file}: {cause}"));
         }
-        let title = level.primary_title(visible(&format!("{file}:{line}:{column}: {cause}")));
+        let place = format!("{file}:{}:{}", fault.line(), fault.column());
+        let title = level.primary_title(visible(&format!("{place}: {cause}")));
         let excerpt = (!fault.excerpt().is_empty()).then(|| {
             let mark = AnnotationKind::Primary.span(fault.mark());
-            Snippet::source(fault.excerpt()).line_start(line).annotation(mark)
+            Snippet::source(fault.excerpt()).line_start(fault.line()).annotation(mark)
         });
         let flag = fault.setting().map(|(name, value)| format!(": give --{name} {value}"));
         let fix = fault.fix().map(|fix| fix.to_owned() + flag.as_deref().unwrap_or(""));

@@ -25,6 +25,7 @@ struct Buffer {
     flushed: Option<Instant>,
     /// Whoever feeds us may be waiting for an answer.
     is_urgent: bool,
+    /// How many calls of `in_one_burst` are under way.
     bursts: u32,
 }
 
@@ -87,9 +88,10 @@ impl Buffer {
         if self.bytes.is_empty() {
             return;
         }
-        let written = match is_terminal() {
-            true => progress::hide_during(|| write(&self.bytes)),
-            false => write(&self.bytes),
+        let written = if is_terminal() {
+            progress::hide_during(|| write(&self.bytes))
+        } else {
+            write(&self.bytes)
         };
         if let Err(error) = written {
             progress::end();
@@ -115,11 +117,13 @@ fn is_file() -> bool {
 
 fn write(mut bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout();
+    if is_file() {
+        stdout.write_all(bytes)?;
+        return stdout.flush();
+    }
     while !bytes.is_empty() {
         let is_ending = signals::received();
-        if is_file() {
-            return stdout.write_all(bytes).and_then(|()| stdout.flush());
-        } else if wait::is_writable(&stdout, GRACE) {
+        if wait::is_writable(&stdout, GRACE) {
             // Whole lines pass through the standard buffer in a single write.
             let most = &bytes[..bytes.len().min(PIPE_BYTES)];
             let length = memchr::memrchr(b'\n', most).map_or(most.len(), |end| end + 1);

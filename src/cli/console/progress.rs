@@ -40,7 +40,8 @@ pub(crate) fn show(read: impl FnOnce() -> Reading) {
     if !is_shown() {
         return;
     }
-    let (mut meter, now) = (lock(&METER), Instant::now());
+    let mut meter = lock(&METER);
+    let now = Instant::now();
     if meter.due.is_none_or(|due| now < due) {
         return;
     }

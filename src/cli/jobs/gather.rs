@@ -23,7 +23,8 @@ struct Finished {
 pub(crate) fn gather(folder: &Path) -> Result<(Job, Question), Failure> {
     let files = job_files(folder)?.into_iter();
     let results: BTreeSet<PathBuf> = files.map(|file| file.with_extension(RESULT)).collect();
-    let (mut finished, mut faults) = (Vec::new(), Vec::new());
+    let mut finished = Vec::new();
+    let mut faults = Vec::new();
     let mut questions = BTreeMap::new();
     for file in results {
         match signals::unguarded(|| load(&file)) {
@@ -35,7 +36,9 @@ pub(crate) fn gather(folder: &Path) -> Result<(Job, Question), Failure> {
         }
     }
     let usual = usual_part(&finished);
-    if let Some(usual) = usual.as_ref().filter(|_| faults.is_empty()) {
+    if let Some(usual) = &usual
+        && faults.is_empty()
+    {
         faults = misfits(&finished, usual, folder);
     }
     let folder = folder.display();
