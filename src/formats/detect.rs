@@ -6,6 +6,7 @@
 use super::dlx::{self, Dlx};
 use super::matrix::bit;
 use super::{Document, Format, Parser};
+use crate::problem::Entry;
 use crate::text::{Line, ReadError};
 
 pub(super) fn parser() -> Box<dyn Parser> {
@@ -66,7 +67,14 @@ impl Parser for Detector {
                 format!("the input is valid both as {} and as {}", first.format, second.format);
             return Err(ask_for_format(ReadError::whole_input(message), "name the format"));
         }
-        documents.pop().ok_or_else(|| self.blame())
+        let mut document = documents.pop().ok_or_else(|| self.blame())?;
+        if document.format == Format::Lists && is_table(&document) {
+            let message = "this could be the names above a 0/1 matrix, or an option".into();
+            let fix = "save a table as CSV; for lists of names";
+            let doubt = document.options.error_at(Some(0), message).with_fix(fix);
+            document.doubt = Some(doubt.with_setting("from", "lists"));
+        }
+        Ok(document)
     }
 }
 
@@ -139,6 +147,19 @@ fn is_all_bits(document: &Document) -> bool {
 /// So can a narrow or a ragged matrix make lists.
 fn names_only_bits(document: &Document) -> bool {
     document.items.iter().all(|name| bit(name).is_some())
+}
+
+/// Whether lists are a row of strings above rows of as many numbers, with a bit in each.
+fn is_table(document: &Document) -> bool {
+    let model = document.problem.model();
+    let text = |option: u32| document.options.texts.get(option as usize).unwrap_or_default();
+    let has_strings = |option| text(option).contains(['"', '\'']);
+    let is_bit = |entry: &Entry| document.items.get(entry.item as usize).and_then(bit).is_some();
+    let is_row = |option| {
+        let cells = model.entries(option);
+        !has_strings(option) && cells.len() == model.entries(0).len() && cells.iter().any(is_bit)
+    };
+    model.option_count() > 1 && has_strings(0) && model.options().skip(1).all(is_row)
 }
 
 fn ask_for_format(error: ReadError, fix: &str) -> ReadError {

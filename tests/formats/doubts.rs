@@ -6,7 +6,7 @@ use gavotte::{ErrorKind, OptionId, Query};
 use crate::read;
 
 /// Each text with the place and the cause of its doubt, and its options if the doubt is passed over.
-const DOUBTFUL: [(&str, (usize, usize), &str, usize); 11] = [
+const DOUBTFUL: [(&str, (usize, usize), &str, usize); 13] = [
     ("a b\n|3 a b\na |5\nb |5", (2, 1), "looks like an option", 2),
     ("a | x\na\n  |-0.5 a x:red", (3, 3), "looks like an option", 1),
     ("7 8\n|3 7 8\n7\n8", (2, 1), "looks like an option", 2),
@@ -17,6 +17,8 @@ const DOUBTFUL: [(&str, (usize, usize), &str, usize); 11] = [
     ("hours,a,b\n5,1,0\n7,0,1\n30,1,1", (1, 1), "`hours`", 3),
     ("price;a;b\n2.5;1;0\nNA;0;1\n2.5;1;1", (1, 1), "`price`", 3),
     ("a,b,c\n1,0,0\n2,1,1", (1, 1), "`a`", 2),
+    ("a;b;cost\n1;0;7\n0;1;1.250", (3, 5), "thousands", 2),
+    (r#"[["cost","a","b"],[5,1,0],[7,0,1]]"#, (1, 1), "names above a 0/1 matrix", 3),
     ("who,a,b\nann,1,0\n#7,0,1", (3, 1), "a row with its label", 1),
 ];
 
@@ -44,6 +46,13 @@ fn what_has_one_reading_is_read() {
     for text in ["a b\n|3 options follow\n| 3 a b\na b", "//note\na b // note\na b //0", "a #\n# a"]
     {
         assert_eq!(read(text).problem().option_count(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_point_is_decimal_among_commas_or_where_another_cost_shows_it() {
+    for text in ["a,cost\n1,1.250\n1,7", "a;cost\n1;1.250\n1;0.125", "a;cost\n1;2.5\n1;1.250"] {
+        assert!(read(text).writer().to_dlx().contains("a |1.25\n"), "{text}");
     }
 }
 

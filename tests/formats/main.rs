@@ -123,7 +123,7 @@ fn faults_are_placed() {
         ("<a> <b>\n<c>", (2, 1), "not declared"),
         ("3 2\na b\na\nb", (1, 1), "3 items are promised"),
         ("2 3\na b\na\nb", (1, 1), "3 options are promised"),
-        ("1 2\n1 3 2\n2", (2, 3), "not declared"),
+        ("1 2\n1 2\n1 3 2", (3, 3), "not declared"),
         ("2 2\n1 0\n0 1\n1 0", (1, 1), "promised"),
     ] {
         let error = Document::read(text.as_bytes(), None).expect_err(text);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::cells::{self, Cells, bit};
+use super::costs::CostColumn;
 use crate::formats::decimal::Decimal;
 use crate::formats::names::{Names, Texts};
 use crate::text::arrays::Piece;
@@ -108,8 +109,9 @@ impl Header {
     }
 
     /// The column of the rows that holds the costs. It is known once the width is settled.
-    pub(super) fn cost_column(&self) -> Option<usize> {
-        (0..=self.names.len()).find(|&column| self.name(column).is_some_and(is_cost_name))
+    pub(super) fn cost_column(&self) -> Option<CostColumn> {
+        let is_cost = |&column: &usize| self.name(column).is_some_and(is_cost_name);
+        Some(CostColumn::new((0..=self.names.len()).find(is_cost)?, self.delimiter))
     }
 
     /// Takes note of a row's first cell, and of the error that it is if it has to be a bit.

@@ -1,6 +1,7 @@
 //! Matrices of 0 and 1, with a row for each option: on lines, in a table, or in nested arrays.
 
 mod cells;
+mod costs;
 mod header;
 mod rows;
 

@@ -4,8 +4,8 @@ use std::mem::take;
 use std::ops::Range;
 
 use super::cells::{self, bit};
+use super::costs::CostColumn;
 use super::header::{Columns, Header};
-use crate::formats::decimal::{Decimal, Fault, UNSCALABLE};
 use crate::formats::draft::Draft;
 use crate::formats::{Document, Format, broken_promise};
 use crate::problem::FlatLists;
@@ -19,8 +19,7 @@ pub(super) struct Rows {
     header: Option<Header>,
     /// The number of cells in every row, once that is known.
     width: Option<usize>,
-    cost_column: Option<usize>,
-    costs: Vec<Decimal>,
+    cost_column: Option<CostColumn>,
     /// The columns in which each row has a 1.
     ones: FlatLists<u32>,
     /// The input has shown itself to be a matrix.
@@ -195,9 +194,10 @@ impl Rows {
         cell: Range<usize>,
         column: usize,
     ) -> Result<(), ReadError> {
-        if self.cost_column == Some(column) {
-            self.costs.push(parse_cost(row, cell)?);
-            return Ok(());
+        if let Some(costs) = &mut self.cost_column
+            && costs.index == column
+        {
+            return costs.take_cell(row, cell);
         }
         let text = &row.text[cell.clone()];
         let value = bit(text);
@@ -217,7 +217,9 @@ impl Rows {
     }
 
     fn with_hint_of_second_matrix(&self, error: ReadError) -> ReadError {
-        if self.follows_empty_line && self.ones.len() > 0 {
+        let rows = self.ones.len();
+        let is_full = self.size.as_ref().is_some_and(|size| rows >= size.rows);
+        if is_full || self.follows_empty_line && rows > 0 {
             error.with_fix("if a second matrix starts here, give it a file of its own")
         } else {
             error
@@ -246,6 +248,9 @@ impl Rows {
         {
             draft.doubt(|| doubt);
         }
+        if let Some(doubt) = self.cost_column.as_mut().and_then(|column| column.doubt.take()) {
+            draft.doubt(|| doubt);
+        }
         self.add_options(&mut draft, columns.has_labels)?;
         draft.finish(Format::Matrix, columns.items)
     }
@@ -253,7 +258,7 @@ impl Rows {
     fn add_options(&self, draft: &mut Draft, has_labels: bool) -> Result<(), ReadError> {
         // The items are the columns, less those of the labels and the costs.
         let item_of = |column: usize| {
-            let follows_costs = self.cost_column.is_some_and(|costs| costs < column);
+            let follows_costs = self.cost_column.as_ref().is_some_and(|costs| costs.index < column);
             column - usize::from(has_labels) - usize::from(follows_costs)
         };
         draft.declare_items(item_of(self.width.expect("there is a row")));
@@ -264,8 +269,8 @@ impl Rows {
             }
             let added = draft.add_option(ones.iter().map(|&column| item_of(column as usize)));
             added.map_err(|error| draft.locate(&error))?;
-            if let Some(&cost) = self.costs.get(row) {
-                draft.set_cost(cost)?;
+            if let Some(column) = &self.cost_column {
+                draft.set_cost(column.costs[row])?;
             }
         }
         Ok(())
@@ -275,20 +280,6 @@ impl Rows {
 #[cold]
 pub(super) fn second_matrix(line: &Piece, mark: Range<usize>) -> ReadError {
     line.error(mark, "a second matrix starts here").with_fix("give each matrix a file of its own")
-}
-
-fn parse_cost(row: &Piece, cell: Range<usize>) -> Result<Decimal, ReadError> {
-    let text = row.text[cell.clone()].trim();
-    Decimal::parse(text).map_err(|fault| {
-        let message = match fault {
-            Fault::NoNumber if text.is_empty() => "a cost is empty".into(),
-            Fault::NoNumber => {
-                format!("a cost is a number such as 7 or 0.25, not {}", ReadError::quote(text))
-            }
-            Fault::Unscalable => UNSCALABLE.into(),
-        };
-        row.error(cell, message)
-    })
 }
 
 /// `column` is the name above the cell.
