@@ -10,6 +10,10 @@ use crate::count::Count;
 use crate::engine::{Auto, Tree};
 use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore, lock};
 
+/// A tree counts no work for adding up a solution's costs. Long solutions would make a slice last for
+/// seconds, so the walk pauses after this many options.
+const OPTIONS_ADDED_AT_ONCE: usize = 1 << 20;
+
 pub(super) fn visit_all(
     context: &Context,
     state: &mut OptimizeState,
@@ -38,7 +42,13 @@ pub(super) fn visit_all(
     };
 
     let hire = || {
-        let tracker = Tracker { context, visited: &visited, unreported: 0, lead_work: None };
+        let tracker = Tracker {
+            context,
+            visited: &visited,
+            unreported: 0,
+            options_added: 0,
+            lead_work: None,
+        };
         Worker::new(context.settings.tree(context.model), tracker)
     };
     let mut lead = hire();
@@ -61,6 +71,7 @@ struct Tracker<'a> {
     context: &'a Context<'a>,
     visited: &'a Mutex<Count>,
     unreported: u64,
+    options_added: usize,
     /// On the first thread, its work when the helpers last had their turns.
     lead_work: Option<u64>,
 }
@@ -70,7 +81,12 @@ impl Visitor<Auto> for Tracker<'_> {
     fn solved(&mut self, tree: &mut Auto) -> ControlFlow<()> {
         self.unreported += 1;
         self.context.incumbents.consider(self.context.model, tree.chosen());
-        ControlFlow::Continue(())
+        self.options_added += tree.chosen().len();
+        if self.options_added < OPTIONS_ADDED_AT_ONCE {
+            return ControlFlow::Continue(());
+        }
+        self.options_added = 0;
+        ControlFlow::Break(())
     }
 
     fn report(&mut self, _nodes: u64) -> ControlFlow<()> {
