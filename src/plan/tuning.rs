@@ -90,7 +90,7 @@ pub(super) const SYMMETRY_MAX_ENTRIES: u64 = 1 << 21;
 pub(super) const REFUTER_ENTRIES_PER_SLICE: u64 = 8000;
 /// Where they are nested in another question, they get at least this much for each unit of the
 /// others' work until a solution is known. Needed by `bins-60-none` under any verb.
-pub(super) const REFUTER_FLOOR: f64 = 0.8;
+pub(super) const REFUTER_FLOOR: f64 = 1.2;
 /// Most searches soon have a solution, so the floor is lower until the others have worked this much.
 pub(super) const REFUTER_FLOOR_RISES_AFTER: u64 = millis(25);
 pub(super) const REFUTER_FIRST_FLOOR: f64 = 0.25;
