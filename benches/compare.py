@@ -158,12 +158,13 @@ def our_list(number: int, clues: int, limit: int) -> float:
     return result.seconds
 
 
-def tdoku(number: int, clues: int, limit: int) -> Timing:
+def list_peer(name: str, number: int, clues: int, limit: int) -> Timing:
+    program = shutil.which(name) or rust_peers() / name
     path, solutions = listed(number, clues)
 
     def once() -> float:
-        result = run("tdoku", limit, stdin=path.read_text())
-        expect(result.out.split(), solutions if limit == 1 else ["unique"] * number, "tdoku")
+        result = run(program, limit, stdin=path.read_text())
+        expect(result.out.split(), solutions if limit == 1 else ["unique"] * number, name)
         return result.seconds
 
     return Timing(least(once))
@@ -173,7 +174,9 @@ def list_rows() -> Iterator[Row]:
     for kind, number, clues in [("with 36 clues", 100_000, 36), ("minimal", 50_000, 0)]:
         for limit in (1, 2):
             task = (number, clues, limit)
-            peers = {"tdoku": partial(tdoku, *task)} if shutil.which("tdoku") else {}
+            peers = {"sudoku crate": partial(list_peer, "sudoku-crate", *task)}
+            if shutil.which("tdoku"):
+                peers["tdoku"] = partial(list_peer, "tdoku", *task)
             name = f"{number:,} {kind}" + " --unique" * (limit - 1)
             yield Row(name, partial(our_list, *task), dict(peers))
 
@@ -190,7 +193,7 @@ def generated(number: int, *command: object) -> float:
 
 
 def crate_generates(number: int) -> Timing:
-    return Timing(least(partial(generated, number, rust_peers() / "sudoku-crate")))
+    return Timing(least(partial(generated, number, rust_peers() / "sudoku-crate", "generate")))
 
 
 def minisat_reduces(number: int, side: int) -> Timing:
