@@ -15,6 +15,8 @@ use crate::simd::{Line, Simd};
 /// A search for one solution may have to run alone, which makes each node cost a whole round.
 const MAX_NODES_FOR_ONE: u64 = 2_000;
 const MAX_NODES: u64 = 20_000;
+/// The words of a node of 9x9 sudoku. This length gets code of its own, whose loops are unrolled.
+const SUDOKU_WORDS: usize = 729_usize.div_ceil(64);
 
 #[derive(Default)]
 struct QuerySearch {
@@ -122,10 +124,18 @@ impl<'a> Lanes<'a> {
     /// Moves each lane on from the node that was judged.
     #[inline(always)]
     pub(super) fn advance<S: Simd>(&mut self, simd: S, questions: &mut dyn Questions) {
+        match self.problem.table.column_words {
+            SUDOKU_WORDS => self.advance_nodes_of(simd, SUDOKU_WORDS, questions),
+            words => self.advance_nodes_of(simd, words, questions),
+        }
+    }
+
+    #[inline(always)]
+    fn advance_nodes_of<S: Simd>(&mut self, simd: S, words: usize, questions: &mut dyn Questions) {
         let mut kept = 0;
         for index in 0..self.busy.len() {
             let (lane, search) = self.busy[index];
-            if self.step(simd, lane, search) || self.leave(lane, search, questions) {
+            if self.step(simd, words, lane, search) || self.leave(lane, search, questions) {
                 self.busy[kept] = (lane, search);
                 kept += 1;
             } else {
@@ -137,36 +147,38 @@ impl<'a> Lanes<'a> {
 
     /// Gives a lane the next node of its search, if there is one.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, lane: usize, search: usize) -> bool {
+    fn step<S: Simd>(&mut self, simd: S, words: usize, lane: usize, search: usize) -> bool {
         let search = &mut self.searches[search];
         let table = &self.problem.table;
-        let nodes = &self.batch.nodes;
-        let lines = &mut self.lines[..];
+        let verdict = self.batch.verdict(lane);
+        let nodes = &mut self.batch.nodes[..words];
+        let lines = &mut self.lines[..words.div_ceil(GROUPS)];
+        let column = |item| &table.column(item)[..words];
         if search.found == search.wanted || search.nodes == self.max_nodes {
             return false;
         }
         search.nodes += 1;
-        match self.batch.verdict(lane) {
+        match verdict {
             Verdict::Moving => return true,
             Verdict::Dead(culprit) => {
                 if let Some(item) = culprit
                     && !search.stack.is_empty()
                 {
-                    write_lines(lines, table.column(item).iter().copied());
+                    write_lines(lines, column(item).iter().copied());
                     search.weights.raise(simd, lines);
                 }
-                return search.pop(&mut self.batch.nodes, lane);
+                return search.pop(nodes, lane);
             }
             Verdict::Solved => {
                 search.found += 1;
                 if self.want == Want::Solution && search.found == 1 {
                     search.solution.extend(read_node(nodes, lane));
                 }
-                return search.found < search.wanted && search.pop(&mut self.batch.nodes, lane);
+                return search.found < search.wanted && search.pop(nodes, lane);
             }
-            Verdict::Pairs => write_lines(lines, read_node(&self.batch.paired, lane)),
+            Verdict::Pairs => write_lines(lines, read_node(&self.batch.paired[..words], lane)),
             Verdict::Tightest(item) => {
-                let words = read_node(nodes, lane).zip(table.column(item));
+                let words = read_node(nodes, lane).zip(column(item));
                 write_lines(lines, words.map(|(live, column)| live & column));
             }
         }
@@ -175,11 +187,11 @@ impl<'a> Lanes<'a> {
         let top = search.stack.len();
         search.stack.extend(read_node(nodes, lane));
         clear(&mut search.stack[top..], option);
-        let rivals = table.column(self.problem.homes[option].into());
-        for (slab, rivals) in self.batch.nodes.iter_mut().zip(rivals) {
+        let rivals = column(self.problem.homes[option].into());
+        for (slab, rivals) in nodes.iter_mut().zip(rivals) {
             *slab.word_mut(lane) &= !rivals;
         }
-        *self.batch.nodes[option / 64].word_mut(lane) |= 1 << (option % 64);
+        *nodes[option / 64].word_mut(lane) |= 1 << (option % 64);
         true
     }
 
