@@ -11,16 +11,20 @@ mod queries;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use self::queries::{GridQueries, Sink};
+use self::queries::GridQueries;
 use super::rules::Rules;
 use super::{Encoding, Grid, kernel};
 use crate::api::{Fanout, MANY_QUERIES};
 use crate::engine::{Compiled, Want};
 use crate::search::MethodId;
 use crate::simd::Cpu;
+use crate::threads::lock;
 use crate::{Count, Error, Outcome, Problem, Search};
+
+/// The options of a larger empty grid are too many for the bitsliced engine.
+const MAX_COMPILED_SIDE: usize = 16;
 
 /// Solves lists of grids, many times faster than one by one. They may differ in shape and rules.
 ///
@@ -39,9 +43,53 @@ pub struct Solver {
     /// It has the settings, and an empty problem.
     template: Search,
     cpu: Cpu,
-    /// The rules last met in a long list, and their empty grid if it suits the bitsliced engine.
-    compiled: Mutex<Option<(Rules, Option<Arc<Compiled>>)>>,
+    /// The rules last met in a long list.
+    compiled: Mutex<Option<CompiledRules>>,
 }
+
+struct CompiledRules {
+    rules: Rules,
+    /// There is none if it does not suit the bitsliced engine.
+    empty_grid: Option<Arc<Compiled>>,
+}
+
+#[derive(Clone, Copy)]
+struct Listed<'a> {
+    grid: &'a Grid,
+    /// Whether enough grids beside it have its rules to repay compiling them.
+    is_in_long_run: bool,
+}
+
+impl<'a> Listed<'a> {
+    fn all(grids: &[&'a Grid], is_in_long_run: bool) -> Vec<Self> {
+        grids.iter().map(|&grid| Self { grid, is_in_long_run }).collect()
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.is_in_long_run == other.is_in_long_run && self.grid.rules == other.grid.rules
+    }
+}
+
+/// What one of the quick methods has proved of a grid.
+struct QuickAnswer<'a> {
+    method: MethodId,
+    /// Up to the limit.
+    count: u64,
+    /// There is none unless one was wanted.
+    solution: Option<&'a Grid>,
+    work: u64,
+    nodes: u64,
+}
+
+impl QuickAnswer<'_> {
+    #[inline]
+    fn outcome<T>(&self, value: T) -> Outcome<T> {
+        Outcome::proved_by(self.method, self.work, self.nodes, value)
+    }
+}
+
+/// Takes each answer with the index of its grid.
+type Sink<'a> = dyn FnMut(usize, &QuickAnswer) + 'a;
 
 impl Solver {
     /// A solver on one thread, with no limits.
@@ -73,7 +121,7 @@ impl Solver {
         let full = |encoding: &Encoding, search: Search| {
             Ok(search.first()?.map(|found| found.map(|solution| encoding.grid(&solution))))
         };
-        self.each(&fanout, grids, Want::Solution, |_, solution| solution.cloned(), full)
+        self.each(&fanout, grids, Want::Solution, |quick| quick.solution.cloned(), full)
     }
 
     /// The number of completions of each grid, up to the [`limit`](Search::limit) of the settings.
@@ -89,31 +137,29 @@ impl Solver {
     /// As for [`solve_each`](Self::solve_each).
     pub fn count_each(&self, grids: &[Grid]) -> Result<Vec<Outcome<Count>>, Error> {
         let fanout = Fanout::begin(&self.template)?;
-        self.each(
-            &fanout,
-            grids,
-            Want::Count(fanout.limit()),
-            |count, _| count.into(),
-            |_, s| s.count(),
-        )
+        let want = Want::Count(fanout.limit());
+        self.each(&fanout, grids, want, |quick| quick.count.into(), |_, search| search.count())
     }
 
+    /// Answers each grid: by `read` if a quick method settles it, and otherwise by a `full` search.
     fn each<T: Default + Send>(
         &self,
         fanout: &Fanout,
         grids: &[Grid],
         want: Want,
-        read: impl Fn(u64, Option<&Grid>) -> T + Sync,
+        read: impl Fn(&QuickAnswer) -> T + Sync,
         full: impl Fn(&Encoding, Search) -> Result<Outcome<T>, Error> + Sync,
     ) -> Result<Vec<Outcome<T>>, Error> {
-        // This is decided before the threads get their shares, so that they cannot change it.
-        let runs = grids.chunk_by(|a, b| a.rules == b.rules).map(<[Grid]>::len);
-        let is_in_long_run = runs.flat_map(|len| std::iter::repeat_n(len >= MANY_QUERIES, len));
-        let listed: Vec<(&Grid, bool)> = grids.iter().zip(is_in_long_run).collect();
+        // This is decided before the threads get their chunks, so that they cannot change it.
+        let mut listed = Vec::with_capacity(grids.len());
+        for run in grids.chunk_by(|a, b| a.rules == b.rules) {
+            let is_in_long_run = run.len() >= MANY_QUERIES;
+            listed.extend(run.iter().map(|grid| Listed { grid, is_in_long_run }));
+        }
         let quick = |first: usize, answers: &mut [Option<Outcome<T>>]| {
-            let share = &listed[first..][..answers.len()];
-            self.try_quickly(fanout, share, want, &mut |index, outcome| {
-                answers[index] = Some(outcome.map(|(count, solution)| read(count, solution)));
+            let chunk = &listed[first..][..answers.len()];
+            self.try_quickly(fanout, chunk, want, &mut |index, quick| {
+                answers[index] = Some(quick.outcome(read(quick)));
             });
         };
         fanout.answer(grids.len(), quick, |index, search| {
@@ -157,9 +203,9 @@ impl Solver {
         mut answer: impl FnMut(usize, Outcome<Option<&Grid>>),
     ) -> Result<(), Error> {
         let fanout = Fanout::begin(&self.template)?;
-        let listed = Vec::from_iter(grids.iter().map(|&grid| (grid, is_long_list)));
-        self.try_quickly(&fanout, &listed, Want::Solution, &mut |index, outcome| {
-            answer(index, outcome.map(|(_, solution)| solution));
+        let listed = Listed::all(grids, is_long_list);
+        self.try_quickly(&fanout, &listed, Want::Solution, &mut |index, quick| {
+            answer(index, quick.outcome(quick.solution));
         });
         Ok(())
     }
@@ -177,34 +223,27 @@ impl Solver {
         mut answer: impl FnMut(usize, Outcome<u64>),
     ) -> Result<(), Error> {
         let fanout = Fanout::begin(&self.template)?;
-        let listed = Vec::from_iter(grids.iter().map(|&grid| (grid, is_long_list)));
-        self.try_quickly(&fanout, &listed, Want::Count(fanout.limit()), &mut |index, outcome| {
-            answer(index, outcome.map(|(count, _)| count));
+        let listed = Listed::all(grids, is_long_list);
+        self.try_quickly(&fanout, &listed, Want::Count(fanout.limit()), &mut |index, quick| {
+            answer(index, quick.outcome(quick.count));
         });
         Ok(())
     }
 
-    fn try_quickly(&self, fanout: &Fanout, grids: &[(&Grid, bool)], want: Want, sink: &mut Sink) {
+    /// Gives each run of like grids to the quick method that suits it, if there is one.
+    fn try_quickly(&self, fanout: &Fanout, grids: &[Listed], want: Want, sink: &mut Sink) {
         let mut start = 0;
-        for run in grids.chunk_by(|a, b| a.1 == b.1 && a.0.rules == b.0.rules) {
-            let (rules, is_long) = (&run[0].0.rules, run[0].1);
-            let sink: &mut Sink = &mut |index, outcome| sink(start + index, outcome);
+        for run in grids.chunk_by(Listed::is_like) {
             if want.limit() == 0 || fanout.is_stopped() {
                 return;
-            } else if kernel::suits(rules) && fanout.allows(MethodId::Kernel) {
-                let grids = run.iter().take_while(|_| !fanout.is_stopped());
-                for (index, (grid, _)) in grids.enumerate() {
-                    if let Some(found) = kernel::search(self.cpu, grid, want) {
-                        let (work, answer) = (found.work, (found.count, found.solution.as_ref()));
-                        sink(
-                            index,
-                            Outcome::proved_by(MethodId::Kernel, work, found.nodes, answer),
-                        );
-                    }
-                }
-            } else if is_long
+            }
+            let Listed { grid, is_in_long_run } = run[0];
+            let sink: &mut Sink = &mut |index, quick| sink(start + index, quick);
+            if kernel::suits(&grid.rules) && fanout.allows(MethodId::Kernel) {
+                self.try_kernel(fanout, run, want, sink);
+            } else if is_in_long_run
                 && fanout.allows(MethodId::Bitsliced)
-                && let Some(compiled) = self.compile(rules)
+                && let Some(compiled) = self.compiled(&grid.rules)
             {
                 compiled.answer(run.len(), want, &mut GridQueries::new(fanout, run, sink));
             }
@@ -212,15 +251,45 @@ impl Solver {
         }
     }
 
+    fn try_kernel(&self, fanout: &Fanout, grids: &[Listed], want: Want, sink: &mut Sink) {
+        for (index, listed) in grids.iter().enumerate() {
+            if fanout.is_stopped() {
+                return;
+            }
+            let Some(found) = kernel::search(self.cpu, listed.grid, want) else { continue };
+            let quick = QuickAnswer {
+                method: MethodId::Kernel,
+                count: found.count,
+                solution: found.solution.as_ref(),
+                work: found.work,
+                nodes: found.nodes,
+            };
+            sink(index, &quick);
+        }
+    }
+
+    /// The empty grid of these rules, which is compiled again only when the rules change.
+    fn compiled(&self, rules: &Rules) -> Option<Arc<Compiled>> {
+        let mut last = lock(&self.compiled);
+        if let Some(last) = &*last
+            && last.rules == *rules
+        {
+            return last.empty_grid.clone();
+        }
+        let empty_grid = self.compile(rules);
+        *last = Some(CompiledRules { rules: rules.clone(), empty_grid: empty_grid.clone() });
+        empty_grid
+    }
+
     fn compile(&self, rules: &Rules) -> Option<Arc<Compiled>> {
-        let mut last = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(known, _)| known != rules);
-        let compile = || {
-            let problem = (rules.shape.side() <= 16).then(|| rules.problem())?;
-            let model = problem.model();
-            Compiled::can_hold(model).then(|| Arc::new(Compiled::new(self.cpu, model)))
-        };
-        last.get_or_insert_with(|| (rules.clone(), compile())).1.clone()
+        if rules.shape.side() > MAX_COMPILED_SIDE {
+            return None;
+        }
+        let problem = rules.problem();
+        if !Compiled::can_hold(problem.model()) {
+            return None;
+        }
+        Some(Arc::new(Compiled::new(self.cpu, problem.model())))
     }
 }
 

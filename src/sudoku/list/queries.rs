@@ -1,34 +1,30 @@
 //! Grids as queries on the empty grid's problem, whose option `cell * side + digit - 1` places a digit.
 
-use crate::Outcome;
+use super::{Listed, QuickAnswer, Sink};
 use crate::api::Fanout;
 use crate::engine::{Questions, Reply};
 use crate::search::MethodId;
 use crate::sudoku::Grid;
 use crate::sudoku::units::Digits;
 
-/// Takes a grid's place in its list, and its solutions: their number, and one if that was wanted.
-pub(super) type Sink<'a> = dyn FnMut(usize, Outcome<(u64, Option<&Grid>)>) + 'a;
-
 pub(super) struct GridQueries<'a, 's> {
     fanout: &'a Fanout<'a>,
-    grids: &'a [(&'a Grid, bool)],
+    grids: &'a [Listed<'a>],
     sink: &'a mut Sink<'s>,
-    /// What each digit allows in its cell, and so a blank everything.
+    /// The digits that each clue leaves in its cell. A blank leaves all.
     allowed_by: [Digits; 256],
+    /// Each solution is written over the last, so that none needs memory of its own.
     solution: Grid,
 }
 
 impl<'a, 's> GridQueries<'a, 's> {
     /// The grids have the same rules, and there is one at least.
-    pub(super) fn new(
-        fanout: &'a Fanout,
-        grids: &'a [(&'a Grid, bool)],
-        sink: &'a mut Sink<'s>,
-    ) -> Self {
-        let first = grids[0].0;
+    pub(super) fn new(fanout: &'a Fanout, grids: &'a [Listed<'a>], sink: &'a mut Sink<'s>) -> Self {
+        let first = grids[0].grid;
         let mut allowed_by = [first.shape().all_digits(); 256];
-        (0..first.shape().side()).for_each(|bit| allowed_by[bit + 1] = 1 << bit);
+        for digit in 1..=first.shape().side() {
+            allowed_by[digit] = 1 << (digit - 1);
+        }
         Self { fanout, grids, sink, allowed_by, solution: first.filled(first.digits.clone()) }
     }
 
@@ -46,24 +42,25 @@ impl<'a, 's> GridQueries<'a, 's> {
 
 impl Questions for GridQueries<'_, '_> {
     fn allow(&mut self, query: usize, options: &mut [u64]) {
-        let grid = self.grids[query].0;
+        let grid = self.grids[query].grid;
         match grid.shape().side() {
             9 => self.pack_grid(9, grid, options),
             side => self.pack_grid(side, grid, options),
         }
     }
 
-    fn reply(&mut self, query: usize, reply: Reply) {
-        let has_solution = !reply.solution.is_empty();
-        match self.solution.shape().side() {
-            _ if !has_solution => {}
-            9 => unpack(9, reply.solution, &mut self.solution.digits),
-            side => unpack(side, reply.solution, &mut self.solution.digits),
+    fn reply(&mut self, query: usize, Reply { count, solution: options, nodes, work }: Reply) {
+        let mut solution = None;
+        if !options.is_empty() {
+            match self.solution.shape().side() {
+                9 => unpack(9, options, &mut self.solution.digits),
+                side => unpack(side, options, &mut self.solution.digits),
+            }
+            solution = Some(&self.solution);
         }
-        let answer = (reply.count, has_solution.then_some(&self.solution));
         (self.sink)(
             query,
-            Outcome::proved_by(MethodId::Bitsliced, reply.work, reply.nodes, answer),
+            &QuickAnswer { method: MethodId::Bitsliced, count, solution, work, nodes },
         );
     }
 
@@ -72,7 +69,7 @@ impl Questions for GridQueries<'_, '_> {
     }
 }
 
-/// The cells of a row that are handled as one word.
+/// The number of cells that are packed and unpacked together.
 #[inline(always)]
 fn cells_in_word(side: usize) -> usize {
     u64::BITS as usize / side
@@ -83,16 +80,22 @@ fn cells_in_word(side: usize) -> usize {
 fn pack(side: usize, digits_of: impl Fn(usize) -> Digits, words: &mut [u64]) {
     let mut put = |start: usize, length: usize| {
         let field = (0..length).rfold(0, |field, index| field << side | digits_of(start + index));
-        let (word, shifted) = (start * side / 64, u128::from(field) << (start * side % 64));
+        let word = start * side / 64;
+        // The field may reach into the next word.
+        let shifted = u128::from(field) << (start * side % 64);
         words[word] |= shifted as u64;
         if let Some(next) = words.get_mut(word + 1) {
             *next |= (shifted >> 64) as u64;
         }
     };
-    let (cells, step) = (side * side, cells_in_word(side));
-    (0..cells / step).for_each(|index| put(index * step, step));
-    if cells % step > 0 {
-        put(cells - cells % step, cells % step);
+    let cells = side * side;
+    let step = cells_in_word(side);
+    for index in 0..cells / step {
+        put(index * step, step);
+    }
+    let left_over = cells % step;
+    if left_over > 0 {
+        put(cells - left_over, left_over);
     }
 }
 
@@ -100,16 +103,21 @@ fn pack(side: usize, digits_of: impl Fn(usize) -> Digits, words: &mut [u64]) {
 #[inline(always)]
 fn unpack(side: usize, words: &[u64], digits: &mut [u8]) {
     let get = |start: usize, digits: &mut [u8]| {
-        let (word, shift) = (start * side / 64, start * side % 64);
+        let word = start * side / 64;
+        let shift = start * side % 64;
         let next = words.get(word + 1).copied().unwrap_or(0);
         let field = ((u128::from(next) << 64 | u128::from(words[word])) >> shift) as u64;
         for (index, digit) in digits.iter_mut().enumerate() {
-            *digit = (field >> (index * side) | 1 << side).trailing_zeros() as u8 + 1;
+            // The extra bit spares the CPU a test for zero.
+            let from_cell = field >> (index * side) | 1 << side;
+            *digit = from_cell.trailing_zeros() as u8 + 1;
         }
     };
     let step = cells_in_word(side);
     let (whole, rest) = digits[..side * side].split_at_mut(side * side / step * step);
-    whole.chunks_exact_mut(step).enumerate().for_each(|(index, digits)| get(index * step, digits));
+    for (index, digits) in whole.chunks_exact_mut(step).enumerate() {
+        get(index * step, digits);
+    }
     if !rest.is_empty() {
         get(whole.len(), rest);
     }
