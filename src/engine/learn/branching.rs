@@ -245,6 +245,10 @@ impl Branching {
         self.increment /= RESCALE_AT;
     }
 
+    pub(super) fn note_solution(&mut self) {
+        self.targets.note_solution();
+    }
+
     /// Call it before the trail jumps.
     pub(super) fn jump_to(&mut self, level: usize, trail: &Trail) {
         if let Some(&first_event) = trail.level_starts().get(level) {

@@ -129,6 +129,7 @@ impl Learner {
             self.decide(option);
         } else {
             let chosen = self.trail.taken_since(0).collect();
+            self.branching.note_solution();
             self.leave_level();
             return Some(chosen);
         }

@@ -1,6 +1,8 @@
 //! Target phases: a decision repeats what the deepest position so far had for its item.
 //!
 //! So the search keeps near its best partial solution, and mends that instead of starting afresh.
+//! That finds solutions sooner, but takes longer to prove that there are no more. So the targets
+//! rest while exactly one solution is known, which may well be the only one.
 
 use super::layout::Layout;
 use super::trail::Trail;
@@ -14,15 +16,24 @@ pub(super) struct Targets {
     deepest: usize,
     /// The events of the trail before this one are in `options` already.
     recorded: usize,
+    solutions: u64,
 }
 
 impl Targets {
     pub(super) fn new(layout: &Layout) -> Self {
-        Self { options: vec![NO_TARGET; layout.slot_count()], deepest: 0, recorded: 0 }
+        Self {
+            options: vec![NO_TARGET; layout.slot_count()],
+            deepest: 0,
+            recorded: 0,
+            solutions: 0,
+        }
     }
 
     /// The target of a slot, if it has one that can still be taken.
     pub(super) fn live_option(&self, slot: usize, trail: &Trail) -> Option<u32> {
+        if self.solutions == 1 {
+            return None;
+        }
         let option = self.options[slot];
         if option != NO_TARGET && trail.fate(option).is_live() { Some(option) } else { None }
     }
@@ -42,6 +53,10 @@ impl Targets {
         }
         self.deepest = depth;
         self.recorded = depth;
+    }
+
+    pub(super) fn note_solution(&mut self) {
+        self.solutions += 1;
     }
 
     /// Notes that the events from `first_event` on are about to be undone.
