@@ -99,10 +99,14 @@ fn learns_first(Situation { task, .. }: &Situation) -> bool {
 }
 
 pub(super) fn dfs_for_a_few(situation: &Situation) -> Option<Schedule> {
-    if learns_first(situation) {
-        return joins(situation.after(SHORT_TRY), Share::By(share_of_dfs));
+    if !learns_first(situation) {
+        return dfs_for_a_list(situation);
     }
-    dfs_for_a_list(situation)
+    if situation.task.model.item_count() >= TALL_ITEMS {
+        let share = Share::By(|dfs| share_of_dfs(dfs) / TALL_SLOWDOWN as f64);
+        return joins(situation.after(SHORT_TRY * TALL_SLOWDOWN), share);
+    }
+    joins(situation.after(SHORT_TRY), Share::By(share_of_dfs))
 }
 
 pub(super) fn dfs_for_a_list(situation: &Situation) -> Option<Schedule> {
