@@ -9,6 +9,7 @@ use crate::simd::{BitSet, Bytes, Select, Simd, SimdBase, Vector, vectorized};
 /// A bit for each place of each digit.
 pub(super) type Board<S> = [Rows<S>; 8];
 
+/// The board in which each cell may hold these digits.
 #[inline(always)]
 pub(super) fn board_of<S: Simd>(simd: S, cells: &[u64]) -> Board<S> {
     let mut lanes = [[[0_u16; 16]; 2]; 8];
@@ -46,7 +47,8 @@ pub(super) fn any<S: Simd>(rows: Rows<S>) -> bool {
 }
 
 /// Makes the moves that singles and locked candidates force, until a round fills no cell. Returns
-/// the filled cells, or `None` if an item has run empty. A clash wipes out both sides, to show as one.
+/// the filled cells, or `None` if an item has run empty. Two moves that clash wipe each other out,
+/// so a clash too shows as an empty item.
 #[inline(always)]
 pub(super) fn propagate<S: Simd>(board: &mut Board<S>) -> Option<Board<S>> {
     let mut filled = [Rows::splat(board[0].simd, !0); 8];
@@ -81,7 +83,8 @@ fn fill_cells<S: Simd>(board: &mut Board<S>, filled: &mut Board<S>) -> Option<bo
     let mut changed = none;
     for vector in 0..8 {
         let alone = board[vector] & !of_vector(cells.two, vector);
-        changed |= alone ^ std::mem::replace(&mut filled[vector], alone);
+        changed |= alone ^ filled[vector];
+        filled[vector] = alone;
         board[vector] = alone.simd_eq(0).select(board[vector], alone);
     }
     Some(any(changed))
@@ -138,14 +141,19 @@ fn lock_rows<S: Simd>(board: &mut Board<S>) -> Option<()> {
         board[row] &= whole_nibbles(kept & TOPS);
         board[row + 4] &= whole_nibbles((kept << 1) & TOPS);
     }
-    (!any(empty_rows & 0b1100)).then_some(())
+    if any(empty_rows & FIRST_CROSSINGS) {
+        return None;
+    }
+    Some(())
 }
 
 /// The options that lie in an item that has run empty.
 #[inline(always)]
 pub(super) fn of_empty_items<S: Simd>(board: &Board<S>) -> Board<S> {
-    let (cells, columns) = (Tally::of_cells(board).one, Tally::of_columns(board).one);
-    let (crossings, mut options) = (crossings(board), *board);
+    let cells = Tally::of_cells(board).one;
+    let columns = Tally::of_columns(board).one;
+    let crossings = crossings(board);
+    let mut options = *board;
     for (vector, rows) in options.iter_mut().enumerate() {
         let others =
             of_vector(cells, vector) & columns & whole_nibbles(occupied(crossings[vector / 4]));
@@ -157,7 +165,8 @@ pub(super) fn of_empty_items<S: Simd>(board: &Board<S>) -> Board<S> {
 /// The open options that lie in a cell, a row or a column of two.
 #[inline(always)]
 pub(super) fn in_pairs<S: Simd>(board: &Board<S>, open: &Board<S>) -> Board<S> {
-    let (cells, columns) = (Tally::of_cells(board).three, Tally::of_columns(board).three);
+    let cells = Tally::of_cells(board).three;
+    let columns = Tally::of_columns(board).three;
     let mut options = *open;
     for (vector, rows) in options.iter_mut().enumerate() {
         let row_has_two = less_lowest(less_lowest(board[vector])).simd_eq(0);
@@ -172,9 +181,13 @@ fn crossings<S: Simd>(board: &Board<S>) -> [Rows<S>; 2] {
     [Tally::down(&board[..4]).one, Tally::down(&board[4..]).one]
 }
 
+/// The lowest and the highest bit of each nibble.
 const ONES: u16 = 0x1111;
 const TOPS: u16 = 0x8888;
+/// The bits that [`lock_rows`] uses in the first nibble, one for each band.
+const FIRST_CROSSINGS: u16 = 0b1100;
 
+/// Each lane without its lowest bit.
 #[inline(always)]
 fn less_lowest<S: Simd>(rows: Rows<S>) -> Rows<S> {
     vectorized!(rows.simd, { rows & (rows - 1) })

@@ -88,11 +88,14 @@ fn search_with<S: Simd>(
 struct Weights<S: Simd>(Vec<Board<S>>);
 
 impl<S: Simd> Weights<S> {
+    /// Adds one to the weight of each option in `carry`.
     #[inline(always)]
     fn raise(&mut self, mut carry: Board<S>) {
         for digit in &mut self.0 {
             for (digit, carry) in digit.iter_mut().zip(&mut carry) {
-                (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
+                let old = *digit;
+                *digit = old ^ *carry;
+                *carry &= old;
             }
         }
         if !is_empty(&carry) {
@@ -103,12 +106,14 @@ impl<S: Simd> Weights<S> {
     /// The heaviest open option, from an item of two if there is one, as its vector and its bit.
     #[inline(always)]
     fn choose(&self, board: &Board<S>, filled: Board<S>) -> Option<(usize, Rows<S>)> {
-        let (simd, mut open) = (board[0].simd, *board);
+        let simd = board[0].simd;
+        let mut open = *board;
         for (rows, filled) in open.iter_mut().zip(filled) {
             *rows &= !filled;
         }
         let paired = in_pairs(board, &open);
         let mut best = if is_empty(&paired) { open } else { paired };
+        // From the highest digit down, keep the options that have it, unless none does.
         for digit in self.0.iter().rev() {
             let mut heavy = Rows::splat(simd, 0);
             for (best, digit) in best.iter().zip(digit) {
@@ -124,10 +129,12 @@ impl<S: Simd> Weights<S> {
             occupied |= u32::from(any(rows)) << vector;
         }
         let vector = occupied.trailing_zeros() as usize;
-        let (rows, none) = (*best.get(vector)?, Rows::splat(simd, 0));
+        let rows = *best.get(vector)?;
+        let none = Rows::splat(simd, 0);
         let lanes = !rows.simd_eq(0).to_bitmask();
         let first_lane = mask16x32::from_bitmask(simd, lanes & lanes.wrapping_neg());
-        Some((vector, first_lane.select(rows & (none - rows), none)))
+        let lowest_bits = rows & (none - rows);
+        Some((vector, first_lane.select(lowest_bits, none)))
     }
 }
 

@@ -74,6 +74,7 @@ impl<S: Simd> Tally<S> {
             + other.alternating::<DISTANCE>(self).swapped::<DISTANCE>()
     }
 
+    /// Takes `DISTANCE` lanes from this tally and `DISTANCE` from the other, by turns.
     #[inline(always)]
     fn alternating<const DISTANCE: usize>(self, other: Self) -> Self {
         vectorized!(self.one.simd, {
@@ -107,7 +108,8 @@ impl<S: Simd> Tally<S> {
 fn swapped<S: Simd, const DISTANCE: usize>(rows: Rows<S>) -> Rows<S> {
     vectorized!(rows.simd, {
         let (low, high) = rows.split();
-        let ((a, b), (c, d)) = (low.split(), high.split());
+        let (a, b) = low.split();
+        let (c, d) = high.split();
         match DISTANCE {
             16 => high.combine(low),
             8 => b.combine(a).combine(d.combine(c)),
@@ -120,7 +122,8 @@ fn swapped<S: Simd, const DISTANCE: usize>(rows: Rows<S>) -> Rows<S> {
 #[inline(always)]
 pub(super) fn of_vector<S: Simd>(cells: Rows<S>, vector: usize) -> Rows<S> {
     const BYTES: [[u8; 64]; 8] = {
-        let (mut all, mut vector) = ([[0; 64]; 8], 0);
+        let mut all = [[0; 64]; 8];
+        let mut vector = 0;
         while vector < 8 {
             all[vector] = lane_bytes(0, vector);
             vector += 1;
@@ -130,6 +133,7 @@ pub(super) fn of_vector<S: Simd>(cells: Rows<S>, vector: usize) -> Rows<S> {
     within_eights(cells, BYTES[vector])
 }
 
+/// Shuffles the bytes within each group of eight lanes.
 #[inline(always)]
 fn within_eights<S: Simd>(rows: Rows<S>, bytes: [u8; 64]) -> Rows<S> {
     rows.to_bytes().swizzle_dyn_within_blocks(u8x64::load_array(rows.simd, bytes)).bitcast()
@@ -137,7 +141,8 @@ fn within_eights<S: Simd>(rows: Rows<S>, bytes: [u8; 64]) -> Rows<S> {
 
 /// The shuffle that gives each lane of eight the content of `lane & mask ^ flip`.
 const fn lane_bytes(mask: usize, flip: usize) -> [u8; 64] {
-    let (mut bytes, mut byte) = ([0; 64], 0);
+    let mut bytes = [0; 64];
+    let mut byte = 0;
     while byte < 64 {
         bytes[byte] = (2 * (((byte / 2) & mask) ^ flip) + byte % 2) as u8;
         byte += 1;
