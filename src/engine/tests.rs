@@ -4,6 +4,7 @@ use super::bitsliced::count_bitsliced;
 use super::subproblem::Subproblem;
 use super::table::Numbering;
 use super::{Auto, Engine, Node, Scope, Tree};
+use crate::search::MethodId;
 use crate::simd::Cpu;
 use crate::testing::{Features, Spec};
 use crate::{Problem, Search};
@@ -116,7 +117,8 @@ fn padded(spec: &Spec, padding: usize) -> Search {
     spec.items.extend(vec![Some(1..=1); padding]);
     spec.options.extend((first..first + padding).map(|item| vec![(item, None)]));
     spec.costs.resize(spec.options.len(), 0);
-    spec.build().search().memo_size(0)
+    // The padding is independent of the rest, and must not be split off.
+    spec.build().search().memo_size(0).without(MethodId::Parts).without(MethodId::Symmetry)
 }
 
 #[test]
