@@ -32,7 +32,8 @@ const BITSLICED_WORK: u64 = 40_000_000;
 const PAIRS_PER_BITSLICED_NODE: usize = 1024;
 /// A subtree on which it gave up is forecast to be this many times the nodes that it did.
 const UNFINISHED_FACTOR: u64 = 100;
-/// Each branch on bits costs a pass over all options, so an item with more than this stays on links.
+/// Each branch on bits costs a pass over all options, so an item with more than this stays on
+/// links.
 const CROWDED_ITEM: u32 = 8192;
 
 pub(crate) struct Auto {

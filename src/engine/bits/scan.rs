@@ -8,8 +8,8 @@
 //!   items 16-31     .          [tile]   [tile]
 //! ```
 //!
-//! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items. Where few
-//! options are left in a wide table, it is quicker to add up a row of bytes for each of them.
+//! One AND and one popcount of a tile with 32 live bits add to the sizes of all its items. Where
+//! few options are left in a wide table, it is quicker to add up a row of bytes for each of them.
 
 use crate::engine::failures::MAX_FACTOR;
 use crate::engine::sets::{bits_of, size_of_set};

@@ -50,7 +50,8 @@ impl Planes<'_> {
     #[expect(unsafe_code)]
     fn at(&mut self, Operand(offset): Operand) -> &mut Line {
         debug_assert!((offset as usize) < size_of_val(self.0));
-        // SAFETY: `add` keeps `extent` above every operand, and `pass` has shortened the slice to that.
+        // SAFETY: `add` keeps `extent` above every operand, and `pass` has shortened the slice to
+        // that.
         unsafe { &mut *self.0.as_mut_ptr().byte_add(offset as usize) }
     }
 }
@@ -146,7 +147,8 @@ impl Propagator {
         program
     }
 
-    /// Partitions are the items of a coarser problem, whose options are groups. So they are visited too.
+    /// Partitions are the items of a coarser problem, whose options are groups. So they are visited
+    /// too.
     fn add_cluster(
         &mut self,
         cluster: &Cluster,

@@ -57,7 +57,8 @@ fn search_with<S: Simd>(
         found.nodes += 1;
         if let Some(filled) = propagate(&mut board) {
             if let Some((vector, option)) = weights.choose(&board, filled) {
-                // Now with the option, as the only place of its digit in its row, and later without.
+                // Now with the option, as the only place of its digit in its row, and later
+                // without.
                 let mut without = board;
                 without[vector] ^= option;
                 stack.push(without);

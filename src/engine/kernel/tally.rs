@@ -5,7 +5,8 @@ use std::ops::Add;
 use crate::simd::{Bytes, Select, Simd, SimdBase, SimdCombine, SimdMask, SimdSplit};
 use crate::simd::{mask16x32, u8x64, u16x32, vectorized};
 
-/// Two rows of a grid, eight apart. Each has a lane for each digit, and in it a bit for each column.
+/// Two rows of a grid, eight apart. Each has a lane for each digit, and in it a bit for each
+/// column.
 pub(super) type Rows<S> = u16x32<S>;
 
 /// Where at least one, two and three bits were set. The compiler drops what nobody reads.
@@ -67,7 +68,8 @@ impl<S: Simd> Tally<S> {
         half + half.swapped::<8>()
     }
 
-    /// Adds each lane to the one `DISTANCE` away, and keeps of each such pair one sum from each tally.
+    /// Adds each lane to the one `DISTANCE` away, and keeps of each such pair one sum from each
+    /// tally.
     #[inline(always)]
     fn weave<const DISTANCE: usize>(self, other: Self) -> Self {
         self.alternating::<DISTANCE>(other)

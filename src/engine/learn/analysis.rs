@@ -1,8 +1,8 @@
 //! Traces a conflict back to a nogood.
 //!
 //! It marks the events that caused the conflict, then replaces the latest by its own causes until
-//! one taken option is left on the last level (the first unique implication point, or *UIP*). Bans on
-//! earlier levels are replaced too, so that only taken options remain.
+//! one taken option is left on the last level (the first unique implication point, or *UIP*). Bans
+//! on earlier levels are replaced too, so that only taken options remain.
 
 use super::events::{Conflict, Reason};
 use super::layout::Layout;
@@ -38,7 +38,8 @@ pub(super) struct Analysis {
     /// For each event. Those of the root stay marked, which keeps them out of every nogood.
     marks: Vec<Mark>,
     root_events: usize,
-    /// `marked[..marked_count]` are the events with a mark. The first `involved` led to the conflict.
+    /// `marked[..marked_count]` are the events with a mark. The first `involved` led to the
+    /// conflict.
     marked: Vec<u32>,
     marked_count: usize,
     involved: usize,
@@ -170,7 +171,8 @@ impl Analysis {
         }
     }
 
-    /// Replaces events of the last level by their causes until only the UIP is left, and returns it.
+    /// Replaces events of the last level by their causes until only the UIP is left, and returns
+    /// it.
     fn resolve_last_level(&mut self, graph: Graph, conflict: Reason) -> u32 {
         let trail = graph.trail;
         let first = trail.level_starts()[trail.level() - 1];

@@ -113,7 +113,8 @@ impl Branching {
         best
     }
 
-    /// One that was taken before if there is any, and then the one that helps the neediest counters.
+    /// One that was taken before if there is any, and then the one that helps the neediest
+    /// counters.
     fn option_of_counter(&mut self, slot: u32, layout: &Layout, trail: &Trail) -> Option<u32> {
         let options = layout.column(slot).as_flattened();
         let Counter { need, spare, .. } = trail.counters().get(slot);

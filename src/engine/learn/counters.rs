@@ -1,4 +1,5 @@
-//! The items with multiplicities, each as a count of the options that it still needs and has room for.
+//! The items with multiplicities, each as a count of the options that it still needs and has room
+//! for.
 
 use super::layout::{Layout, Tally};
 

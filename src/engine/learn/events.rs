@@ -49,7 +49,8 @@ pub(super) enum Reason {
     Item(u32),
     /// Taken because the counter in this slot has no option to spare.
     Tight(u32),
-    /// Nothing is taken or banned, but the counter in this slot is full and hides its other options.
+    /// Nothing is taken or banned, but the counter in this slot is full and hides its other
+    /// options.
     Full(u32),
     /// Banned because the other options of this nogood are taken.
     Nogood(u32),

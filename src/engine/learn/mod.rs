@@ -14,8 +14,8 @@
 //! each hidden option. Here a hidden option only points at the move that hid it, and a nogood is a
 //! clause of taken options alone. That proves as much for each conflict, in a fraction of the work.
 //!
-//! An item with multiplicities is one of the [`counters`]. It takes all its options when it has none
-//! to spare, and hides the rest when it is full; the reasons are spelt out only in a conflict.
+//! An item with multiplicities is one of the [`counters`]. It takes all its options when it has
+//! none to spare, and hides the rest when it is full; the reasons are spelt out only in a conflict.
 //!
 //! # Listing every solution
 //!

@@ -37,7 +37,8 @@ struct Watch {
 pub(super) struct Nogoods {
     words: Vec<u32>,
     count: usize,
-    /// The nogoods that the last halving kept because they are the reasons of bans, and their words.
+    /// The nogoods that the last halving kept because they are the reasons of bans, and their
+    /// words.
     pinned_count: usize,
     pinned_words: usize,
     pub halvings: usize,
@@ -214,7 +215,8 @@ impl Nogoods {
         nogoods
     }
 
-    /// The order of forgetting, last first: by glue, with a penalty for lying idle, and then by length.
+    /// The order of forgetting, last first: by glue, with a penalty for lying idle, and then by
+    /// length.
     fn badness(&self, nogood: u32) -> (u32, u32) {
         const IDLE_PENALTY: u32 = 3;
         /// A nogood with no more glue than this is good whether it is used or not.

@@ -307,7 +307,8 @@ impl Trail {
         Ok(kept)
     }
 
-    /// Makes the options of these units plainly live again, since a conflict has cut their wave short.
+    /// Makes the options of these units plainly live again, since a conflict has cut their wave
+    /// short.
     fn unmark_forced(&mut self, units: std::ops::Range<usize>) {
         for &slot in &self.units[units] {
             let fate = &mut self.fates[self.tallies[slot as usize].sole_option() as usize];

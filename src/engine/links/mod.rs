@@ -137,7 +137,8 @@ impl Links {
         self.matrix.size(item) + 1 - self.matrix.need(item)
     }
 
-    /// The open item with the fewest branches, weighted by its failures, and the first among equals.
+    /// The open item with the fewest branches, weighted by its failures, and the first among
+    /// equals.
     fn tightest_item(&mut self, failures: &Failures) -> Option<u32> {
         let open_count = self.matrix.open_count();
         let scanned = if open_count > FULL_SCAN_LIMIT { SHORT_SCAN } else { open_count };

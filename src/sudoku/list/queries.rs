@@ -1,4 +1,5 @@
-//! Grids as queries on the empty grid's problem, whose option `cell * side + digit - 1` places a digit.
+//! Grids as queries on the empty grid's problem, whose option `cell * side + digit - 1` places a
+//! digit.
 
 use super::{Listed, QuickAnswer, Sink};
 use crate::api::Fanout;
@@ -22,8 +23,8 @@ impl<'a, 's> GridQueries<'a, 's> {
     pub(super) fn new(fanout: &'a Fanout, grids: &'a [Listed<'a>], sink: &'a mut Sink<'s>) -> Self {
         let first = grids[0].grid;
         let mut allowed_by = [first.shape().all_digits(); 256];
-        for digit in 1..=first.shape().side() {
-            allowed_by[digit] = 1 << (digit - 1);
+        for bit in 0..first.shape().side() {
+            allowed_by[bit + 1] = 1 << bit;
         }
         Self { fanout, grids, sink, allowed_by, solution: first.filled(first.digits.clone()) }
     }

@@ -14,10 +14,12 @@ use crate::simd::Cpu;
 const MAX_OPTIONS: usize = 4096;
 const MAX_ITEMS: usize = 8192;
 const MAX_ENTRIES: usize = 40_000;
-/// With larger items or longer options than these on average, forced moves are few and overlaps many.
+/// With larger items or longer options than these on average, forced moves are few and overlaps
+/// many.
 const SPARSE_ITEM_SIZE: usize = 16;
 const SHORT_OPTION: usize = 8;
-/// With more partitions or groups than this for each item, locked candidates cost more than they find.
+/// With more partitions or groups than this for each item, locked candidates cost more than they
+/// find.
 const MAX_OVERLAPS_PER_ITEM: usize = 4;
 /// Singles are not kept between rounds, so only a stage's second pass can tell which are new.
 pub(super) const PASSES_A_STAGE: usize = 2;
@@ -38,7 +40,8 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    /// Whether a problem is small enough, has neither colours nor multiplicities, and needs an option.
+    /// Whether a problem is small enough, has neither colours nor multiplicities, and needs an
+    /// option.
     pub(crate) fn can_hold(model: &Model) -> bool {
         (1..=MAX_OPTIONS).contains(&model.option_count())
             && model.item_count() <= MAX_ITEMS

@@ -1,4 +1,5 @@
-//! Gives the lanes their nodes: each query is a depth-first search, with and then without an option.
+//! Gives the lanes their nodes: each query is a depth-first search, with and then without an
+//! option.
 //!
 //! A lane that falls idle takes the next query. When there is none, it helps with an open branch
 //! of another. Help changes which solution comes first, so a helped query that is to give a
@@ -178,8 +179,8 @@ impl<'a> Lanes<'a> {
             }
             Verdict::Pairs => write_lines(lines, read_node(&self.batch.paired[..words], lane)),
             Verdict::Tightest(item) => {
-                let words = read_node(nodes, lane).zip(column(item));
-                write_lines(lines, words.map(|(live, column)| live & column));
+                let pairs = read_node(nodes, lane).zip(column(item));
+                write_lines(lines, pairs.map(|(live, column)| live & column));
             }
         }
         // The branch without the option waits on the stack, and the lane goes on with it.

@@ -53,7 +53,8 @@ impl Node {
 struct ItemState {
     /// The number of live options that hold the item.
     size: u32,
-    /// Its lower bound, less the chosen options that hold it. The item is open while this is positive.
+    /// Its lower bound, less the chosen options that hold it. The item is open while this is
+    /// positive.
     need: i64,
     /// Its upper bound, less the same.
     room: u32,
