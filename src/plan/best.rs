@@ -24,7 +24,7 @@ pub(crate) fn optimize(
     watcher: &mut dyn FnMut(OptimizeState) -> ControlFlow<()>,
 ) -> (Option<Stop>, Stats) {
     // A look for parts would take longer than the search of most small grids.
-    if optimize::is_sudoku(&task.model) {
+    if optimize::seems_a_sudoku(&task.model) {
         return optimize_whole(task, objective, state, watcher);
     }
     parts::optimize(task, objective, state, watcher)

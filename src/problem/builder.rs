@@ -99,6 +99,16 @@ impl Builder {
         OptionBuilder { builder: self, cost: 0, fault: None }
     }
 
+    /// Adds an option with none of the checks of [`option`](Self::option), for an adapter whose own
+    /// numbering makes its `items` distinct and declared.
+    #[inline]
+    pub(crate) fn add_trusted(&mut self, items: impl IntoIterator<Item = usize>, cost: i64) {
+        let model = &mut self.model;
+        model.entries.discard_open_list();
+        model.entries.push(items.into_iter().map(|item| Entry { item: item as u32, shade: 0 }));
+        model.costs.push(cost);
+    }
+
     /// The costs of the options so far, for a reader that learns their scale as it goes.
     pub(crate) fn costs_mut(&mut self) -> &mut [i64] {
         &mut self.model.costs

@@ -7,7 +7,7 @@ use super::rules::Rules;
 use super::units::{Digits, Units, bits};
 use super::{Cell, Error, Grid, PencilMarks, Weights};
 use crate::formats::Writer;
-use crate::{Builder, Claim, Item, OptionId, Outcome, Problem, Search, Solution};
+use crate::{Builder, Claim, OptionId, Outcome, Problem, Search, Solution};
 
 /// A grid as an exact-cover problem, and the way back from options to digits.
 ///
@@ -246,22 +246,25 @@ impl Rules {
 ///
 /// Stored jobs name options by number, so the order of items and options can never change.
 fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) -> i64) -> Problem {
-    const SOUND: &str = "a grid's options are small, and have distinct items";
     // The items of the cells come first, and then those of each unit.
     let first_item_of = |unit: usize| side * side + unit * side;
     let primary_count = first_item_of(units.full().len());
     let item_count = first_item_of(units.all.len());
     let option_count = cells.iter().map(|set| set.count_ones() as usize).sum();
     let mut builder = Builder::with_capacity(item_count, option_count, 4 * option_count);
-    let mut items: Vec<Item> = (0..primary_count).map(|_| builder.primary()).collect();
-    items.extend((primary_count..item_count).map(|_| builder.secondary()));
+    for _ in 0..primary_count {
+        builder.primary();
+    }
+    for _ in primary_count..item_count {
+        builder.secondary();
+    }
 
     for (cell, (&digits, units)) in cells.iter().zip(&units.of_cell).enumerate() {
         for bit in bits(digits) {
-            let in_units = units.iter().map(|&unit| items[first_item_of(unit) + bit]);
-            let option = builder.option().item(items[cell]).items(in_units);
-            option.cost((bit as i64 + 1) * weight(cell)).add().expect(SOUND);
+            let in_units = units.iter().map(|&unit| first_item_of(unit) + bit);
+            builder
+                .add_trusted([cell].into_iter().chain(in_units), (bit as i64 + 1) * weight(cell));
         }
     }
-    builder.build().expect(SOUND)
+    builder.build().expect("a grid is small, and so are its costs")
 }

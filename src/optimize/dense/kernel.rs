@@ -54,8 +54,8 @@ pub(super) trait Kernel: Send + Sync {
     /// Searches with no bound, until it has `limit` completions or has opened `max_nodes`.
     fn complete(&self, limit: u64, max_nodes: u64) -> Completions;
 
-    /// Gives the node a base, and reduced gains that are not positive.
-    fn set_gains(&mut self, base: i64, gains: &[(Placement, i16)]);
+    /// Gives the node a base, and these placements reduced gains that are not positive.
+    fn set_gains(&mut self, base: i64, placements: &[Placement], gains: &[i16]);
 
     /// Improves the prices, and returns the bound that they prove.
     fn price(&mut self, turn: Turn) -> i64;
@@ -265,10 +265,10 @@ impl<S: Simd, const N: usize> Kernel for Vectors<S, N> {
         Completions { is_exhausted: waiting.is_empty(), work: passes * Self::PASS_WORK, ..found }
     }
 
-    fn set_gains(&mut self, base: i64, gains: &[(Placement, i16)]) {
+    fn set_gains(&mut self, base: i64, placements: &[Placement], gains: &[i16]) {
         let reduced = &mut self.top_mut().gains;
         reduced.base = base;
-        for &(Placement { row, column, digit }, gain) in gains {
+        for (&Placement { row, column, digit }, &gain) in placements.iter().zip(gains) {
             assert!(gain <= 0, "a reduced gain needs room to rise");
             reduced.of_options[usize::from(row)][usize::from(column)][usize::from(digit)] = gain;
         }

@@ -29,7 +29,7 @@ mod tree;
 mod tuning;
 
 pub(crate) use root::DenseRoot;
-pub(crate) use square::is_sudoku;
+pub(crate) use square::seems_a_sudoku;
 pub(crate) use stage::DensePolicy;
 pub(super) use stage::{prove, tree_for};
 pub(crate) use tree::DenseTree;

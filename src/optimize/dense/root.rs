@@ -49,9 +49,10 @@ impl UnpricedRoot {
 
     /// Finds good prices, by starting warm and cooling in steps.
     pub(super) fn price(self, task: &Task, objective: Objective) -> DenseRoot {
-        let gains = self.gains(&task.model, objective);
+        let live = self.live_placements();
+        let gains = self.gains(&live, &task.model, objective);
         let Self { square, mut kernel, scope, .. } = self;
-        kernel.set_gains(gains.best_of_cells, &gains.reduced);
+        kernel.set_gains(gains.best_of_cells, &live, &gains.reduced);
         if let Some(seed) = task.settings.seed {
             shuffle_ties(&mut *kernel, &square, seed);
         }
@@ -68,19 +69,19 @@ impl UnpricedRoot {
         }
     }
 
-    fn gains(&self, model: &Model, objective: Objective) -> Gains {
-        let side = self.square.side();
+    fn live_placements(&self) -> Vec<Placement> {
         let candidates = self.kernel.candidates();
+        let mut live = self.square.placements().to_vec();
+        live.retain(|it| candidates[it.cell(self.square.side())] >> it.digit & 1 == 1);
+        live
+    }
+
+    fn gains(&self, live: &[Placement], model: &Model, objective: Objective) -> Gains {
         let score_of_nothing = objective.score(0);
-        let mut live = Vec::with_capacity(model.option_count());
-        let mut points = Vec::with_capacity(model.option_count());
-        for (option, &placement) in model.options().zip(self.square.placements()) {
-            if candidates[placement.cell(side)] >> placement.digit & 1 == 1 {
-                live.push(placement);
-                points.push(objective.score(model.cost(option)) - score_of_nothing);
-            }
-        }
-        Gains::new(side, score_of_nothing, &live, points)
+        let points = |&placement: &Placement| {
+            objective.score(model.cost(self.square.option(placement))) - score_of_nothing
+        };
+        Gains::new(self.square.side(), score_of_nothing, live, live.iter().map(points).collect())
     }
 }
 

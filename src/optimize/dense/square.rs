@@ -15,7 +15,29 @@ pub(super) struct Placement {
 }
 
 impl Placement {
+    /// Returns `None` unless the option has just the [`items`](Self::items) of a placement, in their
+    /// order. The problem must number its items family by family.
+    #[inline(always)]
+    fn of(model: &Model, option: u32, side: usize) -> Option<Self> {
+        let [cell, in_row, in_column, in_box] = model.entries(option) else { return None };
+        let family = (side * side) as u32;
+        if cell.item >= family {
+            return None;
+        }
+        let placement = Self {
+            row: cell.item as u8 / side as u8,
+            column: cell.item as u8 % side as u8,
+            digit: (in_row.item % side as u32) as u8,
+        };
+        let [_, row_item, column_item, box_item] = placement.items(side);
+        let fits = in_row.item == family + u32::from(row_item)
+            && in_column.item == 2 * family + u32::from(column_item)
+            && in_box.item == 3 * family + u32::from(box_item);
+        fits.then_some(placement)
+    }
+
     /// The number of its cell, row by row.
+    #[inline]
     pub(super) fn cell(self, side: usize) -> usize {
         usize::from(self.row) * side + usize::from(self.column)
     }
@@ -32,9 +54,11 @@ impl Placement {
     }
 }
 
-/// Whether the dense bound can take the problem.
-pub(crate) fn is_sudoku(model: &Model) -> bool {
-    Square::of(model).is_some()
+/// Whether the problem's last option has the items of a placement. That is a quick guess at whether
+/// the problem is a sudoku.
+pub(crate) fn seems_a_sudoku(model: &Model) -> bool {
+    let Some(side) = Square::side_of(model) else { return false };
+    model.options().next_back().is_some_and(|last| Placement::of(model, last, side).is_some())
 }
 
 /// A problem's options as placements, and the way back.
@@ -46,8 +70,8 @@ pub(super) struct Square {
 }
 
 impl Square {
-    /// Returns `None` unless the families of [`Placement::items`] follow each other, and each option is
-    /// a placement of its own, with a cost of at most [`MAX_COST`] in size.
+    /// Returns `None` unless each option is a placement of its own, with a cost of at most
+    /// [`MAX_COST`] in size.
     pub(super) fn of(model: &Model) -> Option<Self> {
         let side = Self::side_of(model)?;
         if !model.items().all(|item| model.demand(item) == Demand::ONCE) {
@@ -65,18 +89,9 @@ impl Square {
         let mut placements = Vec::with_capacity(model.option_count().min(N * N * N));
         let mut options = vec![NO_OPTION; N * N * N];
         for option in model.options() {
-            let [cell, in_row, in_column, in_box] = model.entries(option) else { return None };
-            let cell = cell.item as usize;
-            let digit = in_row.item as usize % N;
-            let slot = options.get_mut(cell * N + digit)?;
-            let placement =
-                Placement { row: (cell / N) as u8, column: (cell % N) as u8, digit: digit as u8 };
-            let [_, row_item, column_item, box_item] = placement.items(N).map(u32::from);
-            let family = (N * N) as u32;
-            let fits = in_row.item == family + row_item
-                && in_column.item == 2 * family + column_item
-                && in_box.item == 3 * family + box_item;
-            if !fits || *slot != NO_OPTION || model.cost(option).unsigned_abs() > MAX_COST {
+            let placement = Placement::of(model, option, N)?;
+            let slot = &mut options[placement.cell(N) * N + usize::from(placement.digit)];
+            if *slot != NO_OPTION || model.cost(option).unsigned_abs() > MAX_COST {
                 return None;
             }
             *slot = option as u16;
@@ -99,6 +114,7 @@ impl Square {
     }
 
     /// The option of a placement, which must have one.
+    #[inline]
     pub(super) fn option(&self, placement: Placement) -> u32 {
         let option =
             self.options[placement.cell(self.side) * self.side + usize::from(placement.digit)];
