@@ -229,6 +229,10 @@ impl<'a, Q: Divisible> Turns<'a, Q> {
     fn take_turns(&mut self, watcher: Watcher<Q::State>) -> ControlFlow<Option<Stop>> {
         let mut unfinished = Vec::from_iter(0..self.states.len());
         let mut looks = (PARTS_FIRST_ROUND / unfinished.len().max(1) as u64).max(PART_LEAST_TURN);
+        let mut slice = self.task.settings.slice;
+        if unfinished.len() > MANY_PARTS {
+            slice = slice.div_ceil(SHORT_SLICES);
+        }
         loop {
             self.combine()?;
             unfinished.retain(|&at| !Q::is_finished(&self.states[at].state));
@@ -236,6 +240,7 @@ impl<'a, Q: Divisible> Turns<'a, Q> {
             for &at in &unfinished {
                 let mut task = self.task.about(&self.parts.list[at].model);
                 if rivals > 0 {
+                    task.settings.slice = slice;
                     task.settings.limits.allow_looks(looks);
                 }
                 self.turn(at, &task, watcher)?;
@@ -243,6 +248,7 @@ impl<'a, Q: Divisible> Turns<'a, Q> {
                     rivals = rivals.saturating_sub(1);
                 }
             }
+            slice = self.task.settings.slice;
             looks = looks.saturating_mul(PARTS_ROUND_GROWTH);
         }
     }

@@ -290,13 +290,17 @@ pub(super) fn sweep_for_a_few(situation: &Situation) -> Option<Schedule> {
 }
 
 pub(super) fn sweep_for_the_best(situation: &Situation) -> Option<Schedule> {
-    sweep(situation, SWEEP_DELAY_UNDER_COSTS, share_of_sweep_under_costs)
+    let mut schedule = sweep(situation, SWEEP_DELAY_UNDER_COSTS, share_of_sweep_under_costs)?;
+    // Setting out cannot pause, and is in vain on most problems with many options to an item.
+    let options_per_item = situation.entries() / situation.task.model.item_count().max(1) as u64;
+    let crowding = options_per_item.min(SWEEP_MAX_CROWDING);
+    schedule.delay += situation.by_size(SWEEP_CROWDED_ENTRIES_PER_SLICE) * crowding;
+    Some(schedule)
 }
 
 /// Branch and bound cannot forecast its end, but one that has taken long is likely to take longer.
 fn share_of_sweep_under_costs(sweep: &Outlook) -> f64 {
-    let work_in_all = sweep.forecast.max(SWEEP_DOUBT * sweep.work as f64);
-    let share = SWEEP_AMBITION * sweep.work_of_others as f64 / work_in_all;
+    let share = (sweep.work_of_others as f64 / (SWEEP_DOUBT * sweep.forecast)).powi(2);
     share.clamp(SWEEP_MIN_SHARE_UNDER_COSTS, SWEEP_MAX_SHARE_UNDER_COSTS)
 }
 

@@ -147,11 +147,14 @@ pub(super) const SWEEP_MAX_SIZE: usize = 1 << 21;
 // The sweep under costs, which `narrow-spins-12x12` needs
 
 /// In slices.
-pub(super) const SWEEP_DELAY_UNDER_COSTS: u64 = 20;
-/// Its share is this many times the work of the others, divided by its forecast.
-pub(super) const SWEEP_AMBITION: f64 = 1.0;
-/// It is taken to need at least this many times the work that it has had.
-pub(super) const SWEEP_DOUBT: f64 = 1.0;
+pub(super) const SWEEP_DELAY_UNDER_COSTS: u64 = 15;
+/// It waits a slice longer for each such number of entries, times the options to an item.
+pub(super) const SWEEP_CROWDED_ENTRIES_PER_SLICE: u64 = 50_000;
+/// No more options to an item than this are counted, so that it joins in the end.
+pub(super) const SWEEP_MAX_CROWDING: u64 = 250;
+/// Its share is 1 when the others have worked this many times its forecast, and grows with the
+/// square of that. Needed by `cost-pent6x10`, which looks narrower than it is.
+pub(super) const SWEEP_DOUBT: f64 = 2.0;
 pub(super) const SWEEP_MIN_SHARE_UNDER_COSTS: f64 = 1.0 / 64.0;
 pub(super) const SWEEP_MAX_SHARE_UNDER_COSTS: f64 = 8.0;
 
@@ -164,6 +167,10 @@ pub(super) const SMALL_PART: usize = 32;
 /// The slices that all parts share in their first round, and the least that each one gets.
 pub(super) const PARTS_FIRST_ROUND: u64 = 1000;
 pub(super) const PART_LEAST_TURN: u64 = 200;
+/// With more parts than this, their first round has slices that are this many times shorter. Each
+/// would otherwise wait a millisecond for its sweep.
+pub(super) const MANY_PARTS: usize = 32;
+pub(super) const SHORT_SLICES: u64 = 16;
 /// Each round is this many times as long as the last, since a search sets out anew at each turn.
 pub(super) const PARTS_ROUND_GROWTH: u64 = 4;
 /// A search for one solution looks for parts after a short try, and a slice for each such number of

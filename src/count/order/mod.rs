@@ -27,6 +27,9 @@ const ATTEMPTS_BEFORE_SWEEP: u32 = 2;
 const MAX_ATTEMPT_WORK: u64 = 150_000_000;
 /// Nor can the making of the graphs, which visits each pair of items in each option.
 const MAX_PAIRS: usize = 40_000_000;
+/// A greedy attempt that takes longer than this many passes over its graph has a very wide front.
+const GREEDY_PASSES: u64 = 100;
+const LEAST_GREEDY_WORK: u64 = 20_000_000;
 /// A part whose steps cost no more than this each is not worth improving.
 const TRIVIAL_STEP: f64 = 8.0;
 /// A part with no more anchors than this is as narrow in any order.
@@ -189,7 +192,11 @@ impl PartSearch {
         if MemoryBudget::new(beam_bytes).take_available(beam_bytes).is_err() {
             return (Vec::new(), 0);
         }
-        let (order, work) = beam::search(graph, beam_width as usize, random, MAX_ATTEMPT_WORK);
+        let mut max_work = MAX_ATTEMPT_WORK;
+        if widenings == 0 {
+            max_work = (GREEDY_PASSES * graph.pass_work()).clamp(LEAST_GREEDY_WORK, max_work);
+        }
+        let (order, work) = beam::search(graph, beam_width as usize, random, max_work);
         let Some(order) = order else { return (Vec::new(), work) };
         let reversed = order.iter().rev().copied().collect();
         (vec![reversed, order], work)
