@@ -27,6 +27,7 @@ mod threads;
 
 pub(crate) fn main() -> ! {
     let cli = commands::Cli::from_arguments();
+    console::memory::limit_arenas();
     console::signals::install();
     if let Err(failure) = cli.run() {
         console::fail(&failure);

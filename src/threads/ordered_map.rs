@@ -223,7 +223,7 @@ mod tests {
     fn a_panic_of_a_worker_reaches_the_caller() {
         let map = OrderedMap { workers: 2, window: 8, tick: &|| () };
         map.run(
-            |push| (0..).for_each(|item| push(item, 1)),
+            |push| (0..1000).for_each(|item| push(item, 1)),
             |item: u64| assert_ne!(item, 20),
             |()| (),
         );

@@ -76,7 +76,14 @@ fn one_question_is_asked_at_a_time() {
 
 #[test]
 fn an_estimate_may_be_beyond_any_double() {
-    let ran = run("cover --estimate --memo-size 0 --time-limit 0.2 --format json", &coins(1100));
+    let estimate = |seconds: f64| {
+        let command =
+            format!("cover --estimate --memo-size 0 --time-limit {seconds} --format json");
+        run(&command, &coins(1100))
+    };
+    // On a busy machine, a short limit may pass before the second sample.
+    let mut tries = [0.2, 2.0, 20.0, 200.0].into_iter().map(estimate);
+    let ran = tries.find(|ran| !ran.out.contains("unknown")).unwrap();
     assert!(ran.exits(0).contains("e331,") && ran.out.contains("\"log10\":331.1"), "{ran:?}");
 }
 

@@ -34,7 +34,7 @@ fn a_file_that_is_not_this_checkpoint_is_refused_and_left_alone() {
     let saved = read(&path);
     for (content, flags, problem, cause) in [
         (&*saved, "--count", coins(4), "another problem"),
-        (&saved, "--minimize", coins(3), "another problem, question"),
+        (&saved, "--minimize", coins(3).trim_end().to_owned() + " |0", "another problem, question"),
         (&saved, "--count --forbid 1", coins(3), "another problem, question"),
         (&saved[..saved.len() - 9], "--count", coins(3), "cut off"),
         (&saved.replace("\"8\"", "\"9\""), "--count", coins(3), "checksum"),

@@ -111,8 +111,8 @@ fn no_method_has_finished_a_search_that_was_stopped() {
 fn threads_that_cannot_start_change_no_puzzle() {
     let command = "generate --side 4 --number 600 --seed 1 --threads 500";
     let wanted = run(command, "");
-    // The first limit leaves room for no thread, and the second for a few.
-    for kilobytes in [50_000, 150_000] {
+    // The first limit leaves room for no thread, and the others for some.
+    for kilobytes in [50_000, 80_000, 150_000, 300_000] {
         let limited = start_after(&format!("ulimit -v {kilobytes}"), Path::new("."), command);
         assert_eq!(finish(limited).exits(0), wanted.exits(0));
     }

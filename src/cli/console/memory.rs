@@ -53,3 +53,22 @@ fn exit() -> ! {
     status::raise(Status::Failed);
     status::exit()
 }
+
+/// Keeps the allocator's arenas to a small part of a limited address space.
+///
+/// glibc reserves 64 MiB for the arena of each new thread. Under `ulimit -v` those take the memory
+/// that the work needs, and a thread that gets none makes system calls for every allocation.
+pub(crate) fn limit_arenas() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const ADDRESS_SPACE_PER_ARENA: libc::rlim_t = 512 << 20;
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: the call writes only to `limit`.
+        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+        if limit.rlim_cur != libc::RLIM_INFINITY {
+            let arenas = (limit.rlim_cur / ADDRESS_SPACE_PER_ARENA).max(1);
+            // SAFETY: this sets a number, before any other thread runs.
+            unsafe { libc::mallopt(libc::M_ARENA_MAX, arenas.try_into().unwrap_or(i32::MAX)) };
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! What a process has one of: its streams, its signals and its exit status.
 
 pub(super) mod input;
-mod memory;
+pub(super) mod memory;
 pub(super) mod message;
 pub(super) mod output;
 pub(super) mod progress;
