@@ -14,6 +14,7 @@ use crate::optimize::{
 };
 use crate::relax::{Root, RootProgram};
 use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Task};
+use crate::simd::HAS_VECTORS;
 use crate::solve::OneSolution;
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
@@ -56,6 +57,10 @@ pub(crate) struct ByTheTable;
 
 impl Strategy for ByTheTable {
     fn dense(&self, task: &Task, side: usize) -> Option<DensePolicy> {
+        // One lane at a time, it is several times slower than the links.
+        if !HAS_VECTORS {
+            return None;
+        }
         let is_small = side == 9;
         // A lone 9x9 grid takes less time on the links than its process does.
         let has_little_to_gain = is_small && !task.settings.is_one_of_many;

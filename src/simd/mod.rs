@@ -8,6 +8,14 @@ use fearless_simd::Level;
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd::{mask16x32, mask32x16, u8x64, u16x32, u32x16};
 
+/// Whether the target has vector instructions at all. Without them, each lane takes a step.
+pub(crate) const HAS_VECTORS: bool = cfg!(any(
+    target_arch = "x86",
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+));
+
 /// Eight words in registers. `S` is the proof that the CPU has the instructions.
 pub(crate) type Vector<S> = fearless_simd::u64x8<S>;
 
