@@ -84,6 +84,12 @@ impl Strategy for ByTheTable {
         let mut lineup = Lineup::new(Question::Best, &task);
         // Its first try has found solutions, so there is nothing to refute.
         lineup.add(MethodId::Lns, move |_| Lns::dense(context, root, thread));
+        if thread == 0 {
+            lineup.add(MethodId::GuidedLearning, |task| {
+                let work = work_for_an_easy_solution(task);
+                GuidedLearning::new(context, &root.scope, &root.reduced_costs(), work)
+            });
+        }
         lineup.into_portfolio()
     }
 
@@ -162,7 +168,12 @@ impl Strategy for ByTheTable {
         if thread == 0 {
             lineup.add(MethodId::Simplex, |_| RootSimplex::new(context, root, solved));
             lineup.add(MethodId::GuidedLearning, |task| {
-                GuidedLearning::new(context, root, work_for_an_easy_solution(task))
+                GuidedLearning::new(
+                    context,
+                    &root.scope,
+                    &root.reduced_costs,
+                    work_for_an_easy_solution(task),
+                )
             });
         }
         lineup.into_portfolio()

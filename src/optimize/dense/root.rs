@@ -104,7 +104,7 @@ impl DenseRoot {
     }
 
     /// The reduced cost of each option, in grains. It is infinite for one that is hidden or forced.
-    pub(in crate::optimize) fn reduced_costs(&self) -> Vec<f32> {
+    pub(crate) fn reduced_costs(&self) -> Vec<f32> {
         let candidates = self.kernel.candidates();
         let reduced_cost = |&placement: &Placement| {
             let digits = candidates[placement.cell(self.square.side())];

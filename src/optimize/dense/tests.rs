@@ -204,6 +204,16 @@ fn differences_that_16_bits_cannot_tell_go_to_the_links() {
 }
 
 #[test]
+fn a_search_that_is_stopped_early_has_a_good_solution() {
+    let search = target(16, 0, 2, &mut Rng::with_seed(1)).search();
+    let outcome = search.stop_after(100).maximize().unwrap();
+    assert!(outcome.stop().is_some());
+    let score = outcome.so_far().solution().unwrap().cost();
+    let bound = outcome.so_far().bound().unwrap();
+    assert!((bound / 8 * 7..bound).contains(&score), "{score} {bound}");
+}
+
+#[test]
 fn only_plain_grids_leave_the_links_and_no_lone_small_one() {
     let mut random = Rng::with_seed(1);
     let is_dense = |search: Search| search.maximize().unwrap().stats().work_of(MethodId::Dense) > 0;

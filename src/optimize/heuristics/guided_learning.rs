@@ -1,8 +1,7 @@
 //! Takes the options of least reduced cost, and has clause learning make them fit.
 
-use crate::engine::{Learned, Learner};
+use crate::engine::{Learned, Learner, Scope};
 use crate::optimize::context::Context;
-use crate::relax::Root;
 use crate::search::{Method, Next};
 
 pub(crate) struct GuidedLearning<'a> {
@@ -12,9 +11,15 @@ pub(crate) struct GuidedLearning<'a> {
 }
 
 impl<'a> GuidedLearning<'a> {
-    pub(crate) fn new(context: &'a Context, root: &Root, max_work: u64) -> Self {
-        let mut learner = Learner::new(context.model, &root.scope, context.settings.seed);
-        learner.prefer_low(&root.reduced_costs);
+    /// `reduced_costs` has one for each option, at the root of `scope`.
+    pub(crate) fn new(
+        context: &'a Context,
+        scope: &Scope,
+        reduced_costs: &[f32],
+        max_work: u64,
+    ) -> Self {
+        let mut learner = Learner::new(context.model, scope, context.settings.seed);
+        learner.prefer_low(reduced_costs);
         Self { context, max_work: learner.work() + max_work, learner }
     }
 }
