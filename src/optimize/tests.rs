@@ -128,8 +128,8 @@ fn queens(side: usize) -> Problem {
 
 #[test]
 fn the_enumeration_takes_over_a_proof_that_is_slower() {
-    let mut search =
-        queens(8).search().top(80).without(MethodId::Subsolve).without(MethodId::Simplex);
+    let others = [MethodId::Subsolve, MethodId::Simplex, MethodId::Sweep];
+    let mut search = others.into_iter().fold(queens(8).search().top(80), Search::without);
     search.settings.slice = 2000;
     let [with, without] = [search.clone(), search.without(MethodId::Enumeration)]
         .map(|search| search.minimize().unwrap());
