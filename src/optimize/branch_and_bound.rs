@@ -285,6 +285,7 @@ impl<'a, B: Bound> Visitor<B::Tree<'a>> for RoundVisitor<'_, 'a, B> {
         self.subsolve_work = tree.subsolve_work();
         self.break_if_proved()?;
 
+        rounds.context.brief(&mut self.helpers, self.window.ceiling);
         let helpers_before = self.helpers.work();
         if self.helpers.catch_up(self.work) == Next::Exhausted {
             rounds.context.finish_as(&self.helpers.stats());

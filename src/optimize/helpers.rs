@@ -37,10 +37,7 @@ impl Context<'_> {
             if self.incumbents.is_closed_to(ceiling) {
                 return ControlFlow::Continue(());
             }
-            if let Some(best) = self.incumbents.best_cost() {
-                portfolio.note_solution();
-                portfolio.set_gap(relative_gap(best, self.objective.cost(ceiling)));
-            }
+            self.brief(portfolio, ceiling);
             match portfolio.catch_up(*lead_work) {
                 Next::Found(()) => {}
                 Next::NotYet | Next::Retire => return ControlFlow::Continue(()),
@@ -49,6 +46,14 @@ impl Context<'_> {
                     return ControlFlow::Break(());
                 }
             }
+        }
+    }
+
+    /// Tells a portfolio whether a solution is known, and how far the best is from `ceiling`.
+    pub(super) fn brief(&self, portfolio: &mut Portfolio<()>, ceiling: i64) {
+        if let Some(best) = self.incumbents.best_cost() {
+            portfolio.note_solution();
+            portfolio.set_gap(relative_gap(best, self.objective.cost(ceiling)));
         }
     }
 }

@@ -359,13 +359,15 @@ pub(super) fn guided_learning(situation: &Situation) -> Option<Schedule> {
 }
 
 pub(super) fn lns(situation: &Situation) -> Option<Schedule> {
-    let share =
-        Share::By(
-            |lns| {
-                if lns.work_of_others < SHORT_PROOF { LNS_FIRST_SHARE } else { LNS_LATER_SHARE }
-            },
-        );
-    joins(situation.slices(LNS_DELAY), share)
+    joins(situation.slices(LNS_DELAY), Share::By(share_of_lns))
+}
+
+/// It gains for long on problems whose proof is near as well, so a narrow gap counts twice.
+fn share_of_lns(lns: &Outlook) -> f64 {
+    if lns.work_of_others < SHORT_PROOF {
+        return LNS_FIRST_SHARE;
+    }
+    (LNS_MAX_SHARE * by_gap(lns).powi(2) * by_gains(lns)).max(LNS_LATER_SHARE)
 }
 
 pub(super) fn local_search_under_costs(situation: &Situation) -> Option<Schedule> {
@@ -375,13 +377,21 @@ pub(super) fn local_search_under_costs(situation: &Situation) -> Option<Schedule
     joins(situation.after(SHORT_TRY), Share::By(share_of_local_search_under_costs))
 }
 
-/// It grows with the gap, as long as the method is the one that narrows it.
 fn share_of_local_search_under_costs(search: &Outlook) -> f64 {
-    let by_gap = (search.gap / WIDE_GAP).min(1.0);
     let by_time = (search.work_of_others as f64 / SHORT_PROOF as f64).min(1.0);
-    let credit = PATIENCE * search.work_at_last_find + FIRST_CREDIT;
-    let by_gains = (credit as f64 / search.work as f64).powi(2).min(1.0);
-    (LOCAL_SEARCH_MAX_SHARE * by_gap * by_time * by_gains).max(LOCAL_SEARCH_MIN_SHARE)
+    let share = LOCAL_SEARCH_MAX_SHARE * by_gap(search) * by_gains(search) * by_time;
+    share.max(LOCAL_SEARCH_MIN_SHARE)
+}
+
+/// From 0 to 1, how much a heuristic still has to win.
+fn by_gap(heuristic: &Outlook) -> f64 {
+    (heuristic.gap / WIDE_GAP).min(1.0)
+}
+
+/// It is 1 while a heuristic keeps improving the best solution, and then fades.
+fn by_gains(heuristic: &Outlook) -> f64 {
+    let credit = PATIENCE * heuristic.work_at_last_find + FIRST_CREDIT;
+    (credit as f64 / heuristic.work as f64).powi(2).min(1.0)
 }
 
 pub(super) fn enumeration_for_the_best(situation: &Situation) -> Option<Schedule> {

@@ -255,6 +255,7 @@ pub(super) const EASY_ENTRIES_PER_SLICE: u64 = 3000;
 pub(super) const EASY_SLICES_IF_LARGE: u64 = 10;
 pub(super) const EASY_ENTRIES_PER_SLICE_IF_LARGE: u64 = 30_000;
 
+/// It gives LNS a good start. Needed by `tetrominoes-24`.
 pub(super) const GUIDED_LEARNING_SHARE: f64 = 1.0 / 8.0;
 
 /// In slices. Needed by a 16x16 target that is stopped.
@@ -263,13 +264,15 @@ pub(super) const LNS_DELAY: u64 = 25;
 pub(super) const SHORT_PROOF: u64 = millis(150);
 pub(super) const LNS_FIRST_SHARE: f64 = 1.0 / 64.0;
 pub(super) const LNS_LATER_SHARE: f64 = 1.0 / 8.0;
+/// Its share while it gains and the gap is wide. Needed by `tetrominoes-24`.
+pub(super) const LNS_MAX_SHARE: f64 = 3.0;
 
-/// Local search has its full share at this gap, as a fraction of the cost. Needed by `exams`,
+/// A heuristic has its full share at this gap, as a fraction of the cost. Needed by `exams`,
 /// as are those below.
 pub(super) const WIDE_GAP: f64 = 0.1;
 pub(super) const LOCAL_SEARCH_MAX_SHARE: f64 = 0.75;
 pub(super) const LOCAL_SEARCH_MIN_SHARE: f64 = 1.0 / 64.0;
-/// Its share fades once it has worked this many times as much as at its last gain, and this more.
+/// A share fades once it has worked this many times as much as at its last gain, and this more.
 pub(super) const PATIENCE: u64 = 2;
 pub(super) const FIRST_CREDIT: u64 = millis(10);
 
