@@ -20,7 +20,8 @@ pub(crate) struct Sweeps {
 
 impl Sweeps {
     pub(crate) fn new(task: &Task, left: Vec<Frontier>) -> Self {
-        let (model, room) = (Arc::clone(&task.model), task.settings.memo_size);
+        let model = Arc::clone(&task.model);
+        let room = task.settings.memo_size;
         Self { model, room, left, running: None, tally: Tally::default(), work: 0, nodes: 0 }
     }
 }
@@ -41,7 +42,8 @@ impl Method<Tally> for Sweeps {
             Next::NotYet => return Next::NotYet,
             _ => return Next::Retire,
         }
-        (self.work, self.nodes) = (self.work(), self.nodes());
+        self.work += sweep.work();
+        self.nodes += sweep.nodes();
         self.running = None;
         Next::NotYet
     }

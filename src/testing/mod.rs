@@ -42,7 +42,8 @@ impl Spec {
     /// Small enough for [`brute_force`](Self::brute_force), with any mix of features.
     pub(crate) fn small(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let (items, options) = (random.usize(0..=6), random.usize(0..=13));
+        let items = random.usize(0..=6);
+        let options = random.usize(0..=13);
         Self::random(seed, Features::of_seed(seed), items, options, 3)
     }
 
@@ -112,7 +113,8 @@ impl Spec {
     /// Every solution, found by trying every subset of the options that overfills no item. They are
     /// sorted.
     pub(crate) fn brute_force(&self) -> Vec<Vec<usize>> {
-        let (mut solutions, mut subsets) = (Vec::new(), vec![Vec::new()]);
+        let mut solutions = Vec::new();
+        let mut subsets = vec![Vec::new()];
         while let Some(subset) = subsets.pop() {
             let later = subset.last().map_or(0, |last| last + 1)..self.options.len();
             let larger = later.map(|option| [&subset[..], &[option]].concat());

@@ -12,7 +12,7 @@ use crate::report::Report;
 use crate::settings::Settings;
 use crate::signals::Signals;
 
-/// So many cells of a list are read at a time: they stay in the cache, and take only a moment.
+/// This many cells of a list are read at a time: they stay in the cache, and take only a moment.
 const BATCH_CELLS: usize = 81 << 12;
 
 type Cells = Vec<(usize, usize)>;
