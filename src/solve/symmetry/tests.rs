@@ -26,8 +26,8 @@ fn symmetric_spec(seed: u64, random: &mut Rng) -> Spec {
             let number = |item: usize| if is_common[item] { item } else { copy * items + item };
             spec.options.push(option.iter().map(|&(item, color)| (number(item), color)).collect());
         }
-        spec.costs.extend(&part.costs);
     }
+    spec.costs = vec![0; spec.options.len()];
     if random.bool() {
         spoil(&mut spec, random);
     }
