@@ -79,7 +79,7 @@ impl Case {
     }
 
     fn goal(&self) -> Goal {
-        if self.seed / 6 % 2 == 0 { Goal::Minimize } else { Goal::Maximize }
+        if (self.seed / 6).is_multiple_of(2) { Goal::Minimize } else { Goal::Maximize }
     }
 }
 
