@@ -10,7 +10,7 @@ use crate::run_in;
 
 fn copy_of(name: &str) -> TempDir {
     let copy = tempdir().unwrap();
-    for entry in Path::new("tests/data/version-1").join(name).read_dir().unwrap() {
+    for entry in Path::new("tests/data").join(name).read_dir().unwrap() {
         let entry = entry.unwrap();
         fs::copy(entry.path(), copy.path().join(entry.file_name())).unwrap();
     }
@@ -19,7 +19,7 @@ fn copy_of(name: &str) -> TempDir {
 
 #[test]
 fn checkpoints_resume() {
-    let folder = copy_of("checkpoints");
+    let folder = copy_of("version-1/checkpoints");
     for (command, answer) in [
         ("cover --count --checkpoint count.checkpoint queens.dlx", "73712\n"),
         ("tile --count --distinct --checkpoint tile.checkpoint pentominoes.tile", "2339\n"),
@@ -35,8 +35,17 @@ fn checkpoints_resume() {
 #[test]
 fn jobs_run_and_results_merge() {
     for (name, answer) in [("cover", "29520\n"), ("tile", "240\n"), ("target", "2883\n")] {
-        let folder = copy_of(name);
+        let folder = copy_of(&format!("version-1/{name}"));
         assert_eq!(run_jobs(folder.path()), 3);
         assert_eq!(run_in(folder.path(), "merge .", "").exits(0), answer);
+    }
+}
+
+#[test]
+fn a_column_named_cost_is_read_as_the_release_that_split_the_jobs_read_it() {
+    for name in ["cost-as-labels", "cost-as-item"] {
+        let folder = copy_of(&format!("release-0.1/{name}"));
+        assert_eq!(run_jobs(folder.path()), 2);
+        assert_eq!(run_in(folder.path(), "merge .", "").exits(0), "3\n");
     }
 }

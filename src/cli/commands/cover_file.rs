@@ -31,6 +31,10 @@ pub(crate) struct CoverFlags {
     /// Cover each exactly-once item at least once instead, as in set covering
     #[arg(long)]
     at_least_once: bool,
+
+    // False in the jobs of release 0.1.0, whose source must be read as it was then.
+    #[arg(skip = true)]
+    has_column_keywords: bool,
 }
 
 impl CoverFlags {
@@ -40,7 +44,14 @@ impl CoverFlags {
 
     /// Reads the text that a job has stored.
     pub(super) fn restore(&self, source: &str) -> Result<Document, ReadError> {
-        self.apply(Document::read_despite_doubts(source.as_bytes(), self.format())?)
+        let read = |text: &str| Document::read_despite_doubts(text.as_bytes(), self.format());
+        if !self.has_column_keywords
+            && let Ok(document) = read(&without_column_keywords(source))
+            && document.format() == Format::Matrix
+        {
+            return self.apply(document);
+        }
+        self.apply(read(source)?)
     }
 
     fn format(&self) -> Option<Format> {
@@ -57,4 +68,30 @@ impl CoverFlags {
         }
         Ok(document)
     }
+}
+
+/// Migrates a matrix that release 0.1.0 has stored. It changes the words above the first row to
+/// which that release gave no meaning, so that they have none now.
+fn without_column_keywords(source: &str) -> String {
+    let mut lines: Vec<String> = source.split_inclusive('\n').map(String::from).collect();
+    for line in &mut lines {
+        let text = line.trim_start_matches(['"', ' ', '\t']);
+        if text.starts_with("#,") || text.starts_with("#;") || text.starts_with("#\t") {
+            *line = "#\n".into();
+        } else if !text.trim().is_empty() && !text.starts_with(['#', '|', '/', '`']) {
+            *line = line.split_inclusive(|c: char| !c.is_alphanumeric()).map(defused).collect();
+            // A spreadsheet's `sep=` stands above its header.
+            if !line.starts_with("sep=") {
+                break;
+            }
+        }
+    }
+    lines.concat()
+}
+
+/// A word, and the character after it, with a mark before it if it is a column's keyword.
+fn defused(piece: &str) -> String {
+    let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let is_keyword = ["cost", "id", "row"].iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
+    if is_keyword { format!("_{piece}") } else { piece.into() }
 }
