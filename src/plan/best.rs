@@ -15,7 +15,6 @@ use crate::optimize::{
 use crate::relax::{Root, RootProgram};
 use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Task};
 use crate::simd::HAS_VECTORS;
-use crate::solve::OneSolution;
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
 pub(crate) fn optimize(
@@ -139,7 +138,7 @@ impl Strategy for ByTheTable {
     ) -> Portfolio<'static, ()> {
         if incumbents.objective().exhaustive {
             let mut lineup = Lineup::new(Question::Count, task);
-            lineup.add(MethodId::Refutation, OneSolution::as_refutation);
+            lineup.add_refuters();
             return lineup.into_portfolio();
         }
         let mut lineup = Lineup::new(Question::Best, task);

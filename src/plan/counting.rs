@@ -16,7 +16,7 @@ use crate::problem::Solution;
 use crate::search::{
     Frontier, MethodId, Portfolio, Reducing, SmallerModel, Stats, Stop, Stream, Task,
 };
-use crate::solve::{Backbone, BackboneSearch, OneSolution, Symmetry, WitnessListing, Witnesses};
+use crate::solve::{Backbone, BackboneSearch, Symmetry, WitnessListing, Witnesses};
 
 /// Counts on from `state` until nothing is left, `limit` is reached, or the search is stopped.
 ///
@@ -56,7 +56,7 @@ pub(super) fn counters(
     let is_whole_scope = Frontier::only_scope(left).is_some();
     let left = left.to_vec();
     let mut lineup = Lineup::new(Question::Count, task);
-    lineup.add(MethodId::Refutation, OneSolution::as_refutation);
+    lineup.add_refuters();
     lineup.add(MethodId::Sweep, |task| Sweeps::new(task, left));
     // What is left of a search that has begun is seldom symmetric.
     if is_whole_scope {
@@ -77,7 +77,7 @@ pub(crate) fn frequencies(task: Task, watcher: CountWatcher) -> (Tally, Option<S
 
 fn frequency_counters(task: &Task, smaller: Option<SmallerModel>) -> Portfolio<'static, Tally> {
     let mut lineup = Lineup::new(Question::Count, task);
-    lineup.add(MethodId::Refutation, OneSolution::as_refutation);
+    lineup.add_refuters();
     lineup.add(MethodId::Sweep, FromDiagram::<FrequencyCounter>::of);
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
@@ -113,7 +113,7 @@ pub(super) fn samplers(
     lineup.add(MethodId::Sweep, move |task| {
         FromDiagram::new(task, Drawer::new(Rng::with_seed(seed)))
     });
-    lineup.add(MethodId::Refutation, OneSolution::as_refutation);
+    lineup.add_refuters();
     lineup.add_reduction(smaller);
     lineup.into_portfolio()
 }

@@ -2,9 +2,9 @@
 
 use super::rules::Situation;
 use super::{Cell, Question, cell};
-use crate::relax::Root;
+use crate::relax::{Farkas, Parity, Root};
 use crate::search::{Method, MethodId, Portfolio, SmallerModel, Task};
-use crate::solve::Preprocessor;
+use crate::solve::{OneSolution, Preprocessor};
 
 /// A portfolio in the making. Of methods that are equally due, the one added first goes first.
 pub(super) struct Lineup<'situation, 'methods, T> {
@@ -42,6 +42,21 @@ impl<'situation, 'methods, T> Lineup<'situation, 'methods, T> {
             schedule.floor = None;
         }
         self.portfolio.add(method, schedule, move || build(&task));
+    }
+
+    /// Adds the methods for "none" to a question that one solution does not settle.
+    pub(super) fn add_refuters(&mut self)
+    where
+        T: 'methods,
+    {
+        self.add_quick_refuters();
+        self.add(MethodId::Refutation, OneSolution::as_refutation);
+    }
+
+    /// Adds the methods that need no search to prove that there is no solution.
+    pub(super) fn add_quick_refuters(&mut self) {
+        self.add(MethodId::Farkas, |task| Farkas::new(&task.model, &task.scope));
+        self.add(MethodId::Parity, |task| Parity::new(&task.model, &task.scope));
     }
 
     /// Adds the reduction, if there is a place for its result. After a restart there is none.

@@ -15,7 +15,6 @@ use super::tuning::{
 use crate::count::{FromDiagram, Lister};
 use crate::optimize::Feasibility;
 use crate::problem::Solution;
-use crate::relax::{Farkas, Parity};
 use crate::search::{MethodId, Next, Portfolio, Reducing, SmallerModel, Stats, Stream, Task};
 use crate::solve::{
     BeliefPropagation, ByParts, Dfs, Dive, Learning, LocalSearch, OneSolution, Symmetry,
@@ -43,8 +42,7 @@ pub(super) fn portfolio(
     lineup.add(MethodId::Learning, Learning::new);
     lineup.add(MethodId::LocalSearch, LocalSearch::new);
     lineup.add(MethodId::Dive, Dive::new);
-    lineup.add(MethodId::Farkas, |task| Farkas::new(&task.model, &task.scope));
-    lineup.add(MethodId::Parity, |task| Parity::new(&task.model, &task.scope));
+    lineup.add_quick_refuters();
     lineup.add(MethodId::Sweep, FromDiagram::<Lister>::of);
     lineup.add(MethodId::Simplex, Feasibility::new);
     lineup.add(MethodId::Belief, BeliefPropagation::new);

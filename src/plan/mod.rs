@@ -81,9 +81,10 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Learning, List) => Joins(rules::learning_for_a_list),
         (Dive, Few | List) => Joins(rules::dive),
         (Belief, Few | List) => Joins(rules::belief_propagation),
-        (Farkas, Few | List) => Joins(rules::farkas),
-        (Parity, Few | List) => Joins(rules::parity),
-        (Learning | Dive | Belief | Farkas | Parity, Count | Sample) => Inside(Refutation),
+        // These two are so quick that they would spend most of their time waiting in a nested search.
+        (Farkas, Few | List | Count | Sample) => Joins(rules::farkas),
+        (Parity, Few | List | Count | Sample) => Joins(rules::parity),
+        (Learning | Dive | Belief, Count | Sample) => Inside(Refutation),
         (Learning | Dive | Belief | Farkas | Parity, Possible | Best) => Inside(Enumeration),
 
         (LocalSearch, Few | List) => Joins(rules::local_search),
@@ -105,10 +106,12 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Symmetry, Sample) => Inside(Refutation),
         (Symmetry, Possible | Best) => Inside(Enumeration),
 
-        (Reduction, Few | List | Count | Sample | Possible) => Joins(rules::reduction),
+        (Reduction, Few) => Joins(rules::reduction_for_a_few),
+        (Reduction, List | Count | Sample | Possible) => Joins(rules::reduction),
         (Reduction, Best) => Inside(Enumeration),
 
-        (Parts, Few | List) => Joins(rules::parts_for_one_solution),
+        (Parts, Few) => Joins(rules::parts_for_a_few),
+        (Parts, List) => Joins(rules::parts_for_one_solution),
         (Parts, Count | Best) => Prepares(rules::may_cut),
         (Parts, Sample) => Inside(Refutation),
         (Parts, Possible) => Inside(Enumeration),

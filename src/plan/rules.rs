@@ -35,6 +35,10 @@ impl Situation<'_> {
         self.task.model.entry_count() as u64
     }
 
+    fn is_tall(&self) -> bool {
+        self.task.model.item_count() >= TALL_ITEMS
+    }
+
     fn has_multiplicities(&self) -> bool {
         self.task.model.has_multiplicities()
     }
@@ -102,7 +106,7 @@ pub(super) fn dfs_for_a_few(situation: &Situation) -> Option<Schedule> {
     if !learns_first(situation) {
         return dfs_for_a_list(situation);
     }
-    if situation.task.model.item_count() >= TALL_ITEMS {
+    if situation.is_tall() {
         let share = Share::By(|dfs| share_of_dfs(dfs) / TALL_SLOWDOWN as f64);
         return joins(situation.after(SHORT_TRY * TALL_SLOWDOWN), share);
     }
@@ -168,6 +172,10 @@ pub(super) fn belief_propagation(situation: &Situation) -> Option<Schedule> {
     if !situation.task.is_auto() || !is_plain || !has_short_options {
         return None;
     }
+    if situation.is_tall() {
+        let share = Share::By(|belief| BELIEF_LEAD_IF_TALL * BELIEF.share(belief));
+        return joins_until_a_solution(situation.after(LONG_TRY), share);
+    }
     joins_until_a_solution(situation.after(BELIEF_DELAY), Share::By(|belief| BELIEF.share(belief)))
 }
 
@@ -230,6 +238,23 @@ pub(super) fn reduction(situation: &Situation) -> Option<Schedule> {
     }
     let delay = situation.slices(REDUCTION_DELAY) + situation.by_size(REDUCTION_ENTRIES_PER_SLICE);
     joins(delay, Share::By(share_of_reduction))
+}
+
+pub(super) fn reduction_for_a_few(situation: &Situation) -> Option<Schedule> {
+    later_if_tall(situation, reduction(situation))
+}
+
+pub(super) fn parts_for_a_few(situation: &Situation) -> Option<Schedule> {
+    later_if_tall(situation, parts_for_one_solution(situation))
+}
+
+/// Learning mostly ends a tall problem before a method that simplifies it could repay its set-up.
+fn later_if_tall(situation: &Situation, schedule: Option<Schedule>) -> Option<Schedule> {
+    let mut schedule = schedule?;
+    if learns_first(situation) && situation.is_tall() {
+        schedule.delay = schedule.delay.max(situation.after(LONG_TRY));
+    }
+    Some(schedule)
 }
 
 fn share_of_reduction(reduction: &Outlook) -> f64 {

@@ -71,7 +71,10 @@ pub(super) const LONG_SEARCH: u64 = millis(200);
 
 /// It fails where options have more items than this on average, as in designs and tilings.
 pub(super) const BELIEF_OPTION_LENGTH: usize = 4;
-/// In slices.
+/// A tall problem is its best chance, so there it joins after the long try, with this many times
+/// the share.
+pub(super) const BELIEF_LEAD_IF_TALL: f64 = 4.0;
+/// In slices, on any other.
 pub(super) const BELIEF_DELAY: u64 = 200;
 pub(super) const BELIEF: Fading = Fading { full_for: millis(60), floor: 0.35 };
 
@@ -154,7 +157,7 @@ pub(super) const SWEEP_CROWDED_ENTRIES_PER_SLICE: u64 = 50_000;
 pub(super) const SWEEP_MAX_CROWDING: u64 = 250;
 /// Its share is 1 when the others have worked this many times its forecast, and grows with the
 /// square of that. Needed by `cost-pent6x10`, which looks narrower than it is.
-pub(super) const SWEEP_DOUBT: f64 = 2.0;
+pub(super) const SWEEP_DOUBT: f64 = 3.0;
 pub(super) const SWEEP_MIN_SHARE_UNDER_COSTS: f64 = 1.0 / 64.0;
 pub(super) const SWEEP_MAX_SHARE_UNDER_COSTS: f64 = 8.0;
 
@@ -274,7 +277,7 @@ pub(super) const LOCAL_SEARCH_MAX_SHARE: f64 = 0.75;
 pub(super) const LOCAL_SEARCH_MIN_SHARE: f64 = 1.0 / 64.0;
 /// A share fades once it has worked this many times as much as at its last gain, and this more.
 pub(super) const PATIENCE: u64 = 2;
-pub(super) const FIRST_CREDIT: u64 = millis(10);
+pub(super) const FIRST_CREDIT: u64 = millis(5);
 
 /// The share of a list that seems about to end. Needed by `odd-tees`.
 pub(super) const ENUMERATION_SHARE_NEAR_ITS_END: f64 = 2.0;
