@@ -33,11 +33,11 @@ const NOISE: f32 = 0.1;
 const ITERATIONS_PER_CHECK: u64 = 8;
 /// Some runs never meet a solution. The first is given up after this many iterations, and each
 /// later one gets a quarter more.
-const FIRST_PATIENCE: u64 = 640;
+const FIRST_PATIENCE: u64 = 400;
 
 const SET_UP_WORK_PER_ENTRY: u64 = 15;
 const ITEM_WORK: u64 = 10;
-const ENTRY_WORK: u64 = 3;
+const ENTRY_WORK: u64 = 2;
 
 /// For problems without colours or multiplicities.
 pub(crate) struct BeliefPropagation {
@@ -115,8 +115,9 @@ impl BeliefPropagation {
         }
     }
 
-    /// Gives each item a turn. Returns the mean likelihood of the needed items' favourites.
-    fn iterate(&mut self) -> f32 {
+    /// Gives each item a turn. If it `PICKS` favourites, which is much of the time that a turn takes,
+    /// it returns the mean likelihood of those of the needed items.
+    fn iterate<const PICKS: bool>(&mut self) -> f32 {
         let discount = self.sharpness.min(KNEE);
         let mut sum_of_likelihoods = 0.0;
         let mut needed_items = 0;
@@ -130,7 +131,7 @@ impl BeliefPropagation {
                 let weight = &mut self.options[option as usize].weight;
                 *weight *= divisor;
                 total += *weight;
-                if *weight > heaviest {
+                if PICKS && *weight > heaviest {
                     heaviest = *weight;
                     item.favorite = option;
                 }
@@ -143,7 +144,7 @@ impl BeliefPropagation {
                 belief.likelihood = belief.weight * per_total;
                 belief.weight /= *divisor;
             }
-            if item.is_needed {
+            if PICKS && item.is_needed {
                 sum_of_likelihoods += heaviest * per_total;
                 needed_items += 1;
             }
@@ -192,10 +193,11 @@ impl Method<Solution> for BeliefPropagation {
             if self.iterations >= self.restart_at {
                 self.restart();
             }
-            let likelihood = self.iterate();
-            if !self.iterations.is_multiple_of(ITERATIONS_PER_CHECK) {
+            if !(self.iterations + 1).is_multiple_of(ITERATIONS_PER_CHECK) {
+                self.iterate::<false>();
                 continue;
             }
+            let likelihood = self.iterate::<true>();
             let steered = self.sharpness + STEERING * (AIM - likelihood);
             self.sharpness = steered.clamp(MIN_SHARPNESS, MAX_SHARPNESS);
             if let Some(mut chosen) = self.favorites_that_fit() {
