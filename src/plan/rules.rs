@@ -315,6 +315,10 @@ pub(super) fn sweep_for_a_few(situation: &Situation) -> Option<Schedule> {
 }
 
 pub(super) fn sweep_for_the_best(situation: &Situation) -> Option<Schedule> {
+    // The rounds run even when they are switched off, but then they are no rival to respect.
+    if !situation.task.settings.switches.is_on(MethodId::BranchAndBound) {
+        return sweep(situation, SWEEP_DELAY_UNDER_COSTS, |_| SWEEP_MAX_SHARE_UNDER_COSTS);
+    }
     let mut schedule = sweep(situation, SWEEP_DELAY_UNDER_COSTS, share_of_sweep_under_costs)?;
     // Setting out cannot pause, and is in vain on most problems with many options to an item.
     let options_per_item = situation.entries() / situation.task.model.item_count().max(1) as u64;
