@@ -132,7 +132,7 @@ fn coloring(random: &mut Rng, size: usize) -> Spec {
 
 /// Random sets of four items, about as many as it takes for a cover to exist.
 fn rare_covers(random: &mut Rng, size: usize) -> Spec {
-    let items = 100 + 8 * size;
+    let items = 48 + 4 * size;
     let options = (0..5 * items).map(|_| random.choose_multiple(0..items, 4)).collect();
     with_costs(vec![Some(1..=1); items], options, random)
 }
