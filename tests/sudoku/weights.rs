@@ -70,7 +70,13 @@ fn faults_are_placed() {
 #[test]
 fn damaged_files_give_a_square_or_a_placed_error() {
     fuzz(&SQUARES.map(Vec::from), |input| match Weights::read(input) {
-        Ok(weights) => assert_eq!(Weights::new(weights.values().into()), Ok(weights)),
+        // A square with labels may have a second reading, of another side.
+        Ok(weights) => {
+            for reading in (1..=36).filter_map(|side| weights.for_side(side)) {
+                assert_eq!(Weights::new(reading.values().into()).unwrap().side(), reading.side());
+            }
+            assert!(weights.for_side(weights.side()).is_some());
+        }
         Err(error) => check_error(&error, input),
     });
 }
