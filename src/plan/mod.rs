@@ -81,9 +81,11 @@ fn cell(method: MethodId, question: Question) -> Cell {
         (Learning, List) => Joins(rules::learning_for_a_list),
         (Dive, Few | List) => Joins(rules::dive),
         (Belief, Few | List) => Joins(rules::belief_propagation),
-        // These two are so quick that they would spend most of their time waiting in a nested search.
-        (Farkas, Few | List | Count | Sample) => Joins(rules::farkas),
-        (Parity, Few | List | Count | Sample) => Joins(rules::parity),
+        (Farkas, Few | List) => Joins(rules::farkas),
+        (Parity, Few | List) => Joins(rules::parity),
+        // Where these two succeed at once, they would spend most of their time waiting if nested.
+        (Farkas, Count | Sample) => Joins(rules::farkas_beside_a_refutation),
+        (Parity, Count | Sample) => Joins(rules::parity_beside_a_refutation),
         (Learning | Dive | Belief, Count | Sample) => Inside(Refutation),
         (Learning | Dive | Belief | Farkas | Parity, Possible | Best) => Inside(Enumeration),
 

@@ -212,6 +212,20 @@ pub(super) fn parity(situation: &Situation) -> Option<Schedule> {
     refuter(situation, situation.after(SHORT_TRY) + PARITY_WORK_PER_CELL * rows * rows)
 }
 
+pub(super) fn farkas_beside_a_refutation(situation: &Situation) -> Option<Schedule> {
+    without_second_chance(farkas(situation))
+}
+
+pub(super) fn parity_beside_a_refutation(situation: &Situation) -> Option<Schedule> {
+    without_second_chance(parity(situation))
+}
+
+/// The nested search has the same refuter, and gives it its second chance.
+fn without_second_chance(schedule: Option<Schedule>) -> Option<Schedule> {
+    let share = Share::By(|refuter| REFUTER_AT_FIRST.share(refuter));
+    Some(Schedule { share, ..schedule? })
+}
+
 fn refuter(situation: &Situation, delay: u64) -> Option<Schedule> {
     if !situation.task.is_auto() {
         return None;
