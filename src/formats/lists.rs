@@ -9,13 +9,13 @@ use super::draft::Draft;
 use super::matrix::bit;
 use super::names::Names;
 use super::{Document, Format, Parser, is_comment};
-use crate::text::arrays::Piece;
+use crate::text::arrays::Passage;
 use crate::text::{Line, ReadError, words};
 
 #[derive(Default)]
 pub(super) struct Lists {
     /// The input from its first bracket on. The JSON parser takes it in one piece.
-    input: Option<Piece>,
+    input: Option<Passage>,
     filled_lines: usize,
 }
 
@@ -35,7 +35,7 @@ impl Parser for Lists {
             if !text.starts_with(['[', '{']) {
                 return Err(line.error_at(text, "expected a JSON list").with_fix(EXAMPLE));
             }
-            self.input = Some(Piece::of_line(line));
+            self.input = Some(Passage::of_line(line));
         }
         self.filled_lines += usize::from(is_filled);
         Ok(())
@@ -43,7 +43,7 @@ impl Parser for Lists {
 
     /// What starts with a list of bits is likelier to be a matrix.
     fn is_plausible(&self) -> bool {
-        let Some(Piece { text, .. }) = &self.input else { return false };
+        let Some(Passage { text, .. }) = &self.input else { return false };
         let first = text.split([']', '}']).next().unwrap_or(text);
         let separates = |byte: u8| words::is_separator(byte) || b"[{\n".contains(&byte);
         let mut cells = words::runs(first.as_bytes(), separates).peekable();
@@ -100,7 +100,7 @@ fn add_option(
 
 /// Values stay slices of the text, and so know their places.
 struct Json<'a> {
-    input: &'a Piece,
+    input: &'a Passage,
     text: &'a str,
 }
 

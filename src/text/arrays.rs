@@ -31,7 +31,7 @@ const SHORTEST_NESTED_ROW: usize = 2;
 
 /// Text that may hold a row, and its place.
 #[derive(Clone)]
-pub(crate) struct Piece {
+pub(crate) struct Passage {
     pub(crate) line: usize,
     /// How many characters of its first line stand before it.
     pub(crate) indent: usize,
@@ -40,7 +40,7 @@ pub(crate) struct Piece {
     pub(crate) is_array: bool,
 }
 
-impl Piece {
+impl Passage {
     pub(crate) fn of_line(line: Line) -> Self {
         Self { line: line.number, indent: 0, text: line.text.into(), is_array: false }
     }
@@ -66,9 +66,9 @@ impl Piece {
 /// A scanner that is fed one line at a time.
 pub(crate) struct Arrays {
     /// The brackets that are open, outermost first.
-    open: Vec<Piece>,
+    open: Vec<Passage>,
     /// The innermost open array, while it has held nothing but cells.
-    row: Option<Piece>,
+    row: Option<Passage>,
     max_row_bytes: usize,
 }
 
@@ -90,7 +90,7 @@ impl Arrays {
     pub(crate) fn scan(
         &mut self,
         line: Line,
-        mut found: impl FnMut(Option<Piece>),
+        mut found: impl FnMut(Option<Passage>),
     ) -> Result<(), ReadError> {
         let mut rest = line.text;
         let mut column = 0;
@@ -101,7 +101,7 @@ impl Arrays {
             };
             rest = &rest[token.len()..];
             let width = token.chars().count();
-            let piece = |is_array| Piece {
+            let passage = |is_array| Passage {
                 line: line.number,
                 indent: column,
                 text: token.into(),
@@ -113,16 +113,16 @@ impl Arrays {
                 // Spaces in its stead keep the cells in their columns.
                 self.append(line, &" ".repeat(width))?;
             } else if token.starts_with(OPENERS) {
-                self.open(piece(true))?;
+                self.open(passage(true))?;
             } else if token.starts_with(CLOSERS) {
-                self.close(piece(true), &mut found)?;
+                self.close(passage(true), &mut found)?;
             } else if is_string && rest.trim_start().starts_with(':') {
                 // Its keys could mean anything, so none is guessed at.
                 let error = line.error_at(token, "a JSON object");
                 return Err(error.with_fix("give bare arrays or strings, for instance with `jq`"));
             } else if is_long_string && !self.has_cells() {
                 self.row = None;
-                found(Some(piece(false)));
+                found(Some(passage(false)));
             } else {
                 self.append(line, token)?;
             }
@@ -174,10 +174,10 @@ impl Arrays {
     }
 
     fn has_cells(&self) -> bool {
-        self.row.as_ref().is_some_and(Piece::has_values)
+        self.row.as_ref().is_some_and(Passage::has_values)
     }
 
-    fn open(&mut self, bracket: Piece) -> Result<(), ReadError> {
+    fn open(&mut self, bracket: Passage) -> Result<(), ReadError> {
         if self.has_cells() {
             let error = bracket.error(0..1, "an array stands among cells");
             return Err(error.with_fix("close the row before it"));
@@ -193,10 +193,10 @@ impl Arrays {
 
     fn close(
         &mut self,
-        bracket: Piece,
-        mut found: impl FnMut(Option<Piece>),
+        bracket: Passage,
+        mut found: impl FnMut(Option<Passage>),
     ) -> Result<(), ReadError> {
-        if let Some(Piece { text, line, .. }) = self.open.pop()
+        if let Some(Passage { text, line, .. }) = self.open.pop()
             && !matches!((&*text, &*bracket.text), ("[", "]") | ("{", "}") | ("(", ")"))
         {
             let message = format!("this does not close the `{text}` of line {line}");

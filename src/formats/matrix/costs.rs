@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::formats::decimal::{Decimal, Fault, UNSCALABLE};
 use crate::text::ReadError;
-use crate::text::arrays::Piece;
+use crate::text::arrays::Passage;
 
 pub(super) struct CostColumn {
     /// Its place among the cells of a row.
@@ -21,7 +21,7 @@ impl CostColumn {
         Self { index, costs: Vec::new(), may_group_by_points: delimiter == b';', doubt: None }
     }
 
-    pub(super) fn take_cell(&mut self, row: &Piece, cell: Range<usize>) -> Result<(), ReadError> {
+    pub(super) fn take_cell(&mut self, row: &Passage, cell: Range<usize>) -> Result<(), ReadError> {
         let text = row.text[cell.clone()].trim();
         let cost =
             Decimal::parse(text).map_err(|fault| row.error(cell.clone(), cause(text, fault)))?;

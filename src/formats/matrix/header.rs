@@ -8,7 +8,7 @@ use super::cells::{self, Cells, bit};
 use super::costs::CostColumn;
 use crate::formats::decimal::Decimal;
 use crate::formats::names::{Names, Texts};
-use crate::text::arrays::Piece;
+use crate::text::arrays::Passage;
 use crate::text::{ReadError, words};
 
 /// What a column of row numbers is called, in any case. The last is what pandas reads back.
@@ -18,7 +18,7 @@ const COST_NAME: &str = "cost";
 
 /// The first row of a table, which names the columns.
 pub(super) struct Header {
-    line: Piece,
+    line: Passage,
     delimiter: u8,
     /// Where each name stands in the line.
     names: Vec<Range<usize>>,
@@ -51,7 +51,7 @@ pub(super) struct Columns {
 
 impl Header {
     /// A header has no cell that is a bit, unless it numbers the columns. So no damaged row is one.
-    pub(super) fn parse(line: &Piece) -> Option<Self> {
+    pub(super) fn parse(line: &Passage) -> Option<Self> {
         let delimiter = words::delimiter(line.text.as_bytes()).unwrap_or(b' ');
         let names = || cells::named(&line.text, delimiter).map(|cell| &line.text[cell]);
         let first = names().next()?;
@@ -76,7 +76,7 @@ impl Header {
         names.next() == Some("#") && names.nth(1).is_some()
     }
 
-    pub(super) fn is_repeated_by(&self, line: &Piece) -> bool {
+    pub(super) fn is_repeated_by(&self, line: &Passage) -> bool {
         line.text.trim() == self.line.text.trim()
     }
 

@@ -11,7 +11,7 @@ pub(super) use self::cells::bit;
 use self::header::Header;
 use self::rows::{Rows, second_matrix};
 use super::{Document, MAX_LINE_BYTES, Parser, is_comment};
-use crate::text::arrays::{Arrays, Piece};
+use crate::text::arrays::{Arrays, Passage};
 use crate::text::{Line, ReadError, words};
 
 pub(super) struct Matrix {
@@ -65,7 +65,7 @@ impl Matrix {
     fn take_arrays(&mut self, line: Line) -> Result<(), ReadError> {
         let mut found = Vec::new();
         // The rows before a fault are taken first, since they may hold an earlier one.
-        let scanned = self.arrays.scan(line, |piece| found.push(piece));
+        let scanned = self.arrays.scan(line, |passage| found.push(passage));
         if let [Some(array)] = &found[..]
             && !self.arrays.is_open()
             && !self.rows.has_begun()
@@ -74,8 +74,8 @@ impl Matrix {
             found = rows.into_iter().map(Some).chain([None]).collect();
         }
         let is_alone = found.iter().flatten().count() == 1;
-        for piece in found {
-            let Some(row) = piece else {
+        for passage in found {
+            let Some(row) = passage else {
                 self.has_ended = true;
                 continue;
             };
@@ -94,7 +94,7 @@ impl Matrix {
 }
 
 /// MATLAB, Julia and MiniZinc put all rows in one pair of brackets, parted by `;`, `|` or lines.
-fn rows_of_flat_array(array: &Piece) -> Option<Vec<Piece>> {
+fn rows_of_flat_array(array: &Passage) -> Option<Vec<Passage>> {
     let text = array.text.as_str();
     let parts = words::runs(text.as_bytes(), |byte| b"[]{}();|\n".contains(&byte));
     let parts = Vec::from_iter(parts.filter(|part| !text[part.clone()].trim().is_empty()));
@@ -116,7 +116,7 @@ fn rows_of_flat_array(array: &Piece) -> Option<Vec<Piece>> {
             }
         }
         passed = part.start;
-        rows.push(Piece { line, indent, text: text[part].into(), is_array: true });
+        rows.push(Passage { line, indent, text: text[part].into(), is_array: true });
     }
     Some(rows)
 }

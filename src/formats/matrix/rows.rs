@@ -9,7 +9,7 @@ use super::header::{Columns, Header};
 use crate::formats::draft::Draft;
 use crate::formats::{Document, Format, broken_promise};
 use crate::problem::FlatLists;
-use crate::text::arrays::Piece;
+use crate::text::arrays::Passage;
 use crate::text::{Line, ReadError, words};
 
 #[derive(Default)]
@@ -35,11 +35,11 @@ pub(super) struct Rows {
 struct Size {
     rows: usize,
     columns: usize,
-    line: Piece,
+    line: Passage,
 }
 
 impl Size {
-    fn parse(line: &Piece) -> Option<Self> {
+    fn parse(line: &Passage) -> Option<Self> {
         let text = line.text.trim();
         let mut words = words::runs(text.as_bytes(), words::is_padding).map(|word| &text[word]);
         let rows = words.next()?.parse().ok()?;
@@ -85,7 +85,7 @@ impl Rows {
 
     /// Takes a line that stands in no array: a size, a header, a row or nothing.
     pub(super) fn take_line(&mut self, line: Line) -> Result<(), ReadError> {
-        let row = Piece::of_line(line);
+        let row = Passage::of_line(line);
         if cells::plain(&row.text).next().is_none() {
             self.follows_empty_line = true;
             return Ok(());
@@ -114,14 +114,14 @@ impl Rows {
                 Err(error.with_fix("put `# ` before a title"))
             }
             Err(_) if self.starts_another_matrix(line) => {
-                Err(second_matrix(&Piece::of_line(line), 0..line.text.len()))
+                Err(second_matrix(&Passage::of_line(line), 0..line.text.len()))
             }
             Err(error) => Err(error),
         }
     }
 
     /// Returns whether the first line was one of the two.
-    fn take_size_or_header(&mut self, line: &Piece) -> bool {
+    fn take_size_or_header(&mut self, line: &Passage) -> bool {
         match Size::parse(line) {
             Some(size) if !size.could_be_a_row() => {
                 self.width = Some(size.columns);
@@ -138,7 +138,7 @@ impl Rows {
 
     /// Whether a line that is no row of this matrix looks like the top of another.
     fn starts_another_matrix(&self, line: Line) -> bool {
-        let line = Piece::of_line(line);
+        let line = Passage::of_line(line);
         let rows = self.ones.len();
         if let Some(size) = &self.size {
             return rows >= size.rows && Size::parse(&line).is_some();
@@ -151,7 +151,7 @@ impl Rows {
     }
 
     /// Adds a row. `words` is what an answer prints for it.
-    pub(super) fn add(&mut self, mut row: Piece, words: &str) -> Result<(), ReadError> {
+    pub(super) fn add(&mut self, mut row: Passage, words: &str) -> Result<(), ReadError> {
         if !row.text.is_ascii() {
             row.text = row.text.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
         }
@@ -190,7 +190,7 @@ impl Rows {
     #[inline]
     fn take_cell(
         &mut self,
-        row: &Piece,
+        row: &Passage,
         cell: Range<usize>,
         column: usize,
     ) -> Result<(), ReadError> {
@@ -278,13 +278,13 @@ impl Rows {
 }
 
 #[cold]
-pub(super) fn second_matrix(line: &Piece, mark: Range<usize>) -> ReadError {
+pub(super) fn second_matrix(line: &Passage, mark: Range<usize>) -> ReadError {
     line.error(mark, "a second matrix starts here").with_fix("give each matrix a file of its own")
 }
 
 /// `column` is the name above the cell.
 #[cold]
-fn not_a_bit(row: &Piece, cell: Range<usize>, column: Option<&str>) -> ReadError {
+fn not_a_bit(row: &Passage, cell: Range<usize>, column: Option<&str>) -> ReadError {
     let text = row.text[cell.clone()].trim();
     if text.is_empty() {
         return row.error(cell, "a cell is empty").with_fix("write 0 in it");

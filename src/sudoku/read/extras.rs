@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::alphabet::is_blank;
 use crate::sudoku::{Grid, PencilMarks, Regions, Style};
 use crate::text::ReadError;
-use crate::text::arrays::Piece;
+use crate::text::arrays::Passage;
 use crate::text::words::{runs, words};
 
 /// A strike is a digit, a row and a column.
@@ -41,7 +41,7 @@ pub(super) fn has_strikes(rest: &[u8]) -> bool {
 }
 
 /// Takes from the grid's pencil marks each digit that the `rest` of its line strikes.
-pub(super) fn strike(grid: &mut Grid, rest: &Piece, style: &Style) -> Result<(), ReadError> {
+pub(super) fn strike(grid: &mut Grid, rest: &Passage, style: &Style) -> Result<(), ReadError> {
     let text = rest.text.as_bytes();
     let Some(field) = field_after_colon(text) else { return Ok(()) };
     let side = grid.shape().side();
@@ -94,7 +94,7 @@ pub(super) fn layout_field(text: &[u8], side: usize) -> Option<Range<usize>> {
 }
 
 /// The regions in the `rest` of a puzzle's line, if it has any.
-pub(super) fn regions(rest: &Piece, side: usize) -> Result<Option<Regions>, ReadError> {
+pub(super) fn regions(rest: &Passage, side: usize) -> Result<Option<Regions>, ReadError> {
     let Some(field) = layout_field(rest.text.as_bytes(), side) else { return Ok(None) };
     let at = |cell, message| rest.error(field.start + cell..field.start + cell + 1, message);
     let labels: Vec<char> = rest.text[field.clone()].chars().collect();
@@ -126,7 +126,11 @@ fn first_cut_off(labels: &[char], side: usize) -> Option<usize> {
 }
 
 /// Refuses a line whose `rest` has a grid besides the puzzle `cells`, which would go unanswered.
-pub(super) fn refuse_other_grid(rest: &Piece, cells: &[u8], side: usize) -> Result<(), ReadError> {
+pub(super) fn refuse_other_grid(
+    rest: &Passage,
+    cells: &[u8],
+    side: usize,
+) -> Result<(), ReadError> {
     let Some(field) = other_grid_field(rest.text.as_bytes(), cells, side) else { return Ok(()) };
     let error = rest.error(field, "this field is a second puzzle, or pencil marks for the first");
     Err(error.with_fix("keep one grid on each line, or cut out the column that is meant"))

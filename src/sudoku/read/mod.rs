@@ -104,9 +104,9 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    /// Reads by the first version of the grammar, which refused nothing as doubtful and took
-    /// strikes only from HoDoKu's whole line. It is for text that was stored with a
-    /// [`Job`](crate::Job) under that grammar, and must give the same problem again.
+    /// Reads as release 0.1 did, which refused nothing as doubtful and took strikes only from
+    /// HoDoKu's whole line. It exists only so that the [`Job`](crate::Job)s that 0.1 stored still
+    /// open: the text in each must give the same problem again.
     #[must_use]
     pub fn first_grammar(mut self, is_first: bool) -> Self {
         self.layout.settings.is_first_grammar = is_first;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::sudoku::Symbols;
 use crate::text::ReadError;
-use crate::text::arrays::{Piece, is_comment};
+use crate::text::arrays::{Passage, is_comment};
 use crate::text::words::{is_bar, is_padding, words};
 
 /// A character that has no meaning in a grid.
@@ -18,12 +18,12 @@ pub(super) const GIVEN: u8 = 0xC0;
 
 #[derive(Clone)]
 pub(super) struct Record {
-    pub(super) piece: Piece,
+    pub(super) piece: Passage,
     pub(super) marks: Vec<u8>,
 }
 
 impl Record {
-    pub(super) fn new(piece: Piece, symbols: Option<&Symbols>) -> Self {
+    pub(super) fn new(piece: Passage, symbols: Option<&Symbols>) -> Self {
         let mark = |c| symbols.map_or_else(|| plain_mark(c), |symbols| given_mark(c, symbols));
         let marks = if piece.is_array {
             // Each replacement keeps the length, so that marks stay in their characters' places.
@@ -39,7 +39,7 @@ impl Record {
     /// The record without its first `marks` marks.
     pub(super) fn after(&self, marks: usize) -> Self {
         let text = self.text(marks..self.marks.len()).into();
-        let piece = Piece { text, indent: self.piece.indent + marks, ..self.piece };
+        let piece = Passage { text, indent: self.piece.indent + marks, ..self.piece };
         Self { piece, marks: self.marks[marks..].into() }
     }
 

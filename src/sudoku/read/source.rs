@@ -5,7 +5,7 @@ use std::io::Read;
 
 use super::record::Record;
 use crate::sudoku::{MAX_LINE_BYTES, Symbols};
-use crate::text::arrays::{Arrays, Piece};
+use crate::text::arrays::{Arrays, Passage};
 use crate::text::{Line, Lines, ReadError};
 
 /// Room for several of the largest grids, with a ruler under every row.
@@ -79,7 +79,7 @@ impl<R: Read> Source<R> {
     fn read_line<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
         let symbols = self.symbols.as_ref();
         let ahead = &mut self.ahead;
-        let mut push = |piece: Option<Piece>| {
+        let mut push = |piece: Option<Passage>| {
             let record = piece.map(|piece| Record::new(piece, symbols));
             ahead.push_back(record.map_or(Event::EndOfArray, Event::Record));
         };
@@ -90,7 +90,7 @@ impl<R: Read> Source<R> {
                     self.arrays.scan(line, push)
                 }
                 None => {
-                    push(Some(Piece::of_line(line)));
+                    push(Some(Passage::of_line(line)));
                     Ok(())
                 }
             },
