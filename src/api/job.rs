@@ -170,7 +170,7 @@ impl Job {
         if let State::Optimize { objective, standing } = &mut self.0.state
             && let State::Optimize { standing: known, .. } = &other.0.state
         {
-            standing.share_best(*objective, known);
+            standing.offer(*objective, &known.best);
         }
         Ok(())
     }

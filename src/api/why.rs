@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::problem::{Item, OptionId};
 use crate::relax::Shortage;
 use crate::search::{Ticker, WATCH_INTERVAL};
-use crate::solve::{Core, Rule, Shrinker};
+use crate::solve::{Core, CoreRule, Shrinker};
 
 /// Items, required options and forbidden options whose rules cannot all hold, whatever the other
 /// items allow. [`Search::why`] finds one.
@@ -121,9 +121,13 @@ impl Search {
         };
         for rule in rules {
             match rule {
-                Rule::Item(item) => conflict.items.push(self.problem.item(item)),
-                Rule::Required(option) => conflict.required.push(OptionId::new(option as usize)),
-                Rule::Forbidden(option) => conflict.forbidden.push(OptionId::new(option as usize)),
+                CoreRule::Item(item) => conflict.items.push(self.problem.item(item)),
+                CoreRule::Required(option) => {
+                    conflict.required.push(OptionId::new(option as usize))
+                }
+                CoreRule::Forbidden(option) => {
+                    conflict.forbidden.push(OptionId::new(option as usize))
+                }
             }
         }
         conflict

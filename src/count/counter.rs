@@ -10,8 +10,9 @@ use super::visitor::{Bitsliced, Counter, Helpers, Report, Total, tree};
 use crate::engine::Scope;
 use crate::parts::Saved;
 use crate::search::{
-    Frontier, MethodId, Reducing, Settings, Stats, Stop, Watcher, Worker, explore, lock,
+    Frontier, MethodId, Reducing, Settings, Stats, Stop, Watcher, Worker, explore,
 };
+use crate::threads::lock;
 
 /// How far a count has come.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -49,10 +49,6 @@ impl Method<Tally> for ScaledCount {
         self.stats.work()
     }
 
-    fn nodes(&self) -> u64 {
-        self.stats.nodes()
-    }
-
     fn fraction_left(&self) -> Option<f64> {
         Some(self.state.fraction_left())
     }

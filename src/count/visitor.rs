@@ -7,7 +7,8 @@ use super::Count;
 use super::number::Tally;
 use crate::engine::{Auto, Tree};
 use crate::problem::Model;
-use crate::search::{Limits, MethodId, Next, Pace, Reducing, Settings, Visitor, lock};
+use crate::search::{Limits, MethodId, Next, Pace, Reducing, Settings, Visitor};
+use crate::threads::lock;
 
 /// A tree counts no work for the options of a solution that are tallied. Long solutions would make
 /// a slice last for seconds, so the walk pauses after this many.

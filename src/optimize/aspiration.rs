@@ -21,7 +21,7 @@ const SPREADS_WITHOUT_PRUNING: f32 = 16.0;
 
 /// How quickly the aims come down.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct AimSteps {
     /// How far the first round aims under the ceiling, in grains.
     pub first_drop: f32,
     /// Each round is meant to take this many times the work of the one before.
@@ -29,7 +29,7 @@ pub(super) struct Pace {
 }
 
 pub(super) struct Aspiration {
-    pace: Pace,
+    steps: AimSteps,
     root: RootBound,
     /// How far the next round aims under the ceiling, in gain.
     drop: f32,
@@ -37,9 +37,9 @@ pub(super) struct Aspiration {
 }
 
 impl Aspiration {
-    pub(super) fn new(pace: Pace, root: RootBound, ceiling: i64) -> Self {
-        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(pace.first_drop * root.grain);
-        Self { pace, root, drop: drop.max(root.scale.one as f32), last_work: None }
+    pub(super) fn new(steps: AimSteps, root: RootBound, ceiling: i64) -> Self {
+        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(steps.first_drop * root.grain);
+        Self { steps, root, drop: drop.max(root.scale.one as f32), last_work: None }
     }
 
     /// The least score that the next round looks for. None below `bar` is wanted.
@@ -67,7 +67,7 @@ impl Aspiration {
     pub(super) fn learn(&mut self, work: u64) {
         let growth = self.last_work.map_or(1.0, |last| work as f32 / last as f32);
         self.last_work = Some(work);
-        let change = ln(self.pace.growth) / ln(growth.max(LEAST_GROWTH));
+        let change = ln(self.steps.growth) / ln(growth.max(LEAST_GROWTH));
         self.drop *= clamp(change, LEAST_CHANGE, MOST_CHANGE);
         self.drop = self.drop.max(self.root.scale.one as f32);
     }

@@ -11,7 +11,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::aspiration::{Aspiration, Pace};
+use super::aspiration::{AimSteps, Aspiration};
 use super::context::{Context, Watcher};
 use super::state::{OptimizeState, Round};
 use super::tree::BoundedTree;
@@ -28,7 +28,7 @@ pub(super) trait Bound: Sync {
     where
         Self: 'a;
 
-    const PACE: Pace;
+    const AIM_STEPS: AimSteps;
 
     /// The name of the rounds in the statistics.
     fn method(&self) -> MethodId;
@@ -108,7 +108,7 @@ impl<'a, B: Bound> Rounds<'a, B> {
         let context = self.context;
         let mut lead = self.worker(tree);
         let mut aspiration =
-            Aspiration::new(B::PACE, self.bound.at_root(), state.ceiling(context.objective));
+            Aspiration::new(B::AIM_STEPS, self.bound.at_root(), state.ceiling(context.objective));
         let mut ticker = Ticker::every(WATCH_INTERVAL);
         let mut has_searched = false;
         while !self.finish_if_proved(state) {

@@ -11,7 +11,8 @@ use super::strategy::Strategy;
 use crate::engine::{Engine, Matrix, Scope};
 use crate::problem::Model;
 use crate::relax::Root;
-use crate::search::{MethodId, Settings, Stats, Task, lock};
+use crate::search::{MethodId, Settings, Stats, Task};
+use crate::threads::lock;
 
 pub(crate) struct Context<'a> {
     pub task: &'a Task,
@@ -60,8 +61,8 @@ impl<'a> Context<'a> {
     /// Another matrix at that root.
     pub(super) fn matrix_at(&self, root: &Root) -> Matrix {
         let mut matrix = Matrix::new(self.model, self.settings.seed);
-        let fits = matrix.start(&root.scope) && matrix.propagate().is_ok();
-        assert!(fits, "a root has survived its forced moves");
+        let survives = matrix.settle_at(&root.scope);
+        assert!(survives, "a root has survived its forced moves");
         matrix
     }
 

@@ -7,39 +7,11 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::incumbents::Incumbents;
-use crate::engine::Engine;
 use crate::problem::Solution;
 use crate::search::{Method, MethodId, Next, Stats, Stop, Stream, Task};
 
 /// Its turns are this many times shorter than a slice, since it often has a very small share.
 const TURNS_PER_SLICE: u64 = 4;
-
-/// Looks for `wanted` solutions, with about `work_each` for each. If there are fewer, that may
-/// finish the search.
-pub(crate) fn first_try(context: &Context, task: Task, wanted: u64, work_each: u64) {
-    let mut task = task.on_one_thread();
-    task.settings.slice = work_each.clamp(1, task.settings.slice);
-    let mut list = task.list(wanted);
-    let mut found = 0;
-    loop {
-        match list.step() {
-            Next::Found(solution) => {
-                context.incumbents.offer(solution);
-                found += 1;
-            }
-            Next::NotYet | Next::Retire => {}
-            Next::Exhausted => {
-                context.finish_as(&list.stats());
-                break;
-            }
-        }
-        let is_out_of_work = list.work() >= (found + 1) * work_each;
-        if found == wanted || is_out_of_work || context.settings.limits.reached().is_some() {
-            break;
-        }
-    }
-    context.rows().add_rows(&list.stats());
-}
 
 /// Lists every solution with no bound beside it, for when that is switched off.
 pub(super) fn list_alone(context: &Context, task: Task) -> Result<(), Stop> {
@@ -97,16 +69,8 @@ impl Method<()> for Enumeration {
         self.own_work + self.list.work()
     }
 
-    fn nodes(&self) -> u64 {
-        self.list.stats().nodes()
-    }
-
     fn fraction_left(&self) -> Option<f64> {
         Some(self.list.fraction_left())
-    }
-
-    fn engine(&self) -> Engine {
-        self.list.stats().engine()
     }
 
     fn nested(&self) -> Option<Stats> {

@@ -8,7 +8,8 @@ use super::context::{Context, Watcher};
 use super::state::OptimizeState;
 use crate::count::Count;
 use crate::engine::{Auto, Tree};
-use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore, lock};
+use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore};
+use crate::threads::lock;
 
 /// A tree counts no work for adding up a solution's costs. Long solutions would make a slice last for
 /// seconds, so the walk pauses after this many options.

@@ -56,8 +56,4 @@ impl Method<()> for RootSimplex<'_> {
     fn work(&self) -> u64 {
         self.sifting.work()
     }
-
-    fn nodes(&self) -> u64 {
-        0
-    }
 }

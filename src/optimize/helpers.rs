@@ -4,7 +4,8 @@
 use std::ops::ControlFlow;
 
 use super::context::Context;
-use crate::search::{Next, Portfolio, Stats, Task, lock};
+use crate::search::{Next, Portfolio, Stats, Task};
+use crate::threads::lock;
 
 pub(super) struct RootlessHelpers {
     portfolio: Portfolio<'static, ()>,

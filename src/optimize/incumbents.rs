@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::objective::Objective;
 use crate::problem::{Model, Solution};
-use crate::search::lock;
+use crate::threads::lock;
 
 const ALLOCATION_WORK: u64 = 50;
 

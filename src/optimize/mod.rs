@@ -50,7 +50,7 @@ use std::sync::Arc;
 pub(crate) use context::Context;
 use context::Watcher;
 pub(crate) use dense::{DensePolicy, DenseRoot, seems_a_sudoku};
-pub(crate) use enumeration::{Enumeration, first_try};
+pub(crate) use enumeration::Enumeration;
 pub(crate) use feasibility::Feasibility;
 pub(crate) use handover::RootSimplex;
 pub(crate) use heuristics::{CostLocalSearch, GuidedLearning, Lns};

@@ -7,7 +7,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::aspiration::Pace;
+use super::aspiration::AimSteps;
 use super::branch_and_bound::{Bound, Ending, run_rounds};
 use super::branching::Pseudocosts;
 use super::context::{Context, Watcher};
@@ -18,7 +18,7 @@ use super::state::OptimizeState;
 use super::tree::Bounded;
 use crate::engine::{Engine, Matrix, Tree};
 use crate::relax::{Root, RootBound, RootProgram, least_total};
-use crate::search::{Frontier, MethodId, Portfolio, Stop};
+use crate::search::{Frontier, MethodId, Portfolio, Stop, Task};
 
 /// With more entries than this, setting out takes long enough to heed the limits.
 const MANY_ENTRIES: usize = 200_000;
@@ -53,7 +53,7 @@ fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matri
         if !settings.switches.is_on(MethodId::BranchAndBound) {
             list_alone(context, task.without_memo())?;
         } else if state.is_fresh() {
-            strategy.first_try(context, &task);
+            first_try(context, &task);
         }
     }
     if context.finisher.get().is_some() {
@@ -82,6 +82,18 @@ fn set_out(context: &Context, state: &mut OptimizeState) -> Result<Option<(Matri
         return Err(stop);
     }
     Ok(Some((matrix, root)))
+}
+
+/// Gives the incumbents the solutions that come at once. If those are all, the search is finished.
+fn first_try(context: &Context, task: &Task) {
+    let tried = context.strategy.first_try(task);
+    for solution in tried.solutions {
+        context.incumbents.offer(solution);
+    }
+    if tried.is_exhausted {
+        context.finish_as(&tried.stats);
+    }
+    context.rows().add_rows(&tried.stats);
 }
 
 /// Stops the first run of a large problem before its first node if a limit is reached, and gives the
@@ -148,7 +160,7 @@ impl Bound for LinksBound<'_> {
     where
         Self: 'a;
 
-    const PACE: Pace = Pace { first_drop: 0.25, growth: 3.5 };
+    const AIM_STEPS: AimSteps = AimSteps { first_drop: 0.25, growth: 3.5 };
 
     fn method(&self) -> MethodId {
         if self.root.simplex.is_some() { MethodId::Simplex } else { MethodId::BranchAndBound }

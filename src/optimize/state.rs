@@ -96,11 +96,6 @@ impl OptimizeState {
         (self.left.iter().chain(in_round)).all(|left| left.fits(option_count))
     }
 
-    /// Keeps the best of its own solutions and those of another part.
-    pub(crate) fn share_best(&mut self, objective: Objective, other: &Self) {
-        self.offer(objective, &other.best);
-    }
-
     /// Keeps the best of its own solutions and these.
     pub(crate) fn offer(&mut self, objective: Objective, solutions: &[Solution]) {
         let mut all = std::mem::take(&mut self.best);
@@ -121,7 +116,7 @@ impl OptimizeState {
 
     /// Takes in another part of the same split, finished or not. Rounds under way are given up.
     pub(crate) fn merge(&mut self, objective: Objective, other: Self) {
-        self.share_best(objective, &other);
+        self.offer(objective, &other.best);
         self.visited += &other.visited;
         if self.is_finished() {
             self.limit = other.limit;

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Context, DensePolicy, DenseRoot, Incumbents, SubsolvePolicy};
 use crate::relax::{Root, RootProgram};
-use crate::search::{Portfolio, Settings, Task};
+use crate::search::{Portfolio, Settings, ShortTry, Task};
 
 pub(crate) trait Strategy: Sync {
     /// How the dense bound is used on a sudoku of this side, if it is.
@@ -19,7 +19,7 @@ pub(crate) trait Strategy: Sync {
     ) -> Portfolio<'a, ()>;
 
     /// Makes a short try before any bound, which may find solutions or finish the search.
-    fn first_try(&self, context: &Context, task: &Task);
+    fn first_try(&self, task: &Task) -> ShortTry;
 
     /// Whether the root's prices come from its linear program, and not from scaling.
     fn starts_with_simplex(&self, task: &Task) -> bool;

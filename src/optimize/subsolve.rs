@@ -8,11 +8,11 @@ use super::bounding::Bounder;
 use crate::engine::{self, Forecast, Matrix, Subsolved};
 use crate::problem::Model;
 
-/// A pause is a number of chances to subsolve that are passed over. A failure doubles it and adds
+/// A backoff is a number of chances to subsolve that are passed over. A failure doubles it and adds
 /// this, up to the longest.
-const FIRST_PAUSE: f32 = 8.0;
-const LONGEST_PAUSE: f32 = 1000.0;
-/// A success multiplies the length of the next pause by this.
+const FIRST_BACKOFF: f32 = 8.0;
+const LONGEST_BACKOFF: f32 = 1000.0;
+/// A success multiplies the length of the next backoff by this.
 const RELIEF: f32 = 0.9;
 
 /// The work that a subsolve gets.
@@ -25,7 +25,7 @@ pub(crate) struct SubsolvePolicy {
     /// With more open items, its nodes cost more than its count of work says, and it gets only this
     /// fraction of the work of a priced walk.
     pub many_items: usize,
-    pub share_with_many: f32,
+    pub fraction_with_many: f32,
     /// With more still, pricing is the quicker way.
     pub max_items: usize,
 }
@@ -36,13 +36,13 @@ pub(super) struct Subsolver {
     /// The work of the subtrees that were walked with prices.
     walks: Forecast,
     /// For each size of subtree.
-    pauses: [Pause; Forecast::CLASSES],
+    backoffs: [Backoff; Forecast::CLASSES],
     reduced_costs: Vec<i64>,
     work: u64,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Pause {
+struct Backoff {
     length: f32,
     left: u32,
 }
@@ -53,7 +53,7 @@ impl Subsolver {
             policy,
             bits: engine::Subsolver::new(model),
             walks: Forecast::default(),
-            pauses: [Pause::default(); Forecast::CLASSES],
+            backoffs: [Backoff::default(); Forecast::CLASSES],
             reduced_costs: vec![0; model.option_count()],
             work: 0,
         }
@@ -77,14 +77,14 @@ impl Subsolver {
             return false;
         }
         let Some(start_work) = engine::Subsolver::start_work(matrix) else { return false };
-        let pause = &mut self.pauses[Forecast::class(matrix.bulk())];
-        if pause.left > 0 {
-            pause.left -= 1;
+        let backoff = &mut self.backoffs[Forecast::class(matrix.bulk())];
+        if backoff.left > 0 {
+            backoff.left -= 1;
             return false;
         }
         let mut allowed = self.walks.cost(matrix.bulk());
         if matrix.open_count() > policy.many_items {
-            allowed *= policy.share_with_many;
+            allowed *= policy.fraction_with_many;
         }
         let max_work = (allowed as u64).max(policy.least_starts * start_work).min(policy.max_work);
         bounder.write_reduced_costs(&mut self.reduced_costs);
@@ -92,10 +92,10 @@ impl Subsolver {
             self.bits.run(matrix, (&self.reduced_costs, chosen), slack, max_work, found);
         self.work += work;
         if is_finished {
-            pause.length *= RELIEF;
+            backoff.length *= RELIEF;
         } else {
-            pause.length = (pause.length * 2.0 + FIRST_PAUSE).min(LONGEST_PAUSE);
-            pause.left = pause.length as u32;
+            backoff.length = (backoff.length * 2.0 + FIRST_BACKOFF).min(LONGEST_BACKOFF);
+            backoff.left = backoff.length as u32;
         }
         is_finished
     }

@@ -55,7 +55,8 @@ impl Visitor<Bounded<'_>> for Collector {
 
 #[test]
 fn the_bound_loses_no_solution_that_reaches_the_aim() {
-    let (mut left_out, mut nodes) = (0, [0; 2]);
+    let mut left_out = 0;
+    let mut nodes = [0; 2];
     for (seed, spec, problem, all) in problems(600) {
         let mut matrix = Matrix::new(problem.model(), None);
         let mut root = Root::new(&mut matrix, Scope::default(), |cost| cost, None).unwrap();
@@ -72,12 +73,8 @@ fn the_bound_loses_no_solution_that_reaches_the_aim() {
             let aim = spec.cost(&all[all.len().saturating_sub(rank + 1)]);
             let pseudocosts = Pseudocosts::new(problem.model());
             let policy = ByTheTable.subsolves(&Settings::default()).filter(|_| subsolves);
-            let mut walk = Walk::new(Bounded::new(
-                &root,
-                Matrix::new(problem.model(), None),
-                pseudocosts,
-                policy,
-            ));
+            let matrix = Matrix::new(problem.model(), None);
+            let mut walk = Walk::new(Bounded::new(&root, matrix, pseudocosts, policy));
             let mut collector = Collector { aim, found: Vec::new() };
             walk.tree.aim_at(aim);
             walk.start(Frontier::whole(&root.scope));
@@ -145,7 +142,8 @@ fn each_helper_has_a_row_unless_it_is_switched_off() {
     let mut search = queens(16).search().top(200);
     search.settings.slice = 2000;
     let stats = |search: Search| search.minimize().unwrap().stats();
-    let (all, on_links) = (stats(search.clone()), stats(search.clone().engine(Engine::Links)));
+    let all = stats(search.clone());
+    let on_links = stats(search.clone().engine(Engine::Links));
     for method in
         [MethodId::Subsolve, MethodId::GuidedLearning, MethodId::Lns, MethodId::Enumeration]
     {
@@ -193,13 +191,8 @@ fn the_simplex_method_agrees_with_scaling_where_it_needs_cuts_and_trials() {
     let mut branched = 0;
     for seed in 0..180 {
         let items = 14 + seed as usize % 11;
-        let mut spec = Spec::random(
-            seed,
-            Features::of_seed(seed),
-            items,
-            [4, 9][seed as usize / 6 % 2] * items,
-            5,
-        );
+        let options = [4, 9][seed as usize / 6 % 2] * items;
+        let mut spec = Spec::random(seed, Features::of_seed(seed), items, options, 5);
         // Without single items to fall back on, the relaxation is seldom whole.
         let kept =
             spec.options.iter().cloned().zip(spec.costs).filter(|(option, _)| option.len() > 1);
@@ -311,12 +304,13 @@ fn a_large_problem_that_is_stopped_at_once_still_has_a_true_bound() {
     let mut builder = Problem::builder();
     for _ in 0..110_000 {
         let item = builder.primary();
-        [-2, 3]
-            .into_iter()
-            .for_each(|cost| _ = builder.option().item(item).cost(cost).add().unwrap());
+        for cost in [-2, 3] {
+            builder.option().item(item).cost(cost).add().unwrap();
+        }
     }
     let search = builder.build().unwrap().search().stop_after(0);
-    let (low, high) = (search.minimize().unwrap(), search.maximize().unwrap());
+    let low = search.minimize().unwrap();
+    let high = search.maximize().unwrap();
     assert_eq!([low.so_far().bound(), high.so_far().bound()], [Some(-220_000), Some(330_000)]);
     assert_eq!(low.stats().work_of(MethodId::BranchAndBound), 0);
 }

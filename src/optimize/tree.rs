@@ -110,7 +110,7 @@ impl<'a> Bounded<'a> {
             root,
             subsolver: subsolves.map(|policy| Subsolver::new(matrix.model(), policy)),
             certified: None,
-            bounder: bounding::like(matrix.model(), root, Arc::clone(&pseudocosts)),
+            bounder: bounding::for_root(matrix.model(), root, Arc::clone(&pseudocosts)),
             matrix,
             pseudocosts,
             target: root.gains.scale.target_for(i64::MIN),

@@ -57,7 +57,7 @@ impl Residual {
     /// Returns `None` if the forced moves fail.
     pub(crate) fn new(model: &Arc<Model>, scope: &Scope) -> Option<Self> {
         let mut matrix = Matrix::new(model, None);
-        if !matrix.start(scope) || matrix.propagate().is_err() {
+        if !matrix.settle_at(scope) {
             return None;
         }
         let mut rules = Vec::new();

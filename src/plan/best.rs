@@ -13,7 +13,7 @@ use crate::optimize::{
     SubsolvePolicy,
 };
 use crate::relax::{Root, RootProgram};
-use crate::search::{Frontier, MethodId, Portfolio, Settings, Stats, Stop, Task};
+use crate::search::{Frontier, MethodId, Portfolio, Settings, ShortTry, Stats, Stop, Task};
 use crate::simd::HAS_VECTORS;
 
 /// Searches on from `state` until it is finished, the search is stopped or the watcher breaks.
@@ -92,9 +92,8 @@ impl Strategy for ByTheTable {
         lineup.into_portfolio()
     }
 
-    fn first_try(&self, context: &Context, task: &Task) {
-        let work = work_for_an_easy_solution(task);
-        optimize::first_try(context, task.without_memo(), FIRST_TRY_SOLUTIONS, work);
+    fn first_try(&self, task: &Task) -> ShortTry {
+        task.short_try(FIRST_TRY_SOLUTIONS, work_for_an_easy_solution(task))
     }
 
     fn starts_with_simplex(&self, Task { model, settings, .. }: &Task) -> bool {
@@ -126,7 +125,7 @@ impl Strategy for ByTheTable {
             max_work: settings.slice.saturating_mul(SUBSOLVE_MAX_SLICES),
             least_starts: SUBSOLVE_LEAST_STARTS,
             many_items: SUBSOLVE_MANY_ITEMS,
-            share_with_many: SUBSOLVE_SHARE_WITH_MANY,
+            fraction_with_many: SUBSOLVE_FRACTION_WITH_MANY,
             max_items: SUBSOLVE_MAX_ITEMS,
         })
     }
@@ -167,12 +166,8 @@ impl Strategy for ByTheTable {
         if thread == 0 {
             lineup.add(MethodId::Simplex, |_| RootSimplex::new(context, root, solved));
             lineup.add(MethodId::GuidedLearning, |task| {
-                GuidedLearning::new(
-                    context,
-                    &root.scope,
-                    &root.reduced_costs,
-                    work_for_an_easy_solution(task),
-                )
+                let work = work_for_an_easy_solution(task);
+                GuidedLearning::new(context, &root.scope, &root.reduced_costs, work)
             });
         }
         lineup.into_portfolio()

@@ -4,7 +4,7 @@ use super::rules::Situation;
 use super::{Cell, Question, cell};
 use crate::relax::{Farkas, Parity, Root};
 use crate::search::{Method, MethodId, Portfolio, SmallerModel, Task};
-use crate::solve::{OneSolution, Preprocessor};
+use crate::solve::{OneSolution, Reduction};
 
 /// A portfolio in the making. Of methods that are equally due, the one added first goes first.
 pub(super) struct Lineup<'situation, 'methods, T> {
@@ -62,7 +62,7 @@ impl<'situation, 'methods, T> Lineup<'situation, 'methods, T> {
     /// Adds the reduction, if there is a place for its result. After a restart there is none.
     pub(super) fn add_reduction(&mut self, smaller: Option<SmallerModel>) {
         if let Some(smaller) = smaller {
-            self.add(MethodId::Reduction, |task| Preprocessor::new(task, smaller));
+            self.add(MethodId::Reduction, |task| Reduction::new(task, smaller));
         }
     }
 

@@ -14,6 +14,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod ties_by_parts;
 mod tuning;
 
 use std::sync::Arc;

@@ -12,7 +12,7 @@ use crate::count::{CountState, CountWatcher};
 use crate::engine::Scope;
 use crate::optimize::{Objective, OptimizeState};
 use crate::parts::{Part, Partition, Parts, Residual, Saved, WORK_PER_ENTRY, without_dominated};
-use crate::search::{Frontier, MethodId, Next, Stats, Stop, Task, Ticker, WATCH_INTERVAL};
+use crate::search::{Frontier, MethodId, Stats, Stop, Task, Ticker, WATCH_INTERVAL};
 
 type Watcher<'a, State> = &'a mut dyn FnMut(State) -> ControlFlow<()>;
 
@@ -304,20 +304,14 @@ impl Turns<'_, Objective> {
             if !state.best.is_empty() || state.is_finished() {
                 continue;
             }
-            let task = self.task.about(&part.model).on_one_thread().without_memo();
-            let allowed = best::work_for_an_easy_solution(&task).max(task.settings.slice);
-            let mut list = task.list(1);
-            while state.best.is_empty() && list.work() < allowed {
-                match list.step() {
-                    Next::Found(solution) => state.offer(self.question, &[solution]),
-                    Next::NotYet | Next::Retire => {}
-                    Next::Exhausted => break,
-                }
-                if self.task.settings.limits.reached().is_some() {
-                    return;
-                }
+            let task = self.task.about(&part.model);
+            let work = best::work_for_an_easy_solution(&task).max(task.settings.slice);
+            let tried = task.short_try(1, work);
+            state.offer(self.question, &tried.solutions);
+            self.stats.add_rows(&tried.stats);
+            if self.task.settings.limits.reached().is_some() {
+                return;
             }
-            self.stats.add_rows(&list.stats());
         }
     }
 }

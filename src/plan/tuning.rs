@@ -289,7 +289,7 @@ pub(super) const ENUMERATION_SHARE: f64 = 1.0 / 64.0;
 pub(super) const SUBSOLVE_MAX_SLICES: u64 = 25;
 pub(super) const SUBSOLVE_LEAST_STARTS: u64 = 6;
 pub(super) const SUBSOLVE_MANY_ITEMS: usize = 128;
-pub(super) const SUBSOLVE_SHARE_WITH_MANY: f32 = 0.35;
+pub(super) const SUBSOLVE_FRACTION_WITH_MANY: f32 = 0.35;
 pub(super) const SUBSOLVE_MAX_ITEMS: usize = 384;
 
 // Proofs, where a method's share is 1 unless it is named here

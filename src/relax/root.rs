@@ -53,7 +53,7 @@ impl Root {
         seed: Option<u64>,
     ) -> Option<Self> {
         let gains = Gains::new(matrix, score);
-        if !matrix.start(&scope) || matrix.propagate().is_err() {
+        if !matrix.settle_at(&scope) {
             return None;
         }
         let mut prices = Prices::new(Constraints::of(matrix, seed), gains.one());

@@ -11,8 +11,10 @@ pub(crate) trait Method<T>: Send {
     /// All its work so far, that of setting out included, in units of very roughly a nanosecond.
     fn work(&self) -> u64;
 
-    /// Its nodes, states or steps.
-    fn nodes(&self) -> u64;
+    /// Its own nodes, states or steps, without those of a nested search.
+    fn nodes(&self) -> u64 {
+        0
+    }
 
     /// The fraction of its search that is not yet done, if it can tell.
     fn fraction_left(&self) -> Option<f64> {
@@ -24,12 +26,12 @@ pub(crate) trait Method<T>: Send {
         None
     }
 
-    /// The engine that it runs on, if it has one.
+    /// The engine that it runs on, if it or its nested search has one.
     fn engine(&self) -> Engine {
-        Engine::Auto
+        self.nested().map_or(Engine::Auto, |nested| nested.engine())
     }
 
-    /// The rows of the searches that are nested in it. Its own work and nodes include theirs.
+    /// The rows of the searches that are nested in it. Its own work includes theirs.
     fn nested(&self) -> Option<Stats> {
         None
     }

@@ -18,7 +18,6 @@ mod task;
 mod tests;
 mod walk;
 
-pub(crate) use crate::threads::lock;
 pub(crate) use forecast::Pace;
 pub(crate) use frontier::Frontier;
 pub use limits::{CancelToken, Stop};
@@ -33,5 +32,5 @@ pub(crate) use settings::Settings;
 pub(crate) use split::split;
 pub use stats::Stats;
 pub(crate) use stream::Stream;
-pub(crate) use task::Task;
+pub(crate) use task::{ShortTry, Task};
 pub(crate) use walk::{Pause, Visitor, Walk};

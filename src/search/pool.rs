@@ -7,8 +7,9 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Frontier, Pause, Settings, Stop, Ticker, Visitor, Walk, lock};
+use super::{Frontier, Pause, Settings, Stop, Ticker, Visitor, Walk};
 use crate::engine::Tree;
+use crate::threads::lock;
 
 /// A search that ends within this number of slices starts no threads.
 pub(crate) const SOLO_SLICES: u32 = 10;

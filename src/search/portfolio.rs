@@ -153,7 +153,7 @@ impl<'a, T> Portfolio<'a, T> {
         {
             match self.turn(at) {
                 Some(Next::NotYet) => {}
-                Some(news) => return news,
+                Some(next) => return next,
                 None => return Next::NotYet,
             }
         }

@@ -6,6 +6,11 @@ use super::{Limits, Switches};
 use crate::engine::{Auto, Engine};
 use crate::problem::Model;
 
+/// In bytes.
+const DEFAULT_MEMO_SIZE: usize = 1 << 30;
+/// This much work takes about 0.4 ms.
+const SLICE: u64 = 400_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub engine: Engine,
@@ -26,11 +31,11 @@ impl Default for Settings {
             engine: Engine::Auto,
             threads: 1,
             seed: None,
-            memo_size: 1 << 30,
+            memo_size: DEFAULT_MEMO_SIZE,
             is_one_of_many: false,
             limits: Limits::default(),
             switches: Switches::default(),
-            slice: 400_000,
+            slice: SLICE,
         }
     }
 }

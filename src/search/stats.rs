@@ -12,11 +12,11 @@ use crate::engine::Engine;
 pub struct Stats {
     engine: Engine,
     finisher: Option<MethodId>,
-    rows: [Effort; MethodId::ALL.len()],
+    rows: [MethodRow; MethodId::ALL.len()],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Effort {
+struct MethodRow {
     work: u64,
     nodes: u64,
 }
@@ -43,8 +43,7 @@ impl Stats {
     pub(crate) fn add_method<T>(&mut self, id: MethodId, method: &dyn Method<T>) {
         let nested = method.nested().unwrap_or_default();
         let own_work = method.work().saturating_sub(nested.work());
-        let own_nodes = method.nodes().saturating_sub(nested.nodes());
-        self.add(id, own_work, own_nodes);
+        self.add(id, own_work, method.nodes());
         self.add_rows(&nested);
     }
 
@@ -105,7 +104,7 @@ impl fmt::Display for Stats {
         write!(f, "{:<18}{:>16}{:>14}", "method", "work", "nodes")?;
         for (&method, row) in MethodId::ALL.iter().zip(self.rows) {
             let has_finished = self.finisher == Some(method);
-            if row != Effort::default() || has_finished {
+            if row != MethodRow::default() || has_finished {
                 write!(f, "\n{:<18}{:>16}{:>14}", method.name(), row.work, row.nodes)?;
             }
             match self.engine {

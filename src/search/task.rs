@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Settings, Stream};
+use super::{Next, Settings, Stats, Stream};
 use crate::engine::{Engine, Scope};
-use crate::problem::Model;
+use crate::problem::{Model, Solution};
 
 #[derive(Clone)]
 pub(crate) struct Task {
@@ -16,10 +16,40 @@ pub(crate) struct Task {
     pub lister: fn(Task, u64) -> Box<dyn Stream>,
 }
 
+/// What a short try at a task has brought.
+pub(crate) struct ShortTry {
+    pub solutions: Vec<Solution>,
+    /// Whether there are no others.
+    pub is_exhausted: bool,
+    pub stats: Stats,
+}
+
 impl Task {
     /// Begins to list the solutions, of which `wanted` at most will be asked for.
     pub(crate) fn list(self, wanted: u64) -> Box<dyn Stream> {
         (self.lister)(self, wanted)
+    }
+
+    /// Looks for `wanted` solutions on one thread, with about `work_each` for each.
+    pub(crate) fn short_try(&self, wanted: u64, work_each: u64) -> ShortTry {
+        let mut task = self.on_one_thread().without_memo();
+        task.settings.slice = work_each.clamp(1, task.settings.slice);
+        let mut list = task.list(wanted);
+        let mut solutions = Vec::new();
+        loop {
+            let mut is_exhausted = false;
+            match list.step() {
+                Next::Found(solution) => solutions.push(solution),
+                Next::NotYet | Next::Retire => {}
+                Next::Exhausted => is_exhausted = true,
+            }
+            let found = solutions.len() as u64;
+            let is_out_of_work = list.work() >= (found + 1) * work_each;
+            let is_over = is_exhausted || found == wanted || is_out_of_work;
+            if is_over || self.settings.limits.reached().is_some() {
+                return ShortTry { solutions, is_exhausted, stats: list.stats() };
+            }
+        }
     }
 
     /// The same task in another scope.

@@ -6,25 +6,22 @@ use std::time::Duration;
 use super::{Method, MethodId, Next, Portfolio, Schedule, Settings, Share};
 use crate::{CancelToken, Problem};
 
-/// Works in steps of its own length, and ends once it has done the work in `end`.
+/// Works in steps of its own length, and gives its `ending` once it has done `work_to_end`.
 struct Plodder {
     step: u64,
     work: u64,
-    end: (u64, fn() -> Next<()>),
+    work_to_end: u64,
+    ending: fn() -> Next<()>,
 }
 
 impl Method<()> for Plodder {
     fn run(&mut self, _fuel: u64) -> Next<()> {
         self.work += self.step;
-        if self.work < self.end.0 { Next::NotYet } else { self.end.1() }
+        if self.work < self.work_to_end { Next::NotYet } else { (self.ending)() }
     }
 
     fn work(&self) -> u64 {
         self.work
-    }
-
-    fn nodes(&self) -> u64 {
-        0
     }
 }
 
@@ -33,7 +30,7 @@ fn after(delay: u64, share: f64) -> Schedule {
 }
 
 fn endless(step: u64) -> impl FnOnce() -> Plodder {
-    move || Plodder { step, work: 0, end: (u64::MAX, || Next::NotYet) }
+    move || Plodder { step, work: 0, work_to_end: u64::MAX, ending: || Next::NotYet }
 }
 
 #[test]
@@ -68,9 +65,9 @@ fn a_floor_holds_against_any_share_until_a_solution_is_known() {
 #[test]
 fn helpers_keep_up_with_a_lead_and_the_finisher_is_named() {
     let mut portfolio = Portfolio::new(&Settings::default());
-    let ending = |end| move || Plodder { step: 1, work: 0, end };
-    portfolio.add(MethodId::Farkas, after(0, 1.0), ending((5, || Next::Retire)));
-    portfolio.add(MethodId::Parity, after(100, 0.25), ending((50, || Next::Exhausted)));
+    let ending = |work_to_end, ending| move || Plodder { step: 1, work: 0, work_to_end, ending };
+    portfolio.add(MethodId::Farkas, after(0, 1.0), ending(5, || Next::Retire));
+    portfolio.add(MethodId::Parity, after(100, 0.25), ending(50, || Next::Exhausted));
     let lead_work = (1..).find(|&work| portfolio.catch_up(work) == Next::Exhausted).unwrap();
     assert!(lead_work.abs_diff(300) <= 10, "{lead_work}");
     let stats = portfolio.stats();
@@ -81,7 +78,8 @@ fn helpers_keep_up_with_a_lead_and_the_finisher_is_named() {
 fn the_other_threads_go_on_while_a_listener_is_busy() {
     // Far more than one thread counts in the slice between two reports.
     const HEADWAY: u64 = 10_000;
-    let (token, counts) = (CancelToken::new(), Arc::new(Mutex::new(Vec::new())));
+    let token = CancelToken::new();
+    let counts = Arc::new(Mutex::new(Vec::new()));
     let problem = Problem::from_options((0..200).map(|n| [n / 2])).unwrap();
     let mut search = problem.search().engine(crate::Engine::Links).memo_size(0).threads(2);
     search.settings.slice = 1000;

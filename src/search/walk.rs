@@ -192,6 +192,7 @@ impl<T: Tree> Walk<T> {
 
     /// The work of describing the frontier, which a slice should well exceed.
     pub(crate) fn frontier_work(&self) -> u64 {
-        4 * (self.root.steps.len() + self.tried.len()) as u64
+        const WORK_PER_STEP: u64 = 4;
+        WORK_PER_STEP * (self.root.steps.len() + self.tried.len()) as u64
     }
 }

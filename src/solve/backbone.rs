@@ -37,7 +37,7 @@ impl BackboneSearch {
     pub(crate) fn new(task: Task, witnesses: Witnesses) -> Self {
         let mut matrix = Matrix::new(&task.model, None);
         let mut queries = Vec::new();
-        if matrix.start(&task.scope) && matrix.propagate().is_ok() {
+        if matrix.settle_at(&task.scope) {
             queries.extend(task.model.options().map(Query::Without));
             queries.extend(task.model.options().map(Query::With));
             queries.push(Query::Any);
@@ -129,15 +129,6 @@ impl BackboneSearch {
         }
         self.ended.add_rows(&search.stats());
     }
-
-    /// The rows of all its searches.
-    fn searches(&self) -> Stats {
-        let mut stats = self.ended;
-        if let Some((_, search)) = &self.running {
-            stats.add_rows(&search.stats());
-        }
-        stats
-    }
 }
 
 impl Method<Backbone> for BackboneSearch {
@@ -159,12 +150,12 @@ impl Method<Backbone> for BackboneSearch {
         self.work + self.matrix.work()
     }
 
-    fn nodes(&self) -> u64 {
-        self.searches().nodes()
-    }
-
     fn nested(&self) -> Option<Stats> {
-        Some(self.searches())
+        let mut stats = self.ended;
+        if let Some((_, search)) = &self.running {
+            stats.add_rows(&search.stats());
+        }
+        Some(stats)
     }
 
     /// The queries against an option come last and are nearly all answered by then, so they do not

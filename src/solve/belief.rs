@@ -77,7 +77,7 @@ impl BeliefPropagation {
     pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         debug_assert!(!model.has_multiplicities() && model.shade_count() == 0);
         let mut matrix = Matrix::new(model, None);
-        let is_open = matrix.start(scope) && matrix.propagate().is_ok();
+        let is_open = matrix.settle_at(scope);
         let mut items = Vec::new();
         let mut options_of = FlatLists::default();
         for item in model.items() {

@@ -22,7 +22,7 @@ pub(crate) struct ByParts {
 }
 
 impl ByParts {
-    /// Parts of up to `small` options give a search no trouble, so it takes two that are larger.
+    /// Parts of up to `small` options give a search no trouble, so it needs two that are larger.
     pub(crate) fn new(task: &Task, small: usize) -> Self {
         let parts = Residual::new(&task.model, &task.scope).and_then(|residual| {
             let partition = Partition::new(&residual, small);
@@ -71,7 +71,7 @@ impl Method<Solution> for ByParts {
     }
 
     fn nodes(&self) -> u64 {
-        self.solutions.len() as u64 + self.nested().map_or(0, |stats| stats.nodes())
+        self.solutions.len() as u64
     }
 
     fn nested(&self) -> Option<Stats> {

@@ -19,7 +19,7 @@ const PROOF_WORK: u64 = 20_000_000;
 const SETTLING: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Rule {
+pub(crate) enum CoreRule {
     Item(u32),
     Required(u32),
     Forbidden(u32),
@@ -28,7 +28,7 @@ pub(crate) enum Rule {
 /// Rules that cannot all hold.
 pub(crate) struct Core {
     /// Ascending.
-    pub rules: Vec<Rule>,
+    pub rules: Vec<CoreRule>,
     pub is_minimal: bool,
     pub shortage: Option<Shortage>,
 }
@@ -37,13 +37,13 @@ pub(crate) struct Core {
 struct Relaxed {
     model: Arc<Model>,
     /// The rule that each of its items stands for.
-    rules: Vec<Rule>,
+    rules: Vec<CoreRule>,
 }
 
 enum Verdict {
     Solvable,
     /// These of the rules, or all of them, have no solution.
-    Refuted(Vec<Rule>),
+    Refuted(Vec<CoreRule>),
     Undecided,
 }
 
@@ -66,10 +66,11 @@ impl<'a> Shrinker<'a> {
     /// shrinking short.
     pub(crate) fn conflict(&mut self) -> Result<Option<Core>, Stop> {
         let scope = &self.task.scope;
-        let items = if self.keeps_items { 0..0 } else { self.task.model.items() }.map(Rule::Item);
-        let required = scope.required.iter().copied().map(Rule::Required);
-        let forbidden = scope.forbidden.iter().copied().map(Rule::Forbidden);
-        let all: Vec<Rule> = items.chain(required).chain(forbidden).collect();
+        let items =
+            if self.keeps_items { 0..0 } else { self.task.model.items() }.map(CoreRule::Item);
+        let required = scope.required.iter().copied().map(CoreRule::Required);
+        let forbidden = scope.forbidden.iter().copied().map(CoreRule::Forbidden);
+        let all: Vec<CoreRule> = items.chain(required).chain(forbidden).collect();
         let Verdict::Refuted(mut rules) = self.judge(all, u64::MAX)? else { return Ok(None) };
         let first_proof = self.stats;
         let is_minimal = self.shrink(&mut rules).is_ok();
@@ -79,7 +80,7 @@ impl<'a> Shrinker<'a> {
         Ok(Some(Core { shortage: self.shortage(&rules), rules, is_minimal }))
     }
 
-    fn shrink(&mut self, rules: &mut Vec<Rule>) -> Result<(), Stop> {
+    fn shrink(&mut self, rules: &mut Vec<CoreRule>) -> Result<(), Stop> {
         let first_count = rules.len() as f64;
         let mut untried = rules.clone();
         let mut deferred = Vec::new();
@@ -110,7 +111,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Searches for a solution under these rules alone, with about `budget` work.
-    fn judge(&mut self, rules: Vec<Rule>, budget: u64) -> Result<Verdict, Stop> {
+    fn judge(&mut self, rules: Vec<CoreRule>, budget: u64) -> Result<Verdict, Stop> {
         let relaxed = self.relax_to(&rules);
         let model = Arc::clone(&relaxed.model);
         let mut search = Task { model, ..self.task.within(Scope::default()) }.list(1);
@@ -127,9 +128,10 @@ impl<'a> Shrinker<'a> {
         let Some(items) = self.items_of_proof(&relaxed.model, prover) else {
             return Ok(Verdict::Refuted(rules));
         };
-        let used: Vec<Rule> = items.iter().map(|&item| relaxed.rules[item as usize]).collect();
-        let stays =
-            |rule: &Rule| matches!(rule, Rule::Forbidden(_)) || used.binary_search(rule).is_ok();
+        let used: Vec<CoreRule> = items.iter().map(|&item| relaxed.rules[item as usize]).collect();
+        let stays = |rule: &CoreRule| {
+            matches!(rule, CoreRule::Forbidden(_)) || used.binary_search(rule).is_ok()
+        };
         Ok(Verdict::Refuted(rules.into_iter().filter(stays).collect()))
     }
 
@@ -148,7 +150,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// The problem under these rules alone. A required option becomes an item that only it covers.
-    fn relax_to(&self, rules: &[Rule]) -> Relaxed {
+    fn relax_to(&self, rules: &[CoreRule]) -> Relaxed {
         let model = &self.task.model;
         let mut builder = Problem::builder();
         let mut rule_of_item = Vec::new();
@@ -156,9 +158,9 @@ impl<'a> Shrinker<'a> {
         let mut own_items = vec![None; model.option_count()];
         let mut is_allowed: Vec<bool> = model.options().map(|o| model.is_usable(o)).collect();
         let standing_items = if self.keeps_items { model.items() } else { 0..0 };
-        for rule in standing_items.map(Rule::Item).chain(rules.iter().copied()) {
+        for rule in standing_items.map(CoreRule::Item).chain(rules.iter().copied()) {
             match rule {
-                Rule::Item(item) => {
+                CoreRule::Item(item) => {
                     let Demand { low, high, primary } = model.demand(item);
                     let copy = if primary {
                         builder.primary_between(low..=high)
@@ -167,8 +169,8 @@ impl<'a> Shrinker<'a> {
                     };
                     kept_items[item as usize] = Some(copy);
                 }
-                Rule::Required(option) => own_items[option as usize] = Some(builder.primary()),
-                Rule::Forbidden(option) => {
+                CoreRule::Required(option) => own_items[option as usize] = Some(builder.primary()),
+                CoreRule::Forbidden(option) => {
                     is_allowed[option as usize] = false;
                     continue;
                 }
@@ -240,8 +242,8 @@ impl<'a> Shrinker<'a> {
         proof.map(|proof| (farkas, proof))
     }
 
-    fn shortage(&self, rules: &[Rule]) -> Option<Shortage> {
-        if self.keeps_items || rules.iter().any(|rule| matches!(rule, Rule::Required(_))) {
+    fn shortage(&self, rules: &[CoreRule]) -> Option<Shortage> {
+        if self.keeps_items || rules.iter().any(|rule| matches!(rule, CoreRule::Required(_))) {
             return None;
         }
         let (farkas, proof) = self.simplest_proof(&self.relax_to(rules).model)?;

@@ -1,6 +1,5 @@
 //! A whole search for one solution, as a method inside another search.
 
-use crate::engine::Engine;
 use crate::problem::Solution;
 use crate::search::{Method, Next, Stats, Stream, Task};
 
@@ -47,14 +46,6 @@ impl<T> Method<T> for OneSolution<T> {
 
     fn work(&self) -> u64 {
         self.search.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.search.stats().nodes()
-    }
-
-    fn engine(&self) -> Engine {
-        self.search.stats().engine()
     }
 
     fn nested(&self) -> Option<Stats> {

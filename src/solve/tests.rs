@@ -18,13 +18,16 @@ impl Case {
     /// Half of them have a demand raised until it is just feasible, or just not.
     fn new(seed: u64) -> Self {
         let mut random = Rng::with_seed(!seed);
-        let (items, options) = (random.usize(1..=7), random.usize(3..=11));
+        let items = random.usize(1..=7);
+        let options = random.usize(3..=11);
         let mut spec = Spec::random(seed, Features::of_seed(seed), items, options, 3);
         let mut some = || Vec::from_iter((0..options).filter(|_| random.u8(..14) == 0));
         let mut required = some();
         required.retain(|&option| spec.is_usable(option));
         let forbidden = some();
-        if let Some(item) = spec.items.iter().position(Option::is_some).filter(|_| random.bool()) {
+        if let Some(item) = spec.items.iter().position(Option::is_some)
+            && random.bool()
+        {
             spec.items[item] = Some(0..=20);
             let uses = |solution: &Vec<usize>| {
                 solution.iter().filter(|&&o| spec.options[o].contains(&(item, None))).count() as u32
@@ -63,7 +66,8 @@ impl Case {
         let items: Vec<_> = conflict.items().iter().map(|i| i.index()).filter(&mut stays).collect();
         let mut kept =
             |ids: &[OptionId]| ids.iter().map(|o| o.index()).filter(&mut stays).collect();
-        let (required, forbidden) = (kept(conflict.required()), kept(conflict.forbidden()));
+        let required = kept(conflict.required());
+        let forbidden = kept(conflict.forbidden());
         let mut spec = self.spec.clone();
         for item in (0..spec.items.len()).filter(|item| !keeps_items && !items.contains(item)) {
             match &mut spec.items[item] {
@@ -103,9 +107,11 @@ fn each_method_alone_agrees_with_brute_force() {
 
 #[test]
 fn a_conflict_has_no_solution_and_nothing_to_spare() {
-    let (mut with_sums, mut with_options) = (0, 0);
+    let mut with_sums = 0;
+    let mut with_options = 0;
     for seed in 0..600 {
-        let (case, keeps_items) = (Case::new(seed), seed % 5 == 0);
+        let case = Case::new(seed);
+        let keeps_items = seed % 5 == 0;
         let search = match seed % 7 {
             0 | 1 => case.search().only(MethodId::Farkas),
             2 | 3 => case.search().only(MethodId::Parity),

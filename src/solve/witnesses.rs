@@ -5,9 +5,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::engine::Engine;
 use crate::problem::{Model, Solution};
-use crate::search::{Method, Next, Stats, Stream, Task, lock};
+use crate::search::{Method, Next, Stats, Stream, Task};
+use crate::threads::lock;
 
 /// The work of taking in a witness, besides that for each of its options.
 const WITNESS_WORK: u64 = 50;
@@ -122,16 +122,8 @@ impl Method<Backbone> for WitnessListing {
         self.list.work() + self.own_work
     }
 
-    fn nodes(&self) -> u64 {
-        self.list.stats().nodes()
-    }
-
     fn fraction_left(&self) -> Option<f64> {
         Some(self.list.fraction_left())
-    }
-
-    fn engine(&self) -> Engine {
-        self.list.stats().engine()
     }
 
     fn nested(&self) -> Option<Stats> {

@@ -13,7 +13,7 @@ use crate::problem::Model;
 use crate::relax::Root;
 
 /// A bounder of the kind that priced the root.
-pub(super) fn like<'a>(
+pub(super) fn for_root<'a>(
     model: &Model,
     root: &'a Root,
     pseudocosts: Arc<Pseudocosts>,

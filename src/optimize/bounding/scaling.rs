@@ -37,8 +37,8 @@ pub(super) struct Scaling<'a> {
     root: &'a Root,
     lagrangian: Lagrangian<'a>,
     pseudocosts: Arc<Pseudocosts>,
-    here: Position,
-    stack: Vec<Position>,
+    here: NodePrices,
+    stack: Vec<NodePrices>,
     least_turns: usize,
     /// Extra turns for the root of a scope, whose prices have not followed it down the tree.
     turns_owed: usize,
@@ -46,7 +46,7 @@ pub(super) struct Scaling<'a> {
 }
 
 #[derive(Clone)]
-struct Position {
+struct NodePrices {
     /// Shared with the nodes above until they change.
     prices: Arc<Prices>,
     /// The gain of the first `counted` chosen options.
@@ -54,7 +54,7 @@ struct Position {
     counted: usize,
 }
 
-impl Position {
+impl NodePrices {
     fn at(root: &Root) -> Self {
         Self { prices: Arc::clone(&root.prices), earned: 0, counted: 0 }
     }
@@ -67,7 +67,7 @@ impl<'a> Scaling<'a> {
             root,
             lagrangian: Lagrangian::new(&root.gains),
             pseudocosts,
-            here: Position::at(root),
+            here: NodePrices::at(root),
             stack: Vec::new(),
             least_turns: if has_roomy_item { MOST_TURNS } else { TURNS },
             turns_owed: 0,
@@ -121,7 +121,7 @@ impl<'a> Scaling<'a> {
 
 impl Bounder for Scaling<'_> {
     fn start(&mut self, depth: usize) {
-        self.here = Position::at(self.root);
+        self.here = NodePrices::at(self.root);
         self.stack.clear();
         self.turns_owed = (TURNS * depth).min(MAX_TURNS_OWED);
     }

@@ -7,7 +7,7 @@ use super::square::Square;
 use super::tree::DenseTree;
 use crate::engine::{Engine, Scope};
 use crate::optimize::Objective;
-use crate::optimize::aspiration::Pace;
+use crate::optimize::aspiration::AimSteps;
 use crate::optimize::branch_and_bound::{Bound, Ending, run_rounds};
 use crate::optimize::branching::Pseudocosts;
 use crate::optimize::context::{Context, Watcher};
@@ -100,7 +100,7 @@ impl Bound for DenseBound<'_> {
         Self: 'a;
 
     /// A dense node costs the same however few options are left, so short rounds save less.
-    const PACE: Pace = Pace { first_drop: 0.35, growth: 6.4 };
+    const AIM_STEPS: AimSteps = AimSteps { first_drop: 0.35, growth: 6.4 };
 
     fn method(&self) -> MethodId {
         MethodId::Dense

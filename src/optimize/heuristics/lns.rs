@@ -64,12 +64,8 @@ impl<'a> Lns<'a, DenseTree> {
     pub(crate) fn dense(context: &'a Context, root: &'a Arc<DenseRoot>, thread: u64) -> Self {
         let tree = DenseTree::new(root, Pseudocosts::new(context.model));
         let reduced_costs = root.reduced_costs().into();
-        Self::new(
-            context,
-            tree,
-            Neighborhoods::new(context.model, &root.scope, reduced_costs),
-            thread,
-        )
+        let neighborhoods = Neighborhoods::new(context.model, &root.scope, reduced_costs);
+        Self::new(context, tree, neighborhoods, thread)
     }
 }
 

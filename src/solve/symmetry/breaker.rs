@@ -33,7 +33,7 @@ pub(super) struct SymmetryBreaker {
 impl SymmetryBreaker {
     pub(super) fn new(task: &Task) -> Self {
         let mut matrix = Matrix::new(&task.model, None);
-        let is_open = matrix.start(&task.scope) && matrix.propagate().is_ok();
+        let is_open = matrix.settle_at(&task.scope);
         Self {
             task: task.clone(),
             matrix: is_open.then_some(matrix),

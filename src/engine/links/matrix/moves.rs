@@ -227,4 +227,9 @@ impl Matrix {
         }
         true
     }
+
+    /// Goes to the root of a scope, and makes its forced moves. Returns whether the scope survives.
+    pub(crate) fn settle_at(&mut self, scope: &Scope) -> bool {
+        self.start(scope) && self.propagate().is_ok()
+    }
 }

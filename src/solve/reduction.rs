@@ -1,4 +1,4 @@
-//! Preprocessing by failed literals. It finds no solution, but a smaller problem with the same ones.
+//! Reduction by failed literals. It finds no solution, but a smaller problem with the same ones.
 //!
 //! An option is *blocked* if the forced moves that follow from taking it leave some item short.
 
@@ -18,7 +18,7 @@ const SET_UP_WORK_PER_ENTRY: u64 = 10;
 const SHUFFLE_WORK_PER_OPTION: u64 = 6;
 const FINISH_WORK_PER_ENTRY: u64 = 20;
 
-pub(crate) struct Preprocessor {
+pub(crate) struct Reduction {
     /// Stands at the scope, less the blocked options and with the forced moves made.
     matrix: Matrix,
     is_refuted: bool,
@@ -33,12 +33,12 @@ pub(crate) struct Preprocessor {
     work: u64,
 }
 
-impl Preprocessor {
+impl Reduction {
     /// The search of the smaller problem must still keep to the scope.
     pub(crate) fn new(Task { model, scope, .. }: &Task, result: SmallerModel) -> Self {
         let mut matrix = Matrix::new(model, None);
         Self {
-            is_refuted: !matrix.start(scope) || matrix.propagate().is_err(),
+            is_refuted: !matrix.settle_at(scope),
             entries_at_start: live_entries(&matrix, model),
             matrix,
             result,
@@ -106,7 +106,7 @@ fn live_entries(matrix: &Matrix, model: &Model) -> usize {
     live.map(|option| model.span(option).len()).sum()
 }
 
-impl<T> Method<T> for Preprocessor {
+impl<T> Method<T> for Reduction {
     fn run(&mut self, fuel: u64) -> Next<T> {
         let end = Method::<T>::work(self) + fuel;
         while !self.is_refuted && Method::<T>::work(self) < end {
