@@ -22,7 +22,8 @@ pub(crate) fn best_score(digits: &[u8], weights: &[u32]) -> Option<i64> {
         Search { unused: vec![(1 << side) - 1; 3 * side], blanks: Vec::new(), best: None };
     let mut score = 0;
     for (cell, (&digit, &weight)) in digits.iter().zip(weights).enumerate() {
-        let (row, column, weight) = (cell / side, cell % side, i64::from(weight));
+        let (row, column) = (cell / side, cell % side);
+        let weight = i64::from(weight);
         let square = row / box_side * box_side + column / box_side;
         let units = [row, side + column, 2 * side + square];
         if digit == 0 {
@@ -54,11 +55,13 @@ impl Search {
             self.best = self.best.max(Some(score));
             return;
         }
-        let (mut tightest, mut fewest) = (filled, u32::MAX);
+        let mut tightest = filled;
+        let mut fewest = u32::MAX;
         for (index, blank) in self.blanks.iter().enumerate().skip(filled) {
             let count = self.candidates(blank.units).count_ones();
             if count < fewest {
-                (tightest, fewest) = (index, count);
+                tightest = index;
+                fewest = count;
                 if count <= 1 {
                     break;
                 }
