@@ -1,5 +1,7 @@
 //! The bit engines against links, on problems large enough to narrow.
 
+use std::ops::RangeInclusive;
+
 use super::bitsliced::count_bitsliced;
 use super::subproblem::Subproblem;
 use super::table::Numbering;
@@ -11,6 +13,13 @@ use crate::{Problem, Search};
 
 const MAX_NODES: u64 = 30_000;
 
+struct Sample {
+    seed: u64,
+    spec: Spec,
+    problem: Problem,
+    count: u64,
+}
+
 /// The count that links gives, if its tree is small enough for a test.
 fn reference_count(problem: &Problem) -> Option<u64> {
     let search = problem.search().engine(Engine::Links).memo_size(0);
@@ -19,7 +28,7 @@ fn reference_count(problem: &Problem) -> Option<u64> {
 }
 
 /// Problems of every mix of features whose trees are neither trivial nor huge, with their counts.
-fn medium_problems(seeds: u64) -> impl Iterator<Item = (u64, Spec, Problem, u64)> {
+fn medium_problems(seeds: u64) -> impl Iterator<Item = Sample> {
     (0..seeds).filter_map(|seed| {
         let mut random = fastrand::Rng::with_seed(seed);
         let features = Features::of_seed(seed);
@@ -28,7 +37,7 @@ fn medium_problems(seeds: u64) -> impl Iterator<Item = (u64, Spec, Problem, u64)
         let spec = Spec::random(seed, features, items, options, random.usize(3..=6));
         let problem = spec.build();
         let count = reference_count(&problem)?;
-        Some((seed, spec, problem, count))
+        Some(Sample { seed, spec, problem, count })
     })
 }
 
@@ -55,7 +64,7 @@ fn walk(tree: &mut Auto, check: &mut dyn FnMut(&[u32])) -> u64 {
 #[test]
 fn every_cpu_walks_and_slices_to_the_count_of_links() {
     let mut with_many = 0;
-    for (seed, spec, problem, count) in medium_problems(240) {
+    for Sample { seed, spec, problem, count } in medium_problems(240) {
         let model = problem.model();
         with_many += u32::from(count > 1000);
         for cpu in Cpu::supported() {
@@ -66,9 +75,8 @@ fn every_cpu_walks_and_slices_to_the_count_of_links() {
             };
             assert_eq!(walk(&mut tree, &mut check), count, "seed {seed} {cpu:?}");
 
-            let (subproblem, numbering) =
-                (Subproblem::whole(model, None), &mut Numbering::default());
-            let counted = count_bitsliced(cpu, model, subproblem, numbering, u64::MAX);
+            let whole = Subproblem::whole(model, None);
+            let counted = count_bitsliced(cpu, model, whole, &mut Numbering::default(), u64::MAX);
             assert_eq!(counted.solutions, Some(count), "seed {seed} {cpu:?}");
         }
     }
@@ -77,7 +85,7 @@ fn every_cpu_walks_and_slices_to_the_count_of_links() {
 
 #[test]
 fn no_memory_cap_changes_a_count() {
-    for (seed, _, problem, count) in medium_problems(240) {
+    for Sample { seed, problem, count, .. } in medium_problems(240) {
         let engine = [Engine::Auto, Engine::Links][seed as usize / 6 % 2];
         let search = problem.search().engine(engine);
         let threaded = search.clone().threads(3).node_by_node();
@@ -91,15 +99,15 @@ fn no_memory_cap_changes_a_count() {
 
 #[test]
 fn the_work_on_a_crowded_item_is_linear_in_its_options() {
-    let work = |engine, bounds, options: u64| {
-        let mut spec = Spec { items: vec![Some(1..=1), Some(bounds)], ..Spec::small(0) };
-        spec.options = vec![vec![(0, None)]; 2];
-        spec.options.extend((0..options).map(|_| vec![(1, None)]));
-        spec.costs = vec![0; spec.options.len()];
+    let work = |engine, bounds: RangeInclusive<u32>, size: u64| {
+        let ways = size + u64::from(bounds.contains(&0));
+        let mut options = vec![vec![(0, None)]; 2];
+        options.extend((0..size).map(|_| vec![(1, None)]));
+        let costs = vec![0; options.len()];
+        let spec = Spec { items: vec![Some(1..=1), Some(bounds)], options, costs };
         let mut tree = Auto::new(spec.build().model(), engine, None);
         tree.start(&Scope::default());
-        let empty = u64::from(spec.items[1] == Some(0..=1));
-        assert_eq!(walk(&mut tree, &mut |_| {}), 2 * (options + empty));
+        assert_eq!(walk(&mut tree, &mut |_| {}), 2 * ways);
         tree.work()
     };
     for engine in [Engine::Auto, Engine::Links] {
@@ -123,7 +131,7 @@ fn padded(spec: &Spec, padding: usize) -> Search {
 
 #[test]
 fn changing_over_to_a_smaller_table_loses_nothing() {
-    for (seed, spec, _, count) in medium_problems(120) {
+    for Sample { seed, spec, count, .. } in medium_problems(120) {
         for (padding, root) in [(1500, Engine::Bits), (3500, Engine::Links)] {
             let outcome = padded(&spec, padding).count().unwrap();
             assert_eq!(outcome.stats().engine(), root);

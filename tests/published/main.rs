@@ -2,7 +2,9 @@
 
 mod problems;
 
-use gavotte::{Engine, Problem};
+use std::collections::HashSet;
+
+use gavotte::{Engine, Problem, Solution};
 use problems::{
     aztec_diamond, dominoes, langford, queens, set_partitions, three_colorings, two_per_line,
 };
@@ -27,17 +29,12 @@ fn every_engine_and_verb_agrees_with_the_published_number() {
         for engine in [Engine::Auto, Engine::Links, Engine::Bits, Engine::Learn] {
             let search = problem.search().engine(engine);
             for search in [search.clone(), search.clone().memo_size(0).seed(7)] {
-                assert_eq!(
-                    search.count().unwrap().complete().unwrap(),
-                    published,
-                    "{name} {engine}"
-                );
+                let count = search.count().unwrap().complete().unwrap();
+                assert_eq!(count, published, "{name} {engine}");
             }
-            let checked = |found: Result<gavotte::Solution, _>| {
-                problem.check(found.unwrap().options()).unwrap()
-            };
-            let listed: std::collections::HashSet<_> =
-                search.solutions().unwrap().map(checked).collect();
+            let checked =
+                |found: Result<Solution, _>| problem.check(found.unwrap().options()).unwrap();
+            let listed: HashSet<_> = search.solutions().unwrap().map(checked).collect();
             assert_eq!(listed.len() as u64, published, "{name} {engine}");
             let first = search.first().unwrap().complete().unwrap();
             assert!(first.map_or(published == 0, |first| listed.contains(&first)));

@@ -7,8 +7,8 @@ use fastrand::Rng;
 use super::{Learned, Learner};
 use crate::engine::Scope;
 use crate::search::MethodId;
-use crate::testing::{Features, Spec, listed};
-use crate::{Engine, OptionId, Problem};
+use crate::testing::{Features, Spec, indices, listed};
+use crate::{Engine, OptionId, Problem, Solution};
 
 /// The seeds that give every mix of features but multiplicities.
 fn without_multiplicities(seeds: Range<u64>) -> impl Iterator<Item = u64> {
@@ -18,7 +18,8 @@ fn without_multiplicities(seeds: Range<u64>) -> impl Iterator<Item = u64> {
 /// Random options of three primary items, among them `planted` solutions. The seed picks the
 /// secondary items and colours, as for [`Spec::small`].
 fn planted(seed: u64, primaries: usize, options: usize, planted: usize) -> Spec {
-    let (mut random, features) = (Rng::with_seed(seed), Features::of_seed(seed));
+    let mut random = Rng::with_seed(seed);
+    let features = Features::of_seed(seed);
     let secondaries = if features.secondary { primaries } else { 0 };
     let mut all: Vec<Vec<(usize, Option<u32>)>> = Vec::new();
     for _ in 0..planted {
@@ -31,7 +32,8 @@ fn planted(seed: u64, primaries: usize, options: usize, planted: usize) -> Spec 
         let items = random.choose_multiple(0..primaries, length);
         let mut option: Vec<_> = items.into_iter().map(|item| (item, None)).collect();
         if features.secondary {
-            let color = (features.colors && random.bool()).then(|| random.u32(..3));
+            let is_colored = features.colors && random.bool();
+            let color = is_colored.then(|| random.u32(..3));
             option.push((primaries + random.usize(..secondaries), color));
         }
         all.push(option);
@@ -44,11 +46,26 @@ fn planted(seed: u64, primaries: usize, options: usize, planted: usize) -> Spec 
     }
 }
 
+/// Checks that a learner lists what links lists. Returns the learner and the number of solutions.
+fn list_against_links(spec: &Spec, seed: u64) -> (Learner, usize) {
+    let problem = spec.build();
+    let mut learner = Learner::new(problem.model(), &Scope::default(), Some(seed));
+    let mut found = Vec::new();
+    while let Learned::Solution(chosen) = learner.run(u64::MAX) {
+        found.push(indices(&Solution::new(problem.model(), &chosen)));
+    }
+    found.sort();
+    assert_eq!(found, listed(&problem.search().engine(Engine::Links)), "seed {seed}");
+    (learner, found.len())
+}
+
 #[test]
 fn it_agrees_with_brute_force() {
     for seed in 0..2000 {
-        let (spec, mut random) = (Spec::small(seed), Rng::with_seed(!seed));
-        let (mut search, mut wanted) = (spec.build().search(), spec.brute_force());
+        let spec = Spec::small(seed);
+        let mut random = Rng::with_seed(!seed);
+        let mut search = spec.build().search();
+        let mut wanted = spec.brute_force();
         for option in 0..spec.options.len() {
             if random.u8(..30) == 0 && spec.is_usable(option) {
                 search = search.require(OptionId::new(option));
@@ -71,19 +88,13 @@ fn it_agrees_with_brute_force() {
 
 #[test]
 fn it_lists_what_links_lists_while_it_restarts_and_forgets() {
-    let (mut counts, mut restarted, mut forgot) = (Vec::new(), 0, 0);
+    let mut counts = Vec::new();
+    let mut restarted = 0;
+    let mut forgot = 0;
     for seed in without_multiplicities(0..36) {
         let spec = planted(seed, 54, 100 + 4 * seed as usize, seed as usize / 6 % 3);
-        let problem = spec.build();
-        let mut learner = Learner::new(problem.model(), &Scope::default(), Some(seed));
-        let mut found = Vec::new();
-        while let Learned::Solution(mut chosen) = learner.run(u64::MAX) {
-            chosen.sort_unstable();
-            found.push(chosen.iter().map(|&o| o as usize).collect::<Vec<_>>());
-        }
-        found.sort();
-        assert_eq!(found, listed(&problem.search().engine(Engine::Links)), "seed {seed}");
-        counts.push(found.len());
+        let (learner, count) = list_against_links(&spec, seed);
+        counts.push(count);
         restarted += usize::from(learner.restarts.round > 1);
         forgot += usize::from(learner.nogoods.halvings > 0);
     }
@@ -175,28 +186,19 @@ fn it_finds_the_hard_part_of_a_large_problem() {
 
 #[test]
 fn it_lists_what_links_lists_under_multiplicities() {
-    let (mut with_some, mut with_none, mut restarted) = (0, 0, 0);
+    let mut counts = Vec::new();
+    let mut restarted = 0;
     for seed in 0..60 {
-        let (mut spec, mut random) =
-            (planted(seed, 36, 70 + seed as usize / 2, 2), Rng::with_seed(seed));
+        let mut spec = planted(seed, 36, 70 + seed as usize / 2, 2);
+        let mut random = Rng::with_seed(seed);
         for bounds in spec.items.iter_mut().flatten().step_by(3) {
             *bounds = random.choice([2..=2, 2..=2, 1..=2, 2..=3, 0..=1]).unwrap();
         }
-        let problem = spec.build();
-        let wanted = listed(&problem.search().engine(Engine::Links));
-        let mut learner = Learner::new(problem.model(), &Scope::default(), Some(seed));
-        let mut found = Vec::new();
-        while let Learned::Solution(mut chosen) = learner.run(u64::MAX) {
-            chosen.sort_unstable();
-            found.push(chosen.iter().map(|&o| o as usize).collect::<Vec<_>>());
-        }
-        found.sort();
-        assert_eq!(found, wanted, "seed {seed}");
-        *(if found.is_empty() { &mut with_none } else { &mut with_some }) += 1;
+        let (learner, count) = list_against_links(&spec, seed);
+        counts.push(count);
         restarted += usize::from(learner.restarts.round > 1);
     }
-    assert!(
-        with_some >= 10 && with_none >= 3 && restarted >= 10,
-        "{with_some} {with_none} {restarted}"
-    );
+    let with_none = counts.iter().filter(|&&count| count == 0).count();
+    assert!(with_none >= 3 && counts.len() - with_none >= 10, "{counts:?}");
+    assert!(restarted >= 10, "{restarted}");
 }
