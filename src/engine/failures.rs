@@ -9,8 +9,9 @@ use crate::problem::Model;
 pub(super) const MAX_FACTOR: u32 = 255;
 /// The factor of an item that has not been branched on.
 const NEUTRAL_FACTOR: u32 = 8;
-/// On smaller or denser problems, plain sizes are the better guide.
+/// With fewer items than this, plain sizes are the better guide.
 const MANY_ITEMS: usize = 500;
+/// So they are if items have more options than this on average.
 const SPARSE_ITEM_SIZE: usize = 16;
 
 pub(super) struct Failures {
@@ -54,7 +55,8 @@ impl Failures {
     pub(super) fn factor(&self, item: u32) -> u32 {
         match self.items.get(item as usize) {
             Some(record) if self.enabled => {
-                ((NEUTRAL_FACTOR as f32 * UNTRIED.rate / record.rate) as u32).min(MAX_FACTOR)
+                // On bits, a factor of zero would make the item look as if it had no option.
+                ((NEUTRAL_FACTOR as f32 * UNTRIED.rate / record.rate) as u32).clamp(1, MAX_FACTOR)
             }
             _ => NEUTRAL_FACTOR,
         }

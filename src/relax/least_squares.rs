@@ -9,7 +9,7 @@ use crate::problem::{FlatLists, Model};
 
 /// Moving each value this much too far makes them settle sooner.
 const OVERSHOOT: f32 = 1.8;
-/// The squared lacks of a nearly feasible system add up to less than this, over its constraints.
+/// A system is nearly feasible if its squared lacks add up to less than this, divided by their number.
 const NEARLY_FEASIBLE: f32 = 1e-2;
 
 /// A constraint for each item, then one for each clique, then one for each coloured entry.
@@ -150,7 +150,8 @@ impl LeastSquares {
     pub(super) fn prices(&self, scale: u32) -> Vec<i64> {
         let largest = self.sums.iter().fold(0.0, |largest, sum| sum.lack.abs().max(largest));
         let factor = scale as f32 / largest;
-        self.sums.iter().map(|sum| (sum.lack * factor).round() as i64).collect()
+        // The factor can be infinite. Prices of 32 bits still add up without overflow.
+        self.sums.iter().map(|sum| i64::from((sum.lack * factor).round() as i32)).collect()
     }
 
     /// Takes each variable's surplus off the price of a constraint that admits only one. That costs
