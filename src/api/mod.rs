@@ -242,7 +242,7 @@ impl Search {
         Ok(settings)
     }
 
-    fn task(&self) -> Result<Task, Error> {
+    pub(crate) fn task(&self) -> Result<Task, Error> {
         Ok(plan::task(self.problem.model(), self.begin()?, self.scope()?))
     }
 

@@ -51,7 +51,7 @@ impl Subproblem {
         if model.has_multiplicities()
             || model.option_count() < FEW_LIVE_ONE_IN * matrix.live_count()
         {
-            options.extend(model.options().filter(|&option| matrix.is_live(option)));
+            options.extend(matrix.live_options());
         } else {
             options.extend(items.iter().flat_map(|&item| matrix.options_of(item)));
             options.sort_unstable();

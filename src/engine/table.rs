@@ -12,7 +12,7 @@
 use super::Matrix;
 use super::sets::{clear, set_range, size_of_set, subtract};
 use super::subproblem::{Quota, Subproblem};
-use crate::problem::Model;
+use crate::problem::{FlatLists, Model};
 
 /// Open items are scanned in blocks of this many.
 pub(super) const BLOCK: usize = 16;
@@ -63,9 +63,8 @@ pub(super) struct Table {
     pub column_words: usize,
     /// For each of the quotas, the set of its options.
     columns: Vec<u64>,
-    /// Option `n` has `cells[starts[n]..starts[n + 1]]`.
-    starts: Vec<u32>,
-    cells: Vec<Cell>,
+    /// The cells of each option.
+    cells: FlatLists<Cell>,
 }
 
 /// Maps the problem's items and shades to columns. It is kept from one table to the next, so that
@@ -96,19 +95,16 @@ impl Table {
             }
             *column
         };
-        let mut starts = Vec::with_capacity(options.len() + 1);
         let cell_count = options.iter().map(|&option| model.span(option).len()).sum();
-        let mut cells = Vec::with_capacity(cell_count);
-        starts.push(0);
+        let mut cells = FlatLists::with_capacity(options.len(), cell_count);
         for &option in &options {
-            cells.extend(model.entries(option).iter().map(|entry| Cell {
+            cells.push(model.entries(option).iter().map(|entry| Cell {
                 item: column_for(entry.item),
                 agreeing: match entry.shade {
                     0 => ABSENT,
                     shade => column_for(model.items().end + shade),
                 },
             }));
-            starts.push(cells.len() as u32);
         }
         // The next table must find the numbering empty.
         for quota in &quotas {
@@ -124,7 +120,6 @@ impl Table {
             needy,
             has_counts,
             column_words,
-            starts,
             cells,
         };
         table.fill_columns();
@@ -133,10 +128,10 @@ impl Table {
     }
 
     fn fill_columns(&mut self) {
-        for (option, span) in self.starts.windows(2).enumerate() {
+        for option in 0..self.options.len() {
             let word = option / 64;
             let bit = 1 << (option % 64);
-            for cell in &self.cells[span[0] as usize..span[1] as usize] {
+            for cell in self.cells.get(option) {
                 self.columns[cell.item as usize * self.column_words + word] |= bit;
                 if cell.agreeing != ABSENT {
                     self.columns[cell.agreeing as usize * self.column_words + word] |= bit;
@@ -146,8 +141,9 @@ impl Table {
     }
 
     fn columns_match_cells(&self) -> bool {
-        let colored = self.cells.iter().filter(|cell| cell.agreeing != ABSENT).count();
-        size_of_set(&self.columns) as usize == self.cells.len() + colored
+        let cells = (0..self.options.len()).flat_map(|option| self.cells(option));
+        let colored = cells.filter(|cell| cell.agreeing != ABSENT).count();
+        size_of_set(&self.columns) as usize == self.cell_count() + colored
     }
 
     /// The work of a table for what is left in a matrix, if that suits one.
@@ -173,11 +169,11 @@ impl Table {
 
     /// The work of building this table.
     pub(super) fn work(&self) -> u64 {
-        (200 + 3 * self.cells.len() + self.columns.len()) as u64
+        (200 + 3 * self.cell_count() + self.columns.len()) as u64
     }
 
     pub(super) fn cell_count(&self) -> usize {
-        self.cells.len()
+        self.cells.total()
     }
 
     /// The cells of the items that need an option.
@@ -208,7 +204,7 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn cells(&self, option: usize) -> &[Cell] {
-        &self.cells[self.starts[option] as usize..self.starts[option + 1] as usize]
+        self.cells.get(option)
     }
 
     /// Clears the bits of an option's conflict row in a state.

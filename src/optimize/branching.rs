@@ -140,7 +140,7 @@ impl Pseudocosts {
         let usual_taking = self.overall.taking.mean();
         let mut best = None;
         let mut best_promise = 0.0;
-        for PricedOption { option, weight: value, .. } in priced {
+        for PricedOption { option, value, .. } in priced {
             // The usual fall counts as one more of the option's own.
             let BothBranches { hiding, taking } = &self.of_option[option as usize];
             let sums = (hiding.sum() + usual_hiding) * (taking.sum() + usual_taking);

@@ -89,7 +89,7 @@ impl Subsolver {
         let max_work = (allowed as u64).max(policy.least_starts * start_work).min(policy.max_work);
         bounder.write_reduced_costs(&mut self.reduced_costs);
         let Subsolved { is_finished, work } =
-            self.bits.run(matrix, (&self.reduced_costs, chosen), slack, max_work, found);
+            self.bits.run(matrix, &self.reduced_costs, chosen, slack, max_work, found);
         self.work += work;
         if is_finished {
             backoff.length *= RELIEF;

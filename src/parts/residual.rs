@@ -78,7 +78,7 @@ impl Residual {
             }
         }
 
-        let model_options: Vec<u32> = model.options().filter(|&o| matrix.is_live(o)).collect();
+        let model_options: Vec<u32> = matrix.live_options().collect();
         let mut uses = FlatLists::with_capacity(model_options.len(), model.entry_count());
         for &option in &model_options {
             for entry in model.entries(option) {

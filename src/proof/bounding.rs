@@ -1,4 +1,4 @@
-//! Logs branch and bound. The best score is known, so one round that aims just above it is all.
+//! Logs branch and bound. The best score is known, so one round that aims just above it is enough.
 //!
 //! For a claim that is not about costs, every option gains nothing, and prices can only show that
 //! a node has no fractional solution.
@@ -23,15 +23,17 @@ pub(crate) enum PriceSource {
 
 pub(crate) struct Bounding<'a> {
     case: &'a Case<'a>,
-    home: &'a OnceLock<Root>,
-    /// With neither, forced moves have refuted the root. That is left to the learner.
-    start: Option<Start>,
+    /// Where the root goes once it is priced, so that the tree can borrow it.
+    priced_root: &'a OnceLock<Root>,
+    /// The walk follows the pricing. If forced moves refute the root there is neither, and the
+    /// proof is left to the learner.
+    pricing: Option<Pricing>,
     walking: Option<Box<dyn Method<Written> + 'a>>,
     root_work: u64,
 }
 
 /// The root, while its prices are being found.
-struct Start {
+struct Pricing {
     matrix: Matrix,
     root: Root,
     sifting: Option<Sifting>,
@@ -39,28 +41,29 @@ struct Start {
 
 impl<'a> Bounding<'a> {
     pub(crate) fn new(case: &'a Case<'a>, source: PriceSource) -> Self {
-        let home = &case.roots[source as usize];
-        let start = Start::new(case, source);
-        let root_work = start.as_ref().map_or(0, |start| start.root.work);
-        Self { case, home, start, walking: None, root_work }
+        let priced_root = &case.roots[source as usize];
+        let pricing = Pricing::new(case, source);
+        let root_work = pricing.as_ref().map_or(0, |pricing| pricing.root.work);
+        Self { case, priced_root, pricing, walking: None, root_work }
     }
 
-    fn begin_walk(&mut self, Start { matrix, mut root, .. }: Start) {
+    fn begin_walk(&mut self, Pricing { matrix, mut root, .. }: Pricing) {
         let claim = self.case.claim;
         let aim = claim.optimum().map_or(0, |best| score(claim, best.cost()).saturating_add(1));
         // The checker has seen no reason for the root's bound or for its floor, so neither may prune.
         root.bound = i128::MAX;
         root.gains.scale.floor = root.gains.scale.needed_for(aim);
-        let root = self.home.get_or_init(|| root);
+        let root = self.priced_root.get_or_init(|| root);
 
         let mut log = Log::new(self.case);
-        let target = claim.optimum().map(|_| log_target(&mut log, &root.gains));
+        let has_costs = claim.optimum().is_some();
+        let target = if has_costs { Some(log_target(&mut log, &root.gains)) } else { None };
         let tree = tree_aimed_at(aim, root, matrix);
         self.walking = Some(Box::new(Walking::new(log, tree, Some(&root.journal), target)));
     }
 }
 
-impl Start {
+impl Pricing {
     fn new(case: &Case, source: PriceSource) -> Option<Self> {
         let Task { model, scope, settings, .. } = case.task;
         let mut matrix = Matrix::new(model, settings.seed);
@@ -70,14 +73,17 @@ impl Start {
         if case.claim.optimum().is_some() {
             root.cool(&matrix, &settings.limits);
         }
-        let sifting = (source == PriceSource::Simplex).then(|| root.sifting(&matrix));
+        let sifting = match source {
+            PriceSource::Scaling => None,
+            PriceSource::Simplex => Some(root.sifting(&matrix)),
+        };
         Some(Self { matrix, root, sifting })
     }
 }
 
 impl Method<Written> for Bounding<'_> {
     fn run(&mut self, fuel: u64) -> Next<Written> {
-        if let Some(Start { matrix, root, sifting: Some(sifting) }) = &mut self.start {
+        if let Some(Pricing { matrix, root, sifting: Some(sifting) }) = &mut self.pricing {
             let next = sifting.run(matrix, &root.gains, fuel);
             self.root_work = root.work + sifting.work();
             match next {
@@ -86,8 +92,8 @@ impl Method<Written> for Bounding<'_> {
                 Next::Exhausted | Next::Retire => return Next::Retire,
             }
         }
-        if let Some(start) = self.start.take() {
-            self.begin_walk(start);
+        if let Some(pricing) = self.pricing.take() {
+            self.begin_walk(pricing);
         }
         self.walking.as_mut().map_or(Next::Retire, |walking| walking.run(fuel))
     }

@@ -27,9 +27,12 @@ impl Claim {
         }
     }
 
-    /// The same, if it is said to be the best.
+    /// The solution that the claim says is the best.
     pub(crate) fn optimum(&self) -> Option<&Solution> {
-        self.solution().filter(|_| !matches!(self, Self::Unique(_)))
+        match self {
+            Self::NoSolution | Self::Unique(_) => None,
+            Self::Minimum(best) | Self::Maximum(best) => best.as_ref(),
+        }
     }
 
     /// The same claim about what `convert` makes of its solution.

@@ -8,8 +8,8 @@ use crate::engine::{Derived, Engine, Learned, Learner};
 use crate::problem::Solution;
 use crate::search::{Method, Next, Task};
 
-/// Under costs the learner meets every solution, and each leaves the checker a nogood for good. With
-/// more than these it leaves the proof to the bounds.
+/// The learner knows no costs, so it meets every solution, and the checker must keep a nogood for
+/// each. After this many it retires, and leaves the proof to branch and bound.
 const MAX_SOLUTIONS: u32 = 1000;
 
 pub(crate) struct Learning<'a> {
@@ -57,7 +57,7 @@ impl Method<Written> for Learning<'_> {
         let learned = self.learner.run(fuel);
         self.log_derived();
         match learned {
-            Learned::Finished => return self.log.conclude(),
+            Learned::Exhausted => return self.log.conclude(),
             Learned::OutOfFuel => self.delete_forgotten(),
             Learned::Solution(chosen) => {
                 let Case { claim, task, .. } = self.log.case;

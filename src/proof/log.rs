@@ -134,6 +134,7 @@ impl<'a> Log<'a> {
             room.add_item(item, 1);
             users.extend_from_slice(&self.case.formula.covers[item as usize]);
         }
+        // The room that an item counts for a spare option is that the option is taken once at most.
         for &option in spare {
             room.add(Literal::Absent.of(option), 1);
             users.push(Variable::Option(option));
@@ -183,7 +184,10 @@ impl<'a> Log<'a> {
 
     /// Writes the lines so far, and hands over the file.
     fn flush(&mut self) -> io::Result<NamedTempFile> {
-        let mut file = self.file.take().map_or_else(self.case.new_draft, Ok)?;
+        let mut file = match self.file.take() {
+            Some(file) => file,
+            None => (self.case.new_draft)()?,
+        };
         file.as_file_mut().write_all(self.lines.as_bytes())?;
         self.lines.clear();
         Ok(file)

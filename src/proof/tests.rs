@@ -5,9 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fastrand::Rng;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
+use super::Case;
+use super::log::Log;
+use super::sum::Sum;
+use crate::engine::Matrix;
+use crate::relax::{OddSet, Row};
 use crate::search::MethodId::{self, BranchAndBound, Dfs, Farkas, Learning, Parity, Simplex};
+use crate::search::Next;
 use crate::sudoku::{Encoding, Grid, Rule, Weights};
 use crate::testing::{Features, Spec};
 use crate::{Claim, ErrorKind, OptionId, Problem, Search, Solution, Stop};
@@ -305,6 +311,32 @@ fn veripb_verifies_the_odd_sets_of_matchings() {
     assert!(verify_on_graphs(matching, " 2 d ") >= 10);
 }
 
+/// A triangle with a tail of two edges holds two edges at most. Only the odd set of all five
+/// vertices shows that, and the tail's end is in it with no more edges than room.
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_verifies_an_odd_set_with_a_spare_option() {
+    let edges = [[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]];
+    let options = edges.iter().map(|edge| edge.map(|end| (end, None)).to_vec()).collect();
+    let search = Spec { items: vec![Some(0..=1); 5], options, costs: vec![1; 5] }.build().search();
+    let claim = Claim::Maximum(search.maximize().unwrap().so_far().solution().cloned());
+    let task = search.task().unwrap();
+    let odd_set = OddSet::of(&Matrix::new(&task.model, None), &[0, 1, 2, 3, 4]).unwrap();
+
+    let files = Files::new();
+    let new_draft = || NamedTempFile::new_in(files.0.path());
+    let case = Case::new(&task, &claim, &new_draft);
+    let mut log = Log::new(&case);
+    let mut sum = Sum::default();
+    sum.add(log.last(), 1);
+    log.add_rows(&mut sum, &[(Row::OddSet(Box::new(odd_set)), 1)]);
+    log.sum(&sum);
+    let Next::Found(Ok(proof)) = log.conclude() else { panic!("the proof is not written") };
+    proof.persist(files.proof()).unwrap();
+    case.write_formula().unwrap().persist(files.formula()).unwrap();
+    assert_eq!(files.verdict(), Ok("BOUNDS -2 <= obj <= -2".into()));
+}
+
 #[test]
 #[ignore = "needs veripb"]
 fn veripb_verifies_the_cliques_of_packings_and_vertex_covers() {
@@ -393,10 +425,8 @@ fn veripb_verifies_claims_about_whole_grids() {
             encoding.prove(&claim, files.prefix(), |search| search).unwrap().complete().unwrap();
             assert_eq!(files.verdict(), expected_verdict(&claim), "{grid}");
             let formula = fs::read_to_string(files.formula()).unwrap();
-            assert!(
-                formula.contains("1 x61 1 x62 1 x63 1 x64 = 1 ;")
-                    && formula.contains("\n1 x1 >= 1")
-            );
+            assert!(formula.contains("1 x61 1 x62 1 x63 1 x64 = 1 ;"), "the last cell is an item");
+            assert!(formula.contains("\n1 x1 >= 1"), "the first clue is required");
         }
     }
 }

@@ -16,11 +16,11 @@ use crate::relax::{Argument, Journal};
 use crate::search::{Frontier, Method, Next, Observed, Observer, Pause, Visitor, Walk};
 
 pub(crate) struct Walking<'a, T> {
-    walk: Walk<Observed<T, Scribe<'a>>>,
+    walk: Walk<Observed<T, Logger<'a>>>,
 }
 
 /// Writes down what a walk rules out.
-struct Scribe<'a> {
+struct Logger<'a> {
     log: Log<'a>,
     /// Where a tree with a bound leaves its arguments.
     journal: Option<&'a Journal>,
@@ -47,9 +47,9 @@ impl<'a, T: Tree> Walking<'a, T> {
         target: Option<Id>,
     ) -> Self {
         let whole = Frontier::whole(&log.case.task.scope);
-        let scribe =
-            Scribe { log, journal, target, derived: Vec::new(), branch_starts: Vec::new() };
-        let mut walk = Walk::new(Observed::new(tree, scribe));
+        let logger =
+            Logger { log, journal, target, derived: Vec::new(), branch_starts: Vec::new() };
+        let mut walk = Walk::new(Observed::new(tree, logger));
         walk.start(whole);
         Self { walk }
     }
@@ -57,9 +57,9 @@ impl<'a, T: Tree> Walking<'a, T> {
 
 impl<T: Tree + Send> Method<Written> for Walking<'_, T> {
     fn run(&mut self, fuel: u64) -> Next<Written> {
-        let mut skeptic = Skeptic { case: self.walk.tree.observer.log.case, verdict: Ok(()) };
-        let pause = self.walk.run(&mut skeptic, fuel);
-        if let Err(error) = skeptic.verdict {
+        let mut check = ClaimCheck { case: self.walk.tree.observer.log.case, verdict: Ok(()) };
+        let pause = self.walk.run(&mut check, fuel);
+        if let Err(error) = check.verdict {
             return Next::Found(Err(error));
         }
         let log = &mut self.walk.tree.observer.log;
@@ -83,7 +83,7 @@ impl<T: Tree + Send> Method<Written> for Walking<'_, T> {
     }
 }
 
-impl Scribe<'_> {
+impl Logger<'_> {
     fn log_argument(&mut self, argument: Argument, path: &[u32]) -> Id {
         let mut sum = Sum::default();
         let rows = match argument {
@@ -102,7 +102,7 @@ impl Scribe<'_> {
     }
 }
 
-impl<T> Observer<T> for Scribe<'_> {
+impl<T> Observer<T> for Logger<'_> {
     fn opened(&mut self, _tree: &mut T, path: &[u32], _node: Node) {
         for argument in self.journal.into_iter().flat_map(Journal::take) {
             let id = self.log_argument(argument, path);
@@ -128,12 +128,12 @@ impl<T> Observer<T> for Scribe<'_> {
 }
 
 /// Holds each solution against the claim. One that does not beat it is a dead end to the checker.
-struct Skeptic<'a> {
+struct ClaimCheck<'a> {
     case: &'a Case<'a>,
     verdict: Result<(), Error>,
 }
 
-impl<T: Tree> Visitor<T> for Skeptic<'_> {
+impl<T: Tree> Visitor<T> for ClaimCheck<'_> {
     fn solved(&mut self, tree: &mut T) -> ControlFlow<()> {
         let found = Solution::new(&self.case.task.model, tree.chosen());
         self.verdict = self.case.claim.withstands(&found);

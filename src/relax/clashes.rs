@@ -5,15 +5,17 @@ use crate::problem::{Entry, Model};
 
 type Mask = u64;
 
-/// The work of adding one entry, and of a test beside its entries.
+/// The work of adding one entry.
 const ENTRY_WORK: u64 = 4;
+/// The work of testing an option, beside that of reading its entries.
 const TEST_WORK: u64 = 8;
 
 /// A group of live options, with a bit for each.
 pub(super) struct Group {
     members: Vec<u32>,
-    /// The members that hold each item with room for one, and that give it each colour.
+    /// For each item with room for one, the members that hold it.
     of_item: Vec<Mask>,
+    /// For each colour of such an item, the members that give it.
     of_shade: Vec<Mask>,
     loneliest: Loneliest,
     pub work: u64,

@@ -7,8 +7,9 @@ use crate::problem::Model;
 
 /// An item with more options than this can seldom be extended.
 const MAX_SEED: usize = 4;
-/// The work of sorting or searching for one option, and of marking one.
+/// The work of sorting or searching for one option.
 const LOOKUP_WORK: u64 = 20;
+/// The work of marking one option.
 const MARK_WORK: u64 = 3;
 
 pub(super) struct Cliques {
@@ -45,7 +46,7 @@ impl Cliques {
         }
     }
 
-    /// Grows the next small item, and says whether there was one.
+    /// Grows the next small item into a clique, and says whether there was one.
     pub(super) fn grow_one(&mut self, model: &Model) -> bool {
         let is_seed = |&item: &u32| {
             let is_free = self.is_exclusive[item as usize] && !self.is_inside[item as usize];

@@ -35,7 +35,7 @@ impl Constraints {
     pub(super) fn of(matrix: &Matrix, seed: Option<u64>) -> Self {
         let model = matrix.model();
         let mut all = Self::default();
-        all.options.extend(model.options().filter(|&option| matrix.is_live(option)));
+        all.options.extend(matrix.live_options());
         if let Some(seed) = seed {
             fastrand::Rng::with_seed(seed).shuffle(&mut all.options);
         }

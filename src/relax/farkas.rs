@@ -17,9 +17,9 @@ use crate::search::Next;
 /// The iterations between two checks of the prices.
 const ITERATIONS: u32 = 4;
 /// The largest price.
-const FINE: u32 = 1 << 24;
+const FINE_SCALE: u32 = 1 << 24;
 /// The largest price in a proof that a person could check.
-const SIMPLE: u32 = 12;
+const SIMPLE_SCALE: u32 = 12;
 
 pub(crate) struct Farkas {
     model: Arc<Model>,
@@ -31,8 +31,8 @@ pub(crate) struct Farkas {
     earlier_work: u64,
 }
 
-/// A price for each constraint, the items first.
-pub(crate) struct Proof(Vec<i64>);
+/// Prices that prove a shortage: one for each constraint, the items first.
+pub(crate) struct Certificate(Vec<i64>);
 
 /// Items whose lower bounds, each times its weight, add up to more than other items allow.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Farkas {
     }
 
     /// Makes a few iterations and tries the prices that they leave, or grows one clique.
-    pub(crate) fn step(&mut self) -> Next<Proof> {
+    pub(crate) fn step(&mut self) -> Next<Certificate> {
         if self.is_growing_cliques
             && let Some(cliques) = &mut self.cliques
         {
@@ -80,14 +80,14 @@ impl Farkas {
         }
         let prices = self.fine_prices();
         if self.system.balance(&prices).is_short() {
-            Next::Found(Proof(prices))
+            Next::Found(Certificate(prices))
         } else {
             Next::NotYet
         }
     }
 
     fn fine_prices(&self) -> Vec<i64> {
-        let mut prices = self.system.prices(FINE);
+        let mut prices = self.system.prices(FINE_SCALE);
         self.system.repair(&mut prices);
         prices
     }
@@ -102,20 +102,22 @@ impl Farkas {
             let colored = model.entries(option).iter().filter(|entry| entry.shade != 0);
             rows.extend(colored.map(|entry| Row::Color { option, shade: entry.shade }));
         }
-        let prices = self.simple_proof().map_or_else(|| self.fine_prices(), |Proof(prices)| prices);
+        let prices = self
+            .simple_certificate()
+            .map_or_else(|| self.fine_prices(), |Certificate(prices)| prices);
         // Here a positive price is on the lower bound, and only that of an item can fail.
         let priced = rows.into_iter().zip(prices.into_iter().map(|price| -price));
         priced.filter(|(row, price)| *price > 0 || matches!(row, Row::Item(_))).collect()
     }
 
     /// The present prices in small numbers, if they prove it and leave no option a surplus.
-    pub(crate) fn simple_proof(&self) -> Option<Proof> {
-        let mut rounded = (1..=SIMPLE).map(|scale| self.system.prices(scale));
-        rounded.find(|prices| self.system.balance(prices).plain_sums().is_some()).map(Proof)
+    pub(crate) fn simple_certificate(&self) -> Option<Certificate> {
+        let mut rounded = (1..=SIMPLE_SCALE).map(|scale| self.system.prices(scale));
+        rounded.find(|prices| self.system.balance(prices).plain_sums().is_some()).map(Certificate)
     }
 
     /// The items that a proof rests on, ascending.
-    pub(crate) fn items_of(&self, Proof(prices): &Proof) -> Vec<u32> {
+    pub(crate) fn items_of(&self, Certificate(prices): &Certificate) -> Vec<u32> {
         let model = &self.model;
         let mut items: Vec<u32> =
             model.items().filter(|&item| prices[item as usize] != 0).collect();
@@ -136,14 +138,14 @@ impl Farkas {
     }
 
     /// A proof as two sums, if it needs nothing but the items' bounds.
-    pub(crate) fn shortage(&self, Proof(mut weights): Proof) -> Option<Shortage> {
+    pub(crate) fn shortage(&self, Certificate(mut weights): Certificate) -> Option<Shortage> {
         weights[self.model.item_count()..].fill(0);
         let (needed, allowed) = self.system.balance(&weights).plain_sums()?;
         weights.truncate(self.model.item_count());
         if allowed > 0 { Some(Shortage { weights, needed, allowed }) } else { None }
     }
 
-    pub(crate) fn sweeps(&self) -> u64 {
+    pub(crate) fn iterations(&self) -> u64 {
         self.system.iterations()
     }
 

@@ -65,6 +65,7 @@ impl Gains {
 
     /// The least by which the gains of two solutions can differ.
     pub(crate) fn one(&self) -> f32 {
+        // It fits 32 bits, which convert far more quickly than 128.
         self.scale.one as i32 as f32
     }
 }

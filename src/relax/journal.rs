@@ -27,9 +27,23 @@ pub(crate) enum Row {
 pub(crate) struct OddSet {
     /// Those of the items that have more live options than room.
     pub crowded: Vec<u32>,
-    /// The live options of each of the others, which are all the room that it counts.
+    /// The live options of each of the other items. Such an item's room is the number of these.
     pub spare: Vec<u32>,
+    /// The options that are taken at the node.
     pub chosen: Vec<u32>,
+}
+
+impl OddSet {
+    /// The row of these items at the matrix's node, unless it holds whichever live options are taken.
+    pub(crate) fn of(matrix: &Matrix, items: &[u32]) -> Option<Self> {
+        let (crowded, roomy): (Vec<u32>, Vec<u32>) =
+            items.iter().partition(|&&item| matrix.size(item) > matrix.room(item));
+        if crowded.is_empty() {
+            return None;
+        }
+        let spare = roomy.into_iter().flat_map(|item| matrix.options_of(item)).collect();
+        Some(Self { crowded, spare, chosen: matrix.chosen().to_vec() })
+    }
 }
 
 /// Rows with their prices. A positive price is on the row's upper bound, and a negative one on its
@@ -76,15 +90,4 @@ pub(super) fn binding_item(matrix: &Matrix, item: u32, price: i64) -> Option<(Ro
     let limits = price > 0 && matrix.size(item) > matrix.room(item);
     let demands = price < 0 && matrix.need(item) > 0;
     (limits || demands).then_some((Row::Item(item), price))
-}
-
-/// The row of an odd set of items, unless it holds whichever live options are taken.
-pub(super) fn odd_set(matrix: &Matrix, items: &[u32]) -> Option<Row> {
-    let (crowded, roomy): (Vec<u32>, Vec<u32>) =
-        items.iter().partition(|&&item| matrix.size(item) > matrix.room(item));
-    if crowded.is_empty() {
-        return None;
-    }
-    let spare = roomy.into_iter().flat_map(|item| matrix.options_of(item)).collect();
-    Some(Row::OddSet(Box::new(OddSet { crowded, spare, chosen: matrix.chosen().to_vec() })))
 }

@@ -28,7 +28,7 @@ pub(crate) struct Lagrangian<'a> {
 pub(crate) struct PricedOption {
     pub option: u32,
     /// Its value in the fractional solution.
-    pub weight: f32,
+    pub value: f32,
     /// No completion that holds it comes nearer to the bound than this.
     pub reduced_cost: i64,
 }
@@ -87,9 +87,9 @@ impl<'a> Lagrangian<'a> {
     #[inline]
     pub(crate) fn priced(&self, sliced: &SlicedMatrix) -> impl Iterator<Item = PricedOption> {
         let findings = self.sinkhorn.values(sliced).zip(self.dual_bound.repaired_gains(sliced));
-        sliced.options().iter().zip(findings).map(|(&option, (weight, reduced))| PricedOption {
+        sliced.options().iter().zip(findings).map(|(&option, (value, reduced))| PricedOption {
             option,
-            weight,
+            value,
             reduced_cost: -reduced,
         })
     }

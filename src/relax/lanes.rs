@@ -28,7 +28,9 @@ pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
 pub(crate) fn exp(x: f32) -> f32 {
     // Adding this rounds to a whole number, which then stands in the low bits.
     const ROUNDER: f32 = (3 << (MANTISSA_BITS - 1)) as f32;
-    let x = clamp(x, -36.0, 24.0);
+    const LOWEST: f32 = -36.0;
+    const HIGHEST: f32 = 24.0;
+    let x = clamp(x, LOWEST, HIGHEST);
     let rounded = x * LOG2_E + ROUNDER;
     // The result is `exp(r)`, by its Taylor series, times two to the power of that whole number.
     let r = x - (rounded - ROUNDER) * LN_2;

@@ -18,7 +18,7 @@ mod clashes;
 mod cliques;
 mod constraints;
 mod dual_bound;
-pub(crate) mod farkas;
+mod farkas;
 mod gains;
 mod journal;
 mod lagrangian;
@@ -33,7 +33,7 @@ mod sinkhorn;
 mod sliced;
 
 pub(crate) use blockers::hide_blockers;
-pub(crate) use farkas::{Farkas, Shortage};
+pub(crate) use farkas::{Certificate, Farkas, Shortage};
 pub(crate) use gains::{Gains, least_total};
 pub(crate) use journal::{Argument, Journal, OddSet, Row};
 pub(crate) use lagrangian::{Lagrangian, PricedOption};

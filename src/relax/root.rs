@@ -20,6 +20,10 @@ const COOLING: f32 = 5.0;
 const COLDEST: f32 = 128.0;
 /// The Sinkhorn iterations at each temperature.
 const ITERATIONS: u32 = 18;
+/// A reduced cost of the linear program below this many steps comes from the perturbation of costs.
+const NOISE: f32 = 0.25;
+/// Under the linear program, the grain is this many times the reduced cost of a good column.
+const GRAIN_PER_GOOD_COST: f32 = 4.0;
 
 pub(crate) struct Root {
     /// Holds every scope that these prices are used in.
@@ -93,7 +97,7 @@ impl Root {
         self.cool_while(matrix, |_| limits.reached().is_none());
     }
 
-    /// The same, but between two steps it tells `goes_on` the work of the first.
+    /// The same, but after each step it tells `goes_on` that step's work, and stops if that says no.
     pub(crate) fn cool_while(&mut self, matrix: &Matrix, mut goes_on: impl FnMut(u64) -> bool) {
         let coldest = self.temperature();
         let prices = Arc::make_mut(&mut self.prices);
@@ -128,15 +132,15 @@ impl Root {
         let mut reduced_gains = Vec::new();
         simplex.certify(matrix, &self.gains, &mut reduced_gains);
         let reduced_costs = || reduced_gains.iter().map(|&gain| (-gain).max(0));
-        // Anything less comes from the perturbation of the costs.
-        let noise = self.gains.one() / 4.0;
+        let noise = NOISE * self.gains.one();
         let mut clear_costs: Vec<i64> =
             reduced_costs().filter(|&cost| cost as f32 > noise).collect();
         if !clear_costs.is_empty() {
             // The first round then has a column or two for each row, and repays its setting out.
-            let wanted_columns = program.row_count() + clear_costs.len() / 100;
+            let percentile = clear_costs.len() / 100;
             let lower_quartile = clear_costs.len() / 4;
-            self.grain = 4.0 * nth_smallest(&mut clear_costs, wanted_columns.min(lower_quartile));
+            let good_columns = (program.row_count() + percentile).min(lower_quartile);
+            self.grain = GRAIN_PER_GOOD_COST * nth_smallest(&mut clear_costs, good_columns);
             self.spread = self.spread.max(self.grain);
         }
         let of_options = program.options().iter().copied().zip(reduced_costs());

@@ -36,8 +36,9 @@ pub(crate) struct RootBound {
     pub scale: Scale,
     /// No solution in the root's scope gains more.
     pub bound: i128,
-    /// The reduced cost of a fairly good option, and that of the worst.
+    /// The reduced cost of a fairly good option.
     pub grain: f32,
+    /// The reduced cost of the worst option.
     pub spread: f32,
 }
 
@@ -50,5 +51,5 @@ impl RootBound {
 
 pub(super) fn div_up(number: i128, divisor: i128) -> i128 {
     // Dividing 128 bits is slow, and the divisor is nearly always 1.
-    if divisor == 1 { number } else { -(-number).div_euclid(divisor) }
+    if divisor == 1 { number } else { num_integer::div_ceil(number, divisor) }
 }

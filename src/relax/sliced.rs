@@ -205,8 +205,7 @@ pub(super) struct Quotas {
 impl Quotas {
     pub(super) fn read(&mut self, sliced: &SlicedMatrix, matrix: &Matrix) {
         let need = |item: Option<u32>| item.map_or(0, |item| matrix.need(item));
-        let room =
-            |item: Option<u32>| item.map_or(1, |item| matrix.room(item).min(matrix.size(item)));
+        let room = |item: Option<u32>| item.map_or(1, |item| matrix.usable_room(item));
         self.need.clear();
         self.room.clear();
         self.need.extend(sliced.items().iter().map(|items| from_fn(|lane| need(items[lane]))));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::engine::Scope;
 use crate::problem::{Color, Demand, Model, Problem, Solution};
-use crate::relax::{Farkas, Parity, Shortage, farkas};
+use crate::relax::{Certificate, Farkas, Parity, Shortage};
 use crate::search::{MethodId, Next, Stats, Stop, Stream, Task};
 
 /// The slices of a try in the first round, and how many times more each later round gives.
@@ -221,7 +221,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Prices that prove a problem short of room, in the smallest numbers that are soon found.
-    fn simplest_proof(&self, model: &Arc<Model>) -> Option<(Farkas, farkas::Proof)> {
+    fn simplest_proof(&self, model: &Arc<Model>) -> Option<(Farkas, Certificate)> {
         let mut farkas = Farkas::new(model, &Scope::default());
         let mut budget = self.stats.work_of(MethodId::Farkas).max(PROOF_WORK);
         let mut proof = None;
@@ -230,7 +230,7 @@ impl<'a> Shrinker<'a> {
                 Next::NotYet => {}
                 Next::Exhausted | Next::Retire => break,
                 Next::Found(fine) => {
-                    if let Some(simple) = farkas.simple_proof() {
+                    if let Some(simple) = farkas.simple_certificate() {
                         return Some((farkas, simple));
                     }
                     // The prices go on settling after they first prove it.

@@ -22,7 +22,7 @@ impl Method<Solution> for Learning {
         match self.learner.run(fuel) {
             Learned::Solution(chosen) => Next::Found(Solution::new(&self.model, &chosen)),
             Learned::OutOfFuel => Next::NotYet,
-            Learned::Finished => Next::Exhausted,
+            Learned::Exhausted => Next::Exhausted,
         }
     }
 

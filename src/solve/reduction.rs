@@ -102,7 +102,7 @@ impl Reduction {
 
 /// The entries that the matrix's live options have in this model.
 fn live_entries(matrix: &Matrix, model: &Model) -> usize {
-    let live = model.options().filter(|&option| matrix.is_live(option));
+    let live = matrix.live_options();
     live.map(|option| model.span(option).len()).sum()
 }
 

@@ -13,7 +13,7 @@ impl<T> Method<T> for Farkas {
     }
 
     fn nodes(&self) -> u64 {
-        self.sweeps()
+        self.iterations()
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 ///
 /// Stacks that took the last of the memory would leave none for the work, and the standard library
 /// aborts if a thread gets its stack but no second one for signals.
-#[allow(unsafe_code)]
+#[expect(unsafe_code)]
 pub(crate) fn builder() -> Option<Builder> {
     // WebAssembly has no threads, and would never give the memory for this test back.
     if cfg!(target_family = "wasm") {

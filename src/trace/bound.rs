@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use crate::engine::Matrix;
 use crate::problem::Model;
 
-/// Parts are whole multiples of one over this, rounded the hopeful way so that the bound is sound.
+/// Parts are counted in this fraction of a unit of cost. They are rounded up, so the bound is sound.
 const PARTS_PER_UNIT: i128 = 1 << 24;
 
 /// Which way costs are better.
@@ -38,7 +38,7 @@ impl EvenSplit {
             let entries = model.entries(option).iter();
             let primaries = entries.filter(|entry| model.demand(entry.item).primary).count();
             let gain = sense.sign() * i128::from(model.cost(option)) * PARTS_PER_UNIT;
-            divide_up(gain, primaries.max(1) as i128)
+            num_integer::div_ceil(gain, primaries.max(1) as i128)
         };
         Self { sense, parts: model.options().map(part).collect() }
     }
@@ -70,8 +70,4 @@ impl EvenSplit {
         let (needed, spare) = parts.split_at(parts.len().min(matrix.need(item) as usize));
         needed.iter().chain(spare.iter().filter(|&&part| part > 0)).sum()
     }
-}
-
-fn divide_up(dividend: i128, divisor: i128) -> i128 {
-    (dividend + divisor - 1).div_euclid(divisor)
 }

@@ -67,8 +67,7 @@ impl Steps {
     /// The state of the links. After the first step, it is a node ahead of the steps.
     pub(crate) fn position(&self) -> Position {
         let matrix = self.walk.tree.tree.matrix();
-        let live = matrix.model().options().filter(|&option| matrix.is_live(option));
-        Position { taken: matrix.chosen().to_vec(), live: live.collect() }
+        Position { taken: matrix.chosen().to_vec(), live: matrix.live_options().collect() }
     }
 }
 

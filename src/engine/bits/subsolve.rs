@@ -72,7 +72,8 @@ impl Subsolver {
     pub(crate) fn run(
         &mut self,
         matrix: &Matrix,
-        (costs, paid): (&[i64], usize),
+        costs: &[i64],
+        paid: usize,
         mut allowance: i64,
         max_work: u64,
         mut found: impl FnMut(&[u32]) -> i64,

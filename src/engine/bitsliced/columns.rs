@@ -11,8 +11,14 @@ use crate::simd::{BitSet, Line, Simd, Vector};
 pub(super) struct Columns {
     /// In fours, filled up with a plane that is always empty.
     quads: Vec<[u16; 4]>,
-    /// For each item, its quads and its size.
-    spans: Vec<(Range<usize>, usize)>,
+    /// For each item.
+    spans: Vec<Span>,
+}
+
+struct Span {
+    quads: Range<usize>,
+    /// The number of options, without the filling.
+    size: usize,
 }
 
 impl Columns {
@@ -26,7 +32,7 @@ impl Columns {
             }
             let size = options.len() - start;
             options.resize(options.len().next_multiple_of(4), empty_plane as u16);
-            (start / 4..options.len() / 4, size)
+            Span { quads: start / 4..options.len() / 4, size }
         });
         Self { spans: spans.collect(), quads: options.as_chunks().0.to_vec() }
     }
@@ -42,8 +48,8 @@ impl Columns {
 
     #[inline(always)]
     pub(super) fn options(&self, item: usize) -> &[u16] {
-        let (quads, size) = self.spans[item].clone();
-        &self.quads[quads].as_flattened()[..size]
+        let span = &self.spans[item];
+        &self.quads[span.quads.clone()].as_flattened()[..span.size]
     }
 
     /// An item's live options less its excess, from 0 to 15.
@@ -57,7 +63,7 @@ impl Columns {
     ) -> Nibble<S> {
         let mut count = Nibble::splat(simd, 0);
         let mut overflowed = none(simd);
-        for quad in &self.quads[self.spans[item].0.clone()] {
+        for quad in &self.quads[self.spans[item].quads.clone()] {
             let [a, b, c, d] = quad.map(usize::from);
             overflowed |= count.add_four([
                 planes[a].load(simd),

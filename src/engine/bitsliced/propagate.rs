@@ -50,8 +50,7 @@ impl Planes<'_> {
     #[expect(unsafe_code)]
     fn at(&mut self, Operand(offset): Operand) -> &mut Line {
         debug_assert!((offset as usize) < size_of_val(self.0));
-        // SAFETY: `add` keeps `extent` above every operand, and `pass` has shortened the slice to
-        // that.
+        // SAFETY: `add` keeps `extent` above every operand, and `pass` cuts the slice to it.
         unsafe { &mut *self.0.as_mut_ptr().byte_add(offset as usize) }
     }
 }
@@ -113,7 +112,7 @@ impl Propagator {
         overlaps: &Overlaps,
         wiring: &Wiring<impl Fn(usize) -> usize>,
     ) -> Self {
-        let first_partition = wiring.first_free + columns.len();
+        let mut first_partition = wiring.first_free + columns.len();
         let singles = wiring.first_free..first_partition + overlaps.partition_count();
         let mut program = Self {
             runs: Vec::new(),
@@ -132,7 +131,6 @@ impl Propagator {
             }
         }
         let mut clusters = overlaps.clusters.iter().peekable();
-        let mut first_partition = first_partition;
         for &item in &overlaps.order {
             let options = columns.options(item).iter().map(|&option| {
                 let option = usize::from(option);

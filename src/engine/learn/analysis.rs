@@ -38,10 +38,10 @@ pub(super) struct Analysis {
     /// For each event. Those of the root stay marked, which keeps them out of every nogood.
     marks: Vec<Mark>,
     root_events: usize,
-    /// `marked[..marked_count]` are the events with a mark. The first `involved` led to the
-    /// conflict.
+    /// `marked[..marked_count]` are the events with a mark.
     marked: Vec<u32>,
     marked_count: usize,
+    /// How many of those, from the first, led to the conflict.
     involved: usize,
     /// Events while it is being built, and options at the end.
     nogood: Vec<u32>,
@@ -171,9 +171,8 @@ impl Analysis {
         }
     }
 
-    /// Replaces events of the last level by their causes until only the UIP is left, and returns
-    /// it.
-    fn resolve_last_level(&mut self, graph: Graph, conflict: Reason) -> u32 {
+    /// Replaces events of the last level by their causes. Returns the one that is left, the UIP.
+    fn resolve_last_level(&mut self, graph: Graph, conflict: Conflict) -> u32 {
         let trail = graph.trail;
         let first = trail.level_starts()[trail.level() - 1];
         let mut event = trail.events().len() as u32;
@@ -261,7 +260,7 @@ impl Analysis {
         })
     }
 
-    /// Does the same for an event outside the nogood, and marks it with the answer.
+    /// Whether the nogood's options force an event outside it. The event is marked with the answer.
     fn judge(&mut self, graph: Graph, event: u32, depth: u32) -> bool {
         let is_implied = self.causes_are_implied(graph, event, depth);
         self.marks[event as usize] = if is_implied { Mark::Implied } else { Mark::NotImplied };
@@ -271,7 +270,7 @@ impl Analysis {
     }
 
     /// Tells the store which of its nogoods had a part in the conflict.
-    fn note_uses(&self, trail: &Trail, nogoods: &mut Nogoods, conflict: Reason) {
+    fn note_uses(&self, trail: &Trail, nogoods: &mut Nogoods, conflict: Conflict) {
         let reasons = self.involved().iter().map(|&event| trail.event(event).reason);
         for reason in reasons.chain([conflict]) {
             if let Reason::Nogood(nogood) = reason {

@@ -1,7 +1,7 @@
 //! Chooses the next decision: an item by its weight for its size, then one of its options.
 //!
-//! Each conflict adds weight to the items that had a part in it, and a little more
-//! than the one before, so the search stays where the trouble is.
+//! Each conflict adds weight to the items that had a part in it, and a little more than the one
+//! before, so the search stays where the trouble is.
 
 use std::hint::select_unpredictable;
 
@@ -20,8 +20,9 @@ const EARLIER_BLAME: f32 = 0.5;
 const RESCALE_AT: f32 = 1e20;
 
 /// With more items than this, a full scan at each decision would make a deep search quadratic.
-/// Then it covers only the first open ones, and the suspects.
+/// It is a power of two, since [`most_urgent`] keeps a place in the bits below it.
 const FULL_SCAN_LIMIT: usize = 8192;
+/// Then only the suspects are scanned, and this many slots from the first open one.
 const SHORT_SCAN: usize = 64;
 
 pub(super) struct Branching {
@@ -113,8 +114,8 @@ impl Branching {
         best
     }
 
-    /// One that was taken before if there is any, and then the one that helps the neediest
-    /// counters.
+    /// Picks a live option of a counter: the one that the caller favours, or else one that was taken
+    /// before, and among equals the one whose counters are neediest.
     fn option_of_counter(&mut self, slot: u32, layout: &Layout, trail: &Trail) -> Option<u32> {
         let options = layout.column(slot).as_flattened();
         let Counter { need, spare, .. } = trail.counters().get(slot);

@@ -56,7 +56,7 @@ pub(crate) enum Learned {
     /// The options of a solution that it has not given before.
     Solution(Vec<u32>),
     OutOfFuel,
-    Finished,
+    Exhausted,
 }
 
 pub(crate) struct Learner {
@@ -68,7 +68,7 @@ pub(crate) struct Learner {
     restarts: Restarts,
     /// The decisions up to this level stand until all that is under them is searched.
     floor: usize,
-    finished: bool,
+    is_exhausted: bool,
     decisions: u64,
     /// Kept only for a proof.
     journal: Option<Vec<Derived>>,
@@ -87,7 +87,7 @@ impl Learner {
             layout,
             trail,
             floor: 0,
-            finished: !scope_fits,
+            is_exhausted: !scope_fits,
             decisions: 0,
             journal: None,
         }
@@ -101,15 +101,15 @@ impl Learner {
     /// Searches on for about `fuel` units of work, and for one decision or conflict at least.
     pub(crate) fn run(&mut self, fuel: u64) -> Learned {
         let work_before = self.work();
-        while !self.finished {
+        while !self.is_exhausted {
             if let Some(chosen) = self.step() {
                 return Learned::Solution(chosen);
             }
-            if self.work() - work_before >= fuel && !self.finished {
+            if self.work() - work_before >= fuel && !self.is_exhausted {
                 return Learned::OutOfFuel;
             }
         }
-        Learned::Finished
+        Learned::Exhausted
     }
 
     /// Makes the forced moves, and then learns from their conflict, restarts or makes a decision.
@@ -185,7 +185,7 @@ impl Learner {
     /// Goes on without the last decision, since no new solution holds it.
     fn leave_level(&mut self) {
         let Some(below) = self.trail.level().checked_sub(1) else {
-            self.finished = true;
+            self.is_exhausted = true;
             return;
         };
         let option = self.trail.event(self.trail.level_starts()[below]).option;

@@ -19,8 +19,9 @@ const GLUE: usize = 1;
 const USED: usize = 2;
 const HEADER: usize = 3;
 
-/// The store is halved at this many nogoods, and a step later each time, up to the last size.
+/// The store is first halved at this many nogoods.
 const FIRST_SIZE: usize = 2000;
+/// Each halving lets it hold this many more, up to [`LAST_SIZE`].
 const SIZE_STEP: usize = 200;
 const LAST_SIZE: usize = 50_000;
 /// It is also halved at this many words, beside those that the position rests on.
@@ -37,9 +38,9 @@ struct Watch {
 pub(super) struct Nogoods {
     words: Vec<u32>,
     count: usize,
-    /// The nogoods that the last halving kept because they are the reasons of bans, and their
-    /// words.
+    /// The nogoods that the last halving kept because they are the reasons of bans.
     pinned_count: usize,
+    /// The words that those take.
     pinned_words: usize,
     pub halvings: usize,
     /// For each option. It is empty until the first nogood, which many searches never learn.

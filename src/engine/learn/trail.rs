@@ -15,8 +15,9 @@ pub(super) struct Trail {
     tallies: Vec<Tally>,
     counters: Counters,
     events: Vec<Event>,
-    /// For each decision, its event and the number of options that were hidden before it.
+    /// For each decision, its event.
     level_starts: Vec<u32>,
+    /// For each decision, the number of options that were hidden before it.
     hidden_before: Vec<u32>,
     /// The hidden options are `hidden[..hidden_count]`. The first `tallied` have left the tallies.
     hidden: Vec<u32>,

@@ -103,7 +103,7 @@ impl<'a> Linear<'a> {
         if matrix.propagate().is_ok() {
             let cutoff = self.cutoff(matrix, target);
             let mut simplex = Simplex::clone(&self.here);
-            simplex.follow(matrix);
+            simplex.update_bounds(matrix);
             if simplex.solve(cutoff, TRIAL_PIVOTS, TRIAL_WORK) != Ending::Infeasible {
                 fall = room.min(room - (simplex.value() - cutoff));
             }
@@ -129,7 +129,7 @@ impl<'a> Linear<'a> {
             |[hiding, taking]: [f32; 2]| (hiding.max(0.0) + little) * (taking.max(0.0) + little);
 
         let by_record = |priced: &PricedOption| {
-            let decision = Decision::take(priced.option, priced.weight);
+            let decision = Decision::take(priced.option, priced.value);
             let falls = branches(decision).map(|branch| self.pseudocosts.expected_fall(branch));
             (promise(falls), decision)
         };
@@ -196,9 +196,9 @@ impl Bounder for Linear<'_> {
         let columns_needed = matrix.live_count() + simplex.program().row_count() / 2;
         let is_quarter_dead = 4 * columns_needed < 3 * simplex.program().options().len();
         if is_quarter_dead {
-            simplex.narrow(matrix, gains);
+            simplex.drop_dead_columns(matrix, gains);
         } else {
-            simplex.follow(matrix);
+            simplex.update_bounds(matrix);
         }
         let ending = simplex.solve(cutoff, u64::MAX, NODE_WORK);
         if ending == Ending::Optimal {
@@ -216,9 +216,9 @@ impl Bounder for Linear<'_> {
     fn decide(&mut self, matrix: &mut Matrix, target: i128) -> Option<Decision> {
         self.solution = None;
         let mut support: Vec<PricedOption> = self.here.support().collect();
-        support.retain(|priced| priced.weight > WHOLE && matrix.is_live(priced.option));
-        if support.iter().any(|priced| priced.weight < 1.0 - WHOLE) {
-            support.retain(|priced| priced.weight < 1.0 - WHOLE);
+        support.retain(|priced| priced.value > WHOLE && matrix.is_live(priced.option));
+        if support.iter().any(|priced| priced.value < 1.0 - WHOLE) {
+            support.retain(|priced| priced.value < 1.0 - WHOLE);
             return self.most_promising(matrix, target, &support);
         }
         let misfit = self.try_whole(matrix, &support);

@@ -99,7 +99,7 @@ impl<'a> Scaling<'a> {
         let slack = i64::try_from(slack).unwrap_or(i64::MAX);
         let mut expected_loss = 0.0;
         for priced in self.lagrangian.priced(self.here.prices.sliced()) {
-            expected_loss += priced.weight * priced.reduced_cost as f32;
+            expected_loss += priced.value * priced.reduced_cost as f32;
             if (priced.reduced_cost > slack) & matrix.is_live(priced.option) {
                 matrix.hide(priced.option);
             }

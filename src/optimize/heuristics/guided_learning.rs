@@ -33,7 +33,7 @@ impl Method<()> for GuidedLearning<'_> {
             }
             Learned::OutOfFuel if self.work() < self.max_work => Next::NotYet,
             Learned::OutOfFuel => Next::Retire,
-            Learned::Finished => Next::Exhausted,
+            Learned::Exhausted => Next::Exhausted,
         }
     }
 

@@ -11,7 +11,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::etas::Inverse;
+use super::etas::{Etas, Inverse, largest_size};
 use super::factor::factor;
 use super::program::Program;
 use crate::engine::Matrix;
@@ -26,6 +26,12 @@ pub(super) const SLOP: f64 = 1e-6;
 const PERTURBATION: f64 = 0.05;
 /// The basis is factored anew when that is cheaper than going on, or else after this many pivots.
 pub(super) const MAX_UPDATES: usize = 200;
+/// The tolerance is this fraction of the least perturbation, unless rounding errors are larger.
+const TOLERANCE_PER_JITTER: f64 = 1.0 / 256.0;
+/// The rounding error of a reduced cost, as a fraction of the largest price.
+const ROUNDING_PER_PRICE: f64 = 16.0 * f64::EPSILON;
+/// A variable goes to its other bound once its reduced cost is wrong by this many tolerances.
+const FLIP_TOLERANCES: f64 = 4.0;
 /// The new place of a variable that is dropped.
 const GONE: u32 = u32::MAX;
 
@@ -57,8 +63,8 @@ pub(crate) struct Simplex {
     /// The work of all solves since.
     pub(super) solving_work: u64,
     pub(super) objective: f64,
-    /// The row of the inverse of the last pivot, times a sign. If the pivot failed, a column
-    /// could mend that if the sum of its rows here is positive.
+    /// The last pivot's row of the inverse, times a sign. If nothing could enter in that pivot, a
+    /// further column could if its rows here add up to more than zero.
     pub(super) ray: Vec<f64>,
     pub(super) work: u64,
     pub(super) pivots: u64,
@@ -74,9 +80,10 @@ impl Simplex {
     ) -> Self {
         let model = matrix.model();
         let primary = model.items().filter(|&item| model.demand(item).primary);
-        let rooms = primary.map(|item| matrix.room(item).min(matrix.size(item)) as usize);
+        let rooms = primary.map(|item| matrix.usable_room(item) as usize);
         let longest_solution = rooms.sum::<usize>().min(matrix.live_count()).max(1);
         let jitter = PERTURBATION / longest_solution as f64;
+        // It begins with no rows and no columns, and moving to the program adds them.
         let mut simplex = Self {
             program: Arc::new(program.select(|_| false)),
             costs: Arc::default(),
@@ -89,7 +96,7 @@ impl Simplex {
             basis: Vec::new(),
             values: Vec::new(),
             edge_weights: Vec::new(),
-            inverse: Inverse::new(Default::default()),
+            inverse: Inverse::new(Etas::default()),
             factoring_work: 0,
             solving_work: 0,
             objective: 0.0,
@@ -113,7 +120,7 @@ impl Simplex {
         std::mem::take(&mut self.work)
     }
 
-    pub(super) fn rows(&self) -> usize {
+    pub(super) fn row_count(&self) -> usize {
         self.basis.len()
     }
 
@@ -126,7 +133,7 @@ impl Simplex {
         matrix: &Matrix,
         gains: &Gains,
     ) {
-        let old_rows = self.rows();
+        let old_rows = self.row_count();
         let rows = program.row_count();
         let mut new_places = vec![GONE; old_rows];
         let mut prices = vec![0.0; rows];
@@ -190,15 +197,15 @@ impl Simplex {
     }
 
     /// Drops the columns that are neither live nor basic.
-    pub(crate) fn narrow(&mut self, matrix: &Matrix, gains: &Gains) {
+    pub(crate) fn drop_dead_columns(&mut self, matrix: &Matrix, gains: &Gains) {
         let options = self.program.options();
-        let is_basic = &self.is_basic[self.rows()..];
+        let is_basic = &self.is_basic[self.row_count()..];
         let program = self.program.select(|at| is_basic[at] || matrix.is_live(options[at]));
         self.move_to(Arc::new(program), |_| true, matrix, gains);
     }
 
     /// Takes its bounds from the matrix. An option that was chosen has left its rows' quotas.
-    pub(crate) fn follow(&mut self, matrix: &Matrix) {
+    pub(crate) fn update_bounds(&mut self, matrix: &Matrix) {
         self.read_bounds(matrix);
         self.compute_values();
         self.check_invariants();
@@ -215,7 +222,7 @@ impl Simplex {
     /// Solves for the prices that give each basic column a reduced cost of zero, and works out the
     /// other reduced costs from them.
     pub(super) fn compute_prices(&mut self) {
-        let goal = |&basic: &u32| match (basic as usize).checked_sub(self.rows()) {
+        let goal = |&basic: &u32| match (basic as usize).checked_sub(self.row_count()) {
             Some(column) => -self.costs[column],
             None if self.range(basic as usize) == 0.0 => self.reduced_costs[basic as usize],
             None => 0.0,
@@ -223,8 +230,8 @@ impl Simplex {
         self.reduced_costs = self.basis.iter().map(goal).collect();
         let prices = &mut self.reduced_costs;
         self.inverse.btran(prices);
-        let largest = prices.iter().fold(0.0, |most, price| price.abs().max(most));
-        self.tolerance = (self.jitter / 256.0).max(largest * 16.0 * f64::EPSILON);
+        let rounding = ROUNDING_PER_PRICE * largest_size(prices);
+        self.tolerance = (TOLERANCE_PER_JITTER * self.jitter).max(rounding);
         for (column, cost) in self.costs.iter().enumerate() {
             prices.push(cost + self.program.dot(column, prices));
         }
@@ -235,7 +242,7 @@ impl Simplex {
     pub(super) fn compute_values(&mut self) {
         let mut values = std::mem::take(&mut self.values);
         values.clear();
-        values.resize(self.rows(), 0.0);
+        values.resize(self.row_count(), 0.0);
         self.objective = 0.0;
         for variable in 0..self.bounds.len() {
             let [low, high] = self.bounds[variable];
@@ -243,7 +250,7 @@ impl Simplex {
             let reduced_cost = self.reduced_costs[variable];
             if self.is_basic[variable] | (low == high) {
                 *side = 0.0;
-            } else if *side == 0.0 || *side * reduced_cost < -4.0 * self.tolerance {
+            } else if *side == 0.0 || *side * reduced_cost < -FLIP_TOLERANCES * self.tolerance {
                 *side = reduced_cost.signum();
             }
             let resting = self.resting(variable);
@@ -271,7 +278,7 @@ impl Simplex {
     /// Adds `times` the column of `variable` to a vector.
     #[inline(always)]
     pub(super) fn add_column(&self, variable: usize, times: f64, to: &mut [f64]) {
-        match variable.checked_sub(self.rows()) {
+        match variable.checked_sub(self.row_count()) {
             None => to[variable] += times,
             Some(column) => {
                 for &row in self.program.column(column) {
@@ -284,7 +291,7 @@ impl Simplex {
     /// Factors the basis anew, and puts it in the order of the factors. Returns `false`, and changes
     /// nothing, if they would be beyond their limit.
     pub(super) fn refactor(&mut self) -> bool {
-        let rows = self.rows();
+        let rows = self.row_count();
         let mut slack_weights = vec![1.0; rows];
         let mut columns = Vec::new();
         // The variable and the edge weight of each of those columns.
@@ -320,12 +327,12 @@ impl Simplex {
 
     /// Goes back to the basis of all slacks.
     fn forget_basis(&mut self) {
-        let rows = self.rows();
+        let rows = self.row_count();
         self.basis = (0..rows as u32).collect();
         self.edge_weights.fill(1.0);
         self.is_basic[..rows].fill(true);
         self.is_basic[rows..].fill(false);
-        self.inverse = Inverse::new(Default::default());
+        self.inverse = Inverse::new(Etas::default());
     }
 
     /// Whether a row could be left out with no change to the prices.
@@ -357,7 +364,7 @@ impl Simplex {
 
     /// The price of each row, in steps.
     pub(super) fn prices(&self) -> &[f64] {
-        &self.reduced_costs[..self.rows()]
+        &self.reduced_costs[..self.row_count()]
     }
 
     /// Returns the most that a solution here can gain, in integers, and leaves the reduced gain of
@@ -400,13 +407,13 @@ impl Simplex {
 
     /// The ray as prices, of which the largest is at the limit.
     fn ray_prices(&self, gains: &Gains) -> impl Iterator<Item = f64> {
-        let largest = self.ray.iter().fold(0.0, |most, price| price.abs().max(most));
+        let largest = largest_size(&self.ray);
         self.ray.iter().map(move |price| -price / largest * gains.price_limit as f64)
     }
 
     /// The options whose value in the fractional solution is above zero.
     pub(crate) fn support(&self) -> impl Iterator<Item = PricedOption> {
-        let rows = self.rows();
+        let rows = self.row_count();
         let options = self.program.options();
         let basic = self.basis.iter().zip(&self.values).filter_map(move |(&variable, &value)| {
             let column = (variable as usize).checked_sub(rows)?;
@@ -416,7 +423,7 @@ impl Simplex {
         let values = basic.chain(at_one.map(|column| (column, 1.0)));
         values.filter(|&(_, value)| value > SLOP).map(|(column, value)| PricedOption {
             option: options[column],
-            weight: value as f32,
+            value: value as f32,
             reduced_cost: 0,
         })
     }

@@ -98,7 +98,7 @@ impl Simplex {
         let side = if is_too_low { 1.0 } else { -1.0 };
         self.pivots += 1;
         self.solving_work += 3 * self.inverse.size() as u64;
-        self.work += (2 * self.inverse.size() + 10 * self.rows() + self.bounds.len()) as u64;
+        self.work += (2 * self.inverse.size() + 10 * self.row_count() + self.bounds.len()) as u64;
 
         self.compute_row(row, -side, &mut scratch.row);
         let excess = side * (goal - self.values[row]);
@@ -107,7 +107,7 @@ impl Simplex {
         self.flip(&breakpoints[..flips], spare);
 
         column.clear();
-        column.resize(self.rows(), 0.0);
+        column.resize(self.row_count(), 0.0);
         self.add_column(entering.variable, 1.0, column);
         self.inverse.ftran(column);
         let disagreement = (column[row] + side * pulls[entering.variable]).abs();
@@ -251,7 +251,7 @@ impl Simplex {
             return;
         }
         shift.clear();
-        shift.resize(self.rows(), 0.0);
+        shift.resize(self.row_count(), 0.0);
         for &Breakpoint { variable, .. } in passed {
             let change = self.sides[variable] * self.range(variable);
             self.add_column(variable, change, shift);

@@ -162,6 +162,11 @@ impl Inverse {
     }
 }
 
+/// The largest absolute value, or zero if there is none.
+pub(super) fn largest_size(numbers: &[f64]) -> f64 {
+    numbers.iter().fold(0.0, |largest, number| number.abs().max(largest))
+}
+
 /// Takes a multiple of one vector from another.
 #[inline(always)]
 pub(super) fn subtract(factor: f64, vector: &[f64], from: &mut [f64]) {

@@ -14,6 +14,10 @@ const LEAST_PIVOT: f64 = 1e-7;
 const MAX_WORK: u64 = 200_000_000;
 /// The work of making one new entry.
 const FILL_WORK: u64 = 40;
+/// The work of setting up one column.
+const COLUMN_WORK: u64 = 200;
+/// The work of setting up one entry or row.
+const ENTRY_WORK: u64 = 10;
 
 pub(super) struct Factors {
     pub etas: Etas,
@@ -120,6 +124,7 @@ impl Elimination {
             }
             columns.push(Column { entries, settled, is_done: false });
         }
+        let entry_count: usize = ones.iter().map(|ones| ones.len()).sum();
         let counted = |(at, column): (u32, &Column)| Reverse((column.active().len() as u32, at));
         Self {
             shortest: (0..).zip(&columns).map(counted).collect(),
@@ -128,8 +133,7 @@ impl Elimination {
                 .collect(),
             multipliers: vec![0.0; rows.len()],
             seen_in: vec![u32::MAX; rows.len()],
-            work: ones.iter().map(|ones| 200 + 10 * ones.len() as u64).sum::<u64>()
-                + 10 * rows.len() as u64,
+            work: COLUMN_WORK * ones.len() as u64 + ENTRY_WORK * (entry_count + rows.len()) as u64,
             columns,
             rows,
             row_counts,

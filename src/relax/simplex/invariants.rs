@@ -4,6 +4,7 @@
 //! only make the bounds weak, which no test of answers would notice.
 
 use super::basis::Simplex;
+use super::etas::largest_size;
 
 /// A check reads the whole program, so on a larger one it would swamp the search.
 const MAX_CHECKED_SIZE: usize = 600;
@@ -40,35 +41,31 @@ impl Simplex {
 
     /// The basic values and the bounds that the others rest at solve `A x + s = 0`.
     fn check_values(&self) {
-        let mut sums = vec![0.0; self.rows()];
+        let mut sums = vec![0.0; self.row_count()];
         for variable in (0..self.bounds.len()).filter(|&variable| !self.is_basic[variable]) {
             self.add_column(variable, self.resting(variable), &mut sums);
         }
         for (&basic, &value) in self.basis.iter().zip(&self.values) {
             self.add_column(basic as usize, value, &mut sums);
         }
-        assert!(size(&sums) <= ROUNDING * (1.0 + size(&self.values)), "the values break a row");
+        let allowed = ROUNDING * (1.0 + largest_size(&self.values));
+        assert!(largest_size(&sums) <= allowed, "the values break a row");
     }
 
     /// The reduced costs follow from the prices, and that of a basic column is zero.
     fn check_reduced_costs(&self) {
-        let (prices, of_columns) = self.reduced_costs.split_at(self.rows());
-        let allowed = ROUNDING * (1.0 + size(&self.reduced_costs) + size(&self.costs));
+        let (prices, of_columns) = self.reduced_costs.split_at(self.row_count());
+        let magnitude = 1.0 + largest_size(&self.reduced_costs) + largest_size(&self.costs);
+        // The ratio test passes over a reduced cost whose sign is a little wrong.
+        let allowed = ROUNDING * magnitude + self.row_count() as f64 * 16.0 * self.tolerance;
         for (column, &reduced_cost) in of_columns.iter().enumerate() {
             let by_prices = self.costs[column] + self.program.dot(column, prices);
-            // The ratio test passes over a reduced cost whose sign is a little wrong.
-            let allowed = allowed + self.rows() as f64 * 16.0 * self.tolerance;
             assert!((reduced_cost - by_prices).abs() <= allowed, "a reduced cost has drifted");
-            let is_basic = self.is_basic[self.rows() + column];
+            let is_basic = self.is_basic[self.row_count() + column];
             assert!(
                 !is_basic || reduced_cost.abs() <= allowed,
                 "a basic column has a reduced cost"
             );
         }
     }
-}
-
-/// The largest absolute value.
-fn size(numbers: &[f64]) -> f64 {
-    numbers.iter().fold(0.0, |largest, number| number.abs().max(largest))
 }

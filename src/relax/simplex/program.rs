@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::engine::Matrix;
 use crate::problem::FlatLists;
-use crate::relax::journal::{PricedRows, Row, binding_item, odd_set};
+use crate::relax::journal::{OddSet, PricedRows, Row, binding_item};
 
 /// Why the options of a row are limited. The limit follows from the matrix at any node.
 #[derive(Clone)]
@@ -24,15 +24,17 @@ impl RowKind {
     /// How many more of its options a solution must have, and may have.
     #[inline]
     pub(super) fn quota(&self, matrix: &Matrix) -> (u32, u32) {
-        let room = |item| matrix.room(item).min(matrix.size(item));
         match self {
-            Self::Item(item) => (matrix.need(*item), room(*item)),
+            Self::Item(item) => (matrix.need(*item), matrix.usable_room(*item)),
             Self::Clique(_) => (0, 1),
             Self::AllButOne(members) => {
                 let live = members.iter().filter(|&&option| matrix.is_live(option)).count() as u32;
                 (live.saturating_sub(1), live)
             }
-            Self::OddSet(items) => (0, items.iter().map(|&item| room(item)).sum::<u32>() / 2),
+            Self::OddSet(items) => {
+                let room: u32 = items.iter().map(|&item| matrix.usable_room(item)).sum();
+                (0, room / 2)
+            }
         }
     }
 }
@@ -70,7 +72,7 @@ impl Program {
             row_of[item as usize] = Some(items.len() as u32);
             items.push(RowKind::Item(item));
         }
-        let options: Vec<u32> = model.options().filter(|&option| matrix.is_live(option)).collect();
+        let options: Vec<u32> = matrix.live_options().collect();
         let mut columns = FlatLists::default();
         for &option in &options {
             let uncolored = model.entries(option).iter().filter(|entry| entry.shade == 0);
@@ -189,7 +191,9 @@ impl Program {
                 let (need, _) = row.quota(matrix);
                 (price < 0 && need > 0).then(|| (Row::AllButOne(members.clone()), price))
             }
-            RowKind::OddSet(items) if price > 0 => Some((odd_set(matrix, items)?, price)),
+            RowKind::OddSet(items) if price > 0 => {
+                Some((Row::OddSet(Box::new(OddSet::of(matrix, items)?)), price))
+            }
             RowKind::OddSet(_) => None,
         });
         binding.collect()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::basis::Simplex;
-use super::cuts;
+use super::cuts::Separator;
 use super::dual::Ending;
 use super::program::{Cut, Program, RowKind};
 use crate::engine::Matrix;
@@ -18,15 +18,18 @@ const NARROW: usize = 6;
 
 /// Cuts are added until this many rounds in a row have been idle.
 const IDLE_ROUNDS: u32 = 2;
-/// A round of cuts that takes as much work as the program did must lower the bound by this many
-/// grains, and any round by [`LEAST_FALL`] steps more, or it is idle.
+/// A round of cuts is idle unless it lowers the bound by this many grains for each time that it
+/// takes the work of the program without cuts.
 const LEAST_PROGRESS: f64 = 0.1;
+/// Beyond that, it must lower the bound by this many steps.
 const LEAST_FALL: f64 = 0.01;
 /// A program counts as at least this much work.
 const LEAST_WORK: u64 = 2_000_000;
-/// The search for cliques in one round gets the least of this work, four looks at the program more,
-/// and never more than the most.
-const LEAST_CLIQUE_WORK: u64 = 4_000_000;
+/// In one round, each search for cliques gets this much work.
+const BASE_CLIQUE_WORK: u64 = 4_000_000;
+/// It also gets the work of this many looks at the program.
+const CLIQUE_LOOKS: u64 = 4;
+/// It never gets more than this in all.
 const MOST_CLIQUE_WORK: u64 = 100_000_000;
 /// A column that helps an infeasible program by less than this does so by rounding errors.
 const LEAST_HELP: f64 = 1e-7;
@@ -136,10 +139,13 @@ impl Sifting {
             return false;
         }
         let support: Vec<_> = self.simplex.support().collect();
-        let budget = (LEAST_CLIQUE_WORK + 4 * self.whole.size() as u64).min(MOST_CLIQUE_WORK);
-        let mut cuts = cuts::odd_sets(matrix, &support, &mut self.simplex.work);
-        cuts.extend(cuts::cliques(matrix, &support, budget, &mut self.simplex.work));
-        cuts.extend(cuts::all_but_one(matrix, &support, budget, &mut self.simplex.work));
+        let budget =
+            (BASE_CLIQUE_WORK + CLIQUE_LOOKS * self.whole.size() as u64).min(MOST_CLIQUE_WORK);
+        let mut separator = Separator::new(matrix, &support);
+        let mut cuts = separator.odd_sets();
+        cuts.extend(separator.cliques(budget));
+        cuts.extend(separator.all_but_one(budget));
+        self.simplex.work += separator.work;
         if cuts.is_empty() {
             return false;
         }
@@ -165,16 +171,13 @@ impl Sifting {
         let reduced_cost =
             |at| whole.dot(at, simplex.prices()) - gains.of(whole.options()[at]) as f64 * step;
         let others = (0..is_admitted.len()).filter(|&at| !is_admitted[at]);
-        let wanted: Vec<(usize, f64)> = match ending {
-            Ending::Optimal => {
-                let priced = others.map(|at| (at, reduced_cost(at)));
-                priced.filter(|&(_, cost)| cost < -simplex.tolerance).collect()
-            }
-            _ => {
-                let helpful = others.map(|at| (at, whole.dot(at, &simplex.ray)));
-                let helpful = helpful.filter(|&(_, help)| help > LEAST_HELP);
-                helpful.map(|(at, help)| (at, reduced_cost(at) / help)).collect()
-            }
+        let wanted: Vec<(usize, f64)> = if ending == Ending::Optimal {
+            let priced = others.map(|at| (at, reduced_cost(at)));
+            priced.filter(|&(_, cost)| cost < -simplex.tolerance).collect()
+        } else {
+            let helps = others.map(|at| (at, whole.dot(at, &simplex.ray)));
+            let helpful = helps.filter(|&(_, help)| help > LEAST_HELP);
+            helpful.map(|(at, help)| (at, reduced_cost(at) / help)).collect()
         };
         simplex.work += (whole.size() + 20 * wanted.len()) as u64;
         if wanted.is_empty() {

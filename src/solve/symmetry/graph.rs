@@ -75,7 +75,7 @@ impl Graph {
     pub(super) fn of(matrix: &Matrix, allowance: &mut Allowance) -> Self {
         let model = matrix.model();
         allowance.work += SET_UP_WORK_PER_ENTRY * model.entry_count() as u64;
-        let options: Vec<u32> = model.options().filter(|&option| matrix.is_live(option)).collect();
+        let options: Vec<u32> = matrix.live_options().collect();
         let mut labels = vec![Label::Option; options.len()];
         let mut new_vertex = |label| {
             labels.push(label);
@@ -233,7 +233,7 @@ fn label_of_item(matrix: &Matrix, item: u32) -> Label {
     if !matrix.model().demand(item).primary {
         return Label::Secondary;
     }
-    Label::Primary { need: matrix.need(item), room: matrix.room(item).min(matrix.size(item)) }
+    Label::Primary { need: matrix.need(item), room: matrix.usable_room(item) }
 }
 
 fn neighbors(edges: &[[u32; 2]], vertex_count: usize) -> FlatLists<u32> {

@@ -14,9 +14,9 @@ use crate::simd::Cpu;
 const MAX_OPTIONS: usize = 4096;
 const MAX_ITEMS: usize = 8192;
 const MAX_ENTRIES: usize = 40_000;
-/// With larger items or longer options than these on average, forced moves are few and overlaps
-/// many.
+/// With larger items than this on average, forced moves are few and overlaps many.
 const SPARSE_ITEM_SIZE: usize = 16;
+/// So they are with longer options than this.
 const SHORT_OPTION: usize = 8;
 /// With more partitions or groups than this for each item, locked candidates cost more than they
 /// find.
@@ -32,8 +32,8 @@ pub(crate) struct Compiled {
     /// For each usable option, one of its needy items.
     pub(super) homes: Vec<u16>,
     pub(super) columns: Columns,
-    /// The programs of a round, the largest last. Were a round to depend on the other lanes, so
-    /// would a lane's search.
+    /// The programs of a round, the largest last. Every round runs them all, so that no lane's
+    /// search depends on the other lanes.
     pub(super) stages: Vec<Propagator>,
     /// The item of each step of a round.
     pub(super) culprits: Vec<u16>,
@@ -96,7 +96,8 @@ impl Compiled {
         }
         for option in scope.required.iter().map(|&option| option as usize) {
             if !contains(options, option) {
-                return options.fill(0);
+                options.fill(0);
+                return;
             }
             for cell in self.table.cells(option) {
                 subtract(options, self.table.column(cell.item as usize));

@@ -13,9 +13,10 @@ use crate::engine::bitsliced::plane::{GROUPS, LANES, Slab};
 use crate::engine::sets::clear;
 use crate::simd::{Line, Simd};
 
-/// A search for one solution may have to run alone, which makes each node cost a whole round.
-const MAX_NODES_FOR_ONE: u64 = 2_000;
+/// A query that takes this many nodes gets no reply.
 const MAX_NODES: u64 = 20_000;
+/// A search for one solution gets fewer. It may have to run alone, and then each costs a round.
+const MAX_NODES_FOR_ONE: u64 = 2_000;
 /// The words of a node of 9x9 sudoku. This length gets code of its own, whose loops are unrolled.
 const SUDOKU_WORDS: usize = 729_usize.div_ceil(64);
 

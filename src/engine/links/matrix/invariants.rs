@@ -34,9 +34,8 @@ impl Matrix {
             assert_eq!(self.size(item), size, "the size of item {item}");
             linked_nodes += size as usize;
         }
-        let live = || self.model.options().filter(|&option| self.is_live(option));
-        let live_nodes: usize = live().map(|option| self.nodes_of(option).len()).sum();
-        assert_eq!(live().count(), self.live_count, "the number of live options");
+        let live_nodes: usize = self.live_options().map(|option| self.nodes_of(option).len()).sum();
+        assert_eq!(self.live_options().count(), self.live_count, "the number of live options");
         assert_eq!(live_nodes, linked_nodes, "the number of nodes in the rings");
     }
 

@@ -173,6 +173,11 @@ impl Matrix {
         self.is_live[option as usize]
     }
 
+    /// The live options, ascending. It reads through all the others too.
+    pub(crate) fn live_options(&self) -> impl Iterator<Item = u32> {
+        self.model.options().filter(|&option| self.is_live(option))
+    }
+
     pub(crate) fn live_count(&self) -> usize {
         self.live_count
     }
@@ -199,6 +204,11 @@ impl Matrix {
     /// How many more options a primary item may have.
     pub(crate) fn room(&self, item: u32) -> u32 {
         self.items[item as usize].room
+    }
+
+    /// How much of an item's room its live options could fill.
+    pub(crate) fn usable_room(&self, item: u32) -> u32 {
+        self.room(item).min(self.size(item))
     }
 
     /// The items that need an option.
