@@ -4,10 +4,13 @@ use std::path::Path;
 
 use super::candidates::candidates;
 use super::rules::Rules;
-use super::units::{Digits, Units, bits};
+use super::units::{Digits, UnitKind, Units, bits};
 use super::{Cell, Error, Grid, PencilMarks, Weights};
 use crate::formats::Writer;
 use crate::{Builder, Claim, OptionId, Outcome, Problem, Search, Solution};
+
+/// A cell, a row, a column and a box.
+const ITEMS_IN_PLAIN_OPTION: usize = 4;
 
 /// A grid as an exact-cover problem, and the way back from options to digits.
 ///
@@ -189,8 +192,7 @@ impl Encoding {
     ) -> Result<Outcome<()>, crate::Error> {
         let shape = self.clues.shape();
         let side = shape.side();
-        let cells = vec![shape.all_digits(); shape.cell_count()];
-        let whole = problem(side, &Units::of(&self.clues.rules), &cells, |cell| self.weights[cell]);
+        let whole = self.clues.rules.weighted_problem(|cell| self.weights[cell]);
         let option = |cell: usize, digit: u8| OptionId::new(cell * side + usize::from(digit) - 1);
 
         let mut search = whole.search();
@@ -219,14 +221,13 @@ impl Encoding {
     /// ```
     pub fn to_dlx(&self) -> String {
         let side = self.clues.shape().side();
-        let units = Units::of(&self.clues.rules);
         let mut text = "| r1c2: the cell in row 1 and column 2 holds one digit\n".to_owned();
         let mut names = Vec::from_iter((0..side * side).map(|at| Cell::at(at, side).to_string()));
-        for sort in units.all.chunk_by(|one, other| one.sort == other.sort) {
-            let (letter, meaning) = sort[0].sort;
-            let most = if sort[0].cells.len() < side { " at most" } else { "" };
-            text += &format!("| {letter}1d2: {meaning} 1 holds the digit 2 once{most}\n");
-            for unit in 1..=sort.len() {
+        for units in Units::of(&self.clues.rules).by_kind() {
+            let UnitKind { letter, name } = units[0].kind;
+            let most = if units[0].cells.len() < side { " at most" } else { "" };
+            text += &format!("| {letter}1d2: {name} 1 holds the digit 2 once{most}\n");
+            for unit in 1..=units.len() {
                 names.extend((1..=side).map(|digit| format!("{letter}{unit}d{digit}")));
             }
         }
@@ -237,8 +238,12 @@ impl Encoding {
 impl Rules {
     /// The problem of the empty grid, whose option `cell * side + digit - 1` puts a digit in a cell.
     pub(super) fn problem(&self) -> Problem {
+        self.weighted_problem(|_| 0)
+    }
+
+    fn weighted_problem(&self, weight: impl Fn(usize) -> i64) -> Problem {
         let cells = vec![self.shape.all_digits(); self.shape.cell_count()];
-        problem(self.shape.side(), &Units::of(self), &cells, |_| 0)
+        problem(self.shape.side(), &Units::of(self), &cells, weight)
     }
 }
 
@@ -251,7 +256,8 @@ fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) 
     let primary_count = first_item_of(units.full().len());
     let item_count = first_item_of(units.all.len());
     let option_count = cells.iter().map(|set| set.count_ones() as usize).sum();
-    let mut builder = Builder::with_capacity(item_count, option_count, 4 * option_count);
+    let entry_count = ITEMS_IN_PLAIN_OPTION * option_count;
+    let mut builder = Builder::with_capacity(item_count, option_count, entry_count);
     for _ in 0..primary_count {
         builder.primary();
     }
@@ -262,8 +268,8 @@ fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) 
     for (cell, (&digits, units)) in cells.iter().zip(&units.of_cell).enumerate() {
         for bit in bits(digits) {
             let in_units = units.iter().map(|&unit| first_item_of(unit) + bit);
-            builder
-                .add_trusted([cell].into_iter().chain(in_units), (bit as i64 + 1) * weight(cell));
+            let digit = bit as i64 + 1;
+            builder.add_trusted([cell].into_iter().chain(in_units), digit * weight(cell));
         }
     }
     builder.build().expect("a grid is small, and so are its costs")

@@ -21,12 +21,14 @@ pub(super) fn fill(
     random: &mut Rng,
 ) -> Result<Option<Vec<Digits>>, Stop> {
     let units = Units::of(rules);
-    if let Some(cells) = (0..GREEDY_TRIES).find_map(|_| fill_greedily(&units, open.into(), random))
-    {
-        return Ok(Some(cells));
+    for _ in 0..GREEDY_TRIES {
+        if let Some(cells) = fill_greedily(&units, open.into(), random) {
+            return Ok(Some(cells));
+        }
     }
     let mut cells = open.to_vec();
-    // Where all digits are alike any first row will do, and impossible rules fail for one only.
+    // Where all digits are alike any first row will do. Fixing one also spares a search under
+    // impossible rules from failing again for each other row.
     if open.iter().all(|&digits| digits == rules.shape.all_digits()) {
         let row = shuffled(rules.shape.side(), random);
         for (cell, bit) in cells.iter_mut().zip(row) {

@@ -1,9 +1,8 @@
 //! Pencil marks: the digits that each cell may have.
 
-use std::fmt::{self, Write};
-
-use super::shape::MAX_SIDE;
-use super::{Cell, Error, Shape};
+use super::shape::side_of_square;
+use super::units::{Digits, bits};
+use super::{Cell, Error};
 
 /// For each cell of a grid, the digits that it may have.
 ///
@@ -20,8 +19,8 @@ use super::{Cell, Error, Shape};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PencilMarks {
-    /// Row by row, with bit 0 for the digit 1.
-    sets: Vec<u64>,
+    /// Row by row.
+    sets: Vec<Digits>,
 }
 
 impl PencilMarks {
@@ -35,10 +34,9 @@ impl PencilMarks {
     ) -> Result<Self, Error> {
         let cells: Vec<_> = cells.into_iter().collect();
         let count = cells.len();
-        let side = count.isqrt();
-        if side * side != count || Shape::usual(side).is_none() {
+        let Some(side) = side_of_square(count) else {
             return Err(Error::new(format!("pencil marks for {count} cells fill no grid")));
-        }
+        };
         let mut sets = vec![0; count];
         for (index, digits) in cells.into_iter().enumerate() {
             for digit in digits {
@@ -53,15 +51,15 @@ impl PencilMarks {
         Ok(Self::from_sets(sets))
     }
 
-    /// From a set for each cell, with bit 0 for the digit 1.
-    pub(crate) fn from_sets(sets: Vec<u64>) -> Self {
+    /// From a set for each cell, row by row.
+    pub(super) fn from_sets(sets: Vec<Digits>) -> Self {
         let side = sets.len().isqrt();
         debug_assert!(side * side == sets.len() && sets.iter().all(|set| set >> side == 0));
         Self { sets }
     }
 
-    /// A set for each cell, row by row, with bit 0 for the digit 1.
-    pub(crate) fn sets(&self) -> &[u64] {
+    /// A set for each cell, row by row.
+    pub(super) fn sets(&self) -> &[Digits] {
         &self.sets
     }
 
@@ -78,22 +76,6 @@ impl PencilMarks {
     pub fn digits(&self, row: usize, column: usize) -> impl Iterator<Item = u8> + use<> {
         let side = self.side();
         assert!(row < side && column < side, "the cell is outside the grid");
-        let set = self.sets[row * side + column];
-        (1..=side as u8).filter(move |digit| set >> (digit - 1) & 1 == 1)
-    }
-}
-
-impl fmt::Display for PencilMarks {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let side = self.side();
-        // The largest grid has too few letters unless it starts at 0.
-        let symbols = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".chars();
-        let symbols = symbols.skip(usize::from(side < MAX_SIDE)).take(side);
-        for set in self.sets() {
-            for (bit, symbol) in symbols.clone().enumerate() {
-                f.write_char(if set >> bit & 1 == 1 { symbol } else { '.' })?;
-            }
-        }
-        Ok(())
+        bits(self.sets[row * side + column]).map(|bit| bit as u8 + 1)
     }
 }

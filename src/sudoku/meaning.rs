@@ -1,6 +1,6 @@
 //! What each item of a grid's problem asks for, so that a trace can say it in words.
 
-use super::units::Units;
+use super::units::{BOX, Units};
 use super::{Cell, Grid};
 
 pub(crate) enum Meaning {
@@ -16,16 +16,16 @@ impl Grid {
         let side = self.shape().side();
         let cells = (0..side * side).map(|index| Meaning::Cell(Cell::at(index, side)));
         let mut meanings = Vec::from_iter(cells);
-        for units in Units::of(&self.rules).all.chunk_by(|one, other| one.sort == other.sort) {
-            let sort = match units[0].sort {
-                ('b', _) if self.regions().is_some() => "region",
-                ('b', _) => "box",
-                (_, name) => name,
+        for units in Units::of(&self.rules).by_kind() {
+            let kind = match units[0].kind {
+                BOX if self.regions().is_some() => "region",
+                BOX => "box",
+                other => other.name,
             };
             for (number, unit) in (1..).zip(units) {
                 meanings.extend((1..=side as u8).map(|digit| Meaning::Digit {
                     digit,
-                    unit: format!("{sort} {number}"),
+                    unit: format!("{kind} {number}"),
                     cells: unit.cells.clone(),
                 }));
             }

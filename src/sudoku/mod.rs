@@ -26,7 +26,6 @@ mod generator;
 mod grade;
 mod grid;
 mod impossible;
-mod kernel;
 mod list;
 mod marks;
 mod matching;

@@ -6,7 +6,7 @@ use super::{Encoding, Grid, Solver};
 use crate::api::{MANY_QUERIES, Series};
 use crate::{Outcome, Stop};
 
-const SUITS: &str = "the settings have suited the larger problem of the empty grid";
+const SETTINGS_SUIT: &str = "the settings have suited the larger problem of the empty grid";
 
 pub(super) struct Oracle {
     rules: Rules,
@@ -32,7 +32,9 @@ impl Oracle {
             answers[index] = Some(*outcome.so_far() > 0);
         };
         let is_long_list = grids.len() >= MANY_QUERIES;
-        self.solver.try_count_each(&Vec::from_iter(&grids), is_long_list, note).expect(SUITS);
+        self.solver
+            .try_count_each(&Vec::from_iter(&grids), is_long_list, note)
+            .expect(SETTINGS_SUIT);
         let answer = |(known, grid): (Option<bool>, _)| match known {
             Some(is_solvable) => Ok(is_solvable),
             None => Ok(self.solve(grid, None)?.is_some()),
@@ -80,7 +82,7 @@ impl Oracle {
     }
 
     fn proved<T>(&mut self, outcome: Result<Outcome<T>, crate::Error>) -> Result<T, Stop> {
-        let outcome = outcome.expect(SUITS);
+        let outcome = outcome.expect(SETTINGS_SUIT);
         self.series.stats.merge(&outcome.stats());
         outcome.complete()
     }

@@ -51,13 +51,13 @@ fn max_misses(shape: Shape) -> u64 {
 /// If it is stopped, it yields one `Err` and then ends. Dropping it ends its threads.
 #[must_use = "dropping it ends the work"]
 pub struct Puzzles {
-    order: Arc<Order>,
+    request: Arc<Request>,
     series: Series,
     workers: CancelToken,
     /// `None` once it has ended.
-    supply: Option<Supply>,
+    source: Option<LotSource>,
     /// What is left of the last lot.
-    ready: vec::IntoIter<Option<Made>>,
+    ready: vec::IntoIter<Option<NewPuzzle>>,
     given: u64,
     /// The number of drafts in all lots so far.
     drafted: u64,
@@ -68,14 +68,14 @@ pub struct Puzzles {
 }
 
 /// Where the lots come from, in order.
-enum Supply {
+enum LotSource {
     Workers(Receiver<Lot>),
     /// No thread could start, so each lot is made when it is asked for.
     Caller(Box<Oracle>),
 }
 
 /// What is to be made. The workers share it.
-struct Order {
+struct Request {
     thinner: Thinner,
     seed: u64,
     puzzle_count: u64,
@@ -87,13 +87,13 @@ struct Order {
 struct Lot {
     /// An entry for each draft, which is `None` if it missed the grade. There are no entries if
     /// the grid has no solution.
-    puzzles: Vec<Option<Made>>,
+    puzzles: Vec<Option<NewPuzzle>>,
     /// After a stop, the puzzles may have clues to spare.
     stop: Option<Stop>,
     stats: Stats,
 }
 
-struct Made {
+struct NewPuzzle {
     puzzle: Grid,
     solution: Grid,
 }
@@ -103,23 +103,25 @@ impl Puzzles {
         let thread_count = (series.settings().threads as u64).min(puzzle_count).max(1);
         let lot_size = puzzle_count.div_ceil(thread_count).clamp(1, largest_lot(&thinner));
         let orbits_tried = AtomicU64::new(0);
-        let order = Arc::new(Order { thinner, seed, puzzle_count, lot_size, orbits_tried });
+        let request = Arc::new(Request { thinner, seed, puzzle_count, lot_size, orbits_tried });
         let workers = CancelToken::new();
         let (sender, lots) = mpsc::sync_channel(thread_count as usize);
         let make_all = {
-            let order = Arc::clone(&order);
+            let request = Arc::clone(&request);
             let series = series.for_worker(workers.clone());
-            move || order.make_all(thread_count as usize, &series, &sender)
+            move || request.make_all(thread_count as usize, &series, &sender)
         };
-        let supply = match threads::builder().and_then(|thread| thread.spawn(make_all).ok()) {
-            Some(_) => Supply::Workers(lots),
-            None => Supply::Caller(Box::new(Oracle::new(order.thinner.rules(), series.sibling()))),
+        let source = match threads::builder().and_then(|thread| thread.spawn(make_all).ok()) {
+            Some(_) => LotSource::Workers(lots),
+            None => {
+                LotSource::Caller(Box::new(Oracle::new(request.thinner.rules(), series.sibling())))
+            }
         };
         Self {
-            order,
+            request,
             series,
             workers,
-            supply: Some(supply),
+            source: Some(source),
             ready: vec::IntoIter::default(),
             given: 0,
             drafted: 0,
@@ -165,7 +167,7 @@ impl Puzzles {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn gave_up(&self) -> bool {
-        self.misses >= max_misses(self.order.thinner.rules().shape)
+        self.misses >= max_misses(self.request.thinner.rules().shape)
     }
 
     /// What the searches have done so far.
@@ -174,17 +176,17 @@ impl Puzzles {
     }
 
     /// Makes the next lot ready, or ends if there is none.
-    fn take_lot(&mut self, mut supply: Supply) -> Result<(), Stop> {
-        let lot = match &mut supply {
-            Supply::Workers(lots) => self.wait_for_lot(lots),
-            Supply::Caller(oracle) => self.order.make_lot(self.drafted, oracle),
+    fn take_lot(&mut self, mut source: LotSource) -> Result<(), Stop> {
+        let lot = match &mut source {
+            LotSource::Workers(lots) => self.wait_for_lot(lots),
+            LotSource::Caller(oracle) => self.request.make_lot(self.drafted, oracle),
         };
         self.series.stats.merge(&lot.stats);
         if let Some(stop) = lot.stop {
             self.series.stats = self.series.stats.stopped();
             let next = lot.puzzles.into_iter().flatten().next();
-            (self.unfinished, self.solution) =
-                next.map(|made| (made.puzzle, made.solution)).unzip();
+            self.unfinished = next.as_ref().map(|next| next.puzzle.clone());
+            self.solution = next.map(|next| next.solution);
             return Err(stop);
         }
         if lot.puzzles.is_empty() {
@@ -193,17 +195,17 @@ impl Puzzles {
         }
         self.drafted += lot.puzzles.len() as u64;
         self.ready = lot.puzzles.into_iter();
-        self.supply = Some(supply);
+        self.source = Some(source);
         Ok(())
     }
 
     fn end(&mut self) {
         self.workers.cancel();
-        self.supply = None;
+        self.source = None;
     }
 
     fn fraction_done(&self) -> f64 {
-        let Order { thinner, puzzle_count, orbits_tried, .. } = &*self.order;
+        let Request { thinner, puzzle_count, orbits_tried, .. } = &*self.request;
         // Nothing tells how many drafts a grade will take.
         let puzzles_done = if thinner.demands.grade.is_some() {
             self.given as f64
@@ -243,21 +245,21 @@ impl Iterator for Puzzles {
     type Item = Result<Grid, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.given < self.order.puzzle_count && !self.gave_up() {
+        while self.given < self.request.puzzle_count && !self.gave_up() {
             match self.ready.next() {
-                Some(Some(Made { puzzle, solution })) => {
+                Some(Some(NewPuzzle { puzzle, solution })) => {
                     self.given += 1;
                     self.misses = 0;
                     self.solution = Some(solution);
-                    if self.given == self.order.puzzle_count {
+                    if self.given == self.request.puzzle_count {
                         self.end();
                     }
                     return Some(Ok(puzzle));
                 }
                 Some(None) => self.misses += 1,
                 None => {
-                    let supply = self.supply.take()?;
-                    if let Err(stop) = self.take_lot(supply) {
+                    let source = self.source.take()?;
+                    if let Err(stop) = self.take_lot(source) {
                         return Some(Err(stop));
                     }
                 }
@@ -282,7 +284,7 @@ impl fmt::Debug for Puzzles {
     }
 }
 
-impl Order {
+impl Request {
     /// With a grade, drafts are made until the iterator has enough.
     fn draft_count(&self) -> u64 {
         if self.thinner.demands.grade.is_some() { u64::MAX } else { self.puzzle_count }
@@ -319,7 +321,7 @@ impl Order {
             let puzzle = self.thinner.puzzle(draft);
             let grade = self.thinner.demands.grade;
             let has_grade = grade.is_none_or(|grade| grade == puzzle.grade_if_unique());
-            has_grade.then_some(Made { puzzle, solution })
+            has_grade.then_some(NewPuzzle { puzzle, solution })
         };
         let puzzles = drafts.iter().zip(solutions).map(finish).collect();
         Lot { puzzles, stop, stats: std::mem::take(&mut oracle.series.stats) }

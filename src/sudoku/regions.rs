@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use super::Error;
-use super::shape::{MAX_SIDE, MIN_SIDE};
+use super::shape::{MAX_SIDE, side_of_square};
 use crate::text::ReadError;
 
 /// The regions that take the place of boxes: as many as the side, each of as many cells.
@@ -39,10 +39,9 @@ impl Regions {
         labels: &[L],
     ) -> Result<Self, (usize, String)> {
         let count = labels.len();
-        let side = count.isqrt();
-        if side * side != count || !(MIN_SIDE..=MAX_SIDE).contains(&side) {
+        let Some(side) = side_of_square(count) else {
             return Err((0, format!("{count} labels of regions fill no grid")));
-        }
+        };
         let mut members: Vec<Vec<usize>> = Vec::new();
         for (cell, label) in labels.iter().enumerate() {
             match members.iter_mut().find(|cells| labels[cells[0]] == *label) {

@@ -11,6 +11,11 @@ pub(super) const USUAL_SIDE: usize = 9;
 /// A grid of this side has as many cells as a 9x9 grid has pencil marks.
 pub(super) const AMBIGUOUS_SIDE: usize = 27;
 
+/// The side of the grid that has this many cells, if any has.
+pub(super) fn side_of_square(cell_count: usize) -> Option<usize> {
+    (MIN_SIDE..=MAX_SIDE).find(|side| side * side == cell_count)
+}
+
 /// The size of a grid, given by the size of its boxes. Sides run from 4 to 36.
 ///
 /// A prime side has no boxes, so it is only for a jigsaw, which a [`Variant`](super::Variant)
@@ -144,7 +149,7 @@ impl Cell {
         self.column.into()
     }
 
-    pub(super) fn index(self, side: usize) -> usize {
+    pub(crate) fn index(self, side: usize) -> usize {
         self.row() * side + self.column()
     }
 }

@@ -82,9 +82,9 @@ pub(super) enum Alphabet {
 /// use gavotte::sudoku::Reader;
 ///
 /// let puzzle = Reader::new("a b - -\n- - a -\nb - - -\n- - - a".as_bytes()).next().unwrap()?;
-/// let (style, grid) = (puzzle.style(), puzzle.grid());
-/// assert_eq!(style.line(grid), "ab....a.b......a");
-/// assert_eq!(style.text(grid), "a b . .\n. . a .\nb . . .\n. . . a");
+/// let grid = puzzle.grid();
+/// assert_eq!(puzzle.style().line(grid), "ab....a.b......a");
+/// assert_eq!(puzzle.style().text(grid), "a b . .\n. . a .\nb . . .\n. . . a");
 /// # Ok::<(), gavotte::ReadError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,10 +106,10 @@ impl Style {
     /// The grid as the puzzle was laid out, a line for a line or rows for rows, packed or not.
     /// It has no frame and no last newline.
     pub fn text(&self, grid: &Grid) -> String {
-        match (self.separator, self.has_rows) {
-            (None, false) => self.line(grid),
-            (separator, has_rows) => self.write(grid, separator, has_rows),
+        if self.separator.is_none() && !self.has_rows {
+            return self.line(grid);
         }
+        self.write(grid, self.separator, self.has_rows)
     }
 
     /// Whether [`text`](Self::text) takes a line for each row.
@@ -142,7 +142,7 @@ impl Style {
     }
 
     /// Pencil marks in rows, with a word for each cell. No word could stand for a cell without
-    /// marks, so if there is one this gives [`marks_line`](Self::marks_line), which has the example.
+    /// marks, so if there is one this gives [`marks_line`](Self::marks_line).
     pub fn marks_text(&self, marks: &PencilMarks) -> String {
         if marks.sets().contains(&0) {
             return self.marks_line(marks);
@@ -248,5 +248,11 @@ impl From<Symbols> for Style {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&Style::default().line(self))
+    }
+}
+
+impl fmt::Display for PencilMarks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Style::default().marks_line(self))
     }
 }

@@ -43,8 +43,13 @@ impl Symmetry {
             row * side + column
         };
         let orbit = |first: usize| {
-            let next = |&cell: &usize| Some(image(cell)).filter(|&next| next != first);
-            Vec::from_iter(std::iter::successors(Some(first), next))
+            let mut cells = vec![first];
+            let mut next = image(first);
+            while next != first {
+                cells.push(next);
+                next = image(next);
+            }
+            cells
         };
         let orbits = (0..side * side).map(orbit);
         orbits.filter(|cells| cells.iter().all(|&cell| cell >= cells[0])).collect()

@@ -37,11 +37,26 @@ pub(super) fn only_digit(digits: Digits) -> u8 {
     if digits.is_power_of_two() { digits.trailing_zeros() as u8 + 1 } else { 0 }
 }
 
-/// The letter that an export gives a sort of unit, and its name.
-type Sort = (char, &'static str);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct UnitKind {
+    /// It starts the names of the units' items in an export.
+    pub(super) letter: char,
+    pub(super) name: &'static str,
+}
+
+const ROW: UnitKind = UnitKind { letter: 'r', name: "row" };
+const COLUMN: UnitKind = UnitKind { letter: 'c', name: "column" };
+pub(super) const BOX: UnitKind = UnitKind { letter: 'b', name: "box or region" };
+const DIAGONAL: UnitKind = UnitKind { letter: 'x', name: "diagonal" };
+const WINDOW: UnitKind = UnitKind { letter: 'w', name: "window" };
+const DISJOINT_GROUP: UnitKind = UnitKind { letter: 'p', name: "disjoint group" };
+const KNIGHTS_PAIR: UnitKind = UnitKind { letter: 'n', name: "knight's pair" };
+const KINGS_PAIR: UnitKind = UnitKind { letter: 'k', name: "king's pair" };
+
+const WINDOW_COUNT: usize = 4;
 
 pub(super) struct Unit {
-    pub(super) sort: Sort,
+    pub(super) kind: UnitKind,
     /// Ascending.
     pub(super) cells: Vec<usize>,
 }
@@ -71,7 +86,8 @@ impl Units {
         thread_local!(static LAST: RefCell<Option<(Rules, Rc<Units>)>> = const { RefCell::new(None) });
         LAST.with_borrow_mut(|last| {
             last.take_if(|(known, _)| known != rules);
-            last.get_or_insert_with(|| (rules.clone(), Rc::new(Self::new(rules)))).1.clone()
+            let (_, units) = last.get_or_insert_with(|| (rules.clone(), Rc::new(Self::new(rules))));
+            Rc::clone(units)
         })
     }
 
@@ -86,27 +102,25 @@ impl Units {
             peers: OnceCell::new(),
             overlaps: OnceCell::new(),
         };
-        units.add_groups(('r', "row"), side, |row, _| Some(row));
-        units.add_groups(('c', "column"), side, |_, column| Some(column));
-        units.add_groups(('b', "box or region"), side, |row, column| {
-            Some(rules.region_of(row * side + column))
-        });
+        units.add_groups(ROW, side, |row, _| Some(row));
+        units.add_groups(COLUMN, side, |_, column| Some(column));
+        units.add_groups(BOX, side, |row, column| Some(rules.region_of(row * side + column)));
         for rule in rules.extra() {
             match rule {
                 Rule::Diagonal => {
-                    units.add(('x', "diagonal"), (0..side).map(|row| row * (side + 1)).collect());
-                    units.add(('x', "diagonal"), (1..=side).map(|row| row * (side - 1)).collect());
+                    units.add(DIAGONAL, (0..side).map(|row| row * (side + 1)).collect());
+                    units.add(DIAGONAL, (1..=side).map(|row| row * (side - 1)).collect());
                 }
-                Rule::Windoku => units.add_groups(('w', "window"), 4, |row, column| {
+                Rule::Windoku => units.add_groups(WINDOW, WINDOW_COUNT, |row, column| {
                     rules.window_of(row * side + column)
                 }),
-                Rule::Disjoint => units.add_groups(('p', "disjoint group"), side, |row, column| {
+                Rule::Disjoint => units.add_groups(DISJOINT_GROUP, side, |row, column| {
                     Some(row % height * width + column % width)
                 }),
                 Rule::AntiKnight => {
-                    units.add_pairs(('n', "knight's pair"), &[(1, -2), (1, 2), (2, -1), (2, 1)])
+                    units.add_pairs(KNIGHTS_PAIR, &[(1, -2), (1, 2), (2, -1), (2, 1)])
                 }
-                Rule::AntiKing => units.add_pairs(('k', "king's pair"), &[(1, -1), (1, 1)]),
+                Rule::AntiKing => units.add_pairs(KINGS_PAIR, &[(1, -1), (1, 1)]),
             }
         }
         units
@@ -116,6 +130,11 @@ impl Units {
     /// before all others.
     pub(super) fn full(&self) -> &[Unit] {
         &self.all[..self.all.partition_point(|unit| unit.cells.len() == self.side)]
+    }
+
+    /// The rows, then the columns, and so on.
+    pub(super) fn by_kind(&self) -> impl Iterator<Item = &[Unit]> {
+        self.all.chunk_by(|one, other| one.kind == other.kind)
     }
 
     /// For each cell, the others that share a unit with it.
@@ -150,7 +169,7 @@ impl Units {
     /// Adds `count` units. `unit_at` says which of them a row and a column lie in.
     fn add_groups(
         &mut self,
-        sort: Sort,
+        kind: UnitKind,
         count: usize,
         unit_at: impl Fn(usize, usize) -> Option<usize>,
     ) {
@@ -162,12 +181,12 @@ impl Units {
             }
         }
         for cells in groups {
-            self.add(sort, cells);
+            self.add(kind, cells);
         }
     }
 
     /// A unit for each two cells that are one of these moves apart, and share no unit yet.
-    fn add_pairs(&mut self, sort: Sort, moves: &[(usize, isize)]) {
+    fn add_pairs(&mut self, kind: UnitKind, moves: &[(usize, isize)]) {
         let side = self.side;
         for cell in 0..side * side {
             for &(down, right) in moves {
@@ -178,16 +197,16 @@ impl Units {
                 }
                 let other = row * side + column;
                 if !self.of_cell[cell].iter().any(|unit| self.of_cell[other].contains(unit)) {
-                    self.add(sort, vec![cell, other]);
+                    self.add(kind, vec![cell, other]);
                 }
             }
         }
     }
 
-    fn add(&mut self, sort: Sort, cells: Vec<usize>) {
+    fn add(&mut self, kind: UnitKind, cells: Vec<usize>) {
         for &cell in &cells {
             self.of_cell[cell].push(self.all.len());
         }
-        self.all.push(Unit { sort, cells });
+        self.all.push(Unit { kind, cells });
     }
 }

@@ -1,5 +1,6 @@
 //! What each cell of a target sudoku counts for.
 
+use super::shape::side_of_square;
 use super::{Error, Grid, Shape};
 
 pub(super) const MAX_WEIGHT: u32 = 1_000_000_000;
@@ -92,9 +93,4 @@ impl Weights {
         let points = |(&weight, &digit)| i64::from(weight) * i64::from(digit);
         weights.values.iter().zip(grid.digits()).map(points).sum()
     }
-}
-
-fn side_of_square(cells: usize) -> Option<usize> {
-    let side = cells.isqrt();
-    (side * side == cells && Shape::usual(side).is_some()).then_some(side)
 }

@@ -2,11 +2,12 @@
 //!
 //! | Grids | First go to |
 //! |---|---|
-//! | 16x16 with the usual rules | the [`kernel`](super::kernel), one at a time |
+//! | 16x16 with the usual rules | the [`kernel`], one at a time |
 //! | many in a row with the same rules, up to 16x16 | the bitsliced engine, as queries on the empty grid |
 //!
 //! Any other, and any that these give up, is searched as its own [`Encoding`].
 
+mod kernel;
 mod queries;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use std::sync::{Arc, Mutex};
 
 use self::queries::GridQueries;
 use super::rules::Rules;
-use super::{Encoding, Grid, kernel};
+use super::{Encoding, Grid};
 use crate::api::{Fanout, MANY_QUERIES};
 use crate::engine::{Compiled, Want};
 use crate::search::MethodId;
@@ -240,7 +241,12 @@ impl Solver {
             let Listed { grid, is_in_long_run } = run[0];
             let sink: &mut Sink = &mut |index, quick| sink(start + index, quick);
             if kernel::suits(&grid.rules) && fanout.allows(MethodId::Kernel) {
-                self.try_kernel(fanout, run, want, sink);
+                for (index, listed) in run.iter().enumerate() {
+                    if fanout.is_stopped() {
+                        return;
+                    }
+                    kernel::answer(self.cpu, index, listed.grid, want, sink);
+                }
             } else if is_in_long_run
                 && fanout.allows(MethodId::Bitsliced)
                 && let Some(compiled) = self.compiled(&grid.rules)
@@ -248,23 +254,6 @@ impl Solver {
                 compiled.answer(run.len(), want, &mut GridQueries::new(fanout, run, sink));
             }
             start += run.len();
-        }
-    }
-
-    fn try_kernel(&self, fanout: &Fanout, grids: &[Listed], want: Want, sink: &mut Sink) {
-        for (index, listed) in grids.iter().enumerate() {
-            if fanout.is_stopped() {
-                return;
-            }
-            let Some(found) = kernel::search(self.cpu, listed.grid, want) else { continue };
-            let quick = QuickAnswer {
-                method: MethodId::Kernel,
-                count: found.count,
-                solution: found.solution.as_ref(),
-                work: found.work,
-                nodes: found.nodes,
-            };
-            sink(index, &quick);
         }
     }
 

@@ -59,10 +59,8 @@ impl Questions for GridQueries<'_, '_> {
             }
             solution = Some(&self.solution);
         }
-        (self.sink)(
-            query,
-            &QuickAnswer { method: MethodId::Bitsliced, count, solution, work, nodes },
-        );
+        let answer = QuickAnswer { method: MethodId::Bitsliced, count, solution, work, nodes };
+        (self.sink)(query, &answer);
     }
 
     fn is_stopped(&mut self) -> bool {

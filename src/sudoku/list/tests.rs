@@ -14,7 +14,7 @@ fn empty(side: usize) -> Grid {
     Grid::new(Shape::with_side(side).unwrap(), vec![0; side * side]).unwrap()
 }
 
-/// Puzzles with so many clues from full grids. In a third of them one clue is then changed.
+/// `count` puzzles whose `clues` come from full grids. In a third of them one clue is then changed.
 fn puzzles(empty: &Grid, clues: std::ops::Range<usize>, count: usize) -> Vec<Grid> {
     let (mut random, encoding) = (Rng::with_seed(count as u64), Encoding::new(empty));
     let full = |seed| {
@@ -29,7 +29,9 @@ fn puzzles(empty: &Grid, clues: std::ops::Range<usize>, count: usize) -> Vec<Gri
         for &cell in &cells[..random.usize(clues.clone())] {
             puzzle.digits[cell] = full[number % 4].digits[cell];
         }
-        for _ in 0..if number.is_multiple_of(3) { 3 } else { 0 } {
+        // A few tries mostly find a wrong clue that clashes with none.
+        let tries = if number.is_multiple_of(3) { 3 } else { 0 };
+        for _ in 0..tries {
             puzzle.digits[cells[0]] = random.u8(1..=empty.shape().side() as u8);
             if puzzle.clash().is_none() {
                 break;
@@ -96,9 +98,9 @@ fn the_lanes_leave_a_long_count() {
     grids[7] = empty(9);
     let counts = Solver::with(|search| search.limit(50_000)).count_each(&grids);
     let counts = proved(counts, Some(MethodId::Bitsliced));
-    assert!(
-        counts.iter().enumerate().all(|(at, count)| *count == [1, 50_000][usize::from(at == 7)])
-    );
+    let mut expected = [1; MANY_QUERIES];
+    expected[7] = 50_000;
+    assert_eq!(counts, expected);
 }
 
 #[test]

@@ -28,8 +28,8 @@ pub(super) const STRAY: Symbol = 67;
 /// Each is a blank only in a grid that has no other.
 const SPARE_BLANKS: [Symbol; 3] = [X, QUESTION_MARK, MINUS_ONE];
 
-pub(super) const fn is_blank(mark: u8) -> bool {
-    matches!(mark, b'.' | b'*' | b'-' | b'_')
+pub(super) const fn is_blank(glyph: u8) -> bool {
+    matches!(glyph, b'.' | b'*' | b'-' | b'_')
 }
 
 /// Whether the symbol is a blank, or the `0` that usually is one.
@@ -46,27 +46,27 @@ pub(super) fn is_digit(symbol: Symbol, digit: u8) -> bool {
     symbol == digit || symbol == A + digit - 1
 }
 
-pub(super) fn symbol_of(mark: u8) -> Symbol {
-    match mark {
-        b'0'..=b'9' => mark - b'0',
+pub(super) fn symbol_of(glyph: u8) -> Symbol {
+    match glyph {
+        b'0'..=b'9' => glyph - b'0',
         b'?' => QUESTION_MARK,
-        _ if mark.is_ascii_alphabetic() => A + mark.to_ascii_uppercase() - b'A',
-        _ if mark > GIVEN && mark - GIVEN < A => mark - GIVEN,
-        _ if is_blank(mark) => BLANK,
+        _ if glyph.is_ascii_alphabetic() => A + glyph.to_ascii_uppercase() - b'A',
+        _ if glyph > GIVEN && glyph - GIVEN < A => glyph - GIVEN,
+        _ if is_blank(glyph) => BLANK,
         _ => STRAY,
     }
 }
 
 pub(super) fn symbol_of_word(word: &[u8], side: usize) -> Symbol {
     match *word {
-        [mark] => return symbol_of(mark),
+        [glyph] => return symbol_of(glyph),
         [] | [b'0', b'0'] => return BLANK,
         [first, second] if first == second && is_blank(first) => return BLANK,
         _ if is_missing(word) => return BLANK,
         _ => {}
     }
     // `5.0` is one number, but `005` is three cells.
-    let may_be_number = word.len() == 2 || word[1..].iter().any(|mark| b".+".contains(mark));
+    let may_be_number = word.len() == 2 || word[1..].iter().any(|glyph| b".+".contains(glyph));
     let number = if may_be_number { whole_number(word) } else { None };
     match number {
         Some(-1) => MINUS_ONE,
@@ -79,7 +79,7 @@ pub(super) fn symbol_of_word(word: &[u8], side: usize) -> Symbol {
 /// Whether a word is pencil marks: different symbols of a grid of this side. If it has them all
 /// they must ascend, since in any other order they are a packed row.
 pub(super) fn is_set(word: &[u8], side: usize) -> bool {
-    let symbols = || word.iter().map(|&mark| symbol_of(mark));
+    let symbols = || word.iter().map(|&glyph| symbol_of(glyph));
     let is_clue =
         |symbol| is_in_some_alphabet(symbol, side) && (symbol != 0 || side == HEXADECIMAL_SIDE);
     let is_short_enough = word.len() < side || word.len() == side && symbols().is_sorted();

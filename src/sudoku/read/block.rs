@@ -30,7 +30,7 @@ pub(super) struct Block {
     /// Empty lines may stand inside a band.
     skips_gaps: bool,
     /// The rulers under its rows so far.
-    rulers: usize,
+    ruler_count: usize,
     /// Some blank is written as `.` or `0`.
     has_dots: bool,
     /// Some blank is written as `-`, `*` or `_`.
@@ -115,9 +115,9 @@ impl Block {
         self.rows.len() == side
     }
 
-    /// A block with no rows yet, that starts at the place `end`.
-    fn at(end: usize, writes_blanks: bool) -> Self {
-        Self { end, writes_blanks, ..Self::default() }
+    /// A block with no rows yet.
+    fn at(start: usize, writes_blanks: bool) -> Self {
+        Self { end: start, writes_blanks, ..Self::default() }
     }
 
     /// Gaps inside a band are skipped if every row has one, or if they are bare delimiters with
@@ -189,17 +189,17 @@ impl Block {
             Role::Ruler | Role::Puzzle(_) => {
                 // Inside a band, a line of blanks is an empty row of the wrong length.
                 let cells = Cells::split(record, side);
-                let is_under_every_row = self.rulers + 1 >= count;
+                let is_under_every_row = self.ruler_count + 1 >= count;
                 if is_between_bands || is_under_every_row || cells.first_stray(side).is_some() {
-                    self.rulers += usize::from(count > 0);
+                    self.ruler_count += usize::from(count > 0);
                     return true;
                 }
                 cells
             }
         };
         self.has_cells |= !record.is_empty();
-        self.has_dots |= record.marks.iter().any(|mark| b".0".contains(mark));
-        self.has_dashes |= record.marks.iter().any(|mark| b"-*_".contains(mark));
+        self.has_dots |= record.glyphs.iter().any(|glyph| b".0".contains(glyph));
+        self.has_dashes |= record.glyphs.iter().any(|glyph| b"-*_".contains(glyph));
         self.rows.push((self.end, Some(cells)));
         true
     }

@@ -17,7 +17,7 @@ pub(super) const LONG_FIELD: usize = 64;
 /// A record's cells, however many they are.
 pub(super) struct Cells {
     pub(super) symbols: Vec<Symbol>,
-    /// Where they stand among the record's marks.
+    /// Where they stand among the record's glyphs.
     pub(super) spans: Vec<Range<usize>>,
     /// What stands between them, unless they are packed.
     pub(super) separator: Option<char>,
@@ -26,10 +26,10 @@ pub(super) struct Cells {
 impl Cells {
     /// The reading of a record that suits a side. If none does, the likeliest, to report on.
     pub(super) fn split(record: &Record, side: usize) -> Self {
-        let marks = &record.marks;
+        let glyphs = &record.glyphs;
         let words = Self::words(record, side);
         // Delimiters around a full row are indentation or a trailing comma, not empty cells.
-        if let Some(sheet) = Self::sheet(marks, side)
+        if let Some(sheet) = Self::sheet(glyphs, side)
             && (sheet.fits(side) || !words.fits(side) || sheet.has_inner_gap())
         {
             return sheet;
@@ -45,7 +45,7 @@ impl Cells {
         self.symbols.len()
     }
 
-    /// The marks from the first cell to the last.
+    /// The glyphs from the first cell to the last.
     pub(super) fn extent(&self) -> Range<usize> {
         let start = self.spans.first().map_or(0, |first| first.start);
         start..self.spans.last().map_or(0, |last| last.end)
@@ -95,65 +95,68 @@ impl Cells {
     }
 
     /// A cell for each of these places.
-    pub(super) fn packed(marks: &[u8], places: impl Iterator<Item = usize>) -> Self {
-        let places = places.filter(|&at| !signs::is_plus(marks, at));
-        let (symbols, spans) = places.map(|at| (symbol_of(marks[at]), at..at + 1)).unzip();
+    pub(super) fn packed(glyphs: &[u8], places: impl Iterator<Item = usize>) -> Self {
+        let places = places.filter(|&at| !signs::is_plus(glyphs, at));
+        let (symbols, spans) = places.map(|at| (symbol_of(glyphs[at]), at..at + 1)).unzip();
         Self { symbols, spans, separator: None }
     }
 
     /// A cell for each of these words.
-    fn spaced(marks: &[u8], mut spans: Vec<Range<usize>>, separator: u8, side: usize) -> Self {
+    fn spaced(glyphs: &[u8], mut spans: Vec<Range<usize>>, separator: u8, side: usize) -> Self {
         for span in spans.iter_mut().filter(|span| span.len() == 2) {
-            span.start += usize::from(signs::is_plus(marks, span.start));
+            span.start += usize::from(signs::is_plus(glyphs, span.start));
         }
-        let symbols = spans.iter().map(|span| symbol_of_word(&marks[span.clone()], side)).collect();
+        let symbols =
+            spans.iter().map(|span| symbol_of_word(&glyphs[span.clone()], side)).collect();
         Self { symbols, spans, separator: Some(separator.into()) }
     }
 
     /// The first field that is a whole puzzle, or an earlier one that is a damaged puzzle: the line
     /// may go on with the solution, which must not be taken in its place.
     fn long_field(record: &Record, side: usize) -> Option<Self> {
-        let marks = &record.marks;
+        let glyphs = &record.glyphs;
         let size = side * side;
-        if size < LONG_FIELD && extras::layout_field(record.piece.text.as_bytes(), side).is_none() {
+        if size < LONG_FIELD
+            && extras::regions_field(record.passage.text.as_bytes(), side).is_none()
+        {
             return None;
         }
-        // Marks that part the fields of an address or of a comment, but not the cells of a row.
-        let separates = |mark| is_separator(mark) || matches!(mark, b'&' | b'/' | b'#');
-        // The fields that look like cells but are no whole puzzle: the first, and all their cells.
-        let mut first_piece: Option<Self> = None;
-        let mut cells_in_pieces = 0;
-        for field in runs(marks, separates).filter(|field| field.len() >= side) {
-            let cells = Self::packed(marks, field);
+        // Characters that part the fields of an address or of a comment, but not the cells of a row.
+        let separates = |glyph| is_separator(glyph) || matches!(glyph, b'&' | b'/' | b'#');
+        // A fragment is a field that looks like cells, but is no whole puzzle.
+        let mut first_fragment: Option<Self> = None;
+        let mut cells_in_fragments = 0;
+        for field in runs(glyphs, separates).filter(|field| field.len() >= side) {
+            let cells = Self::packed(glyphs, field);
             let is_puzzle_sized = (size - 2..size + size / 4).contains(&cells.len());
             if !is_puzzle_sized && !are_mostly_cells(&cells.symbols, side) {
                 continue;
             }
             if cells.len() == size {
-                let follows_damaged_puzzle = cells_in_pieces > size / 2;
-                return if follows_damaged_puzzle { first_piece } else { Some(cells) };
+                let follows_damaged_puzzle = cells_in_fragments > size / 2;
+                return if follows_damaged_puzzle { first_fragment } else { Some(cells) };
             }
-            cells_in_pieces += cells.len();
-            first_piece.get_or_insert(cells);
+            cells_in_fragments += cells.len();
+            first_fragment.get_or_insert(cells);
         }
-        // Pieces that add up are a puzzle with spaces in it.
-        first_piece.filter(|first| first.len() > size / 2 && cells_in_pieces != size)
+        // Fragments that add up are a puzzle with spaces in it.
+        first_fragment.filter(|first| first.len() > size / 2 && cells_in_fragments != size)
     }
 
     /// Each word as a cell, or each character of each word.
     fn words(record: &Record, side: usize) -> Self {
-        let marks = &record.marks;
+        let glyphs = &record.glyphs;
         let words = record.words();
-        let gap = words.get(1).map_or(&[][..], |next| &marks[words[0].end..next.start]);
-        let separator = gap.iter().copied().find(|&mark| is_delimiter(mark)).unwrap_or(b' ');
-        if let Some(cells) = signs::pencil_cells(marks, &words, side) {
-            return Self::spaced(marks, cells, separator, side);
+        let gap = words.get(1).map_or(&[][..], |next| &glyphs[words[0].end..next.start]);
+        let separator = gap.iter().copied().find(|&glyph| is_delimiter(glyph)).unwrap_or(b' ');
+        if let Some(cells) = signs::pencil_cells(glyphs, &words, side) {
+            return Self::spaced(glyphs, cells, separator, side);
         }
-        let spaced = Self::spaced(marks, words, separator, side);
+        let spaced = Self::spaced(glyphs, words, separator, side);
         if spaced.is_each_word_a_cell(side) {
             return spaced;
         }
-        Self::packed(marks, spaced.spans.into_iter().flatten())
+        Self::packed(glyphs, spaced.spans.into_iter().flatten())
     }
 
     /// Whether these words are likelier to be cells than groups of packed cells.
@@ -186,11 +189,11 @@ impl Cells {
     }
 
     /// What stands between a spreadsheet's delimiters, if that is one cell at most each time.
-    fn sheet(marks: &[u8], side: usize) -> Option<Self> {
-        let delimiter = delimiter(marks)?;
-        let cells = Self::spaced(marks, columns(marks, delimiter).collect(), delimiter, side);
+    fn sheet(glyphs: &[u8], side: usize) -> Option<Self> {
+        let delimiter = delimiter(glyphs)?;
+        let cells = Self::spaced(glyphs, columns(glyphs, delimiter).collect(), delimiter, side);
         let is_cell = |(&symbol, span): (&Symbol, &Range<usize>)| {
-            span.len() <= 2 || symbol != STRAY && words(&marks[span.clone()]).count() == 1
+            span.len() <= 2 || symbol != STRAY && words(&glyphs[span.clone()]).count() == 1
         };
         cells.symbols.iter().zip(&cells.spans).all(is_cell).then_some(cells)
     }

@@ -23,8 +23,10 @@ pub(super) fn refuse_misreading(
     let side = shape.side();
     let is_side_in_doubt =
         !USUAL_SIDES.contains(&side) && variant.shape().is_none() && grid.regions().is_none();
-    let (fault, likelier) = if is_side_in_doubt && clashing_clue_count(grid) > 0 {
-        let Some((one, other)) = grid.clash() else { return Ok(()) };
+    let (fault, likelier) = if is_side_in_doubt
+        && clashing_clue_count(grid) > 0
+        && let Some((one, other)) = grid.clash()
+    {
         let likelier = match side {
             AMBIGUOUS_SIDE => "pencil marks with a digit out of its place",
             _ => "a grid with labels, or with other boxes",

@@ -1,4 +1,4 @@
-//! What follows the clues on their line: struck candidates, a jigsaw's layout, or other fields.
+//! What follows the clues on their line: struck candidates, a jigsaw's regions, or other fields.
 //!
 //! The other fields are skipped, unless one of them looks like a grid that would be lost.
 
@@ -18,7 +18,7 @@ const STRIKE_LENGTH: usize = 3;
 pub(super) fn says_nothing(rest: &[u8], cells: &[u8], side: usize) -> bool {
     rest.is_empty()
         || !has_strikes(rest)
-            && layout_field(rest, side).is_none()
+            && regions_field(rest, side).is_none()
             && other_grid_field(rest, cells, side).is_none()
 }
 
@@ -73,10 +73,10 @@ fn read_strike(word: &str, side: usize, style: &Style) -> Option<(u8, usize)> {
     Some((digit, from_zero(row)? * side + from_zero(column)?))
 }
 
-/// The first field that is meant as a jigsaw's layout: most of its cells are beside an equal one,
+/// The first field that is meant as a jigsaw's regions: most of its cells are beside an equal one,
 /// which none of a solution's is, and no label abounds as a puzzle's blank does.
-pub(super) fn layout_field(text: &[u8], side: usize) -> Option<Range<usize>> {
-    /// A layout that lacks or repeats a label or two is still one, and gets an error.
+pub(super) fn regions_field(text: &[u8], side: usize) -> Option<Range<usize>> {
+    /// A field that lacks or repeats a label or two is still meant so, and gets an error.
     const LENGTH_SLACK: usize = 2;
     let cell_count = side * side;
     if text.len() + LENGTH_SLACK < cell_count {
@@ -95,7 +95,7 @@ pub(super) fn layout_field(text: &[u8], side: usize) -> Option<Range<usize>> {
 
 /// The regions in the `rest` of a puzzle's line, if it has any.
 pub(super) fn regions(rest: &Passage, side: usize) -> Result<Option<Regions>, ReadError> {
-    let Some(field) = layout_field(rest.text.as_bytes(), side) else { return Ok(None) };
+    let Some(field) = regions_field(rest.text.as_bytes(), side) else { return Ok(None) };
     let at = |cell, message| rest.error(field.start + cell..field.start + cell + 1, message);
     let labels: Vec<char> = rest.text[field.clone()].chars().collect();
     let regions = Regions::from_labels(&labels).map_err(|(cell, message)| at(cell, message))?;
@@ -138,17 +138,17 @@ pub(super) fn refuse_other_grid(
 
 /// The first field that is pencil marks, or a puzzle that lacks some clue of the puzzle `cells`.
 fn other_grid_field(rest: &[u8], cells: &[u8], side: usize) -> Option<Range<usize>> {
-    let is_empty = |&mark: &u8| is_blank(mark) || mark == b'0';
-    let has_blanks = |marks: &[u8]| marks.iter().filter(|mark| is_empty(mark)).count() > side;
+    let is_empty = |&glyph: &u8| is_blank(glyph) || glyph == b'0';
+    let has_blanks = |glyphs: &[u8]| glyphs.iter().filter(|glyph| is_empty(glyph)).count() > side;
     if !has_blanks(rest) {
         return None;
     }
-    let is_grid = |marks: &[u8]| {
+    let is_grid = |glyphs: &[u8]| {
         let is_lost = |(ours, theirs): (&u8, &u8)| !is_empty(ours) && ours != theirs;
-        let is_other_puzzle = marks.len() == side * side && cells.iter().zip(marks).any(is_lost);
+        let is_other_puzzle = glyphs.len() == side * side && cells.iter().zip(glyphs).any(is_lost);
         // Zeros and ones only say which cells are clues.
-        let is_mask = marks.iter().all(|mark| is_empty(mark) || *mark == b'1');
-        (is_other_puzzle || marks.len() == side.pow(3)) && has_blanks(marks) && !is_mask
+        let is_mask = glyphs.iter().all(|glyph| is_empty(glyph) || *glyph == b'1');
+        (is_other_puzzle || glyphs.len() == side.pow(3)) && has_blanks(glyphs) && !is_mask
     };
     let mut fields = runs(rest, |byte| !byte.is_ascii_alphanumeric() && !is_blank(byte));
     fields.find(|field| is_grid(&rest[field.clone()]))

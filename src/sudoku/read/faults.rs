@@ -65,7 +65,7 @@ pub(super) fn damage(record: &Record, cells: &Cells, side: usize, expected: usiz
     let error = record.error(end..end, format!("short {what}: {counts}"));
     let has_blanks = cells.writes_blanks() || cells.symbols.contains(&0);
     let is_packed_or_single = spans.iter().all(|span| span.len() <= 2);
-    if record.marks.trim_ascii().contains(&b' ') && !has_blanks && is_packed_or_single {
+    if record.glyphs.trim_ascii().contains(&b' ') && !has_blanks && is_packed_or_single {
         return error.with_fix(BLANKS_FIX);
     }
     error
@@ -73,17 +73,17 @@ pub(super) fn damage(record: &Record, cells: &Cells, side: usize, expected: usiz
 
 /// The place of a lone separator that stands where a cell is missing.
 fn mistyped(record: &Record, side: usize, expected: usize) -> Option<usize> {
-    b"!,;:='\"".iter().find_map(|&mark| {
-        let mut places = memchr::memchr_iter(mark, &record.marks);
+    b"!,;:='\"".iter().find_map(|&glyph| {
+        let mut places = memchr::memchr_iter(glyph, &record.glyphs);
         let at = places.next()?;
         let is_alone = places.next().is_none();
-        let is_inside = (1..record.marks.trim_ascii_end().len() - 1).contains(&at);
-        if !is_alone || !is_inside && mark != b'!' {
+        let is_inside = (1..record.glyphs.trim_ascii_end().len() - 1).contains(&at);
+        if !is_alone || !is_inside && glyph != b'!' {
             return None;
         }
-        // If it is meant as a cell, then a foreign mark in its place makes the count right.
+        // If it is meant as a cell, then a foreign glyph in its place makes the count right.
         let mut mended = record.clone();
-        mended.marks[at] = FOREIGN;
+        mended.glyphs[at] = FOREIGN;
         let cells = Cells::split(&mended, side);
         let first_stray = &cells.spans[cells.first_stray(side)?];
         (cells.len() == expected && first_stray.start == at).then_some(at)
@@ -111,14 +111,14 @@ pub(super) fn stray(record: &Record, span: Range<usize>, side: usize) -> ReadErr
 
 /// Bars that split a row into other groups than its boxes: a cell is astray, or the boxes are.
 fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadError> {
-    if !record.marks.iter().any(|&mark| is_bar(mark)) {
+    if !record.glyphs.iter().any(|&glyph| is_bar(glyph)) {
         return None;
     }
     let mut starts = cells.spans.iter().map(|span| span.start).peekable();
     let cell_count = |group: Range<usize>| {
         std::iter::from_fn(|| starts.next_if(|&start| start < group.end)).count()
     };
-    let sizes = runs(&record.marks, is_bar).map(cell_count);
+    let sizes = runs(&record.glyphs, is_bar).map(cell_count);
     let sizes: Vec<usize> = sizes.filter(|&size| size > 0).collect();
     let side = shape.side();
     let width = shape.box_columns();
@@ -136,7 +136,7 @@ fn misplaced_bars(record: &Record, cells: &Cells, shape: Shape) -> Option<ReadEr
 
 /// The error for sound rows that are too few.
 pub(super) fn truncation(rows: &[CellLine], side: usize, ends_at_gap: bool) -> ReadError {
-    let start = rows[0].record.piece.line;
+    let start = rows[0].record.passage.line;
     let count = rows.len();
     let error = rows[count - 1].record.error_all(format!(
         "truncated puzzle: the grid that starts at line {start} ends after {count} of {side} rows"

@@ -1,6 +1,6 @@
 //! A number above the first puzzle: a count of puzzles, or the size of the only one.
 
-use super::layout::no_puzzle;
+use super::file::no_puzzle;
 use super::record::Record;
 use crate::sudoku::Shape;
 use crate::text::ReadError;
@@ -18,7 +18,7 @@ impl Heading {
     /// The heading that `record` is, if it is a number and too short for a damaged row.
     pub(super) fn of(record: &Record, side: usize) -> Option<Self> {
         let (number, is_twice) = lone_number(record)?;
-        let digit_count = record.marks.iter().filter(|mark| mark.is_ascii_digit()).count();
+        let digit_count = record.glyphs.iter().filter(|glyph| glyph.is_ascii_digit()).count();
         let is_short = digit_count <= ALWAYS_SHORT_DIGITS || digit_count + 1 < side;
         is_short.then(|| Self { number, may_be_count: !is_twice, record: record.clone() })
     }
@@ -60,7 +60,7 @@ impl Heading {
 
 /// The number of a record such as `9`, and whether it stands twice, as in `9 9` or `9x9`.
 pub(super) fn lone_number(record: &Record) -> Option<(usize, bool)> {
-    let text = record.piece.text.trim_matches([' ', '\t', ',', ';']);
+    let text = record.passage.text.trim_matches([' ', '\t', ',', ';']);
     let mut words = text.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
     let first = words.next().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()))?;
     let second = words.next();

@@ -35,12 +35,12 @@ fn are_labels(labels: &[impl AsRef<str>]) -> bool {
 
 /// Whether a record labels the columns of a grid. One that counts may as well be a first row.
 pub(super) fn is_header(record: &Record, side: usize) -> bool {
-    let mut labels = match delimiter(&record.marks) {
-        Some(delimiter) => columns(&record.marks, delimiter).filter(|s| !s.is_empty()).collect(),
+    let mut labels = match delimiter(&record.glyphs) {
+        Some(delimiter) => columns(&record.glyphs, delimiter).filter(|s| !s.is_empty()).collect(),
         None => record.words(),
     };
     if labels.len() < side {
-        labels = words(&record.marks).flatten().map(|at| at..at + 1).collect();
+        labels = words(&record.glyphs).flatten().map(|at| at..at + 1).collect();
     }
     // The corner may have a name too.
     (side..=side + 1).contains(&labels.len()) && {
@@ -51,10 +51,10 @@ pub(super) fn is_header(record: &Record, side: usize) -> bool {
 
 /// A record's first word or column, and the rest of it.
 fn split_label(record: &Record) -> Option<(String, Record)> {
-    let marks = &record.marks;
-    let word = words(marks).next()?;
-    let (end, rest) = match marks.iter().position(|&mark| is_delimiter(mark) || mark == b':') {
-        Some(end) => (words(&marks[..end]).last()?.end, end + 1),
+    let glyphs = &record.glyphs;
+    let word = words(glyphs).next()?;
+    let (end, rest) = match glyphs.iter().position(|&glyph| is_delimiter(glyph) || glyph == b':') {
+        Some(end) => (words(&glyphs[..end]).last()?.end, end + 1),
         None => (word.end, word.end),
     };
     Some((record.text(word.start..end).into(), record.after(rest)))

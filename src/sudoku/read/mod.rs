@@ -4,7 +4,7 @@
 //! source, record   strip the wrapping: a record is a line, or an innermost array
 //! labels           drop the labels round a grid
 //! cells, role      read a record's cells, less their signs, for a given side; survey finds the side
-//! block, layout    gather rows into grids, and take the grids of a file in turn
+//! block, file      gather rows into grids, and take the grids of a file in turn
 //! heading, table   check what stands between them: a count, and rows that lack their puzzle
 //! puzzle           turns cells into digits (alphabet), and adds what follows them (extras)
 //! clashes          refuses a reading under which the clues make no sense
@@ -17,9 +17,9 @@ mod cells;
 mod clashes;
 mod extras;
 mod faults;
+mod file;
 mod heading;
 mod labels;
-mod layout;
 mod puzzle;
 mod record;
 mod role;
@@ -33,7 +33,7 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
-use self::layout::FileLayout;
+use self::file::PuzzleFile;
 pub use self::puzzle::Puzzle;
 use super::{Grid, Shape, Symbols, Variant};
 use crate::text::ReadError;
@@ -55,7 +55,7 @@ use crate::text::ReadError;
 /// # Ok::<(), gavotte::ReadError>(())
 /// ```
 pub struct Reader<R> {
-    layout: FileLayout<R>,
+    file: PuzzleFile<R>,
     note: Option<ReadError>,
     stage: Stage,
 }
@@ -69,20 +69,20 @@ enum Stage {
 impl<R: Read> Reader<R> {
     /// A reader of UTF-8, or of UTF-16 with a byte order mark. It does its own buffering.
     pub fn new(source: R) -> Self {
-        Self { layout: FileLayout::new(source), note: None, stage: Stage::New }
+        Self { file: PuzzleFile::new(source), note: None, stage: Stage::New }
     }
 
     /// Sets the side and the boxes, instead of taking them from the first puzzle.
     #[must_use]
     pub fn shape(self, shape: Shape) -> Self {
-        let variant = self.layout.settings.variant.clone().boxes(shape);
+        let variant = self.file.settings.variant.clone().boxes(shape);
         self.variant(variant)
     }
 
     /// Sets the symbols, and with them the side, instead of detecting each puzzle's alphabet.
     #[must_use]
     pub fn symbols(self, symbols: Symbols) -> Self {
-        let variant = self.layout.settings.variant.clone().symbols(symbols);
+        let variant = self.file.settings.variant.clone().symbols(symbols);
         self.variant(variant)
     }
 
@@ -90,9 +90,9 @@ impl<R: Read> Reader<R> {
     /// This replaces any shape and symbols that were set before.
     #[must_use]
     pub fn variant(mut self, variant: Variant) -> Self {
-        self.layout.shape = variant.shape();
-        self.layout.source.symbols = variant.symbols.clone();
-        self.layout.settings.variant = variant;
+        self.file.shape = variant.shape();
+        self.file.source.symbols = variant.symbols.clone();
+        self.file.settings.variant = variant;
         self
     }
 
@@ -100,16 +100,17 @@ impl<R: Read> Reader<R> {
     /// either alphabet gives the same solutions, but not the same values.
     #[must_use]
     pub fn refuse_doubt(mut self, refuse: bool) -> Self {
-        self.layout.settings.needs_values = refuse;
+        self.file.settings.needs_values = refuse;
         self
     }
 
     /// Reads as release 0.1 did, which refused nothing as doubtful and took strikes only from
     /// HoDoKu's whole line. It exists only so that the [`Job`](crate::Job)s that 0.1 stored still
     /// open: the text in each must give the same problem again.
+    #[doc(hidden)]
     #[must_use]
     pub fn first_grammar(mut self, is_first: bool) -> Self {
-        self.layout.settings.is_first_grammar = is_first;
+        self.file.settings.is_first_grammar = is_first;
         self
     }
 
@@ -126,8 +127,8 @@ impl<R: Read> Reader<R> {
 
     /// Refuses a variant whose boxes, symbols and regions are of different sides.
     fn check_variant(&self) -> Result<(), ReadError> {
-        let Some(shape) = self.layout.shape else { return Ok(()) };
-        let checked = self.layout.settings.variant.check_side(shape.side());
+        let Some(shape) = self.file.shape else { return Ok(()) };
+        let checked = self.file.settings.variant.check_side(shape.side());
         checked.map_err(|error| ReadError::whole_input(error.to_string()))
     }
 }
@@ -148,11 +149,11 @@ impl<R: Read> Iterator for Reader<R> {
                 self.stage = Stage::Reading;
             }
         }
-        if let Some(entry) = self.layout.next() {
+        if let Some(entry) = self.file.next() {
             return Some(entry);
         }
         self.stage = Stage::Ended;
-        match self.layout.finish() {
+        match self.file.finish() {
             Ok(note) => self.note = note,
             Err(error) => return Some(Err(error)),
         }
@@ -172,7 +173,7 @@ impl FromStr for Grid {
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
         let mut reader = Reader::new(text.as_bytes());
-        let first = reader.next().unwrap_or_else(|| Err(layout::no_puzzle()))?;
+        let first = reader.next().unwrap_or_else(|| Err(file::no_puzzle()))?;
         match reader.next().transpose()? {
             Some(second) => {
                 let message = "expected one puzzle, but a second starts here";

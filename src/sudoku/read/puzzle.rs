@@ -96,22 +96,22 @@ impl Puzzle {
         let mut has_zero = false;
         let mut has_nine = false;
         let mut has_other = false;
-        for &mark in cells {
-            has_dot |= mark == b'.';
-            has_zero |= mark == b'0';
-            has_nine |= mark == b'9';
-            has_other |= (mark != b'.') & !mark.is_ascii_digit();
+        for &glyph in cells {
+            has_dot |= glyph == b'.';
+            has_zero |= glyph == b'0';
+            has_nine |= glyph == b'9';
+            has_other |= (glyph != b'.') & !glyph.is_ascii_digit();
         }
-        let may_start_at_zero =
-            has_zero && !has_nine && (has_dot || memchr::memchr_iter(b'0', cells).count() <= 9);
-        let ends_there = rest.first().is_none_or(|&mark| is_separator(mark));
+        let has_few_zeros = || memchr::memchr_iter(b'0', cells).count() <= USUAL_SIDE;
+        let may_start_at_zero = has_zero && !has_nine && (has_dot || has_few_zeros());
+        let ends_there = rest.first().is_none_or(|&glyph| is_separator(glyph));
         if has_other || may_start_at_zero || !ends_there {
             return None;
         }
         if !extras::says_nothing(rest, cells, USUAL_SIDE) {
             return None;
         }
-        let digits = cells.iter().map(|mark| mark.saturating_sub(b'0')).collect();
+        let digits = cells.iter().map(|glyph| glyph.saturating_sub(b'0')).collect();
         let mut grid = Grid::from_checked(shape, digits);
         if variant.adds_rules() {
             variant.impose(&mut grid).ok()?;
@@ -148,7 +148,7 @@ impl Puzzle {
         if !is_settled {
             clashes::refuse_misreading(&grid, &settings.variant, first)?;
         }
-        Ok(Self { grid, style, line: first.piece.line, note: doubt.map(Doubt::cause) })
+        Ok(Self { grid, style, line: first.passage.line, note: doubt.map(Doubt::cause) })
     }
 }
 
@@ -187,8 +187,8 @@ fn add_extras(
 ) -> Result<(), ReadError> {
     let side = grid.shape().side();
     let field = line.cells.extent();
-    let rest = line.record.after(field.end).piece;
-    let is_hodoku_line = line.record.marks.trim_ascii_start().starts_with(b":");
+    let rest = line.record.after(field.end).passage;
+    let is_hodoku_line = line.record.glyphs.trim_ascii_start().starts_with(b":");
     if is_hodoku_line || !settings.is_first_grammar && extras::has_strikes(rest.text.as_bytes()) {
         extras::strike(grid, &rest, style)?;
     }
@@ -222,13 +222,13 @@ fn error_at_first_set(lines: &[CellLine], side: usize) -> Option<ReadError> {
 fn split_sets(lines: &mut [CellLine], side: usize) -> Option<Vec<usize>> {
     let mut sizes = Vec::with_capacity(side * side);
     for PlacedCell { record, span, .. } in all_cells(lines) {
-        if span.is_empty() || !is_set(&record.marks[span.clone()], side) {
+        if span.is_empty() || !is_set(&record.glyphs[span.clone()], side) {
             return None;
         }
         sizes.push(span.len());
     }
     for CellLine { record, cells } in lines {
-        *cells = Cells::packed(&record.marks, cells.spans.drain(..).flatten());
+        *cells = Cells::packed(&record.glyphs, cells.spans.drain(..).flatten());
     }
     Some(sizes)
 }
@@ -300,5 +300,5 @@ fn is_lowercase(lines: &[CellLine], grid: &Grid) -> bool {
     let is_clue = |at: usize| grid.marks.is_some() || grid.digits[at] != 0;
     let mut cells = all_cells(lines).enumerate();
     let letter = cells.find(|(at, cell)| is_letter(cell.symbol) && is_clue(*at));
-    letter.is_some_and(|(_, cell)| cell.record.marks[cell.span.start].is_ascii_lowercase())
+    letter.is_some_and(|(_, cell)| cell.record.glyphs[cell.span.start].is_ascii_lowercase())
 }

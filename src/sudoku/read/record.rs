@@ -1,6 +1,6 @@
-//! A record is a piece of input that may hold a row or a whole puzzle: a line, or an array.
+//! A record is a passage of input that may hold a row or a whole puzzle: a line, or an array.
 //!
-//! It is read by its *marks*: one byte for each character, in which all that look alike are alike.
+//! It is read by its *glyphs*: one byte for each character, in which all that look alike are alike.
 
 use std::ops::Range;
 
@@ -11,92 +11,92 @@ use crate::text::words::{is_bar, is_padding, words};
 
 /// A character that has no meaning in a grid.
 pub(super) const FOREIGN: u8 = 0x80;
-/// A piece of a drawn frame other than an upright bar.
+/// A part of a drawn frame other than an upright bar.
 const FRAME: u8 = 0x81;
-/// A symbol that the user has [given](Symbols) has this mark plus its digit.
+/// A symbol that the user has [given](Symbols) has this glyph plus its digit.
 pub(super) const GIVEN: u8 = 0xC0;
 
 #[derive(Clone)]
 pub(super) struct Record {
-    pub(super) piece: Passage,
-    pub(super) marks: Vec<u8>,
+    pub(super) passage: Passage,
+    pub(super) glyphs: Vec<u8>,
 }
 
 impl Record {
-    pub(super) fn new(piece: Passage, symbols: Option<&Symbols>) -> Self {
-        let mark = |c| symbols.map_or_else(|| plain_mark(c), |symbols| given_mark(c, symbols));
-        let marks = if piece.is_array {
-            // Each replacement keeps the length, so that marks stay in their characters' places.
-            let inside = &piece.text[1..piece.text.len() - 1];
+    pub(super) fn new(passage: Passage, symbols: Option<&Symbols>) -> Self {
+        let glyph = |c| symbols.map_or_else(|| plain_glyph(c), |symbols| given_glyph(c, symbols));
+        let glyphs = if passage.is_array {
+            // Each replacement keeps the length, so that glyphs stay in their characters' places.
+            let inside = &passage.text[1..passage.text.len() - 1];
             let cells = inside.replace(['\n', '\t'], " ").replace("null", ".   ");
-            format!(" {} ", cells.replace("None", ".   ")).chars().map(mark).collect()
+            format!(" {} ", cells.replace("None", ".   ")).chars().map(glyph).collect()
         } else {
-            piece.text.chars().map(mark).collect()
+            passage.text.chars().map(glyph).collect()
         };
-        Self { piece, marks }
+        Self { passage, glyphs }
     }
 
-    /// The record without its first `marks` marks.
-    pub(super) fn after(&self, marks: usize) -> Self {
-        let text = self.text(marks..self.marks.len()).into();
-        let piece = Passage { text, indent: self.piece.indent + marks, ..self.piece };
-        Self { piece, marks: self.marks[marks..].into() }
+    /// The record without its first `count` glyphs.
+    pub(super) fn after(&self, count: usize) -> Self {
+        let text = self.text(count..self.glyphs.len()).into();
+        let passage = Passage { text, indent: self.passage.indent + count, ..self.passage };
+        Self { passage, glyphs: self.glyphs[count..].into() }
     }
 
     pub(super) fn words(&self) -> Vec<Range<usize>> {
-        words(&self.marks).collect()
+        words(&self.glyphs).collect()
     }
 
     /// Whether it has nothing but spaces, and a spreadsheet's delimiters and quotes.
     pub(super) fn is_empty(&self) -> bool {
-        self.marks.iter().all(|&mark| is_padding(mark))
+        self.glyphs.iter().all(|&glyph| is_padding(glyph))
     }
 
     pub(super) fn is_comment(&self) -> bool {
-        let text = self.piece.text.trim_start();
-        (is_comment(text) || text.starts_with('[')) && !self.piece.is_array
+        let text = self.passage.text.trim_start();
+        (is_comment(text) || text.starts_with('[')) && !self.passage.is_array
     }
 
     /// Whether it has nothing but what frames are drawn with, or what closes a block of code.
     pub(super) fn is_frame(&self) -> bool {
-        let is_frame = |mark| is_bar(mark) || mark == FRAME || b"-=+*.:'`_ \t".contains(&mark);
-        self.marks.iter().all(|&mark| is_frame(mark)) || self.marks.trim_ascii() == b"}"
+        let is_frame = |glyph| is_bar(glyph) || glyph == FRAME || b"-=+*.:'`_ \t".contains(&glyph);
+        self.glyphs.iter().all(|&glyph| is_frame(glyph)) || self.glyphs.trim_ascii() == b"}"
     }
 
     /// Whether it has a letter or a digit of any script.
     pub(super) fn has_text(&self) -> bool {
-        self.piece.text.contains(char::is_alphanumeric)
+        self.passage.text.contains(char::is_alphanumeric)
     }
 
-    /// The bytes of the text that a range of marks stands for.
-    fn bytes(&self, marks: Range<usize>) -> Range<usize> {
-        let text = &self.piece.text;
-        if text.len() == self.marks.len() {
-            return marks;
+    /// The bytes of the text that a range of glyphs stands for.
+    fn bytes(&self, glyphs: Range<usize>) -> Range<usize> {
+        let text = &self.passage.text;
+        if text.len() == self.glyphs.len() {
+            return glyphs;
         }
-        let offset = |mark| text.char_indices().nth(mark).map_or(text.len(), |(at, _)| at);
-        offset(marks.start)..offset(marks.end)
+        let offset = |glyph| text.char_indices().nth(glyph).map_or(text.len(), |(at, _)| at);
+        offset(glyphs.start)..offset(glyphs.end)
     }
 
-    /// The user's own characters for a range of marks.
-    pub(super) fn text(&self, marks: Range<usize>) -> &str {
-        &self.piece.text[self.bytes(marks)]
+    /// The user's own characters for a range of glyphs.
+    pub(super) fn text(&self, glyphs: Range<usize>) -> &str {
+        &self.passage.text[self.bytes(glyphs)]
     }
 
-    /// An error at a range of marks.
-    pub(super) fn error(&self, marks: Range<usize>, message: impl Into<String>) -> ReadError {
-        self.piece.error(self.bytes(marks), message)
+    /// An error at a range of glyphs.
+    pub(super) fn error(&self, glyphs: Range<usize>, message: impl Into<String>) -> ReadError {
+        self.passage.error(self.bytes(glyphs), message)
     }
 
     /// An error at the whole record.
     pub(super) fn error_all(&self, message: impl Into<String>) -> ReadError {
-        self.error(0..self.marks.len(), message)
+        self.error(0..self.glyphs.len(), message)
     }
 }
 
-/// The mark of `c` where the `symbols` are given, so that no other letter or digit is one.
-fn given_mark(c: char, symbols: &Symbols) -> u8 {
-    let plain = plain_mark(c);
+/// The glyph of `c` where the `symbols` are given, so that no other letter or digit is one.
+fn given_glyph(c: char, symbols: &Symbols) -> u8 {
+    let plain = plain_glyph(c);
     if let Some(digit) = symbols.digit(c) {
         return GIVEN + digit;
     }
@@ -114,7 +114,7 @@ fn given_mark(c: char, symbols: &Symbols) -> u8 {
 }
 
 /// The ASCII character that `c` looks like, or else its kind.
-fn plain_mark(c: char) -> u8 {
+fn plain_glyph(c: char) -> u8 {
     const FULL_WIDTH_OFFSET: u32 = 0xFF01 - b'!' as u32;
     match c {
         '\0'..='\x7f' => c as u8,

@@ -24,7 +24,7 @@ pub(super) enum Role {
 impl Role {
     pub(super) fn of(record: &Record, side: usize) -> Self {
         // A pencil grid's row may start with the sign `#`.
-        let is_pencil_row = || pencil_cells(&record.marks, &record.words(), side).is_some();
+        let is_pencil_row = || pencil_cells(&record.glyphs, &record.words(), side).is_some();
         if record.is_comment() && !is_pencil_row() {
             return Self::Title;
         }
@@ -38,7 +38,7 @@ impl Role {
             Self::Puzzle(cells)
         } else if record.is_empty() {
             Self::Empty
-        } else if record.piece.is_array {
+        } else if record.passage.is_array {
             Self::Damaged(cells)
         } else if is_ruler(record) {
             Self::Ruler
@@ -64,21 +64,21 @@ fn is_ragged(record: &Record) -> bool {
 }
 
 fn is_ruler(record: &Record) -> bool {
-    let marks = record.marks.trim_ascii();
-    let all = |allowed: fn(u8) -> bool| marks.iter().all(|&mark| mark == b' ' || allowed(mark));
+    let glyphs = record.glyphs.trim_ascii();
+    let all = |allowed: fn(u8) -> bool| glyphs.iter().all(|&glyph| glyph == b' ' || allowed(glyph));
     // Nobody rules a line with bars alone, or a long one with dots: those are blanks gone wrong.
-    let is_empty_puzzle = marks.len() >= LONG_FIELD && all(|mark| mark == b'.');
+    let is_empty_puzzle = glyphs.len() >= LONG_FIELD && all(|glyph| glyph == b'.');
     record.is_frame() && !all(is_bar) && !is_empty_puzzle
 }
 
 /// Whether a record is drawn with dashes or stars, which may be a ruler although it reads as blanks.
 pub(super) fn is_dashed(record: &Record) -> bool {
-    is_ruler(record) && record.marks.iter().any(|mark| b"-*_".contains(mark))
+    is_ruler(record) && record.glyphs.iter().any(|glyph| b"-*_".contains(glyph))
 }
 
 /// Whether a record has a word, and more letters than digits and blanks, or declares a variable.
 pub(super) fn is_wordy(record: &Record) -> bool {
-    let text = &record.piece.text;
+    let text = &record.passage.text;
     let letters = text.chars().filter(|c| c.is_alphabetic()).count();
     let cells = text.chars().filter(|&c| c.is_numeric() || is_blank_char(c));
     // One character of Chinese or Japanese is a word's worth.
@@ -93,10 +93,10 @@ pub(super) fn is_wordy(record: &Record) -> bool {
 fn is_title(record: &Record, side: usize) -> bool {
     let is_nearly_a_row = |word: Range<usize>| {
         word.len() + 2 >= side.max(LONG_WORD)
-            && are_mostly_cells(&Cells::packed(&record.marks, word).symbols, side)
+            && are_mostly_cells(&Cells::packed(&record.glyphs, word).symbols, side)
     };
     let mut runs =
-        record.piece.text.split(|c: char| !c.is_ascii_alphanumeric() && !is_blank_char(c));
+        record.passage.text.split(|c: char| !c.is_ascii_alphanumeric() && !is_blank_char(c));
     is_wordy(record)
         && !runs.any(|run| run.len() >= LONG_FIELD)
         && !record.words().into_iter().any(is_nearly_a_row)

@@ -67,7 +67,7 @@ impl<R: Read> Source<R> {
 
     fn has_room(&self) -> bool {
         let bytes = |event: &Event| match event {
-            Event::Record(record) => record.marks.len(),
+            Event::Record(record) => record.glyphs.len(),
             _ => 0,
         };
         self.ahead.len() < MAX_LOOKAHEAD
@@ -79,8 +79,8 @@ impl<R: Read> Source<R> {
     fn read_line<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
         let symbols = self.symbols.as_ref();
         let ahead = &mut self.ahead;
-        let mut push = |piece: Option<Passage>| {
-            let record = piece.map(|piece| Record::new(piece, symbols));
+        let mut push = |passage: Option<Passage>| {
+            let record = passage.map(|passage| Record::new(passage, symbols));
             ahead.push_back(record.map_or(Event::EndOfArray, Event::Record));
         };
         let outcome = match self.lines.next_line() {

@@ -72,8 +72,9 @@ impl Regions {
 
 fn read_weights(records: Vec<Record>, may_be_row: RowTest) -> Result<Weights, ReadError> {
     let (records, side) = without_titles(records, may_be_row);
-    let has_points =
-        |record: &Record| record.words().into_iter().all(|word| record.marks[word].contains(&b'.'));
+    let has_points = |record: &Record| {
+        record.words().into_iter().all(|word| record.glyphs[word].contains(&b'.'))
+    };
     let are_floats = records.iter().all(has_points);
     let value = |record, span| weight(record, span, are_floats);
     let values = read_square(&records, side, "weights", value)?;
@@ -96,7 +97,7 @@ fn read_regions(records: Vec<Record>) -> Result<Regions, ReadError> {
 }
 
 fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32, ReadError> {
-    let word = &record.marks[span.clone()];
+    let word = &record.glyphs[span.clone()];
     let text = record.text(span.clone());
     let found = if word.is_empty() { "an empty cell".into() } else { ReadError::quote(text) };
     if !among_floats && matches!(word, [b'1'..=b'9', .., b'.', b'0', b'0', b'0']) {
@@ -200,9 +201,9 @@ fn read_square<'a, T>(
         let mut spans = split(record, side);
         // A row that is short of words may have an empty cell to show for it.
         if spans.len() < side
-            && let Some(delimiter) = delimiter(&record.marks)
+            && let Some(delimiter) = delimiter(&record.glyphs)
         {
-            spans = columns(&record.marks, delimiter).take(side).collect();
+            spans = columns(&record.glyphs, delimiter).take(side).collect();
         }
         for span in spans.iter().take(side) {
             values.push(value(record, span.clone())?);
@@ -217,7 +218,7 @@ fn read_square<'a, T>(
         }
     }
     if records.len() < side {
-        let end = last.marks.trim_ascii_end().len();
+        let end = last.glyphs.trim_ascii_end().len();
         let rows = records.len();
         return Err(last.error(end..end, format!("the {what} end after {rows} of {side} rows")));
     }

@@ -31,7 +31,7 @@ impl Votes {
     /// Counts a `record` that has this `role` and these `cells` at this `side`. Returns false if it
     /// does not speak for the side.
     fn add(&mut self, record: &Record, role: &Role, cells: &Cells, side: usize) -> bool {
-        let is_long_puzzle = record.marks.len() == side * side && side * side >= LONG_FIELD;
+        let is_long_puzzle = record.glyphs.len() == side * side && side * side >= LONG_FIELD;
         match role {
             Role::Row(_) => self.rows += 1,
             Role::Puzzle(_) if cells.len() < LONG_FIELD => self.puzzles += 1,
@@ -111,7 +111,7 @@ fn nearest_side(cell_count: usize) -> usize {
 
 /// Spares a large puzzle that is alone on its line a trial of every side.
 pub(super) fn side_of_plain_line(record: &Record) -> Option<usize> {
-    let side = Shape::usual(record.marks.len().isqrt())?.side();
+    let side = Shape::usual(record.glyphs.len().isqrt())?.side();
     if side <= USUAL_SIDE || side == AMBIGUOUS_SIDE || record.words().len() > 1 || is_dashed(record)
     {
         return None;
@@ -143,7 +143,7 @@ fn side_of_long_puzzle(record: &Record, roles: &[(usize, Role)]) -> Option<usize
     puzzles.into_iter().min().map(|(.., side)| side)
 }
 
-/// The cells in a record's first whole puzzle, or in the pieces of one, or else in all of it.
+/// The cells in a record's first whole puzzle, or in the fragments of one, or else in all of it.
 fn width(record: &Record) -> usize {
     let mut cells = 0;
     for word in record.words().iter().filter(|word| word.len() > MAX_SIDE) {

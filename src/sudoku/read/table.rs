@@ -15,7 +15,7 @@ pub(super) struct Table {
     delimiter: Option<u8>,
     puzzle_column: usize,
     column_count: usize,
-    /// The marks of the line that names the columns. Files that were joined repeat it.
+    /// The glyphs of the line that names the columns. Files that were joined repeat it.
     header: Vec<u8>,
 }
 
@@ -24,11 +24,11 @@ impl Table {
     /// error for each title that is really a row without its puzzle.
     pub(super) fn of(record: &Record, cells: &Cells, titles: &[Record]) -> (Self, Vec<ReadError>) {
         let field = cells.extent();
-        let marks = &record.marks;
-        let parts_columns = |&&mark: &&u8| is_delimiter(mark) || mark == b'|';
+        let glyphs = &record.glyphs;
+        let parts_columns = |&&glyph: &&u8| is_delimiter(glyph) || glyph == b'|';
         let mut table = Self::default();
-        if !marks[field.clone()].iter().any(|mark| parts_columns(&mark)) {
-            let mut around = marks[..field.start].iter().rev().chain(&marks[field.end..]);
+        if !glyphs[field.clone()].iter().any(|glyph| parts_columns(&glyph)) {
+            let mut around = glyphs[..field.start].iter().rev().chain(&glyphs[field.end..]);
             table.delimiter = around.find(parts_columns).copied();
         }
         let columns = table.columns(record);
@@ -37,7 +37,7 @@ impl Table {
 
         let header = titles.iter().rposition(|title| table.may_be_header(title));
         if let Some(at) = header {
-            table.header = titles[at].marks.clone();
+            table.header = titles[at].glyphs.clone();
         }
         let rows = &titles[header.map_or(0, |at| at + 1)..];
         let errors = rows.iter().filter_map(|row| table.missing_puzzle(row)).collect();
@@ -56,7 +56,7 @@ impl Table {
             return None;
         }
         let mut earlier = self.columns(record).into_iter().take(self.puzzle_column);
-        let empty = earlier.rfind(|column| is_void(&record.marks[column.clone()]))?;
+        let empty = earlier.rfind(|column| is_void(&record.glyphs[column.clone()]))?;
         Some(no_puzzle(record, empty))
     }
 
@@ -64,8 +64,8 @@ impl Table {
     pub(super) fn missing_puzzle(&self, record: &Record) -> Option<ReadError> {
         let own = self.columns(record).into_iter().nth(self.puzzle_column)?;
         // A lone column has no delimiter to show an empty cell by, so programs write `""`.
-        let is_row = !record.is_empty() || record.marks.trim_ascii() == b"\"\"";
-        let is_missing = is_row && !record.is_comment() && is_void(&record.marks[own.clone()]);
+        let is_row = !record.is_empty() || record.glyphs.trim_ascii() == b"\"\"";
+        let is_missing = is_row && !record.is_comment() && is_void(&record.glyphs[own.clone()]);
         is_missing.then(|| no_puzzle(record, own))
     }
 
@@ -73,8 +73,8 @@ impl Table {
     /// remark in place of its puzzle.
     pub(super) fn row_among_titles(&self, title: &Record) -> Option<ReadError> {
         let columns = self.columns(title);
-        let filled = columns.iter().filter(|&column| !is_void(&title.marks[column.clone()]));
-        if filled.count() > 1 && self.may_be_header(title) && title.marks != self.header {
+        let filled = columns.iter().filter(|&column| !is_void(&title.glyphs[column.clone()]));
+        if filled.count() > 1 && self.may_be_header(title) && title.glyphs != self.header {
             return Some(no_puzzle(title, columns[self.puzzle_column].clone()));
         }
         self.missing_puzzle(title)
@@ -84,7 +84,7 @@ impl Table {
         let columns = self.columns(title);
         !title.is_comment()
             && columns.len() == self.column_count
-            && !is_void(&title.marks[columns[self.puzzle_column].clone()])
+            && !is_void(&title.glyphs[columns[self.puzzle_column].clone()])
     }
 
     /// What stands between the delimiters. A delimiter between quotes is text.
@@ -92,15 +92,15 @@ impl Table {
         let mut columns = Vec::new();
         let mut start = 0;
         let mut is_quoted = false;
-        for (at, &mark) in record.marks.iter().enumerate() {
-            if mark == b'"' {
+        for (at, &glyph) in record.glyphs.iter().enumerate() {
+            if glyph == b'"' {
                 is_quoted = !is_quoted;
-            } else if Some(mark) == self.delimiter && !is_quoted {
+            } else if Some(glyph) == self.delimiter && !is_quoted {
                 columns.push(start..at);
                 start = at + 1;
             }
         }
-        columns.push(start..record.marks.len());
+        columns.push(start..record.glyphs.len());
         columns
     }
 }

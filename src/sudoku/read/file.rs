@@ -34,7 +34,7 @@ enum Form {
 }
 
 /// A file, and what its puzzles so far have shown about it.
-pub(super) struct FileLayout<R> {
+pub(super) struct PuzzleFile<R> {
     pub(super) source: Source<R>,
     pub(super) settings: Settings,
     /// Given, or set by the first puzzle.
@@ -59,7 +59,7 @@ fn is_row(record: &Record, side: usize) -> bool {
     matches!(Role::of(record, side), Role::Row(_))
 }
 
-impl<R: Read> FileLayout<R> {
+impl<R: Read> PuzzleFile<R> {
     pub(super) fn new(source: R) -> Self {
         Self {
             source: Source::new(source),
