@@ -47,7 +47,7 @@ impl Cases {
     }
 
     /// A reflection matters only to tilings whose mirror image can be built from the stock too, so
-    /// those are set apart. There are no cases if that takes more than `max_stocks` stocks.
+    /// those are set apart. Returns `None` if that takes more than `max_stocks` stocks.
     pub(super) fn by_stock(
         stock: Stock,
         area: usize,

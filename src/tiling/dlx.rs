@@ -1,6 +1,6 @@
 //! Writes a puzzle's problem in Knuth's format.
 
-use super::matrix::{Matrix, Role};
+use super::matrix::{ItemRole, Matrix};
 use super::placements::Placements;
 use super::puzzle::Puzzle;
 use crate::formats::Writer;
@@ -14,16 +14,16 @@ pub(super) fn write(puzzle: &Puzzle, placements: &Placements, matrix: &Matrix) -
     let mut names = Vec::new();
     for &role in &matrix.roles {
         names.push(match role {
-            Role::Case => "_case".into(),
-            Role::Area => "_area".into(),
-            Role::Misplaced(_) => "_drawn".into(),
-            Role::InPlace => "_placed".into(),
-            Role::Cell(cell) => puzzle.board.cell(cell).to_string(),
-            Role::Copies { kind, .. } => match placements.kinds[kind].first_piece() {
+            ItemRole::Case => "_case".into(),
+            ItemRole::Area => "_area".into(),
+            ItemRole::Misplaced(_) => "_drawn".into(),
+            ItemRole::InPlace => "_placed".into(),
+            ItemRole::Cell(cell) => puzzle.board.cell(cell).to_string(),
+            ItemRole::Copies { kind, .. } => match placements.kinds[kind].first_piece() {
                 Some(piece) => name_of_piece(puzzle, piece, &mut legend),
                 None => "_empty".into(),
             },
-            Role::Switch => return None,
+            ItemRole::Switch => return None,
         });
     }
     Some(legend + &Writer::new(&matrix.problem).item_names(names).to_dlx())

@@ -62,7 +62,7 @@ impl Drawing {
         }
         let row = &line.text[indent.len()..span.end];
         let layers = self.layers_of(row);
-        self.refuse_strangers(line, &layers, is_board)?;
+        self.refuse_unknown_marks(line, &layers, is_board)?;
         if !self.has_rows() {
             self.extent = [layers.len(), 0, width(layers[0])];
             self.indent = indent.into();
@@ -134,25 +134,25 @@ impl Drawing {
     }
 
     /// Refuses a character that has no meaning. On the board, any other may be a piece's name.
-    fn refuse_strangers(
+    fn refuse_unknown_marks(
         &self,
         line: Line,
         layers: &[&str],
         is_board: bool,
     ) -> Result<(), ReadError> {
-        let is_stranger = |mark: char| match mark {
+        let is_unknown = |mark: char| match mark {
             '#' | '.' => false,
             ' ' => !self.is_spaced(),
             '|' => true,
             _ => !is_board || mark.is_whitespace(),
         };
-        match layers.iter().find_map(|layer| layer.matches(is_stranger).next()) {
+        match layers.iter().find_map(|layer| layer.matches(is_unknown).next()) {
             None => Ok(()),
             Some(bar @ "|") => {
                 let error = line.error_at(bar, format!("`grid {}` has no layers", self.lattice));
                 Err(error.with_fix("only `grid square` and `grid balls` have"))
             }
-            Some(stranger) => Err(line.error_at(stranger, unknown(stranger)).with_fix(self.fix())),
+            Some(mark) => Err(line.error_at(mark, unknown(mark)).with_fix(self.fix())),
         }
     }
 
@@ -187,7 +187,7 @@ impl Drawing {
     }
 
     /// The error for a mark on the board that is the name of no piece.
-    pub(super) fn stranger(&self, mark: char, point: Point) -> ReadError {
+    pub(super) fn unknown_name(&self, mark: char, point: Point) -> ReadError {
         self.error_at(point, unknown(&mark.to_string())).with_fix(BOARD_FIX)
     }
 }

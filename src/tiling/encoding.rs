@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 
 use super::cases::Cases;
 use super::error::{Cause, Error};
-use super::matrix::{Costs, Draft, Matrix, Role};
+use super::matrix::{Costs, ItemRole, Matrix, MatrixBuilder};
 use super::placements::Placements;
 use super::symmetry::Symmetries;
 use super::{Cell, MAX_PLACED_CELLS, Placement, Puzzle, Tiling, dlx, obstacle, space};
@@ -111,9 +111,9 @@ impl Encoding {
         costs: Costs,
         max_entries: usize,
     ) -> Option<Self> {
-        let draft = Draft::new(&placements, &symmetries, &cases, costs);
+        let builder = MatrixBuilder::new(&placements, &symmetries, &cases, costs);
         Some(Self {
-            matrix: draft.build(puzzle.board.area(), max_entries)?,
+            matrix: builder.build(puzzle.board.area(), max_entries)?,
             puzzle: puzzle.clone(),
             divisor: cases.divisor() as u64,
             placements,
@@ -262,7 +262,7 @@ impl Encoding {
     /// It may, if the item is of another problem.
     pub fn cell(&self, item: Item) -> Option<Cell> {
         match self.matrix.roles[item.index()] {
-            Role::Cell(cell) => Some(self.puzzle.board.cell(cell)),
+            ItemRole::Cell(cell) => Some(self.puzzle.board.cell(cell)),
             _ => None,
         }
     }
@@ -287,15 +287,15 @@ impl Encoding {
     pub fn item_name(&self, item: Item) -> String {
         let name = |piece: usize| format!("piece {}", self.puzzle.pieces[piece].name);
         match self.matrix.roles[item.index()] {
-            Role::Cell(cell) => self.puzzle.board.cell(cell).to_string(),
-            Role::Copies { kind, .. } => {
+            ItemRole::Cell(cell) => self.puzzle.board.cell(cell).to_string(),
+            ItemRole::Copies { kind, .. } => {
                 let piece = self.placements.kinds[kind].first_piece();
                 piece.map_or_else(|| "empty cells".into(), name)
             }
-            Role::Misplaced(piece) => name(piece) + " as drawn",
-            Role::InPlace => "pieces in place".into(),
-            Role::Area => "area".into(),
-            Role::Case | Role::Switch => "symmetry".into(),
+            ItemRole::Misplaced(piece) => name(piece) + " as drawn",
+            ItemRole::InPlace => "pieces in place".into(),
+            ItemRole::Area => "area".into(),
+            ItemRole::Case | ItemRole::Switch => "symmetry".into(),
         }
     }
 

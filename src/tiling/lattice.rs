@@ -53,7 +53,7 @@ enum Group {
     Hexagonal,
 }
 
-type Matrix = [[i32; 3]; 3];
+type LinearMap = [[i32; 3]; 3];
 
 struct Geometry {
     name: &'static str,
@@ -61,11 +61,11 @@ struct Geometry {
     /// Turns a flat piece over from left to right.
     flip: Motion,
     /// Maps a point of a drawing into space.
-    to_space: Matrix,
+    to_space: LinearMap,
     /// What is then added to reach the middle of the cell, for each [phase](Lattice::phase).
     middles: &'static [Point],
     /// Maps back, once the result is divided by `scale` and rounded down.
-    to_drawing: Matrix,
+    to_drawing: LinearMap,
     scale: i32,
     /// The columns of the shortest shift along a row that maps the lattice onto itself.
     period: usize,
@@ -184,7 +184,7 @@ impl Lattice {
     }
 }
 
-fn multiply(matrix: &Matrix, point: Point) -> Point {
+fn multiply(matrix: &LinearMap, point: Point) -> Point {
     matrix.map(|row| row[0] * point[0] + row[1] * point[1] + row[2] * point[2])
 }
 

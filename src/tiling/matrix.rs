@@ -24,7 +24,7 @@ const SOUND: &str = "a puzzle within its limits makes a valid problem";
 
 /// What an item stands for.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Role {
+pub(super) enum ItemRole {
     Case,
     Cell(u32),
     Copies {
@@ -41,8 +41,8 @@ pub(super) enum Role {
     Switch,
 }
 
-impl Role {
-    pub(super) fn is_secondary(self) -> bool {
+impl ItemRole {
+    fn is_secondary(self) -> bool {
         matches!(self, Self::Switch | Self::Copies { quota: Quota { low: 0, high: 1 }, .. })
     }
 }
@@ -60,7 +60,7 @@ pub(super) enum Costs {
 #[derive(Clone, Debug)]
 pub(super) struct Matrix {
     pub(super) problem: Problem,
-    pub(super) roles: Vec<Role>,
+    pub(super) roles: Vec<ItemRole>,
     /// The item of each cell.
     pub(super) cells: Vec<Item>,
     /// The placements that each option stands for.
@@ -91,13 +91,13 @@ struct DraftOption {
 /// The options have more items in all than they may.
 struct TooLarge;
 
-pub(super) struct Draft<'a> {
+pub(super) struct MatrixBuilder<'a> {
     placements: &'a Placements,
     symmetries: &'a Symmetries,
     cases: &'a Cases,
     costs: Costs,
     builder: Builder,
-    roles: Vec<Role>,
+    roles: Vec<ItemRole>,
     placed: FlatLists<u32>,
     listed_cases: Vec<Option<usize>>,
     entries_left: usize,
@@ -108,7 +108,7 @@ pub(super) struct Draft<'a> {
     owners: Vec<Item>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> MatrixBuilder<'a> {
     pub(super) fn new(
         placements: &'a Placements,
         symmetries: &'a Symmetries,
@@ -148,17 +148,17 @@ impl<'a> Draft<'a> {
         let Cases { stocks, cases } = self.cases;
         let is_plain =
             matches!(&cases[..], [only] if only.fixed.is_empty() && only.group.len() == 1);
-        let selector = (!is_plain).then(|| self.declare(Role::Case));
+        let selector = (!is_plain).then(|| self.declare(ItemRole::Case));
         if !stocks.iter().any(|stock| stock.may_cover(area)) {
-            self.declare(Role::Area);
+            self.declare(ItemRole::Area);
         }
         if let Some(piece) = self.placements.misplaced {
-            self.declare(Role::Misplaced(piece));
+            self.declare(ItemRole::Misplaced(piece));
         }
-        self.cells = (0..area as u32).map(|cell| self.declare(Role::Cell(cell))).collect();
+        self.cells = (0..area as u32).map(|cell| self.declare(ItemRole::Cell(cell))).collect();
         for stock in stocks {
             let counter = |(kind, quota): (usize, Option<Quota>)| {
-                quota.map(|quota| (self.declare(Role::Copies { kind, quota }), quota))
+                quota.map(|quota| (self.declare(ItemRole::Copies { kind, quota }), quota))
             };
             let counters = stock.to_count(area).into_iter().enumerate().map(counter).collect();
             self.counters.push(counters);
@@ -172,17 +172,17 @@ impl<'a> Draft<'a> {
             self.add_mode(mode)?;
         }
         if let Costs::CoveredCells { in_place: cost @ 1.. } = self.costs {
-            let items = vec![self.declare(Role::InPlace)];
+            let items = vec![self.declare(ItemRole::InPlace)];
             self.add(&DraftOption { items, cost, ..DraftOption::default() })?;
         }
         Ok(())
     }
 
-    fn declare(&mut self, role: Role) -> Item {
+    fn declare(&mut self, role: ItemRole) -> Item {
         self.roles.push(role);
         if role.is_secondary() {
             self.builder.secondary()
-        } else if let Role::Copies { quota, .. } = role {
+        } else if let ItemRole::Copies { quota, .. } = role {
             // Bounds beyond the board are all alike.
             let clamped = |copies: usize| copies.try_into().unwrap_or(u32::MAX);
             self.builder.primary_between(clamped(quota.low)..=clamped(quota.high))
@@ -199,7 +199,7 @@ impl<'a> Draft<'a> {
                 cases_by_mode.entry((case.stock, symmetry)).or_default().push(index);
             }
         }
-        let switch = (cases_by_mode.len() > 1).then(|| self.declare(Role::Switch));
+        let switch = (cases_by_mode.len() > 1).then(|| self.declare(ItemRole::Switch));
         let mut modes = Vec::new();
         for (color, ((stock, symmetry), cases)) in (0..).zip(cases_by_mode) {
             let gate = switch.map(|switch| (switch, color));
@@ -216,7 +216,7 @@ impl<'a> Draft<'a> {
         let divisor = self.cases.divisor();
         let mut stock_switches = Vec::new();
         if stocks.len() > 1 {
-            stock_switches.resize_with(stocks.len(), || self.declare(Role::Switch));
+            stock_switches.resize_with(stocks.len(), || self.declare(ItemRole::Switch));
         }
         for mode in modes {
             for &index in &mode.cases {
@@ -255,7 +255,7 @@ impl<'a> Draft<'a> {
         // its placements stays an option, and colours make it bring in the next.
         let is_tied = mode.symmetry != IDENTITY && counters.any(|(_, quota)| quota.high > 1);
         if is_tied && self.owners.is_empty() {
-            self.owners = (0..self.cells.len()).map(|_| self.declare(Role::Switch)).collect();
+            self.owners = (0..self.cells.len()).map(|_| self.declare(ItemRole::Switch)).collect();
         }
         for (index, kind) in placements.kinds.iter().enumerate() {
             let is_always_fixed =

@@ -42,28 +42,31 @@ impl Placements {
     /// Each piece is a kind of its own, unless `by_shape` puts those of one shape together.
     pub(super) fn new(puzzle: &Puzzle, by_shape: bool) -> Self {
         let lattice = puzzle.lattice();
-        let mut this = Self::default();
+        let mut placements = Self::default();
         let mut kinds_by_shape: HashMap<Shape, usize> = HashMap::default();
         for (index, piece) in puzzle.pieces.iter().enumerate() {
             match in_place::copies(&piece.in_place, &piece.shape, lattice, puzzle.moves()) {
-                Ok(copies) => this.in_place.extend(copies.into_iter().map(|cells| (index, cells))),
-                Err(_) => this.misplaced = Some(index),
+                Ok(copies) => {
+                    placements.in_place.extend(copies.into_iter().map(|cells| (index, cells)))
+                }
+                Err(_) => placements.misplaced = Some(index),
             }
             if piece.quota == Quota::NONE {
                 continue;
             }
             let shapes = piece.shape.orientations(lattice, puzzle.moves());
             if by_shape && let Some(&kind) = kinds_by_shape.get(&shapes[0]) {
-                this.kinds[kind].pieces.push(index);
+                placements.kinds[kind].pieces.push(index);
                 continue;
             }
-            kinds_by_shape.insert(shapes[0].clone(), this.kinds.len());
-            this.add_kind(vec![index], shapes.iter().flat_map(|shape| puzzle.board.fits(shape)));
+            kinds_by_shape.insert(shapes[0].clone(), placements.kinds.len());
+            placements
+                .add_kind(vec![index], shapes.iter().flat_map(|shape| puzzle.board.fits(shape)));
         }
         if !puzzle.board.optional.is_empty() {
-            this.add_kind(Vec::new(), puzzle.board.optional.iter().map(|&cell| vec![cell]));
+            placements.add_kind(Vec::new(), puzzle.board.optional.iter().map(|&cell| vec![cell]));
         }
-        this
+        placements
     }
 
     fn add_kind(&mut self, pieces: Vec<usize>, placements: impl Iterator<Item = Vec<u32>>) {

@@ -22,6 +22,8 @@ const MAX_PIECES: usize = 10_000;
 /// For all the pieces together.
 const MAX_PIECE_CELLS: usize = 100_000;
 const MAX_NAME_CHARS: usize = 64;
+/// Of a heading's line. Ten thousand headings must not each keep a megabyte of spaces.
+const MAX_KEPT_CHARS: usize = 4 * MAX_NAME_CHARS;
 const MAX_COPIES: usize = 1_000_000;
 
 const HEADING_FIX: &str =
@@ -40,11 +42,11 @@ impl Puzzle {
     /// At the first fault, or if the pieces have too many places on the board to hold in memory.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
         let mut lines = Lines::new(source, MAX_LINE_BYTES);
-        let mut draft = Draft::default();
+        let mut reader = Reader::default();
         while let Some(line) = lines.next_line()? {
-            draft.feed(line)?;
+            reader.feed(line)?;
         }
-        draft.finish()
+        reader.finish()
     }
 }
 
@@ -84,7 +86,7 @@ struct Section {
 }
 
 #[derive(Default)]
-struct Draft {
+struct Reader {
     lattice: Lattice,
     has_heading: bool,
     board: Option<(Heading, Drawing)>,
@@ -96,7 +98,7 @@ struct Draft {
     open: Option<Section>,
 }
 
-impl Draft {
+impl Reader {
     fn feed(&mut self, line: Line) -> Result<(), ReadError> {
         if line.text.trim().is_empty()
             && let Some(section) = &mut self.open
@@ -110,7 +112,10 @@ impl Draft {
             return Ok(());
         };
         let is = |keyword: &str| first.eq_ignore_ascii_case(keyword);
-        let heading = || Heading { number: line.number, text: clipped(uncommented) };
+        let heading = || Heading {
+            number: line.number,
+            text: uncommented.chars().take(MAX_KEPT_CHARS).collect(),
+        };
         if is("board") {
             self.close()?;
             self.refuse_second_board(line, first)?;
@@ -208,10 +213,10 @@ impl Draft {
             return Err(line.error_at(row, "expected `board` or `piece`").with_fix(HEADING_FIX));
         };
         if section.is_closed {
-            let fix = "start a new one with `piece NAME`; the layers of a solid stand side by side, split by `|`";
-            return Err(line
-                .error_at(row, "an empty line has ended the drawing above")
-                .with_fix(fix));
+            let error = line.error_at(row, "an empty line has ended the drawing above");
+            let fix = "start a new one with `piece NAME`; \
+                the layers of a solid stand side by side, split by `|`";
+            return Err(error.with_fix(fix));
         }
         section.drawing.add_row(line, row, matches!(section.subject, Subject::Board))
     }
@@ -308,7 +313,7 @@ fn put_in_place(
         pieces.iter_mut().map(|(_, piece)| (piece.name.clone(), piece)).collect();
     for &(mark, point) in board.marks.iter().filter(|(mark, _)| !matches!(mark, '#' | '?')) {
         let piece = by_name.get_mut(&*mark.encode_utf8(&mut [0; 4]));
-        piece.ok_or_else(|| board.stranger(mark, point))?.in_place.push(point);
+        piece.ok_or_else(|| board.unknown_name(mark, point))?.in_place.push(point);
     }
     for (_, Piece { name, shape, quota, in_place }) in pieces {
         let name = ReadError::quote(name);
@@ -333,11 +338,6 @@ fn put_in_place(
         *quota = Quota::new(low.saturating_sub(drawn), high - drawn);
     }
     Ok(())
-}
-
-/// Ten thousand headings must not each keep a megabyte of spaces.
-fn clipped(heading: &str) -> String {
-    heading.chars().take(4 * MAX_NAME_CHARS).collect()
 }
 
 fn lattice(line: Line, word: Option<&str>) -> Result<Lattice, ReadError> {
