@@ -39,12 +39,12 @@ struct Figure {
 
 /// How the figures stand on a page.
 #[derive(Clone, Copy)]
-struct PageLayout {
+struct PageGrid {
     columns: usize,
     rows: usize,
 }
 
-impl PageLayout {
+impl PageGrid {
     /// Up to 16x16, a cell is about 7 mm or wider, which leaves room to write in.
     fn of_puzzles(side: usize) -> Self {
         match side {
@@ -90,8 +90,8 @@ impl Booklet {
         let caption = format!("Puzzle {number} · {grade}");
         self.puzzles.push(Figure { caption, picture: unsolved.picture() });
         let solved = GridView { solution: Some(solution), ..unsolved };
-        self.answers
-            .push(Figure { caption: format!("Answer {number}"), picture: solved.picture() });
+        let caption = format!("Answer {number}");
+        self.answers.push(Figure { caption, picture: solved.picture() });
         self.largest_side = self.largest_side.max(puzzle.shape().side());
     }
 
@@ -106,18 +106,18 @@ impl Booklet {
         );
         let answers_heading = format!("{title}: answers");
         let parts = [
-            (title.to_string(), &self.puzzles, PageLayout::of_puzzles(self.largest_side)),
-            (answers_heading, &self.answers, PageLayout::of_answers(self.largest_side)),
+            (title.to_string(), &self.puzzles, PageGrid::of_puzzles(self.largest_side)),
+            (answers_heading, &self.answers, PageGrid::of_answers(self.largest_side)),
         ];
         let mut page_count = 0;
-        for (heading, figures, layout) in parts {
-            for on_page in figures.chunks(layout.columns * layout.rows) {
+        for (heading, figures, grid) in parts {
+            for on_page in figures.chunks(grid.columns * grid.rows) {
                 page_count += 1;
-                html += &page(&heading, page_count, on_page, layout);
+                html += &page(&heading, page_count, on_page, grid);
             }
         }
         if page_count == 0 {
-            html += &page(&title.to_string(), 1, &[], PageLayout { columns: 1, rows: 1 });
+            html += &page(&title.to_string(), 1, &[], PageGrid { columns: 1, rows: 1 });
         }
         html + "</html>"
     }
@@ -128,13 +128,13 @@ impl Booklet {
         let title = [Picture::default().headed(&self.title)];
         let puzzles = Vec::from_iter(self.puzzles.iter().map(captioned));
         let answers = Vec::from_iter(self.answers.iter().map(captioned));
-        document(&[&title, &puzzles, &answers]).expect("the title is a picture").to_string()
+        document(&[&title, &puzzles, &answers]).to_string()
     }
 }
 
 /// One page of HTML. Its `heading` is markup already.
-fn page(heading: &str, number: usize, figures: &[Figure], layout: PageLayout) -> String {
-    let PageLayout { columns, rows } = layout;
+fn page(heading: &str, number: usize, figures: &[Figure], grid: PageGrid) -> String {
+    let PageGrid { columns, rows } = grid;
     let mut html = format!(
         "<section style=\"--columns: {columns}; --rows: {rows}\">\n\
          <header><h2>{heading}</h2>page {number}</header>\n"

@@ -63,7 +63,7 @@ impl Picture {
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        document(&[std::slice::from_ref(self)]).ok_or(fmt::Error)?.fmt(f)
+        document(&[std::slice::from_ref(self)]).fmt(f)
     }
 }
 
@@ -88,6 +88,7 @@ pub(super) fn label(text: &str, x: usize, y: usize, size: usize) -> Text {
     Text::new(text).set("x", x).set("y", baseline).set("font-size", size)
 }
 
+/// Gathers the pictures of one file.
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Sheet {
@@ -108,16 +109,16 @@ impl Sheet {
 
     /// The file, unless it would be empty.
     pub fn finish(self) -> Option<String> {
-        document(&[&self.pictures]).map(|document| document.to_string())
+        if self.pictures.is_empty() {
+            return None;
+        }
+        Some(document(&[&self.pictures]).to_string())
     }
 }
 
-/// A file with the pictures in rows. Each section starts a row. Returns `None` if there are none.
-pub(super) fn document(sections: &[&[Picture]]) -> Option<Document> {
+/// A file with the pictures in rows. Each section starts a row, and some section has a picture.
+pub(super) fn document(sections: &[&[Picture]]) -> Document {
     let picture_count: usize = sections.iter().map(|pictures| pictures.len()).sum();
-    if picture_count == 0 {
-        return None;
-    }
     let mut content = Group::new()
         .set("fill", INK)
         .set("font-family", "Helvetica, Arial, sans-serif")
@@ -132,16 +133,16 @@ pub(super) fn document(sections: &[&[Picture]]) -> Option<Document> {
             for (column, picture) in row.iter().enumerate() {
                 content.append(picture.at(MARGIN + column * step_x, bottom));
             }
-            bottom += row.iter().map(|picture| picture.height).max()? + GAP;
+            bottom += row.iter().map(|picture| picture.height).max().unwrap_or(0) + GAP;
         }
         right = right.max(MARGIN + columns * step_x);
     }
     let [width, height] = [right, bottom].map(|end| end - GAP + MARGIN);
     let paper = Rectangle::new().set("width", width).set("height", height);
-    let document = Document::new()
+    Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("width", width)
         .set("height", height)
-        .add(paper.set("rx", 10).set("fill", "white"));
-    Some(document.add(content))
+        .add(paper.set("rx", 10).set("fill", "white"))
+        .add(content)
 }

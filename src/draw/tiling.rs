@@ -6,7 +6,7 @@ use svg::Node;
 use svg::node::element::{Circle, Group, Path};
 use unicode_width::UnicodeWidthStr;
 
-use super::layout::{BoardView, PieceView, Place, Position, TilingView, Vertex};
+use super::layout::{BoardView, PieceView, Place, Point, TilingView, Vertex, rounded};
 use super::picture::{CAPTION_SIZE, CELL, Picture, label};
 use crate::tiling::{Lattice, Puzzle, Tiling};
 
@@ -23,6 +23,8 @@ const VACANT: &str = "#7b8794";
 const LABEL_SIZE: usize = CELL * 2 / 5;
 const LABEL_SIZE_TIMES_LENGTH: usize = CELL * 4 / 3;
 const CAPTION_HEIGHT: usize = CELL * 3 / 4;
+/// Two sides are in line if the cosine of their angle is above this. No true corner comes near it.
+const STRAIGHT_COSINE: f64 = 0.99;
 
 impl Picture {
     /// The pieces on their board, with the layers of a solid side by side.
@@ -114,14 +116,13 @@ fn whole(length: f64) -> usize {
     length.round() as usize
 }
 
-fn circle([x, y]: Position, radius: f64) -> Circle {
+fn circle([x, y]: Point, radius: f64) -> Circle {
     Circle::new().set("cx", x).set("cy", y).set("r", radius)
 }
 
-/// The path through some corners and back, to a tenth of a unit.
-fn polygon(corners: impl IntoIterator<Item = Position>) -> String {
-    let rounded = |length: f64| (length * 10.0).round() / 10.0;
-    let pairs = corners.into_iter().map(|[x, y]| format!("{} {}", rounded(x), rounded(y)));
+/// The path through some corners and back.
+fn polygon(corners: impl IntoIterator<Item = Point>) -> String {
+    let pairs = corners.into_iter().map(rounded).map(|[x, y]| format!("{x} {y}"));
     format!("M{}z", Vec::from_iter(pairs).join("L"))
 }
 
@@ -130,7 +131,7 @@ fn outline(board: &BoardView, places: &[Place], inset: f64) -> String {
     let layer = board.layer(places[0]);
     let mut path = String::new();
     for border in borders(board, places) {
-        let corners = Vec::from_iter(border.iter().map(|&vertex| board.position(layer, vertex)));
+        let corners = Vec::from_iter(border.iter().map(|&vertex| board.point(layer, vertex)));
         let corner = |index: usize| corners[index % corners.len()];
         let inset_corner = |at| mitre([corner(at), corner(at + 1), corner(at + 2)], inset);
         path += &polygon((0..corners.len()).filter_map(inset_corner));
@@ -145,8 +146,9 @@ fn borders(board: &BoardView, places: &[Place]) -> Vec<Vec<Vertex>> {
     for &place in places {
         let corners = Vec::from_iter(board.vertices(place));
         let corner = |index: usize| corners[index % corners.len()];
-        following
-            .extend((0..corners.len()).map(|at| ((corner(at), corner(at + 1)), corner(at + 2))));
+        for at in 0..corners.len() {
+            following.insert((corner(at), corner(at + 1)), corner(at + 2));
+        }
     }
     let outer = following.keys().filter(|&&(from, to)| !following.contains_key(&(to, from)));
     let mut unwalked = BTreeSet::from_iter(outer.copied());
@@ -169,14 +171,14 @@ fn borders(board: &BoardView, places: &[Place]) -> Vec<Vec<Vertex>> {
 
 /// Where the two sides of a corner meet, once each has moved `inset` to its right. Returns `None`
 /// if they are in line.
-fn mitre([before, corner, after]: [Position; 3], inset: f64) -> Option<Position> {
-    let normal = |from: Position, to: Position| {
+fn mitre([before, corner, after]: [Point; 3], inset: f64) -> Option<Point> {
+    let normal = |from: Point, to: Point| {
         let [x, y] = [to[0] - from[0], to[1] - from[1]];
         [-y, x].map(|part| part / x.hypot(y))
     };
     let [one, other] = [normal(before, corner), normal(corner, after)];
     let cosine = one[0] * other[0] + one[1] * other[1];
-    if cosine > 0.99 {
+    if cosine > STRAIGHT_COSINE {
         return None;
     }
     Some([0, 1].map(|axis| corner[axis] + inset * (one[axis] + other[axis]) / (1.0 + cosine)))

@@ -12,10 +12,10 @@ const BALL_CORNERS: u32 = 24;
 /// A row and a column of the drawing, in which an empty column parts the layers.
 pub type Place = (usize, usize);
 
-/// A point of the picture, rightwards and downwards.
-pub type Position = [f64; 2];
+/// A spot in the picture, rightwards and downwards.
+pub(in crate::draw) type Point = [f64; 2];
 
-/// A point of the grid that all corners lie on. It is exact, so cells share their corners.
+/// A node of the grid that all corners lie on. It is exact, so cells share their corners.
 pub(in crate::draw) type Vertex = [usize; 2];
 
 /// The corners of a cell, clockwise. With each come the rows and columns to the cell beyond the side
@@ -25,7 +25,7 @@ type Outline = &'static [(Vertex, [isize; 2])];
 /// How the cells of one lattice look.
 struct Look {
     /// The width and height of a step from one vertex to the next.
-    unit: Position,
+    unit: Point,
     /// The steps rightwards for each column, and downwards for each row.
     pitch: Vertex,
     /// The steps, both ways, by which a layer is shifted against the one before.
@@ -67,7 +67,7 @@ const TRIANGLE: Look = Look {
 };
 
 pub struct BoardView {
-    pub lattice: Lattice,
+    pub(in crate::draw) lattice: Lattice,
     pub layers: usize,
     pub rows: usize,
     /// Of all layers together.
@@ -82,7 +82,7 @@ pub struct BoardView {
 }
 
 impl BoardView {
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub(in crate::draw) fn new(puzzle: &Puzzle) -> Self {
         let layer_width = puzzle.columns() + 1;
         let mut view = Self {
             lattice: puzzle.lattice(),
@@ -111,7 +111,7 @@ impl BoardView {
         view
     }
 
-    pub fn place(&self, cell: Cell) -> Place {
+    pub(in crate::draw) fn place(&self, cell: Cell) -> Place {
         (cell.row(), cell.layer() * self.layer_width + cell.column())
     }
 
@@ -142,20 +142,20 @@ impl BoardView {
         outlines[self.facing(place)].iter().map(move |([x, y], _)| [left + x, top + y])
     }
 
-    pub(in crate::draw) fn position(&self, layer: usize, [x, y]: Vertex) -> Position {
+    pub(in crate::draw) fn point(&self, layer: usize, [x, y]: Vertex) -> Point {
         let [unit_x, unit_y] = self.look.unit;
         let [origin_x, origin_y] = self.origin;
         [self.layer_left(layer) + (x - origin_x) as f64 * unit_x, (y - origin_y) as f64 * unit_y]
     }
 
-    pub fn centre(&self, place: Place) -> Position {
-        mean(self.vertices(place).map(|vertex| self.position(self.layer(place), vertex)))
+    pub(in crate::draw) fn centre(&self, place: Place) -> Point {
+        mean(self.vertices(place).map(|vertex| self.point(self.layer(place), vertex)))
     }
 
     /// A cell as a polygon, clockwise. Neighbours share their corners exactly.
-    pub fn corners(&self, place: Place) -> Vec<Position> {
+    pub(in crate::draw) fn corners(&self, place: Place) -> Vec<Point> {
         if self.lattice != Lattice::Balls {
-            return self.vertices(place).map(|at| self.position(self.layer(place), at)).collect();
+            return self.vertices(place).map(|at| self.point(self.layer(place), at)).collect();
         }
         let [x, y] = self.centre(place);
         let radius = CELL as f64 / 2.0;
@@ -175,11 +175,11 @@ impl BoardView {
         self.layer_left(layer) + self.width_of_layer() / 2.0
     }
 
-    pub fn width(&self) -> f64 {
+    pub(in crate::draw) fn width(&self) -> f64 {
         self.layer_left(self.layers - 1) + self.width_of_layer()
     }
 
-    pub fn height(&self) -> f64 {
+    pub(in crate::draw) fn height(&self) -> f64 {
         self.span[1] as f64 * self.look.unit[1]
     }
 
@@ -192,10 +192,15 @@ impl BoardView {
     }
 }
 
-pub(super) fn mean(positions: impl Iterator<Item = Position>) -> Position {
+/// A tenth of a pixel is fine enough, and keeps a file short.
+pub(in crate::draw) fn rounded(point: Point) -> Point {
+    point.map(|coordinate| (coordinate * 10.0).round() / 10.0)
+}
+
+pub(super) fn mean(points: impl Iterator<Item = Point>) -> Point {
     let mut sum = [0.0, 0.0];
     let mut count = 0.0;
-    for [x, y] in positions {
+    for [x, y] in points {
         sum = [sum[0] + x, sum[1] + y];
         count += 1.0;
     }
@@ -217,7 +222,7 @@ mod tests {
             let puzzle: Puzzle = format!("{board}\npiece A\n#").parse().unwrap();
             let view = BoardView::new(&puzzle);
             let places = Vec::from_iter(puzzle.cells().into_iter().map(|cell| view.place(cell)));
-            let distance = |a: Position, b: Position| (a[0] - b[0]).hypot(a[1] - b[1]);
+            let distance = |a: Point, b: Point| (a[0] - b[0]).hypot(a[1] - b[1]);
             for &place in &places {
                 let corners = view.corners(place);
                 let side = distance(corners[0], corners[1]);

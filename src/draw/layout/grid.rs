@@ -7,17 +7,17 @@ use crate::sudoku::{Cell, Grid, Rule, Style, Weights};
 
 /// From the lightest weight to the heaviest.
 const SHADES: [Tint; 8] = [
-    Tint(0xfffbeb, 231),
-    Tint(0xfef3c7, 230),
-    Tint(0xfde9a2, 229),
-    Tint(0xfddc7f, 222),
-    Tint(0xfcc862, 221),
-    Tint(0xfbb04e, 215),
-    Tint(0xf89448, 209),
-    Tint(0xf4744a, 203),
+    Tint::new(0xfffbeb, 231),
+    Tint::new(0xfef3c7, 230),
+    Tint::new(0xfde9a2, 229),
+    Tint::new(0xfddc7f, 222),
+    Tint::new(0xfcc862, 221),
+    Tint::new(0xfbb04e, 215),
+    Tint::new(0xf89448, 209),
+    Tint::new(0xf4744a, 203),
 ];
-const DIAGONAL: Tint = Tint(0xdbeafe, 153);
-const WINDOW: Tint = Tint(0xdcfce7, 194);
+const DIAGONAL: Tint = Tint::new(0xdbeafe, 153);
+const WINDOW: Tint = Tint::new(0xdcfce7, 194);
 /// The greatest weight that fits under one cell.
 const MAX_SHORT_WEIGHT: u32 = 999;
 
@@ -56,8 +56,8 @@ pub enum Fault {
 impl Fault {
     pub fn tint(self) -> Tint {
         match self {
-            Self::Conflict => Tint(0xfecaca, 217),
-            Self::Mend => Tint(0xf87171, 203),
+            Self::Conflict => Tint::new(0xfecaca, 217),
+            Self::Mend => Tint::new(0xf87171, 203),
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> GridView<'a> {
         for index in 0..side * side {
             let row = index / side;
             let column = index % side;
-            let fault = self.fault(row, column);
+            let fault = self.fault(index);
             let window = self.clues.rules.window_of(index);
             let is_on_diagonal = row == column || row + column == side - 1;
             let tint = if let Some(fault) = fault {
@@ -113,8 +113,8 @@ impl<'a> GridView<'a> {
         squares
     }
 
-    fn fault(&self, row: usize, column: usize) -> Option<Fault> {
-        let is_here = |cell: &Cell| cell.row() == row && cell.column() == column;
+    fn fault(&self, index: usize) -> Option<Fault> {
+        let is_here = |cell: &Cell| cell.index(self.side()) == index;
         if self.mends.iter().any(is_here) {
             Some(Fault::Mend)
         } else if self.conflict.iter().any(is_here) {
@@ -150,7 +150,7 @@ impl<'a> GridView<'a> {
         faults
     }
 
-    /// Weights and their shades, lightest first: all of them, or a selection of too many.
+    /// Weights and their shades, lightest first: all of them, or a selection if they are many.
     pub fn scale(&self) -> Vec<(u32, Tint)> {
         let Some(weights) = self.weights else {
             return Vec::new();

@@ -5,8 +5,8 @@ mod grid;
 mod tiling;
 mod tint;
 
-pub(super) use board::Vertex;
-pub use board::{BoardView, Place, Position};
+pub use board::{BoardView, Place};
+pub(super) use board::{Point, Vertex, rounded};
 pub use grid::{Content, Fault, GridView, Square};
 pub use tiling::{PieceView, TilingView};
 pub use tint::Tint;

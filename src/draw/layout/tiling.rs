@@ -9,18 +9,18 @@ use super::{BoardView, Place, Tint};
 use crate::tiling::{Puzzle, Tiling};
 
 const PALETTE: [Tint; 12] = [
-    Tint(0xf4867d, 210),
-    Tint(0x7db8f0, 111),
-    Tint(0xf9d65c, 221),
-    Tint(0x7fcf9a, 114),
-    Tint(0xb79cf0, 141),
-    Tint(0xf9ac63, 215),
-    Tint(0x6fd3d6, 80),
-    Tint(0xf5a3cb, 218),
-    Tint(0xbfdc6e, 149),
-    Tint(0xcfae8e, 180),
-    Tint(0xa9b6c6, 146),
-    Tint(0xbfe6f5, 153),
+    Tint::new(0xf4867d, 210),
+    Tint::new(0x7db8f0, 111),
+    Tint::new(0xf9d65c, 221),
+    Tint::new(0x7fcf9a, 114),
+    Tint::new(0xb79cf0, 141),
+    Tint::new(0xf9ac63, 215),
+    Tint::new(0x6fd3d6, 80),
+    Tint::new(0xf5a3cb, 218),
+    Tint::new(0xbfdc6e, 149),
+    Tint::new(0xcfae8e, 180),
+    Tint::new(0xa9b6c6, 146),
+    Tint::new(0xbfe6f5, 153),
 ];
 
 pub struct TilingView {

@@ -2,22 +2,30 @@
 
 use std::fmt;
 
-/// A pale colour to draw on, as red, green and blue, and the one of a terminal's 256 that stands for it.
+/// A pale colour to draw on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tint(pub(super) u32, pub(super) u8);
+pub struct Tint {
+    rgb: u32,
+    ansi: u8,
+}
 
 impl Tint {
     /// What sets a clue off.
-    pub const CLUE: Self = Self(0xe2e8f0, 253);
+    pub const CLUE: Self = Self::new(0xe2e8f0, 253);
 
+    pub(super) const fn new(rgb: u32, ansi: u8) -> Self {
+        Self { rgb, ansi }
+    }
+
+    /// The one of a terminal's 256 colours that stands for it.
     pub fn ansi(self) -> u8 {
-        self.1
+        self.ansi
     }
 }
 
 /// As SVG names it.
 impl fmt::Display for Tint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:06x}", self.0)
+        write!(f, "#{:06x}", self.rgb)
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::narrator::{Narrator, all_options, alternatives};
 use crate::draw::layout::GridView;
-use crate::sudoku::{Cell, Encoding, Meaning};
+use crate::sudoku::{Encoding, Meaning};
 use crate::{Item, OptionId, Problem};
 
 pub struct GridNarrator<'a> {
@@ -19,16 +19,14 @@ impl<'a> GridNarrator<'a> {
         Self { encoding, meanings: view.clues.item_meanings(), view }
     }
 
-    fn index_of(&self, cell: Cell) -> usize {
-        cell.row() * self.view.side() + cell.column()
-    }
-
     fn cell(&self, option: OptionId) -> String {
-        self.encoding.placement(option).0.to_string()
+        let (cell, _) = self.encoding.placement(option);
+        cell.to_string()
     }
 
     fn symbol(&self, option: OptionId) -> String {
-        self.view.style.symbol(self.encoding.placement(option).1)
+        let (_, digit) = self.encoding.placement(option);
+        self.view.style.symbol(digit)
     }
 }
 
@@ -40,7 +38,7 @@ impl Narrator for GridNarrator<'_> {
     fn given(&self) -> Vec<OptionId> {
         let is_clue = |&option: &OptionId| {
             let (cell, _) = self.encoding.placement(option);
-            self.view.clues.digits()[self.index_of(cell)] != 0
+            self.view.clues.digits()[cell.index(self.view.side())] != 0
         };
         all_options(self.problem()).filter(is_clue).collect()
     }
@@ -67,7 +65,7 @@ impl Narrator for GridNarrator<'_> {
     }
 
     fn offer(&self, item: Item, options: &[OptionId], _: usize) -> String {
-        // The encoding has seen this for itself, and the first cell is not to blame.
+        // An encoding that sees a clash builds no options, and the first cell is not to blame.
         if self.problem().option_count() == 0 {
             return "the clues cannot be completed".into();
         }
@@ -106,12 +104,12 @@ impl Narrator for GridNarrator<'_> {
         let tints = squares.iter().map(|square| square.tint.map(|tint| tint.to_string()));
         let scale = self.view.scale().into_iter().map(|(weight, tint)| (weight, tint.to_string()));
         let item_cells = self.meanings.iter().map(|meaning| match meaning {
-            Meaning::Cell(cell) => vec![self.index_of(*cell)],
+            Meaning::Cell(cell) => vec![cell.index(side)],
             Meaning::Digit { cells, .. } => cells.clone(),
         });
         let placements = all_options(self.problem()).map(|option| {
             let (cell, digit) = self.encoding.placement(option);
-            (self.index_of(cell), digit)
+            (cell.index(side), digit)
         });
         json!({
             "kind": "grid",

@@ -1,11 +1,10 @@
 //! A tiling, in pieces and cells.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use super::narrator::{Narrator, all_options, counted};
-use crate::draw::layout::{BoardView, Position};
+use crate::draw::layout::{BoardView, rounded};
 use crate::tiling::{Cell, Encoding, Placement};
 use crate::{Item, OptionId, Problem, Solution};
 
@@ -15,14 +14,9 @@ fn cells_of(encoding: &Encoding, option: OptionId) -> Vec<Cell> {
     items.filter_map(|item| encoding.cell(item)).collect()
 }
 
-/// The same in words.
-fn spot(encoding: &Encoding, option: OptionId) -> String {
+/// Those cells in words.
+fn cell_names(encoding: &Encoding, option: OptionId) -> String {
     Vec::from_iter(cells_of(encoding, option).iter().map(Cell::to_string)).join(" ")
-}
-
-/// A tenth of a pixel is fine enough, and keeps the page short.
-fn rounded(position: Position) -> Position {
-    position.map(|coordinate| (coordinate * 10.0).round() / 10.0)
 }
 
 impl Narrator for Encoding {
@@ -45,8 +39,8 @@ impl Narrator for Encoding {
 
     fn option_name(&self, option: OptionId) -> String {
         match self.placement(option) {
-            Some(placement) => format!("{} on {}", placement.name(), spot(self, option)),
-            None => format!("nothing on {}", spot(self, option)),
+            Some(placement) => format!("{} on {}", placement.name(), cell_names(self, option)),
+            None => format!("nothing on {}", cell_names(self, option)),
         }
     }
 
@@ -75,14 +69,14 @@ impl Narrator for Encoding {
     fn take(&self, option: OptionId) -> String {
         match self.placement(option) {
             Some(_) => format!("lay {}", self.option_name(option)),
-            None => format!("leave {} empty", spot(self, option)),
+            None => format!("leave {} empty", cell_names(self, option)),
         }
     }
 
     fn undo(&self, option: OptionId) -> String {
         match self.placement(option) {
             Some(placement) => format!("lift {} off the board", placement.name()),
-            None => format!("open {} again", spot(self, option)),
+            None => format!("open {} again", cell_names(self, option)),
         }
     }
 

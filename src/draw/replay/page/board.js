@@ -8,7 +8,7 @@ import { byId, html, hue, numeral, shorten, svg } from "./dom.js";
 const CELL = 60;
 /** The room for the numbers of its rows and columns. */
 const RULER = 24;
-/** So few items are shown large. */
+/** Up to this many items are shown large. */
 const FEW_CHIPS = 24;
 /** A sketch shows this much of a tiling at least, so that most pieces have the same scale. */
 const MIN_SKETCHED = 170;
@@ -187,7 +187,8 @@ class TilingBoard {
       const size = Math.max(most - least, MIN_SKETCHED);
       return { start: (least + most - size) / 2, size };
     };
-    const [across, down] = [span(0), span(1)];
+    const across = span(0);
+    const down = span(1);
     const viewBox = [across.start, down.start, across.size, down.size].join(" ");
     return svg("svg", { ...box, viewBox, class: "sketch" }, svg("path", { d: this.#area(cells) }));
   }
@@ -250,7 +251,8 @@ class TilingBoard {
   #middle(cells) {
     const centres = cells.map((cell) => this.tiling.centres[cell]);
     const mean = (axis) => centres.reduce((sum, centre) => sum + centre[axis], 0) / cells.length;
-    const [meanX, meanY] = [mean(0), mean(1)];
+    const meanX = mean(0);
+    const meanY = mean(1);
     const distance = ([x, y]) => Math.hypot(x - meanX, y - meanY);
     return centres.reduce((best, centre) => (distance(centre) < distance(best) ? centre : best));
   }

@@ -4,8 +4,8 @@
 // so that the rows can be seen to go and come back.
 
 /** The part of the rows that the item's own options may fill, and that with their rivals. */
-const OFFERED_SHARE = 0.4;
-const HIDDEN_SHARE = 0.7;
+const OFFERED_FRACTION = 0.4;
+const HIDDEN_FRACTION = 0.7;
 
 function addUpTo(set, limit, candidates) {
   for (const candidate of candidates) {
@@ -51,16 +51,16 @@ export function excerpt(position, maxRows, maxColumns) {
   if (step.kind === "hide") {
     options.add(step.option);
   }
-  addUpTo(options, maxRows * OFFERED_SHARE, choice.options ?? []);
+  addUpTo(options, maxRows * OFFERED_FRACTION, choice.options ?? []);
 
   // The item that comes next shows why it does, above all if it is left with nothing.
   const nextItem = step.kind === "dead-end" ? step.item : steps[take?.index + 1]?.item;
   if (nextItem !== undefined) {
     items.add(nextItem);
     const losses = hidden.filter((option) => position.itemsOf(option).includes(nextItem));
-    addUpTo(options, maxRows * HIDDEN_SHARE, losses);
+    addUpTo(options, maxRows * HIDDEN_FRACTION, losses);
   }
-  addUpTo(options, maxRows * HIDDEN_SHARE, hidden);
+  addUpTo(options, maxRows * HIDDEN_FRACTION, hidden);
   addUpTo(items, maxColumns, take ? position.itemsOf(take.option) : []);
   addUpTo(items, maxColumns, commonestItems(position, options));
 

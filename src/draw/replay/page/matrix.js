@@ -15,7 +15,7 @@ const FOOT = 12;
 /** Longer names of items are slanted. */
 const MAX_UPRIGHT = 2;
 /** The part of an animation during which one row moves. The rows set off one after another. */
-const ROW_SHARE = 0.55;
+const ROW_FRACTION = 0.55;
 
 function longest(names) {
   return names.reduce((most, name) => Math.max(most, [...name].length), 1);
@@ -214,8 +214,8 @@ export class Matrix {
     this.#motion.run(order.length > 0 ? milliseconds : 0, (fraction) => {
       for (const row of this.#rows) {
         const turn = order.indexOf(row.option);
-        const delay = ((1 - ROW_SHARE) * turn) / lastTurn;
-        const done = turn < 0 ? 1 : ease(clamp((fraction - delay) / ROW_SHARE, 0, 1));
+        const delay = ((1 - ROW_FRACTION) * turn) / lastTurn;
+        const done = turn < 0 ? 1 : ease(clamp((fraction - delay) / ROW_FRACTION, 0, 1));
         row.liveness = this.position.isLive[row.option] ? done : 1 - done;
       }
       this.#draw();

@@ -8,7 +8,7 @@ import { Tree } from "./tree.js";
 
 /** How long a step is shown at the lowest speed, and the part of that in which things move. */
 const STEP_MILLISECONDS = 1500;
-const MOVING_SHARE = 0.6;
+const MOVING_FRACTION = 0.6;
 /** A step that is shown for less than this is not animated. */
 const MIN_ANIMATED_MILLISECONDS = 100;
 
@@ -88,7 +88,7 @@ function goTo(wanted) {
   const at = clamp(wanted, 0, lastStep);
   const shownFor = playing ? stepMilliseconds() : STEP_MILLISECONDS;
   const isAnimated = Math.abs(at - position.at) === 1 && shownFor >= MIN_ANIMATED_MILLISECONDS;
-  const milliseconds = isAnimated ? shownFor * MOVING_SHARE : 0;
+  const milliseconds = isAnimated ? shownFor * MOVING_FRACTION : 0;
   const moved = movedOptions(at);
   position.seek(at);
 
