@@ -42,6 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     for (cage, sum) in ('a'..='z').chain('A'..).zip(SUMS) {
         let size = cages.iter().filter(|&&label| label == cage).count();
+        // Each set of digits is a mask of nine bits.
         for set in 0..1 << 9 {
             let (held, left): (Vec<usize>, _) =
                 (1..=9).partition(|digit| set >> (digit - 1) & 1 == 1);
@@ -55,10 +56,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for solution in Problem::from_options(options)?.search().solutions()? {
         // The options of the cells come first, nine for each.
         for row in solution?.options()[..81].chunks(9) {
-            println!(
-                "{}",
-                String::from_iter(row.iter().map(|id| (id.index() % 9 + 1).to_string()))
-            );
+            let digits: String = row.iter().map(|id| (id.index() % 9 + 1).to_string()).collect();
+            println!("{digits}");
         }
     }
     Ok(())

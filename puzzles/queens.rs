@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut declare = |count, kind: fn(&mut Builder) -> Item| -> Vec<Item> {
         (0..count).map(|_| kind(&mut builder)).collect()
     };
-    let (rows, columns) = (declare(n, Builder::primary), declare(n, Builder::primary));
+    let rows = declare(n, Builder::primary);
+    let columns = declare(n, Builder::primary);
     let rising = declare(2 * n, Builder::secondary);
     let falling = declare(2 * n, Builder::secondary);
     for r in 0..n {

@@ -46,9 +46,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut duties = Vec::new();
     for (day, shift) in slots() {
         for (person, keys, dislikes) in STAFF {
-            for (number, (room, rent)) in
-                (0..).zip(ROOMS).filter(|(_, (room, _))| keys.contains(room))
-            {
+            for (number, (room, rent)) in (0..).zip(ROOMS) {
+                if !keys.contains(&room) {
+                    continue;
+                }
                 builder
                     .option()
                     .items([

@@ -63,7 +63,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let (row, column, digit) = placements[option.index()];
             cells[row][column] = digit;
         }
-        cells.iter().for_each(|line| println!("{}", String::from_iter(line)));
+        for line in &cells {
+            println!("{}", String::from_iter(line));
+        }
     }
     Ok(())
 }
