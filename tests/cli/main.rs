@@ -24,6 +24,11 @@ const EASY: &str =
     "..21..4.5.98..3.7...32...1.6.7...12..........3...5.7.......9..1.86..5.4....6...9.";
 
 #[test]
+fn terminal_drawings_are_as_recorded() {
+    trycmd::TestCases::new().case("tests/cli/drawings.md");
+}
+
+#[test]
 fn the_transcripts_in_the_manual_are_true() {
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
 }
