@@ -22,6 +22,7 @@ from pathlib import Path
 from measure import (
     DATA,
     GAVOTTE,
+    JOB_FLAGS,
     ROOT,
     TARGET,
     Row,
@@ -40,11 +41,6 @@ from planning import planning_rows, print_unproved, structured_rows
 PUZZLE_CAP = 3
 PROBLEM_CAP = 10
 SAT_SOLVERS = ["minisat22", "glucose4", "cadical195"]
-COVER_FLAGS = {
-    "visit": ["--count", "--memo-size", "0"],
-    "count": ["--count"],
-    "cost": ["--minimize"],
-}
 
 # The arguments of a command, its input and its answer.
 Task = tuple[list[object], str, str]
@@ -215,7 +211,7 @@ def generation_rows() -> Iterator[Row]:
 
 
 def our_cover(problem: str, job: str, wanted: str) -> float:
-    flags = ["--threads", 1, "--format", "json", *COVER_FLAGS[job]]
+    flags = ["--threads", 1, "--format", "json", *JOB_FLAGS[job]]
     result = run(GAVOTTE, "cover", *flags, stdin=problem)
     expect(str(json.loads(result.out)["cost" if job == "cost" else "count"]), wanted, "gavotte")
     return result.seconds
@@ -266,7 +262,7 @@ def thread_rows() -> Iterator[Row]:
     weights.write_text(" ".join(str(cell**3 % 257 % 20 + 1) for cell in range(256)))
     grids = (DATA / "target/16x16-64.txt").read_text().split()
     searches: dict[str, list[Task]] = {
-        "16 queens": [(["cover", *COVER_FLAGS["visit"]], queens(16), "14772512")],
+        "16 queens": [(["cover", *JOB_FLAGS["visit"]], queens(16), "14772512")],
         "16x16 target, scattered weights": [
             (["target", "--weights", weights, "--seed", seed], grids[index], score)
             for index, score in [(0, "26363"), (2, "25700"), (3, "26180")]

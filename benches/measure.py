@@ -15,6 +15,14 @@ ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "benches/data"
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 GAVOTTE = TARGET / "release/gavotte"
+# The flags of `gavotte cover` for each job that the folders of data name.
+JOB_FLAGS = {
+    "first": [],
+    "visit": ["--count", "--memo-size", "0"],
+    "count": ["--count"],
+    "cost": ["--minimize"],
+    "gain": ["--maximize"],
+}
 
 
 @dataclass

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from measure import GAVOTTE, ROOT, Row, Timing, expect, peer_python, problems, run
+from measure import GAVOTTE, JOB_FLAGS, ROOT, Row, Timing, expect, peer_python, problems, run
 
 # Each solver, gavotte too, is charged this many seconds if it has not finished by then.
 CAP = 3
 # Where no proof is in reach, each solver shows its best solution after this many seconds.
 SHORT_RUN = 2
 SOLVERS = ("HiGHS", "CP-SAT")
-FLAGS = {"first": [], "cost": ["--minimize"], "gain": ["--maximize"]}
 
 
 def our_answer(problem: str, job: str, cap: int) -> tuple[dict[str, Any], float]:
-    flags = ["--threads", 1, "--time-limit", cap, "--format", "json", *FLAGS[job]]
+    flags = ["--threads", 1, "--time-limit", cap, "--format", "json", *JOB_FLAGS[job]]
     result = run(GAVOTTE, "cover", *flags, stdin=problem)
     return json.loads(result.out), result.seconds
 
