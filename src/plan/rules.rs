@@ -322,7 +322,8 @@ pub(super) fn sweep_for_the_backbone(situation: &Situation) -> Option<Schedule> 
 }
 
 pub(super) fn sweep_for_a_few(situation: &Situation) -> Option<Schedule> {
-    sweep(situation, LONG_TRY, |sweep| {
+    let slowdown = if learns_first(situation) && situation.is_tall() { TALL_SLOWDOWN } else { 1 };
+    sweep(situation, slowdown * LONG_TRY, |sweep| {
         let divisor = SWEEP_FIRST_DIVISOR + sweep.work as f64 / SWEEP_DIVISOR_STEP as f64;
         share_of_sweep_in_a_list(sweep) / divisor.min(SWEEP_LAST_DIVISOR)
     })

@@ -50,8 +50,8 @@ pub(super) const DFS_OR_LEARNING_LEAD: f64 = 12.0;
 pub(super) const SPARSE_OPTIONS_PER_ITEM: usize = 24;
 /// With this many items, a unit of depth-first work takes several times as long as one of learning.
 pub(super) const TALL_ITEMS: usize = 1000;
-/// So beside a learner that goes first, it waits this many times as long, and its share is this many
-/// times less. Needed by `25x25-unique`.
+/// So beside a learner that goes first, it waits this many times as long, as the sweep does, and its
+/// share is this many times less. Needed by `25x25-unique`.
 pub(super) const TALL_SLOWDOWN: u64 = 4;
 /// A search with more work than this for each option that it lists is mostly in dead ends.
 pub(super) const DEAD_END_WORK_PER_OPTION: u64 = 200;
