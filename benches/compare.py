@@ -1,4 +1,4 @@
-"""Checks gavotte's answers and prints its time beside each peer's, as Markdown tables.
+"""Checks gavotte's answers and prints its time beside the fastest peer's, as Markdown tables.
 
 Peers from PyPI and crates.io are installed under target/. Knuth's programs and tdoku are used if
 they are on PATH. `tdoku LIMIT` must read a puzzle a line, and print a line for each: with 1 its
@@ -276,18 +276,23 @@ def thread_rows() -> Iterator[Row]:
 
 
 def print_table(title: str, rows: list[Row]) -> None:
-    print(f"\n### {title}\n\n| Problem | gavotte (s) | Peers (s) | Lead |\n|---|--:|---|--:|")
+    print(f"\n### {title}\n")
+    print("| Problem | gavotte (s) | Fastest other (s) | Lead |\n|---|--:|---|--:|")
     leads = []
     for row in rows:
         ours = least(row.ours)
         peers = {name: measure() for name, measure in row.peers.items()}
-        times = ", ".join(f"{name} {timing}" for name, timing in peers.items())
-        lead = ""
-        if peers:
-            fastest = min(peers.values(), key=lambda timing: timing.seconds)
-            leads.append(fastest.seconds / ours)
-            lead = f"{'>' * fastest.capped}{leads[-1]:.1f}x"
-        print(f"| {row.name} | {ours:.3g} | {times or 'none'} | {lead} |", flush=True)
+        if not peers:
+            print(f"| {row.name} | {ours:.3g} | none | |", flush=True)
+            continue
+        name = min(peers, key=lambda name: peers[name].seconds)
+        fastest = peers[name]
+        leads.append(fastest.seconds / ours)
+        lead = f"{'>' * fastest.capped}{leads[-1]:.1f}x"
+        # Where no peer has finished, the order of their times is chance.
+        has_none_finished = all(timing.capped for timing in peers.values())
+        other = "each" if has_none_finished and len(peers) > 1 else name
+        print(f"| {row.name} | {ours:.3g} | {other} {fastest} | {lead} |", flush=True)
     if len(leads) > 1:
         print(f"| geometric mean | | | {statistics.geometric_mean(leads):.1f}x |")
 
