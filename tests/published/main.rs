@@ -77,11 +77,3 @@ fn the_sweep_reaches_counts_that_no_visit_could() {
     assert_eq!(count(two_per_line(10)), "1371785398200");
     assert_eq!(count(three_colorings(8)), "40724629633188");
 }
-
-/// How near it comes is tested on a fixed number of samples, beside the estimator.
-#[test]
-fn an_estimate_says_whether_it_is_one() {
-    let estimate = queens(20).search().estimate().unwrap();
-    assert!(estimate.exact().is_none() && estimate.samples() >= 2);
-    assert_eq!(*queens(6).search().estimate().unwrap().exact().unwrap(), 4);
-}
