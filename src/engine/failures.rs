@@ -11,7 +11,7 @@ pub(super) const MAX_FACTOR: u32 = 255;
 const NEUTRAL_FACTOR: u32 = 8;
 /// With fewer items than this, plain sizes are the better guide.
 const MANY_ITEMS: usize = 500;
-/// So they are if items have more options than this on average.
+/// With more options for each item than this on average, plain sizes are the better guide too.
 const SPARSE_ITEM_SIZE: usize = 16;
 
 pub(super) struct Failures {

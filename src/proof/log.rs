@@ -134,7 +134,7 @@ impl<'a> Log<'a> {
             room.add_item(item, 1);
             users.extend_from_slice(&self.case.formula.covers[item as usize]);
         }
-        // The room that an item counts for a spare option is that the option is taken once at most.
+        // Each spare option adds room for one, since it is taken once at most.
         for &option in spare {
             room.add(Literal::Absent.of(option), 1);
             users.push(Variable::Option(option));

@@ -34,7 +34,7 @@ pub(crate) struct OddSet {
 }
 
 impl OddSet {
-    /// The row of these items at the matrix's node, unless it holds whichever live options are taken.
+    /// The row of these items, unless it holds whichever live options are taken.
     pub(crate) fn of(matrix: &Matrix, items: &[u32]) -> Option<Self> {
         let (crowded, roomy): (Vec<u32>, Vec<u32>) =
             items.iter().partition(|&&item| matrix.size(item) > matrix.room(item));

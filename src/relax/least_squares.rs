@@ -9,7 +9,7 @@ use crate::problem::{FlatLists, Model};
 
 /// Moving each value this much too far makes them settle sooner.
 const OVERSHOOT: f32 = 1.8;
-/// A system is nearly feasible if its squared lacks add up to less than this, divided by their number.
+/// A system is nearly feasible if the sum of its squared lacks, times their number, is below this.
 const NEARLY_FEASIBLE: f32 = 1e-2;
 
 /// A constraint for each item, then one for each clique, then one for each coloured entry.

@@ -97,7 +97,7 @@ impl Root {
         self.cool_while(matrix, |_| limits.reached().is_none());
     }
 
-    /// The same, but after each step it tells `goes_on` that step's work, and stops if that says no.
+    /// The same, but after each step it asks `goes_on`, which is told that step's work.
     pub(crate) fn cool_while(&mut self, matrix: &Matrix, mut goes_on: impl FnMut(u64) -> bool) {
         let coldest = self.temperature();
         let prices = Arc::make_mut(&mut self.prices);

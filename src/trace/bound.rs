@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use crate::engine::Matrix;
 use crate::problem::Model;
 
-/// Parts are counted in this fraction of a unit of cost. They are rounded up, so the bound is sound.
+/// A unit of cost is split this finely. Parts are rounded up, so that the bound is sound.
 const PARTS_PER_UNIT: i128 = 1 << 24;
 
 /// Which way costs are better.

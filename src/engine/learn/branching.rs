@@ -114,8 +114,8 @@ impl Branching {
         best
     }
 
-    /// Picks a live option of a counter: the one that the caller favours, or else one that was taken
-    /// before, and among equals the one whose counters are neediest.
+    /// Picks a live option of a counter: the one that the caller favours, or else one that was
+    /// taken before, and among equals the one whose counters are neediest.
     fn option_of_counter(&mut self, slot: u32, layout: &Layout, trail: &Trail) -> Option<u32> {
         let options = layout.column(slot).as_flattened();
         let Counter { need, spare, .. } = trail.counters().get(slot);

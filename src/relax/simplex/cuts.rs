@@ -87,8 +87,8 @@ impl<'a> Separator<'a> {
         cuts
     }
 
-    /// The mirror image of [`cliques`](Self::cliques), for coverings. An item that can spare just one
-    /// option lets no two of its options be left out, as an edge does its ends in a vertex cover. This
+    /// The mirror image of [`cliques`](Self::cliques), for coverings. An item that can spare just
+    /// one option lets no two of them be left out, as an edge does its ends in a vertex cover. This
     /// finds options of which each two share such an item, and which lack more than 1 in all.
     pub(super) fn all_but_one(&mut self, budget: u64) -> Vec<Cut> {
         let matrix = self.matrix;
@@ -138,7 +138,7 @@ impl<'a> Separator<'a> {
     }
 
     /// Finds sets of items with an odd room in all, which options that take two of them overfill:
-    /// Edmonds' blossoms, in a matching. Those tried are the sets that hang together by large values.
+    /// Edmonds' blossoms, in a matching. It tries the sets that hang together by large values.
     pub(super) fn odd_sets(&mut self) -> Vec<Cut> {
         let Self { matrix, support, .. } = *self;
         let model = matrix.model();

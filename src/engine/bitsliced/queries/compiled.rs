@@ -16,7 +16,7 @@ const MAX_ITEMS: usize = 8192;
 const MAX_ENTRIES: usize = 40_000;
 /// With larger items than this on average, forced moves are few and overlaps many.
 const SPARSE_ITEM_SIZE: usize = 16;
-/// So they are with longer options than this.
+/// With longer options than this on average, the same holds.
 const SHORT_OPTION: usize = 8;
 /// With more partitions or groups than this for each item, locked candidates cost more than they
 /// find.
