@@ -16,7 +16,8 @@ fn empty(side: usize) -> Grid {
 
 /// `count` puzzles whose `clues` come from full grids. In a third of them one clue is then changed.
 fn puzzles(empty: &Grid, clues: std::ops::Range<usize>, count: usize) -> Vec<Grid> {
-    let (mut random, encoding) = (Rng::with_seed(count as u64), Encoding::new(empty));
+    let mut random = Rng::with_seed(count as u64);
+    let encoding = Encoding::new(empty);
     let full = |seed| {
         let solution = encoding.problem().search().seed(seed).first().unwrap().complete();
         encoding.grid(&solution.unwrap().unwrap())

@@ -54,7 +54,8 @@ impl Record {
 
     pub(super) fn is_comment(&self) -> bool {
         let text = self.passage.text.trim_start();
-        (is_comment(text) || text.starts_with('[')) && !self.passage.is_array
+        let opens_remark = is_comment(text) || text.starts_with('[');
+        opens_remark && !self.passage.is_array && !starts_with_formula_error(text.as_bytes())
     }
 
     /// Whether it has nothing but what frames are drawn with, or what closes a block of code.
@@ -92,6 +93,13 @@ impl Record {
     pub(super) fn error_all(&self, message: impl Into<String>) -> ReadError {
         self.error(0..self.glyphs.len(), message)
     }
+}
+
+/// Whether the first word is what a spreadsheet shows for a formula that has no value.
+pub(super) fn starts_with_formula_error(text: &[u8]) -> bool {
+    const ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    let start = words(text).next().map_or(0, |word| word.start);
+    ERRORS.iter().any(|error| text[start..].starts_with(error.as_bytes()))
 }
 
 /// The glyph of `c` where the `symbols` are given, so that no other letter or digit is one.

@@ -12,7 +12,10 @@ use crate::sudoku::shape::{MAX_SIDE, MIN_SIDE};
 use crate::sudoku::weights::MAX_WEIGHT;
 use crate::sudoku::{Regions, Weights};
 use crate::text::ReadError;
-use crate::text::words::{columns, delimiter, whole_number};
+use crate::text::words::{columns, delimiter, runs, whole_number};
+
+/// The groups of three digits in the greatest weight.
+const MAX_DIGIT_GROUPS: usize = MAX_WEIGHT.ilog10() as usize / 3 + 1;
 
 /// Says whether a record may be a row of the square, if it has the right number of words.
 type RowTest = fn(&Record) -> bool;
@@ -38,12 +41,13 @@ impl Weights {
         let records = load(source)?;
         let may_be_row = |record: &Record| !is_wordy(record);
         let whole = read_weights(records.clone(), may_be_row);
-        let Some(inner) = without_labels(records, may_be_row) else { return whole };
-        match (read_weights(inner, may_be_row), whole) {
-            (Ok(inner), Ok(whole)) => Ok(Self::either(inner, whole)),
-            (Err(_), Ok(whole)) => Ok(whole),
-            (inner, Err(_)) => inner,
-        }
+        let inner = without_labels(records.clone(), may_be_row);
+        let weights = match (inner.map(|inner| read_weights(inner, may_be_row)), whole) {
+            (Some(Ok(inner)), Ok(whole)) => Ok(Self::either(inner, whole)),
+            (Some(inner), Err(_)) => inner,
+            (_, whole) => whole,
+        };
+        weights.map_err(|error| records.iter().find_map(grouped_digits).unwrap_or(error))
     }
 }
 
@@ -109,6 +113,26 @@ fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32
         let message = format!("a weight is a whole number from 0 to {MAX_WEIGHT}, not {found}");
         record.error(span, message)
     })
+}
+
+/// The error for a spreadsheet's cell such as `1,250` or `1 250`, which has been read as two weights.
+fn grouped_digits(record: &Record) -> Option<ReadError> {
+    let glyphs = &record.glyphs;
+    let has_stronger_delimiter = glyphs.iter().any(|glyph| b"\";\t".contains(glyph));
+    let delimiters: &[u8] = if has_stronger_delimiter { b"\";\t" } else { b"," };
+    let is_grouped = |cell: &Range<usize>| {
+        let groups = Vec::from_iter(glyphs[cell.clone()].split(|glyph| b", '".contains(glyph)));
+        let is_whole_row = cell.len() == glyphs.len();
+        !is_whole_row
+            && (2..=MAX_DIGIT_GROUPS).contains(&groups.len())
+            && (1..=3).contains(&groups[0].len())
+            && groups[1..].iter().all(|group| group.len() == 3)
+            && groups.concat().iter().all(u8::is_ascii_digit)
+    };
+    let cell = runs(glyphs, |glyph| delimiters.contains(&glyph)).find(is_grouped)?;
+    let found = ReadError::quote(record.text(cell.clone()));
+    let error = record.error(cell, format!("{found} has a separator of thousands"));
+    Some(error.with_fix("write it as digits alone"))
 }
 
 /// The records of the input, without its wrapping, frames and comments.

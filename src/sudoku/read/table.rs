@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::cells::Cells;
-use super::record::Record;
+use super::record::{Record, starts_with_formula_error};
 use crate::text::ReadError;
 use crate::text::words::{is_delimiter, is_missing, words};
 
@@ -110,10 +110,9 @@ fn is_void(column: &[u8]) -> bool {
     // In a JSON object, the value follows its key.
     let after_key = memchr::memmem::find(column, b"\":").map_or(column, |at| &column[at + 2..]);
     let value = after_key.trim_ascii_end().strip_suffix(b"}").unwrap_or(after_key);
-    let says_nothing = |word: &[u8]| {
-        is_missing(word) || matches!(word, b"-" | b"?" | b"N/A" | b"n/a" | b"#N/A" | b"NULL")
-    };
-    words(value).all(|word| says_nothing(&value[word]))
+    let says_nothing =
+        |word: &[u8]| is_missing(word) || matches!(word, b"-" | b"?" | b"N/A" | b"n/a" | b"NULL");
+    starts_with_formula_error(value) || words(value).all(|word| says_nothing(&value[word]))
 }
 
 fn no_puzzle(record: &Record, column: Range<usize>) -> ReadError {
