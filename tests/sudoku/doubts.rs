@@ -3,8 +3,7 @@
 use gavotte::ReadError;
 use gavotte::sudoku::{Grid, Reader, Regions, Shape, Variant, Weights};
 
-use crate::EASY;
-use crate::rules::{read, rows, spread};
+use crate::support::{EASY, read, rows, spread};
 
 const SOLVED: &str =
     "762198435198543672543267918657834129819726354324951786235479861986315247471682593";
@@ -111,6 +110,9 @@ fn a_row_without_its_puzzle_is_an_error_in_its_turn() {
         ("name,puzzle\n\"Smith, Jo\",@\n\"Jones, Al\",N/A", &[EASY, "3:13"]),
         ("easy,@,1\nmedium,to come,2", &[EASY, "2:8"]),
         ("puzzle,solution\n,$\n@,$\n,$", &["2:1", EASY, "4:1"]),
+        ("puzzle,name\n@,easy\n#N/A,medium\n@,hard", &[EASY, "3:1", EASY]),
+        ("puzzle\n#VALUE!\n@\n#REF!\n#N/A", &["2:1", EASY, "4:1", "5:1"]),
+        ("name,puzzle\n#N/A,@\n#DIV/0!,@\n#later,@", &[EASY; 2]),
         ("puzzle\n@\n\"\"\nNone\n@", &[EASY, "3:1", "4:1", EASY]),
         (
             "{\"name\": \"easy\", \"grid\": \"@\"}\n{\"name\": \"hard\", \"grid\": null}",

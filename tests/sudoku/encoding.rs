@@ -2,24 +2,9 @@
 
 use fastrand::Rng;
 use gavotte::OptionId;
-use gavotte::sudoku::{Encoding, Grid, Shape, Weights};
+use gavotte::sudoku::{Encoding, Grid, Regions, Rule, Shape, Weights};
 
-fn count(grid: &Grid) -> gavotte::Count {
-    let outcome = Encoding::new(grid).problem().search().count();
-    outcome.unwrap().complete().unwrap()
-}
-
-fn are_peers(grid: &Grid, a: usize, b: usize) -> bool {
-    let (shape, side) = (grid.shape(), grid.shape().side());
-    let [(r, c), (s, d)] = [a, b].map(|cell| (cell / side, cell % side));
-    let box_of = |row, column| (row / shape.box_rows(), column / shape.box_columns());
-    let on_a_diagonal = r == c && s == d || r + c == side - 1 && s + d == side - 1;
-    a != b
-        && (r == s
-            || c == d
-            || box_of(r, c) == box_of(s, d)
-            || grid.has_diagonals() && on_a_diagonal)
-}
+use crate::support::{count, empty, must_differ};
 
 /// Every completion, found cell by cell.
 fn complete(grid: &Grid, digits: &mut Vec<u8>, cell: usize, found: &mut Vec<Vec<u8>>) {
@@ -27,7 +12,8 @@ fn complete(grid: &Grid, digits: &mut Vec<u8>, cell: usize, found: &mut Vec<Vec<
         return found.push(digits.clone());
     };
     for digit in (1..=grid.shape().side() as u8).filter(|&digit| clue == 0 || digit == clue) {
-        if !(0..digits.len()).any(|other| digits[other] == digit && are_peers(grid, cell, other)) {
+        let clashes = |at| at != cell && digits[at] == digit && must_differ(grid, cell, at);
+        if !(0..digits.len()).any(clashes) {
             digits[cell] = digit;
             complete(grid, digits, cell + 1, found);
             digits[cell] = clue;
@@ -38,7 +24,8 @@ fn complete(grid: &Grid, digits: &mut Vec<u8>, cell: usize, found: &mut Vec<Vec<
 /// Part of a finished grid, now and then with a wrong clue.
 fn random_grid(random: &mut Rng) -> Grid {
     let shape: Shape = random.choice(["2x2", "2x3", "3x2"]).unwrap().parse().unwrap();
-    let (side, diagonals) = (shape.side(), random.bool());
+    let side = shape.side();
+    let diagonals = random.bool();
     let empty = Grid::new(shape, vec![0; side * side]).unwrap();
     let mut digits = empty.with_diagonals(diagonals).solve().unwrap().digits().to_vec();
     digits.iter_mut().filter(|_| random.u8(..10) < 7).for_each(|digit| *digit = 0);
@@ -57,7 +44,8 @@ fn solutions_and_scores_agree_with_backtracking() {
         let weights = grid.digits().iter().map(|_| random.u32(..=1_000_000_000));
         let weights = Weights::new(weights.collect()).unwrap();
         let encoding = Encoding::weighted(&grid, &weights).unwrap();
-        let (mut found, mut highest) = (Vec::new(), None);
+        let mut found = Vec::new();
+        let mut highest = None;
         for solution in encoding.problem().search().solutions().unwrap() {
             let solution = solution.unwrap();
             let full = encoding.grid(&solution);
@@ -73,7 +61,10 @@ fn solutions_and_scores_agree_with_backtracking() {
         if let Some((first, second)) = grid.clash() {
             let [a, b] =
                 [first, second].map(|cell| cell.row() * grid.shape().side() + cell.column());
-            assert!(are_peers(&grid, a, b) && grid.digits()[a] == grid.digits()[b], "seed {seed}");
+            assert!(
+                a != b && must_differ(&grid, a, b) && grid.digits()[a] == grid.digits()[b],
+                "seed {seed}"
+            );
             assert!(expected.is_empty(), "seed {seed}");
         }
     }
@@ -81,9 +72,12 @@ fn solutions_and_scores_agree_with_backtracking() {
 
 #[test]
 fn published_counts() {
-    let empty: Grid = "....\n".repeat(4).parse().unwrap();
-    assert_eq!(count(&empty), 288);
-    assert_eq!(count(&empty.with_diagonals(true)), 48);
+    assert_eq!(count(&empty(4)), 288);
+    assert_eq!(count(&empty(4).with_rule(Rule::Diagonal).unwrap()), 48);
+    assert_eq!(count(&empty(4).with_rule(Rule::Disjoint).unwrap()), 168);
+    // Regions that repeat the rows leave a Latin square.
+    let rows = Regions::new((0..16).map(|cell| cell / 4)).unwrap();
+    assert_eq!(count(&empty(4).with_regions(rows).unwrap()), 576);
     // There are 28,200,960 grids of 6x6, and 720 first rows.
     let first_row = format!("123456{}", ".".repeat(30));
     assert_eq!(count(&first_row.parse().unwrap()), 28_200_960 / 720);

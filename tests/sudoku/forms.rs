@@ -6,14 +6,19 @@ use gavotte::sudoku::{Puzzle, Reader};
 
 use crate::mutation::{check_error, fuzz};
 
-/// Each file's name, its bytes and what is expected of it.
-fn samples() -> Vec<(String, Vec<u8>, String)> {
+struct Sample {
+    name: String,
+    bytes: Vec<u8>,
+    expected: String,
+}
+
+fn samples() -> Vec<Sample> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/forms");
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let sample = |row: &str| {
         let row: Vec<&str> = row.split('\t').collect();
         let bytes = std::fs::read(folder.join(row[0])).unwrap();
-        (row[0].into(), bytes, row[1].into())
+        Sample { name: row[0].into(), bytes, expected: row[1].into() }
     };
     table.lines().skip(1).map(sample).collect()
 }
@@ -24,7 +29,7 @@ fn answer(puzzle: &Puzzle) -> String {
 
 #[test]
 fn every_sample_gives_its_answer_or_its_error() {
-    for (name, bytes, expected) in samples() {
+    for Sample { name, bytes, expected } in samples() {
         match Reader::new(&bytes[..]).collect::<Result<Vec<_>, _>>() {
             Ok(puzzles) => {
                 let answers: Vec<_> = puzzles.iter().map(answer).collect();
@@ -44,7 +49,7 @@ fn every_sample_gives_its_answer_or_its_error() {
 #[test]
 fn damaged_samples_give_sound_grids_or_placed_errors() {
     let written = crate::wrapped::samples().into_iter().chain(crate::marked::samples());
-    let files = samples().into_iter().map(|sample| sample.1);
+    let files = samples().into_iter().map(|sample| sample.bytes);
     let samples: Vec<_> = files.chain(written.map(Vec::from)).collect();
     fuzz(&samples, |input| {
         let reader = match input.len() % 8 {
@@ -57,7 +62,8 @@ fn damaged_samples_give_sound_grids_or_placed_errors() {
         for result in results {
             match result {
                 Ok(puzzle) => {
-                    let (grid, side) = (puzzle.grid(), puzzle.grid().shape().side());
+                    let grid = puzzle.grid();
+                    let side = puzzle.grid().shape().side();
                     assert_eq!(grid.digits().len(), side * side);
                     assert!(grid.digits().iter().all(|&digit| usize::from(digit) <= side));
                     assert!(puzzle.style().text(grid).len() >= side * side);

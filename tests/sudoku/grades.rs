@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gavotte::sudoku::{Generator, Grade, Grid, Rating, Regions, Rule, Symmetry, Variant};
 
-use crate::variants::must_differ;
+use crate::support::{empty, generate, must_differ};
 
 const GRADES: [Grade; 4] = [Grade::Simple, Grade::Easy, Grade::Intermediate, Grade::Expert];
 
@@ -109,13 +109,8 @@ fn rating(grid: &Grid) -> Rating {
     grid.rate(|search| search).unwrap().complete().unwrap()
 }
 
-fn generate(generator: Generator, threads: usize, number: u64) -> Vec<Grid> {
-    let puzzles = generator.search(|search| search.seed(3).threads(threads)).puzzles(number);
-    puzzles.unwrap().collect::<Result<_, _>>().unwrap()
-}
-
 fn plain(side: usize) -> Generator {
-    Generator::new(&Variant::new().empty_grid(Some(side)).unwrap())
+    Generator::new(&empty(side))
 }
 
 #[test]

@@ -23,8 +23,9 @@ fn words(random: &mut Rng, side: usize) -> Words {
 /// Clues that do not clash. The first and the last digit show, to settle the alphabet.
 fn grid(random: &mut Rng, shape: Shape) -> Grid {
     let side = shape.side();
-    let share = random.u8(1..10);
-    let (height, width) = (shape.box_rows(), shape.box_columns());
+    let clues_in_ten = random.u8(1..10);
+    let height = shape.box_rows();
+    let width = shape.box_columns();
     let mut names: Vec<u8> = (1..=side as u8).collect();
     random.shuffle(&mut names);
     let clue = |cell: usize| {
@@ -32,7 +33,7 @@ fn grid(random: &mut Rng, shape: Shape) -> Grid {
         let digit = names[(row % height * width + row / height + column) % side];
         let is_shown = match row {
             1 => [1, side].contains(&digit.into()),
-            _ => random.u8(..10) < share,
+            _ => random.u8(..10) < clues_in_ten,
         };
         if is_shown { digit } else { 0 }
     };
@@ -92,7 +93,8 @@ fn every_layout_round_trips() {
     for seed in 0..600 {
         let mut random = Rng::with_seed(seed);
         let shape = *random.choice(&shapes).unwrap();
-        let (words, layout) = (words(&mut random, shape.side()), random.u8(..LAYOUT_COUNT));
+        let words = words(&mut random, shape.side());
+        let layout = random.u8(..LAYOUT_COUNT);
         let grids: Vec<_> = (0..random.usize(1..4)).map(|_| grid(&mut random, shape)).collect();
         let texts: Words = grids.iter().map(|grid| write(grid, &words, layout)).collect();
         let text = texts.join(random.choice(["\n", "\n\n", "\n# next\n"]).unwrap());
@@ -102,7 +104,8 @@ fn every_layout_round_trips() {
         let read: Vec<_> = puzzles.iter().map(|puzzle| puzzle.grid().clone()).collect();
         assert!(read == grids, "seed {seed}:\n{text}");
         for puzzle in puzzles {
-            let (style, grid) = (puzzle.style(), puzzle.grid());
+            let style = puzzle.style();
+            let grid = puzzle.grid();
             assert_eq!(style.symbol(shape.side() as u8), words[shape.side()], "seed {seed}");
             assert_eq!(style.has_rows(), layout > 1, "seed {seed}");
             for written in [style.text(grid), style.line(grid)] {

@@ -2,11 +2,10 @@
 
 use gavotte::sudoku::{Grid, PencilMarks, Reader, Regions, Shape, Style};
 
-use crate::EASY;
 use crate::mutation::{check_error, fuzz};
-use crate::rules::{read, spread};
+use crate::support::{EASY, read, spread};
 
-const LAYOUT: &str =
+const REGIONS: &str =
     "111122333111222233412226633414555633444556666477855566447859999777899989777888889";
 const JIGSAW: &str =
     "9...6.........1..5.......8...3.....6...18....1.....3.......4...6.7.......9.......";
@@ -38,7 +37,7 @@ fn hodoku(struck: &str) -> String {
 
 pub(crate) fn samples() -> Vec<String> {
     let marks = marks(9);
-    vec![marks.to_string(), pasted(&marks), hodoku("711 812"), format!("{JIGSAW} {LAYOUT}")]
+    vec![marks.to_string(), pasted(&marks), hodoku("711 812"), format!("{JIGSAW} {REGIONS}")]
 }
 
 fn grid(text: &str) -> Grid {
@@ -48,13 +47,15 @@ fn grid(text: &str) -> Grid {
 #[test]
 fn marks_are_read_as_they_are_written() {
     for side in [4, 6, 8, 9, 12, 16, 25] {
-        let (marks, style) = (marks(side), Style::default());
+        let marks = marks(side);
+        let style = Style::default();
         for text in [marks.to_string(), style.marks_line(&marks), style.marks_text(&marks)] {
             assert_eq!(grid(&text).marks(), Some(&marks), "{text}");
         }
     }
     let marks = marks(9);
-    let (framed, zeros) = (pasted(&marks), marks.to_string().replace('.', "0"));
+    let framed = pasted(&marks);
+    let zeros = marks.to_string().replace('.', "0");
     for text in [&framed, &framed.replace('|', ""), &zeros] {
         let grid = grid(text);
         assert_eq!(grid.marks(), Some(&marks), "{text}");
@@ -108,10 +109,10 @@ fn hodoku_strikes_candidates() {
 }
 
 #[test]
-fn a_layout_after_the_clues_makes_a_jigsaw() {
-    let regions = Regions::new(LAYOUT.chars()).unwrap();
-    let letters: String = LAYOUT.bytes().map(|label| char::from(label - b'1' + b'a')).collect();
-    for rest in [format!(" {LAYOUT}"), format!(",{letters},7.1"), format!(" #12 {LAYOUT}")] {
+fn regions_after_the_clues_make_a_jigsaw() {
+    let regions = Regions::new(REGIONS.chars()).unwrap();
+    let letters: String = REGIONS.bytes().map(|label| char::from(label - b'1' + b'a')).collect();
+    for rest in [format!(" {REGIONS}"), format!(",{letters},7.1"), format!(" #12 {REGIONS}")] {
         assert_eq!(grid(&format!("{JIGSAW}{rest}")).regions(), Some(&regions), "{rest}");
     }
     assert!(grid("1............... aaabcabbccdbcddd").regions().is_some());
@@ -122,21 +123,21 @@ fn a_layout_after_the_clues_makes_a_jigsaw() {
 }
 
 #[test]
-fn a_damaged_layout_is_never_ignored() {
-    let swapped = format!("9{}1", &LAYOUT[1..80]);
-    for layout in [&LAYOUT[1..], &LAYOUT.replacen('1', "2", 1), &swapped] {
-        let error = format!("{JIGSAW} {layout}").parse::<Grid>().unwrap_err();
+fn damaged_regions_on_a_line_are_never_ignored() {
+    let swapped = format!("9{}1", &REGIONS[1..80]);
+    for labels in [&REGIONS[1..], &REGIONS.replacen('1', "2", 1), &swapped] {
+        let error = format!("{JIGSAW} {labels}").parse::<Grid>().unwrap_err();
         assert!(error.column() > 81 && error.message().contains("region"), "{error}");
     }
 }
 
 fn squares_of_labels() -> Vec<String> {
     let rows = |write: &dyn Fn(usize, &str) -> String| -> String {
-        (0..9).map(|at| write(at, &LAYOUT[9 * at..][..9]) + "\n").collect()
+        (0..9).map(|at| write(at, &REGIONS[9 * at..][..9]) + "\n").collect()
     };
     let letters = |row: &str| row.bytes().map(|label| char::from(label + 16)).collect::<String>();
     vec![
-        LAYOUT.into(),
+        REGIONS.into(),
         rows(&|_, row| row.into()),
         format!("Layout\n{}", rows(&|_, row| letters(row))),
         format!("# mine\n9\n{}", rows(&|_, row| spread(row, " "))),
@@ -148,7 +149,7 @@ fn squares_of_labels() -> Vec<String> {
 
 #[test]
 fn regions_are_read_in_every_layout() {
-    let expected = Regions::new(LAYOUT.chars()).unwrap();
+    let expected = Regions::new(REGIONS.chars()).unwrap();
     for text in squares_of_labels() {
         assert_eq!(Regions::read(text.as_bytes()).expect(&text), expected, "{text}");
     }

@@ -4,36 +4,10 @@ use std::io::Read;
 
 use gavotte::sudoku::{Grid, Reader, Symbols};
 
-use crate::EASY;
-
-/// Each grid on one line, or each error's `line:column`.
-fn outcomes(reader: Reader<impl Read>) -> Vec<String> {
-    let outcome = |result: Result<gavotte::sudoku::Puzzle, gavotte::ReadError>| match result {
-        Ok(puzzle) => puzzle.grid().to_string(),
-        Err(error) => format!("{}:{}", error.line(), error.column()),
-    };
-    reader.map(outcome).collect()
-}
-
-pub(crate) fn read(text: &str) -> Vec<String> {
-    outcomes(Reader::new(text.as_bytes()))
-}
-
-/// The easy puzzle's rows, each passed through `write` with its index.
-pub(crate) fn rows(write: impl Fn(usize, &str) -> String) -> String {
-    (0..9).map(|row| write(row, &EASY[9 * row..][..9]) + "\n").collect()
-}
-
-pub(crate) fn plain_rows() -> String {
-    rows(|_, row| row.into())
-}
+use crate::support::{EASY, outcomes, plain_rows, read, rows, spread};
 
 fn with_row(index: usize, text: &str) -> String {
     rows(|at, row| if at == index { text } else { row }.into())
-}
-
-pub(crate) fn spread(row: &str, separator: &str) -> String {
-    row.chars().map(String::from).collect::<Vec<_>>().join(separator)
 }
 
 #[test]
@@ -128,7 +102,8 @@ fn a_leading_count_must_be_right() {
 
 #[test]
 fn lines_of_sixteen_are_rows_unless_all_fit_four_by_four() {
-    let (small, empty) = ("12....1.2......1", ".".repeat(16));
+    let small = "12....1.2......1";
+    let empty = ".".repeat(16);
     assert_eq!(read(&format!("{small}\n").repeat(17)), [small; 17]);
     assert_eq!(read(&format!("{empty}\n").repeat(16)), [".".repeat(256)]);
     let large = format!("{small}\n") + &format!("{empty}\n").repeat(14) + "G...............";

@@ -8,33 +8,10 @@ use gavotte::sudoku::{
 };
 use gavotte::{CancelToken, Engine, Stop};
 
+use crate::support::{empty, generate, must_differ};
+
 const RULES: [Rule; 5] =
     [Rule::Diagonal, Rule::Windoku, Rule::Disjoint, Rule::AntiKnight, Rule::AntiKing];
-
-fn empty(side: usize) -> Grid {
-    Grid::new(Shape::with_side(side).unwrap(), vec![0; side * side]).unwrap()
-}
-
-/// The rules, said again cell by cell.
-pub(crate) fn must_differ(grid: &Grid, a: usize, b: usize) -> bool {
-    let (side, height, width) =
-        (grid.shape().side(), grid.shape().box_rows(), grid.shape().box_columns());
-    let [(r, c), (s, d)] = [a, b].map(|cell| (cell / side, cell % side));
-    let (down, across) = (r.abs_diff(s), c.abs_diff(d));
-    let in_window = |x, y| [1..4, 5..8].iter().any(|span| span.contains(&x) && span.contains(&y));
-    let share_a_box = match grid.regions() {
-        Some(regions) => regions.numbers()[a] == regions.numbers()[b],
-        None => (r / height, c / width) == (s / height, d / width),
-    };
-    let by_rule = |rule| match rule {
-        Rule::Diagonal => r == c && s == d || r + c == side - 1 && s + d == side - 1,
-        Rule::Windoku => in_window(r, s) && in_window(c, d),
-        Rule::Disjoint => down % height == 0 && across % width == 0,
-        Rule::AntiKnight => down * across == 2,
-        _ => down.max(across) == 1,
-    };
-    r == s || c == d || share_a_box || grid.rules().any(by_rule)
-}
 
 /// The digits that each cell's own clue and marks allow.
 fn given(grid: &Grid) -> Vec<Vec<u8>> {
@@ -111,12 +88,15 @@ fn random_grid(random: &mut Rng) -> Grid {
 
 #[test]
 fn counts_candidates_and_conflicts_agree_with_backtracking() {
-    let (mut random, mut solvable, mut mended) = (Rng::with_seed(1), 0, 0);
+    let mut random = Rng::with_seed(1);
+    let mut solvable = 0;
+    let mut mended = 0;
     for _ in 0..400 {
         let grid = random_grid(&mut random);
-        let (side, encoding) = (grid.shape().side(), Encoding::new(&grid));
-        let (search, solutions) =
-            (encoding.problem().search(), backtrack(&grid, &given(&grid), 300));
+        let side = grid.shape().side();
+        let encoding = Encoding::new(&grid);
+        let search = encoding.problem().search();
+        let solutions = backtrack(&grid, &given(&grid), 300);
         let count = search.clone().limit(300).count().unwrap().complete().unwrap();
         assert_eq!(count, solutions.len() as u64, "{grid:?}");
         if solutions.len() < 300 {
@@ -149,24 +129,6 @@ fn counts_candidates_and_conflicts_agree_with_backtracking() {
     assert!(solvable > 30 && mended > 30, "{solvable} {mended}");
 }
 
-#[test]
-fn published_counts_of_variants() {
-    let count =
-        |grid: Grid| Encoding::new(&grid).problem().search().count().unwrap().complete().unwrap();
-    assert_eq!(count(empty(4).with_rule(Rule::Diagonal).unwrap()), 48);
-    assert_eq!(count(empty(4).with_rule(Rule::Disjoint).unwrap()), 168);
-    // Regions that repeat the rows leave a Latin square.
-    assert_eq!(
-        count(empty(4).with_regions(Regions::new((0..16).map(|cell| cell / 4)).unwrap()).unwrap()),
-        576
-    );
-}
-
-fn generate(generator: Generator, threads: usize, number: u64) -> Vec<Grid> {
-    let puzzles = generator.search(|search| search.seed(5).threads(threads)).puzzles(number);
-    puzzles.unwrap().collect::<Result<_, _>>().unwrap()
-}
-
 #[track_caller]
 fn assert_minimal(puzzle: &Grid, image: impl Fn(usize) -> usize) {
     assert_eq!(backtrack(puzzle, &given(puzzle), 2).len(), 1, "{puzzle}");
@@ -193,8 +155,8 @@ fn new_puzzles_have_one_solution_and_no_orbit_to_spare() {
         .map(|rule| empty(6).with_rule(rule).unwrap());
     for (symmetry, image) in images {
         for start in [empty(4), empty(6), empty(9)].iter().chain(&variants) {
-            let (side, puzzles) =
-                (start.shape().side(), generate(Generator::new(start).symmetry(symmetry), 1, 3));
+            let side = start.shape().side();
+            let puzzles = generate(Generator::new(start).symmetry(symmetry), 1, 3);
             assert_eq!(puzzles.len(), 3);
             for puzzle in &puzzles {
                 assert_minimal(puzzle, |cell| {
@@ -210,7 +172,7 @@ fn new_puzzles_have_one_solution_and_no_orbit_to_spare() {
 fn easy_puzzles_of_every_rule_have_the_clues_asked_for() {
     for rule in RULES {
         for puzzle in generate(Generator::new(&empty(9).with_rule(rule).unwrap()).clues(33), 1, 3) {
-            assert_eq!(puzzle.digits().iter().filter(|&&digit| digit != 0).count(), 33);
+            assert_eq!(puzzle.clue_count(), 33);
             assert_eq!(backtrack(&puzzle, &given(&puzzle), 2).len(), 1);
         }
     }

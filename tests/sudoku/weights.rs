@@ -2,8 +2,8 @@
 
 use gavotte::sudoku::{Grid, Weights};
 
-use crate::EASY;
 use crate::mutation::{check_error, fuzz};
+use crate::support::EASY;
 
 const SQUARES: [&str; 12] = [
     "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 16\n",
@@ -64,6 +64,21 @@ fn faults_are_placed() {
     ] {
         let error = Weights::read(text.as_bytes()).unwrap_err();
         assert_eq!((error.line(), error.column()), (line, column), "{text}");
+    }
+}
+
+#[test]
+fn a_spreadsheets_thousands_and_errors_are_named() {
+    for (row, cause) in [
+        ("1,\"2,500\",3,4", "`2,500` has a separator of thousands"),
+        ("1,2 500,3,4", "`2 500` has a separator of thousands"),
+        ("1;2\u{a0}500;3;4", "has a separator of thousands"),
+        ("1\t2'500'000\t3\t4", "`2'500'000` has a separator of thousands"),
+        ("#DIV/0!,2,3,4", "a weight is a whole number"),
+    ] {
+        let text = format!("100,200,300,400\n{row}\n100 200 300 400\n1,2,3,4");
+        let error = Weights::read(text.as_bytes()).unwrap_err();
+        assert!(error.line() == 2 && error.message().contains(cause), "{error}");
     }
 }
 

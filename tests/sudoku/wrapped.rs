@@ -2,8 +2,7 @@
 
 use gavotte::sudoku::{Grid, Reader};
 
-use crate::EASY;
-use crate::rules::{plain_rows, read, rows, spread};
+use crate::support::{EASY, plain_rows, read, rows, spread};
 
 /// The easy puzzle's rows, with its cells written by `cell` and then its rows by `row`.
 fn table(between: &str, cell: fn(u32) -> String, row: impl Fn(usize, String) -> String) -> String {

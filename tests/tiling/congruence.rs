@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use gavotte::tiling::{Encoding, Lattice, Puzzle};
 
-use crate::counts::{count, distinct_count};
+use crate::support::{count, distinct_count};
 
 /// A layer, a row and a column.
 type Point = [i32; 3];
@@ -121,7 +121,7 @@ struct Sample {
     board: Vec<Point>,
     /// Whether the board is all `?`.
     is_optional: bool,
-    /// Each may be used up to so many times.
+    /// Each piece's cells, and the most copies that may be used.
     pieces: Vec<(Vec<Point>, usize)>,
     flips: bool,
 }

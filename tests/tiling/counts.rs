@@ -1,19 +1,9 @@
 //! Tilings against published counts.
 
 use gavotte::tiling::{Encoding, Puzzle};
-use gavotte::{Goal, Job, Problem};
+use gavotte::{Goal, Job};
 
-pub(crate) fn count(problem: &Problem) -> u64 {
-    let count = problem.search().count().unwrap().complete().unwrap();
-    count.to_u64().unwrap()
-}
-
-pub(crate) fn distinct_count(puzzle: &Puzzle) -> u64 {
-    let encoding = Encoding::distinct(puzzle).unwrap();
-    let total = count(encoding.problem());
-    assert_eq!(total % encoding.divisor(), 0);
-    total / encoding.divisor()
-}
+use crate::support::{distinct_count, total};
 
 fn rectangle(rows: usize, columns: usize) -> String {
     format!("board\n{}", ("#".repeat(columns) + "\n").repeat(rows))
@@ -32,7 +22,7 @@ fn published_counts() {
     ];
     for (text, all, distinct) in cases {
         let puzzle: Puzzle = text.parse().unwrap();
-        assert_eq!(count(Encoding::new(&puzzle).problem()), all, "{text}");
+        assert_eq!(total(&puzzle), all, "{text}");
         assert_eq!(distinct_count(&puzzle), distinct, "{text}");
     }
 }
@@ -56,6 +46,6 @@ fn a_distinct_count_can_be_split() {
     for part in &mut parts {
         search.run(part).unwrap().complete().unwrap();
     }
-    let total = Job::merge(parts).unwrap().count().unwrap().complete().unwrap();
-    assert_eq!(total.checked_div(encoding.divisor()).unwrap(), 930);
+    let sum = Job::merge(parts).unwrap().count().unwrap().complete().unwrap();
+    assert_eq!(sum.checked_div(encoding.divisor()).unwrap(), 930);
 }

@@ -3,15 +3,7 @@
 use gavotte::OptionId;
 use gavotte::tiling::{Encoding, Puzzle};
 
-use crate::counts::{count, distinct_count};
-
-fn puzzle(text: &str) -> Puzzle {
-    text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"))
-}
-
-fn total(puzzle: &Puzzle) -> u64 {
-    count(Encoding::new(puzzle).problem())
-}
+use crate::support::{distinct_count, puzzle, total};
 
 #[test]
 fn sets_are_the_pieces_that_people_draw() {
@@ -47,7 +39,7 @@ fn copies_in_place_may_touch_and_fill_the_board() {
 }
 
 #[test]
-fn the_new_forms_have_their_reasons_for_no_tiling() {
+fn marks_on_the_board_and_fixed_turns_have_their_reasons_for_no_tiling() {
     for (text, reason) in [
         ("board\nD##\nD##\npiece D 3\n##", "drawn on the board in a way that it may not lie"),
         ("board\n#\n#\npiece D\n##", "fits only when turned"),

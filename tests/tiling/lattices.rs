@@ -1,16 +1,8 @@
 //! Hexagons, triangles and balls.
 
-use gavotte::tiling::{Encoding, Puzzle};
+use gavotte::tiling::Encoding;
 
-use crate::counts::{count, distinct_count};
-
-fn puzzle(text: &str) -> Puzzle {
-    text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"))
-}
-
-fn total(puzzle: &Puzzle) -> u64 {
-    count(Encoding::new(puzzle).problem())
-}
+use crate::support::{count, distinct_count, puzzle, total};
 
 /// The regular hexagon of triangles with this side.
 fn hexagon(side: usize) -> String {

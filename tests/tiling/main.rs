@@ -8,3 +8,4 @@ mod lattices;
 #[path = "../mutation/mod.rs"]
 mod mutation;
 mod random;
+mod support;

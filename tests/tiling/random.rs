@@ -5,17 +5,27 @@ use std::collections::BTreeSet;
 use gavotte::formats::Document;
 use gavotte::tiling::{Encoding, Puzzle, Tiling};
 
-use crate::counts::{count, distinct_count};
+use crate::support::{count, distinct_count};
 
 type Point = [i32; 3];
 type Shape = BTreeSet<Point>;
 /// Each piece's number and its cells.
 type Laid = BTreeSet<(usize, Shape)>;
 
+const SEEDS: u64 = 1500;
+/// More copies than any board has room for.
+const ANY: usize = 99;
+
+struct Piece {
+    shape: Shape,
+    fewest: usize,
+    most: usize,
+}
+
 /// A puzzle that brute force can solve. It shares no code with the library.
 struct Sample {
     board: Shape,
-    pieces: Vec<(Shape, usize, usize)>,
+    pieces: Vec<Piece>,
     /// Cells that may stay empty.
     optional: Shape,
     /// A copy of a piece that is drawn on the board.
@@ -39,7 +49,8 @@ fn shifted(shape: &Shape, from: Point, to: Point) -> Shape {
 
 /// All that can be reached from `start` by the steps.
 fn closure<T: Ord + Clone>(start: T, steps: impl Fn(&T) -> Vec<T>) -> BTreeSet<T> {
-    let (mut seen, mut left) = (BTreeSet::new(), vec![start]);
+    let mut seen = BTreeSet::new();
+    let mut left = vec![start];
     while let Some(next) = left.pop() {
         if seen.insert(next.clone()) {
             left.extend(steps(&next));
@@ -77,16 +88,16 @@ impl Sample {
             let hole = random.i32(0..count);
             board.retain(|point| ![cell(hole), cell(count - 1 - hole)].contains(point));
         }
-        let mut pieces: Vec<(Shape, usize, usize)> = Vec::new();
+        let mut pieces: Vec<Piece> = Vec::new();
         for _ in 0..random.usize(2..6) {
             let shape = match (pieces.last(), random.u8(..5)) {
-                (Some((last, ..)), 0) => moved(last, MIRROR),
-                (Some((last, ..)), 1) => moved(last, SPIN),
+                (Some(last), 0) => moved(&last.shape, MIRROR),
+                (Some(last), 1) => moved(&last.shape, SPIN),
                 _ => random_shape(random, is_solid),
             };
-            let quotas = [(1, 1), (1, 1), (0, 1), (0, 2), (2, 2), (1, 3), (0, 99), (0, 0)];
-            let (low, high) = random.choice(quotas).unwrap();
-            pieces.push((shifted(&shape, corner(&shape), [0; 3]), low, high));
+            let quotas = [(1, 1), (1, 1), (0, 1), (0, 2), (2, 2), (1, 3), (0, ANY), (0, 0)];
+            let (fewest, most) = random.choice(quotas).unwrap();
+            pieces.push(Piece { shape: shifted(&shape, corner(&shape), [0; 3]), fewest, most });
         }
         let flips = is_solid || random.bool();
         Self { board, pieces, optional: Shape::new(), in_place: Laid::new(), turns: true, flips }
@@ -108,8 +119,8 @@ impl Sample {
     }
 
     fn text(&self) -> String {
-        let piece = |(index, (shape, low, high)): (usize, &(Shape, usize, usize))| {
-            let count = if *high == 99 { "any".into() } else { format!("{low}..{high}") };
+        let piece = |(index, Piece { shape, fewest, most }): (usize, &Piece)| {
+            let count = if *most == ANY { "any".into() } else { format!("{fewest}..{most}") };
             format!("piece {index} {count}\n{}", draw(shape, |_| '#'))
         };
         let pieces: String = self.pieces.iter().enumerate().map(piece).collect();
@@ -136,26 +147,29 @@ impl Sample {
         };
         let turned = |shape: &Shape| turns.iter().map(|turn| moved(shape, turn)).collect();
         let settled = |shape: &Shape| shifted(shape, *shape.first().unwrap(), [0; 3]);
-        let ways = self.pieces.iter().map(|(shape, ..)| closure(shape.clone(), turned));
+        let ways = self.pieces.iter().map(|piece| closure(piece.shape.clone(), turned));
         let ways: Vec<BTreeSet<Shape>> =
             ways.map(|ways| ways.iter().map(settled).collect()).collect();
 
-        let (mut found, mut left) =
-            (BTreeSet::new(), vec![(self.in_place.clone(), self.free_cells())]);
+        let mut found = BTreeSet::new();
+        let mut left = vec![(self.in_place.clone(), self.free_cells())];
         for _ in 0..5000 {
             let Some((laid, empty)) = left.pop() else {
                 return Some(found);
             };
             let used = |piece| laid.iter().filter(|(other, _)| *other == piece).count();
             let Some(&first) = empty.first() else {
-                let is_enough = (0..ways.len()).all(|piece| used(piece) >= self.pieces[piece].1);
-                found.extend(is_enough.then_some(laid));
+                let is_enough =
+                    (0..ways.len()).all(|piece| used(piece) >= self.pieces[piece].fewest);
+                if is_enough {
+                    found.insert(laid);
+                }
                 continue;
             };
             if self.optional.contains(&first) {
                 left.push((laid.clone(), &empty - &Shape::from([first])));
             }
-            for piece in (0..ways.len()).filter(|&piece| used(piece) < self.pieces[piece].2) {
+            for piece in (0..ways.len()).filter(|&piece| used(piece) < self.pieces[piece].most) {
                 let places = ways[piece].iter().map(|shape| shifted(shape, [0; 3], first));
                 for cells in places.filter(|cells| cells.is_subset(&empty)) {
                     let rest = &empty - &cells;
@@ -172,7 +186,8 @@ impl Sample {
             [SPIN, TIP, MIRROR].map(|step| cells.iter().copied().map(step).collect()).into()
         };
         let home = |cells: Vec<Point>| {
-            let (from, to) = (corner(&cells.iter().copied().collect()), corner(&self.board));
+            let from = corner(&cells.iter().copied().collect());
+            let to = corner(&self.board);
             Vec::from_iter(
                 cells.iter().map(|p| [0, 1, 2].map(|axis| p[axis] - from[axis] + to[axis])),
             )
@@ -197,7 +212,8 @@ impl Sample {
 }
 
 fn random_shape(random: &mut fastrand::Rng, is_solid: bool) -> Shape {
-    let (mut shape, size) = (Shape::from([[0; 3]]), random.choice([1, 2, 2, 3, 4, 4, 4]).unwrap());
+    let mut shape = Shape::from([[0; 3]]);
+    let size = random.choice([1, 2, 2, 3, 4, 4, 4]).unwrap();
     while shape.len() < size {
         let mut point = *random.choice(Vec::from_iter(&shape)).unwrap();
         point[random.usize(usize::from(!is_solid)..3)] += random.choice([-1, 1]).unwrap();
@@ -226,17 +242,19 @@ fn count_of_dlx(encoding: &Encoding) -> Option<u64> {
 
 #[test]
 fn random_puzzles_agree_with_brute_force() {
-    agree_with_brute_force(1500, Sample::random);
+    agree_with_brute_force(Sample::random);
 }
 
 #[test]
 fn so_do_those_with_marks_on_the_board_and_pieces_that_may_not_turn() {
-    agree_with_brute_force(1500, |random| Sample::random(random).with_marks(random));
+    agree_with_brute_force(|random| Sample::random(random).with_marks(random));
 }
 
-fn agree_with_brute_force(seeds: u64, sample: impl Fn(&mut fastrand::Rng) -> Sample) {
-    let (mut solvable, mut by_lemma, mut refused) = (0, 0, 0);
-    for seed in 0..seeds {
+fn agree_with_brute_force(sample: impl Fn(&mut fastrand::Rng) -> Sample) {
+    let mut solvable = 0;
+    let mut by_lemma = 0;
+    let mut refused = 0;
+    for seed in 0..SEEDS {
         let sample = sample(&mut fastrand::Rng::with_seed(seed));
         let Some(expected) = sample.tilings() else {
             continue;
@@ -245,7 +263,8 @@ fn agree_with_brute_force(seeds: u64, sample: impl Fn(&mut fastrand::Rng) -> Sam
         let puzzle = sample.text().parse::<Puzzle>().expect(&story);
         let puzzle = puzzle.with_turns(sample.turns).with_flips(sample.flips);
 
-        let (plain, total) = (Encoding::new(&puzzle), expected.len() as u64);
+        let plain = Encoding::new(&puzzle);
+        let total = expected.len() as u64;
         assert_eq!(BTreeSet::from_iter(listed(&plain)), expected, "{story}");
         assert_eq!(count(plain.problem()), total, "{story}");
         assert_eq!(count_of_dlx(&plain), Some(total), "{story}");
@@ -258,8 +277,8 @@ fn agree_with_brute_force(seeds: u64, sample: impl Fn(&mut fastrand::Rng) -> Sam
         };
         let symmetries = sample.symmetries();
         let canonical = |laid| sample.canonical(&symmetries, laid);
-        let (classes, list) =
-            (BTreeSet::from_iter(expected.iter().map(canonical)), listed(&distinct));
+        let classes = BTreeSet::from_iter(expected.iter().map(canonical));
+        let list = listed(&distinct);
         assert!(list.iter().all(|laid| expected.contains(laid)), "{story}");
         assert_eq!(BTreeSet::from_iter(list.iter().map(canonical)), classes, "{story}");
         assert_eq!(list.len(), classes.len(), "{story}");
@@ -273,5 +292,5 @@ fn agree_with_brute_force(seeds: u64, sample: impl Fn(&mut fastrand::Rng) -> Sam
         by_lemma += usize::from(total > 0 && distinct.divisor() > 1);
     }
     assert!(solvable - by_lemma > 25 && by_lemma > 50, "{solvable} and {by_lemma}");
-    assert!(refused < seeds / 4, "{refused}");
+    assert!(refused < SEEDS / 4, "{refused}");
 }
