@@ -24,6 +24,7 @@ pub(crate) use bitsliced::{Compiled, Questions, Reply, Want};
 pub(crate) use forecast::Forecast;
 pub(crate) use learn::{Derived, Learned, Learner};
 pub(crate) use links::{Mark, Matrix};
+pub(crate) use sets::bits_of;
 
 /// The method that a search uses. All of them find the same solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

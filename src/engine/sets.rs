@@ -64,7 +64,7 @@ pub(super) fn first_common(a: &[u64], b: &[u64]) -> Option<usize> {
 
 /// The members of a one-word set, ascending.
 #[inline(always)]
-pub(super) fn bits_of(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits_of(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         if word == 0 {
             return None;

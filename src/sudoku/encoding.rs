@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::candidates::candidates;
 use super::rules::Rules;
-use super::units::{Digits, UnitKind, Units, bits};
+use super::units::{Digits, UnitKind, Units};
 use super::{Cell, Error, Grid, PencilMarks, Weights};
+use crate::engine::bits_of;
 use crate::formats::Writer;
 use crate::{Builder, Claim, OptionId, Outcome, Problem, Search, Solution};
 
@@ -94,7 +95,8 @@ impl Encoding {
         let mut placements = Vec::with_capacity(problem.option_count());
         for (row, cells) in cells.chunks(side).enumerate() {
             for (column, &digits) in cells.iter().enumerate() {
-                placements.extend(bits(digits).map(|bit| (Cell::new(row, column), bit as u8 + 1)));
+                placements
+                    .extend(bits_of(digits).map(|bit| (Cell::new(row, column), bit as u8 + 1)));
             }
         }
         let weights = (0..side * side).map(weight).collect();
@@ -200,7 +202,7 @@ impl Encoding {
             search = search.require(option(cell, clue));
         }
         for (cell, &marked) in self.clues.marks.iter().flat_map(|marks| marks.sets()).enumerate() {
-            for bit in bits(shape.all_digits() & !marked) {
+            for bit in bits_of(shape.all_digits() & !marked) {
                 search = search.forbid(option(cell, bit as u8 + 1));
             }
         }
@@ -266,7 +268,7 @@ fn problem(side: usize, units: &Units, cells: &[Digits], weight: impl Fn(usize) 
     }
 
     for (cell, (&digits, units)) in cells.iter().zip(&units.of_cell).enumerate() {
-        for bit in bits(digits) {
+        for bit in bits_of(digits) {
             let in_units = units.iter().map(|&unit| first_item_of(unit) + bit);
             let digit = bit as i64 + 1;
             builder.add_trusted([cell].into_iter().chain(in_units), digit * weight(cell));

@@ -5,8 +5,9 @@ use fastrand::Rng;
 use super::Grid;
 use super::oracle::Oracle;
 use super::rules::Rules;
-use super::units::{Digits, Units, bits};
+use super::units::{Digits, Units};
 use crate::Stop;
+use crate::engine::bits_of;
 
 /// Most greedy tries fill a 9x9 grid, and some a 16x16. Larger grids and tight rules need a search.
 const GREEDY_TRIES: usize = 100;
@@ -51,7 +52,7 @@ fn fill_greedily(units: &Units, mut cells: Vec<Digits>, random: &mut Rng) -> Opt
             return None;
         }
         let cell = memchr::memchr(least, &sizes)?;
-        let digit: Digits = 1 << bits(cells[cell]).nth(random.u8(..least).into())?;
+        let digit: Digits = 1 << bits_of(cells[cell]).nth(random.u8(..least).into())?;
         for &peer in &units.peers()[cell] {
             sizes[peer] -= u8::from(cells[peer] & digit != 0);
             cells[peer] &= !digit;

@@ -1,8 +1,9 @@
 //! Pencil marks: the digits that each cell may have.
 
 use super::shape::side_of_square;
-use super::units::{Digits, bits};
+use super::units::Digits;
 use super::{Cell, Error};
+use crate::engine::bits_of;
 
 /// For each cell of a grid, the digits that it may have.
 ///
@@ -76,6 +77,6 @@ impl PencilMarks {
     pub fn digits(&self, row: usize, column: usize) -> impl Iterator<Item = u8> + use<> {
         let side = self.side();
         assert!(row < side && column < side, "the cell is outside the grid");
-        bits(self.sets[row * side + column]).map(|bit| bit as u8 + 1)
+        bits_of(self.sets[row * side + column]).map(|bit| bit as u8 + 1)
     }
 }

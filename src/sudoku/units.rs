@@ -9,18 +9,6 @@ use super::rules::{Rule, Rules};
 /// A set of digits, with bit 0 for the digit 1.
 pub(super) type Digits = u64;
 
-/// The members of a set, as numbers from 0.
-pub(super) fn bits(mut set: Digits) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        if set == 0 {
-            return None;
-        }
-        let lowest = set.trailing_zeros() as usize;
-        set &= set - 1;
-        Some(lowest)
-    })
-}
-
 /// The set itself if it is a single digit, and otherwise none.
 pub(super) fn clue(digits: Digits) -> Digits {
     if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 }
