@@ -109,9 +109,9 @@ impl Detector {
         let is_dlx = documents.iter().any(|document| document.format == Format::Dlx);
         documents.retain(|document| match document.format {
             Format::Dlx => !is_bare_array(document, has_rival),
-            Format::OrLib => !(began_as(Format::Matrix) && is_all_bits(document)),
+            Format::OrLib => !(began_as(Format::Matrix) && has_only_bits(document)),
             Format::Lists => !names_only_bits(document),
-            // Its only numbers would be its two counts, as in `1 2`, `1 2`, `1` and `2`.
+            // A file in Knuth's format is a covering only if its two items are the counts.
             Format::Scp => !is_dlx,
             Format::Matrix => true,
         });
@@ -139,12 +139,12 @@ fn is_bare_array(document: &Document, has_rival: bool) -> bool {
 }
 
 /// Zeros and ones under a header can make OR-Library options by luck, when a matrix lacks a row.
-fn is_all_bits(document: &Document) -> bool {
+fn has_only_bits(document: &Document) -> bool {
     let mut words = document.options.texts.iter().flat_map(str::split_whitespace);
     words.all(|word| word == "0" || word == "1")
 }
 
-/// So can a narrow or a ragged matrix make lists.
+/// A narrow or a ragged matrix can make lists by luck.
 fn names_only_bits(document: &Document) -> bool {
     document.items.iter().all(|name| bit(name).is_some())
 }

@@ -53,8 +53,8 @@ impl Document {
     /// Like [`read`](Self::read), but what has two readings is only a [warning](Self::warnings):
     /// a comment stays a comment, and a first column of numbers holds labels.
     ///
-    /// It is for the text of a stored [`Job`](crate::Job), which nobody can mend, and whose
-    /// fingerprint shows whether it was read as before.
+    /// It exists only so that the [`Job`](crate::Job)s that earlier releases stored still open.
+    /// Nobody can mend the text in one, and its fingerprint shows whether that was read as before.
     pub fn read_despite_doubts(
         source: impl Read,
         format: Option<Format>,

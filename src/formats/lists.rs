@@ -13,7 +13,7 @@ use crate::text::arrays::Passage;
 use crate::text::{Line, ReadError, words};
 
 #[derive(Default)]
-pub(super) struct Lists {
+pub(super) struct JsonLists {
     /// The input from its first bracket on. The JSON parser takes it in one piece.
     input: Option<Passage>,
     filled_lines: usize,
@@ -21,7 +21,7 @@ pub(super) struct Lists {
 
 const EXAMPLE: &str = r#"write each option as a list of names, as in [["a", "b"], ["c"]]"#;
 
-impl Parser for Lists {
+impl Parser for JsonLists {
     fn feed(&mut self, line: Line) -> Result<(), ReadError> {
         let text = line.text.trim();
         let is_filled = !text.is_empty() && !is_comment(line.text);

@@ -48,7 +48,7 @@ impl Format {
             Self::Dlx => Box::new(dlx::Dlx::named()),
             Self::Matrix => Box::<matrix::Matrix>::default(),
             Self::OrLib => Box::<orlib::Partitioning>::default(),
-            Self::Lists => Box::<lists::Lists>::default(),
+            Self::Lists => Box::<lists::JsonLists>::default(),
             Self::Scp => Box::<orlib::Covering>::default(),
         }
     }

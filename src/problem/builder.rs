@@ -72,22 +72,18 @@ impl Builder {
     /// [`build`](Self::build) refuses bounds that are empty or end at zero.
     pub fn primary_between(&mut self, bounds: RangeInclusive<u32>) -> Item {
         let (low, high) = bounds.into_inner();
-        self.model.has_multiplicities |= (low, high) != (1, 1);
         self.declare(Demand { low, high, primary: true })
     }
 
     /// Declares an item that is covered once at most, or by options that agree on its colour.
     pub fn secondary(&mut self) -> Item {
-        self.model.has_secondary_items = true;
         self.declare(Demand::SECONDARY)
     }
 
     #[inline]
     fn declare(&mut self, demand: Demand) -> Item {
-        let item = Item::new(self.model.item_count() as u32, self.tag);
-        self.model.demands.push(demand);
         self.last_listed.push(0);
-        item
+        Item::new(self.model.push_item(demand), self.tag)
     }
 
     /// Starts an option. One without a primary item keeps its id, but is never chosen. So a search
@@ -103,10 +99,9 @@ impl Builder {
     /// numbering makes its `items` distinct and declared.
     #[inline]
     pub(crate) fn add_trusted(&mut self, items: impl IntoIterator<Item = usize>, cost: i64) {
-        let model = &mut self.model;
-        model.entries.discard_open_list();
-        model.entries.push(items.into_iter().map(|item| Entry { item: item as u32, shade: 0 }));
-        model.costs.push(cost);
+        let entries = items.into_iter().map(|item| Entry { item: item as u32, shade: 0 });
+        self.model.entries.discard_open_list();
+        self.model.push_option(entries, cost);
     }
 
     /// The costs of the options so far, for a reader that learns their scale as it goes.
@@ -133,7 +128,6 @@ impl Builder {
             return Err(Error::new(ErrorKind::InvalidBounds, message).at_item(item));
         }
         costs::refuse_overflow(&model)?;
-        model.shade_count = self.shades.len();
         model.colors = vec![0; self.shades.len()];
         for ((_, color), shade) in self.shades {
             model.colors[shade as usize - 1] = color.number();

@@ -30,7 +30,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// Whether two entries for one item that has room for one rule each other out.
+    /// Whether this entry rules out another for the same item, where that has room for one option.
     pub(crate) fn clashes(self, other_shade: u32) -> bool {
         self.shade == 0 || self.shade != other_shade
     }
@@ -43,7 +43,6 @@ pub(crate) struct Model {
     /// The entries of each option.
     pub(super) entries: FlatLists<Entry>,
     pub(super) costs: Vec<i64>,
-    pub(super) shade_count: usize,
     /// The number of each shade's colour, as the builder got it.
     pub(super) colors: Vec<u32>,
     pub(super) has_secondary_items: bool,
@@ -67,7 +66,7 @@ impl Model {
 
     /// The highest [`Entry::shade`].
     pub(crate) fn shade_count(&self) -> usize {
-        self.shade_count
+        self.colors.len()
     }
 
     /// The number of the [`Color`](crate::Color) that a shade was made from.

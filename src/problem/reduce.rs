@@ -15,11 +15,7 @@ impl Model {
         let is_needed = self.needed_items(is_kept);
         let mut new_items = vec![None; self.item_count()];
         for item in self.items().filter(|&item| is_needed[item as usize]) {
-            let demand = self.demand(item);
-            new_items[item as usize] = Some(smaller.item_count() as u32);
-            smaller.demands.push(demand);
-            smaller.has_secondary_items |= !demand.primary;
-            smaller.has_multiplicities |= demand.primary && demand != Demand::ONCE;
+            new_items[item as usize] = Some(smaller.push_item(self.demand(item)));
         }
         let mut new_shades = vec![0; self.shade_count() + 1];
         for option in self.options() {
@@ -35,7 +31,6 @@ impl Model {
             }
             smaller.entries.close_list();
         }
-        smaller.shade_count = smaller.colors.len();
         smaller.costs.clone_from(&self.costs);
         smaller
     }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use gavotte::formats::{Document, Format};
 
-use crate::{options, read};
+use crate::{assert_refused, options, read};
 
 struct Covering {
     items: usize,
@@ -95,8 +95,6 @@ fn faults_are_placed() {
         ("2\n2 3\n2\n1", (1, 1), "2 items are promised"),
         ("2\n2 3\n1\n1\n1", (7, 1), "end before"),
     ] {
-        let error = Document::read(format!("2 3\n4 5 6\n{rows}").as_bytes(), None).unwrap_err();
-        assert!(error.message().contains(cause), "{rows}: {error}");
-        assert_eq!((error.line(), error.column()), place, "{rows}: {error}");
+        assert_refused(&format!("2 3\n4 5 6\n{rows}"), place, cause);
     }
 }

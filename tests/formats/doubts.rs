@@ -3,10 +3,10 @@
 use gavotte::formats::{Document, Format};
 use gavotte::{ErrorKind, OptionId, Query};
 
-use crate::read;
+use crate::{assert_refused, read};
 
 /// Each text with the place and the cause of its doubt, and its options if the doubt is passed over.
-const DOUBTFUL: [(&str, (usize, usize), &str, usize); 13] = [
+const DOUBTFUL: [(&str, (usize, usize), &str, usize); 18] = [
     ("a b\n|3 a b\na |5\nb |5", (2, 1), "looks like an option", 2),
     ("a | x\na\n  |-0.5 a x:red", (3, 3), "looks like an option", 1),
     ("7 8\n|3 7 8\n7\n8", (2, 1), "looks like an option", 2),
@@ -20,14 +20,18 @@ const DOUBTFUL: [(&str, (usize, usize), &str, usize); 13] = [
     ("a;b;cost\n1;0;7\n0;1;1.250", (3, 5), "thousands", 2),
     (r#"[["cost","a","b"],[5,1,0],[7,0,1]]"#, (1, 1), "names above a 0/1 matrix", 3),
     ("who,a,b\nann,1,0\n#7,0,1", (3, 1), "a row with its label", 1),
+    ("a,b,c\n1,0,0\n#¡REF!,1,1", (3, 1), "an error in its first cell", 1),
+    ("1;0;0\n#n/a;1;1\n0;1;1", (2, 1), "an error in its first cell", 2),
+    ("who,mon,tue,cost\n", (1, 1), "no row of 0 and 1", 0),
+    ("early shift;late shift", (1, 1), "no row of 0 and 1", 0),
+    ("1,0,2\n1,0,2", (1, 1), "no row of 0 and 1", 1),
 ];
 
 #[test]
 fn a_doubt_is_an_error_unless_the_text_is_stored() {
     for (text, place, cause, options) in DOUBTFUL {
-        let error = Document::read(text.as_bytes(), None).expect_err(text);
-        assert!(error.message().contains(cause) && error.fix().is_some(), "{text}: {error}");
-        assert_eq!((error.line(), error.column()), place, "{text}: {error}");
+        let error = assert_refused(text, place, cause);
+        assert!(error.fix().is_some(), "{text}: {error}");
         let stored = Document::read_despite_doubts(text.as_bytes(), None).expect(text);
         assert_eq!(stored.problem().option_count(), options, "{text}");
         assert_eq!(stored.warnings().last().unwrap().message(), error.message());
@@ -37,14 +41,19 @@ fn a_doubt_is_an_error_unless_the_text_is_stored() {
 #[test]
 fn naming_the_format_settles_only_what_looks_like_another() {
     let is_read = |text: &str| Document::read(text.as_bytes(), Some(Format::Dlx)).is_ok();
-    assert!(is_read("[a] [b]\n[a] [b]") && is_read("a #\na"));
+    assert!(is_read("[a] [b]\n[a] [b]") && is_read("a #\na") && is_read("a,b"));
     assert!(!is_read("a b\n|3 a b") && !is_read("a //b\na"));
 }
 
 #[test]
 fn what_has_one_reading_is_read() {
-    for text in ["a b\n|3 options follow\n| 3 a b\na b", "//note\na b // note\na b //0", "a #\n# a"]
-    {
+    for text in [
+        "a b\n|3 options follow\n| 3 a b\na b",
+        "//note\na b // note\na b //0",
+        "a #\n# a",
+        "1,1 1,2\n1,2 1,1",
+        "#a,b,c\n1,0,0\n#0,1,1\n#true,1,1\n#note\n# old,1,1",
+    ] {
         assert_eq!(read(text).problem().option_count(), 1, "{text}");
     }
 }

@@ -10,11 +10,20 @@ mod tables;
 mod writers;
 
 use fastrand::Rng;
-use gavotte::OptionId;
 use gavotte::formats::{Document, Format};
+use gavotte::{OptionId, ReadError};
 
 fn read(text: &str) -> Document {
     Document::read(text.as_bytes(), None).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// Checks that `text` is refused at a line and a column, with a message that holds `cause`.
+#[track_caller]
+fn assert_refused(text: &str, place: (usize, usize), cause: &str) -> ReadError {
+    let error = Document::read(text.as_bytes(), None).expect_err(text);
+    assert!(error.message().contains(cause), "{text}: {error}");
+    assert_eq!((error.line(), error.column()), place, "{text}: {error}");
+    error
 }
 
 /// Every solution as its option numbers, from 1.
@@ -126,9 +135,7 @@ fn faults_are_placed() {
         ("1 2\n1 2\n1 3 2", (3, 3), "not declared"),
         ("2 2\n1 0\n0 1\n1 0", (1, 1), "promised"),
     ] {
-        let error = Document::read(text.as_bytes(), None).expect_err(text);
-        assert_eq!((error.line(), error.column()), place, "{text}: {error}");
-        assert!(error.message().contains(cause), "{text}: {error}");
+        assert_refused(text, place, cause);
     }
 }
 
@@ -179,7 +186,8 @@ fn every_format_round_trips_and_is_detected_or_called_ambiguous() {
     let mut ambiguous = 0;
     for seed in 0..300 {
         let mut random = Rng::with_seed(seed);
-        let (items, count) = (random.usize(1..12), random.usize(1..12));
+        let items = random.usize(1..12);
+        let count = random.usize(1..12);
         let mut option = || {
             let sure = random.usize(..items);
             (0..items).filter(|&item| item == sure || random.bool()).collect()
@@ -208,14 +216,15 @@ fn damaged_files_give_a_problem_or_a_placed_error() {
     samples.push("1:|a b //c\na |0.25\nb |1e-3 |-.5".into());
     samples.push("2 3\n4 5 6\n2\n1 3\n1\n2".into());
     samples.push("#,a,cost,b\n5,1,0.5,0\n7,0,2,1".into());
+    samples.push("[[]]\n[1 0; 0 1]".into());
     samples.extend(tables::SAME.map(|(text, _)| text.into()));
     mutation::fuzz(&samples, |input| {
         let named = [Format::Dlx, Format::Matrix, Format::OrLib, Format::Lists, Format::Scp];
         for format in [None].into_iter().chain(named.map(Some)) {
             match Document::read(input, format) {
                 Ok(document) => {
-                    let ids = (0..document.problem().option_count()).map(OptionId::new);
-                    assert!(ids.into_iter().all(|id| !document.option_text(id).is_empty()));
+                    let mut ids = (0..document.problem().option_count()).map(OptionId::new);
+                    assert!(ids.all(|id| !document.option_text(id).is_empty()));
                     let written =
                         Document::read(document.writer().to_dlx().as_bytes(), Some(Format::Dlx))
                             .unwrap();

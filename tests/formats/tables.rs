@@ -1,8 +1,8 @@
 //! Matrices as data frames, JSON and source code have them, and lists of names.
 
-use gavotte::formats::Document;
+use gavotte::formats::{Document, Format};
 
-use crate::{options, read};
+use crate::{assert_refused, options, read};
 
 /// One problem, and the name that each spelling gives its last item.
 pub(crate) const SAME: [(&str, &str); 32] = [
@@ -92,11 +92,15 @@ fn near_misses_are_refused_at_their_cause() {
         ("[[null,0,1],[0,1,1]]", (1, 3), "not `null`"),
         ("1,0,x\n0,1,1", (1, 5), "not `x`"),
     ] {
-        let error = Document::read(text.as_bytes(), None).expect_err(text);
-        assert!(error.message().contains(cause), "{text}: {error}");
-        assert_eq!((error.line(), error.column()), place, "{text}: {error}");
+        let error = assert_refused(text, place, cause);
         assert!(!error.to_string().contains("--"), "{error}");
     }
+}
+
+#[test]
+fn a_second_matrix_may_start_with_any_character() {
+    let error = Document::read("[[]]\n[é 1; 0 1]".as_bytes(), Some(Format::Matrix)).unwrap_err();
+    assert_eq!((error.line(), error.message()), (2, "a second matrix starts here"));
 }
 
 #[test]

@@ -9,9 +9,9 @@ use gavotte::{Color, ErrorKind, Goal, OptionId, Problem};
 use crate::read;
 
 #[rustfmt::skip]
-const NAMES: [&str; 19] = [
+const NAMES: [&str; 20] = [
     "a", "a", "a b", "a_b", "", "x:y", "|", "//c", "[1]", "0", "1", "End", "two\nlines", "\u{feff}é",
-    "nothing", "#", "a long name", "a long nap", "\\ \u{1b}[2J",
+    "nothing", "#", "a,b", "a long name", "a long nap", "\\ \u{1b}[2J",
 ];
 
 fn random_problem(random: &mut Rng) -> Problem {
@@ -109,7 +109,8 @@ fn brute_force(lp: &str) -> Answers {
     let try_values = |values: u32| {
         let value = |name| variables.iter().position(|&v| v == name).map_or(0, |v| values >> v & 1);
         let sum = |terms| {
-            let (mut sum, mut factor) = (0, 1);
+            let mut sum = 0;
+            let mut factor = 1;
             for word in str::split_whitespace(terms) {
                 match (word, word.parse::<i64>()) {
                     (_, Ok(number)) => factor *= number,

@@ -5,7 +5,7 @@ use gavotte::ReadError;
 
 /// Text that means something to one of the readers, or that is awkward to show.
 #[rustfmt::skip]
-const PIECES: &[&str] = &[
+const INSERTS: &[&str] = &[
     "\n", "\r", "\n\n", " ", "\t", ",", ";", ":", "|", "=", "+", "-", ".", "#", "//", "[", "]",
     "{", "\"", "'", "0", "1", "2", "9", "16", "36", "A", "G", "z", "null", "True", "title", "é",
     "│", "５", "\u{a0}", "\u{feff}", "\u{1b}", "\0", "4294967296", "|9223372036854775807", "-1",
@@ -42,7 +42,7 @@ fn mutate(input: &mut Vec<u8>, samples: &[Vec<u8>], random: &mut Rng) {
             let other = random.choice(samples).unwrap();
             other[random.usize(..=other.len())..].to_vec()
         }
-        _ => random.choice(PIECES).unwrap().as_bytes().to_vec(),
+        _ => random.choice(INSERTS).unwrap().as_bytes().to_vec(),
     };
     input.splice(start..end, replacement);
 }

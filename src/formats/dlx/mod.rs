@@ -10,6 +10,7 @@ use super::decimal::{Decimal, Fault, UNSCALABLE};
 use super::draft::Draft;
 use super::names::Names;
 use super::{Document, Format, Parser};
+use crate::problem::Model;
 use crate::text::{Line, ReadError};
 use crate::{Color, Error, ErrorKind};
 
@@ -18,6 +19,9 @@ pub(super) const SIGNATURE: &str = "| Knuth's format";
 
 /// Words that start a comment in other formats, but are names in this one.
 pub(super) const FOREIGN_COMMENT_MARKS: [&str; 2] = ["#", "%"];
+
+/// What parts the cells of a table, but can stand in a name in this format.
+pub(super) const TABLE_DELIMITERS: [char; 2] = [',', ';'];
 
 const ITEMS_FIRST: &str = "the first line lists the items, and comments start with `|` or `//`";
 
@@ -41,6 +45,8 @@ pub(super) struct Dlx {
     foreign: Option<ReadError>,
     /// An item such as `#`, and what to say if no option has it.
     comment_mark: Option<(u32, ReadError)>,
+    /// What to say if the items line has a table's delimiter, and no option shows what it is.
+    table_row: Option<ReadError>,
 }
 
 /// A line without its padding and its `//` comment.
@@ -52,7 +58,13 @@ fn content(text: &str) -> &str {
     text[..comment.unwrap_or(text.len())].trim()
 }
 
-/// It has two forms: `< a b c >` with options that end in `;`, and one after DIMACS.
+/// Whether a problem is so small that a table could be valid as it: a header with no rows is a line
+/// of items, and equal rows are the options of one item.
+pub(super) fn could_be_a_table(model: &Model) -> bool {
+    model.option_count() == 0 || model.item_count() == 1
+}
+
+/// Whether a first line is in either of miniexact's forms: `< a b c >`, or one after DIMACS.
 fn is_miniexact(items: &str) -> bool {
     let inside = items.strip_prefix('<').filter(|rest| !rest.starts_with(['?', '!']));
     let is_list = |rest: &str| {
@@ -61,6 +73,11 @@ fn is_miniexact(items: &str) -> bool {
             || rest.contains(';')
     };
     inside.is_some_and(is_list) || items.starts_with("p xcc ")
+}
+
+/// Whether a word is like `0110` or `0,1,1,0`.
+fn is_row_of_bits(word: &str) -> bool {
+    word.chars().all(|c| matches!(c, '0' | '1') || TABLE_DELIMITERS.contains(&c))
 }
 
 /// A word of an option as its item and its colour.
@@ -100,13 +117,16 @@ impl Parser for Dlx {
         if let Some(sizes) = &self.sizes {
             sizes.check(self.draft.items.len(), self.draft.option_count())?;
         }
-        let Self { draft, names, colors, comment_mark, .. } = take(self);
+        let Self { draft, names, colors, comment_mark, table_row, .. } = take(self);
         let mut document = draft.finish(Format::Dlx, names.into_texts())?;
         document.colors = colors.into_texts();
         if let Some((item, doubt)) = comment_mark
             && document.problem.model().options_of(item).is_empty()
         {
             document.doubt.get_or_insert(doubt);
+        }
+        if could_be_a_table(document.problem.model()) {
+            document.doubt = document.doubt.or(table_row);
         }
         Ok(document)
     }
@@ -165,7 +185,7 @@ impl Dlx {
     fn declare_all(&mut self, line: Line) -> Result<(), ReadError> {
         let text = content(line.text);
         self.is_unlikely =
-            text.starts_with(['[', '{']) || !text.contains(' ') && text.contains([',', ';']);
+            text.starts_with(['[', '{']) || !text.contains(' ') && text.contains(TABLE_DELIMITERS);
         if is_miniexact(text) {
             let fix = "list the items on the first line, with a `|` before the secondary ones, \
                        and then an option on each line, without `;`";
@@ -200,6 +220,11 @@ impl Dlx {
             let message = "this starts like JSON, but is valid only as the items of Knuth's format";
             let doubt = line.error_at(&text[..1], message).with_fix("if that is meant, say so");
             self.draft.doubt(|| doubt.with_setting("from", "dlx"));
+        }
+        if text.contains(TABLE_DELIMITERS) {
+            let message = "this looks like a table, but has no row of 0 and 1";
+            let doubt = line.error_at(text, message).with_fix("for items in Knuth's format");
+            self.table_row = Some(doubt.with_setting("from", "dlx"));
         }
         if let Some(mark) =
             text.split_whitespace().find(|word| FOREIGN_COMMENT_MARKS.contains(word))
@@ -331,7 +356,7 @@ fn undeclared(line: Line, word: &str) -> ReadError {
     if word.contains('|') {
         return error.with_fix("a cost is a word of its own, and bounds stand on the first line");
     }
-    if word.chars().all(|c| "01,;".contains(c)) {
+    if is_row_of_bits(word) {
         return error
             .with_fix("to see what is amiss if this is a 0/1 matrix")
             .with_setting("from", "matrix");

@@ -1,6 +1,6 @@
 //! A first line of two numbers, which are either `ITEMS OPTIONS` or two items.
 
-use super::split_color;
+use super::{is_row_of_bits, split_color};
 use crate::formats::broken_promise;
 use crate::formats::matrix::bit;
 use crate::text::{Line, ReadError};
@@ -37,12 +37,13 @@ impl TwoNumbers {
     pub(super) fn are_sizes_before(&self, next: &str) -> bool {
         let names = || next.split_whitespace().filter(|word| !word.starts_with('|'));
         let is_ours = |word| self.has(split_color(word).0);
-        let is_bits = |word: &str| bit(word).is_some() || word.chars().all(|c| "01,;".contains(c));
+        let is_bits = |word: &str| bit(word).is_some() || is_row_of_bits(word);
         if names().all(is_ours) || names().all(is_bits) {
             return false;
         }
         // Under a wrong size, names that are words still show which line was meant.
-        names().count() == self.items || !names().any(is_ours) && next.contains(char::is_alphabetic)
+        let has_only_new_words = !names().any(is_ours) && next.contains(char::is_alphabetic);
+        names().count() == self.items || has_only_new_words
     }
 
     /// Refuses sizes that are not those of the problem.

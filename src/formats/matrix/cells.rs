@@ -10,7 +10,8 @@ pub(super) type Cells<'a> = Box<dyn Iterator<Item = Range<usize>> + 'a>;
 pub(super) fn plain(text: &str) -> Cells<'_> {
     let is_blank = |c: char| c.is_whitespace() || c.is_ascii() && is_padding(c as u8);
     let row = text.trim_end_matches(|c| is_blank(c) || "]})".contains(c));
-    let is_lead = |c: char| is_blank(c) && !is_delimiter(c as u8) || "[{(".contains(c);
+    let parts_cells = |c: char| c.is_ascii() && is_delimiter(c as u8);
+    let is_lead = |c: char| is_blank(c) && !parts_cells(c) || "[{(".contains(c);
     let start = row.len() - row.trim_start_matches(is_lead).len();
     let row = &row[start..];
     let is_space = |byte: u8| is_padding(byte) || byte.is_ascii_whitespace();

@@ -16,6 +16,11 @@ const INDEX_NAMES: [&str; 5] = ["id", "index", "row", "#", "Unnamed: 0"];
 
 const COST_NAME: &str = "cost";
 
+/// Fewer numbers that count up, such as `0,1`, are a row of bits.
+const LEAST_NUMBERED_COLUMNS: usize = 3;
+/// After an empty cell, with which no row of bits starts, fewer will do.
+const LEAST_NUMBERED_AFTER_EMPTY: usize = 2;
+
 /// The first row of a table, which names the columns.
 pub(super) struct Header {
     line: Passage,
@@ -56,11 +61,15 @@ impl Header {
         let names = || cells::named(&line.text, delimiter).map(|cell| &line.text[cell]);
         let first = names().next()?;
         let is_all_words = names().all(|name| bit(name).is_none() && name != "|");
-        let least_after_labels = if first.is_empty() { 2 } else { 3 };
-        let is_header = names().nth(1).is_some() && (is_all_words || names().any(is_cost_name))
-            || counts_up(names(), 3)
-            || bit(first).is_none() && counts_up(names().skip(1), least_after_labels);
-        is_header.then(|| Self {
+        let is_named = names().nth(1).is_some() && (is_all_words || names().any(is_cost_name));
+        let is_numbered = counts_up(names(), LEAST_NUMBERED_COLUMNS);
+        let least =
+            if first.is_empty() { LEAST_NUMBERED_AFTER_EMPTY } else { LEAST_NUMBERED_COLUMNS };
+        let is_numbered_after_labels = bit(first).is_none() && counts_up(names().skip(1), least);
+        if !(is_named || is_numbered || is_numbered_after_labels) {
+            return None;
+        }
+        Some(Self {
             line: line.clone(),
             delimiter,
             names: cells::named(&line.text, delimiter).collect(),
@@ -144,10 +153,11 @@ impl Header {
         let column = &self.first_column;
         let is_distinct = column.whole_numbers.len() == column.rows;
         let has_no_bits = column.bits == 0;
+        let is_mostly_bits = 2 * column.bits >= column.rows;
         match self.name(0) {
             None => is_distinct || has_no_bits,
             Some("") => true,
-            Some(name) if is_index_name(name) => is_distinct || 2 * column.bits < column.rows,
+            Some(name) if is_index_name(name) => is_distinct || !is_mostly_bits,
             Some(name) if is_cost_name(name) || bit(name).is_some() => false,
             Some(_) => column.fault.is_some() && (is_distinct || has_no_bits),
         }

@@ -80,14 +80,14 @@ impl Matrix {
                 continue;
             };
             if self.has_ended {
-                return Err(second_matrix(&row, 0..1));
+                return Err(second_matrix(&row));
             }
             if !row.is_array && bit(&row.text[1..row.text.len() - 1]).is_some() {
                 return Err(row.error(0..row.text.len(), "a truth value stands in quotes"));
             }
             let words = Vec::from_iter(row.text.split_whitespace()).join(" ");
-            let is_its_line = is_alone && row.line == line.number;
-            self.rows.add(row, if is_its_line { line.text.trim() } else { &words })?;
+            let has_line_to_itself = is_alone && row.line == line.number;
+            self.rows.add(row, if has_line_to_itself { line.text.trim() } else { &words })?;
         }
         scanned
     }

@@ -68,8 +68,14 @@ impl Rows {
         !self.has_begun && self.header.is_none()
     }
 
-    /// Passes over a comment, but notes one such as `#7,0,1`, which may be a row and its label.
+    /// Passes over a comment, but notes one that may be a row: a damaged one, or one with a label
+    /// such as `#7`.
     pub(super) fn skip_comment(&mut self, line: Line) {
+        if is_row_with_error_code(line.text) {
+            let message = "this could be a comment, or a row with an error in its first cell";
+            let fix = "mend the cell, or put a space after the mark of a comment";
+            self.draft.doubt(|| line.error_at(line.text, message).with_fix(fix));
+        }
         let Some(header) = &self.header else { return };
         let after_mark =
             line.text.trim_start_matches(['"', ' ']).trim_start_matches(['#', '/', '|']);
@@ -114,13 +120,13 @@ impl Rows {
                 Err(error.with_fix("put `# ` before a title"))
             }
             Err(_) if self.starts_another_matrix(line) => {
-                Err(second_matrix(&Passage::of_line(line), 0..line.text.len()))
+                Err(second_matrix(&Passage::of_line(line)))
             }
             Err(error) => Err(error),
         }
     }
 
-    /// Returns whether the first line was one of the two.
+    /// Returns whether the first line was a size or a header.
     fn take_size_or_header(&mut self, line: &Passage) -> bool {
         match Size::parse(line) {
             Some(size) if !size.could_be_a_row() => {
@@ -243,16 +249,15 @@ impl Rows {
             None => Columns::default(),
         };
         let mut draft = take(&mut self.draft);
-        if columns.has_labels
-            && let Some(doubt) = columns.doubt.or(self.comment_like_a_row.take())
-        {
-            draft.doubt(|| doubt);
-        }
         if let Some(doubt) = self.cost_column.as_mut().and_then(|column| column.doubt.take()) {
             draft.doubt(|| doubt);
         }
         self.add_options(&mut draft, columns.has_labels)?;
-        draft.finish(Format::Matrix, columns.items)
+        let mut document = draft.finish(Format::Matrix, columns.items)?;
+        if columns.has_labels {
+            document.doubt = columns.doubt.or(self.comment_like_a_row.take()).or(document.doubt);
+        }
+        Ok(document)
     }
 
     fn add_options(&self, draft: &mut Draft, has_labels: bool) -> Result<(), ReadError> {
@@ -278,8 +283,19 @@ impl Rows {
 }
 
 #[cold]
-pub(super) fn second_matrix(line: &Passage, mark: Range<usize>) -> ReadError {
-    line.error(mark, "a second matrix starts here").with_fix("give each matrix a file of its own")
+pub(super) fn second_matrix(row: &Passage) -> ReadError {
+    let error = row.error(0..row.text.len(), "a second matrix starts here");
+    error.with_fix("give each matrix a file of its own")
+}
+
+/// Whether a comment is a row of bits but for one word in its first cell, as `#¡REF!,0,1` is.
+fn is_row_with_error_code(text: &str) -> bool {
+    let mut cells = cells::plain(text).map(|cell| &text[cell]);
+    let Some(code) = cells.next().and_then(|first| first.strip_prefix('#')) else { return false };
+    let is_word = code.contains(char::is_alphabetic) && !code.contains(' ') && bit(code).is_none();
+    let is_table_row = words::delimiter(text.as_bytes()).is_some();
+    let mut others = cells.peekable();
+    is_word && is_table_row && others.peek().is_some() && others.all(|cell| bit(cell).is_some())
 }
 
 /// `column` is the name above the cell.

@@ -2,7 +2,7 @@
 
 use super::named::Named;
 use super::spelling::Spelling;
-use crate::formats::dlx::{FOREIGN_COMMENT_MARKS, SIGNATURE};
+use crate::formats::dlx::{FOREIGN_COMMENT_MARKS, SIGNATURE, TABLE_DELIMITERS, could_be_a_table};
 use crate::formats::matrix::bit;
 use crate::problem::{Demand, Model};
 
@@ -33,7 +33,9 @@ pub(super) fn write(problem: Named, has_costs: bool) -> String {
 
     let mut text = String::new();
     let could_be_numbers = secondary.is_empty() && primary.iter().all(|word| is_bare(word));
-    if could_be_numbers || primary.iter().any(|word| FOREIGN_COMMENT_MARKS.contains(&&**word)) {
+    let has_comment_mark = primary.iter().any(|word| FOREIGN_COMMENT_MARKS.contains(&&**word));
+    let has_delimiter = items.iter().any(|name| name.contains(TABLE_DELIMITERS));
+    if could_be_numbers || has_comment_mark || (has_delimiter && could_be_a_table(model)) {
         text.extend([SIGNATURE, "\n"]);
     }
     text += &legend;
