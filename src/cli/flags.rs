@@ -79,9 +79,17 @@ impl Common {
         self.files.iter().map(PathBuf::as_path).chain(stdin)
     }
 
+    pub(super) fn has_several_files(&self) -> bool {
+        self.files.len() > 1
+    }
+
+    pub(super) fn reads_stdin(&self) -> bool {
+        self.files().any(|file| file == Path::new("-"))
+    }
+
     /// Returns `name` if there are several files, so that an answer has to say which it is for.
     pub(super) fn name_among_files(&self, name: &Arc<str>) -> Option<Arc<str>> {
-        (self.files.len() > 1).then(|| name.clone())
+        self.has_several_files().then(|| name.clone())
     }
 
     pub(super) fn format(&self) -> Format {

@@ -9,6 +9,7 @@
 //! puzzle_run one puzzle's settings, and its place in the output
 //! ask        the questions, and the words of their answers
 //! batch      many puzzles on many threads, answered in order
+//! cover_file how an exact-cover file is read, now and from a job
 //! jobs       checkpoints, and the files of a split search
 //! commands   one file for each command
 //! ```
@@ -18,6 +19,7 @@ mod ask;
 mod batch;
 mod commands;
 mod console;
+mod cover_file;
 mod draw;
 mod flags;
 mod jobs;

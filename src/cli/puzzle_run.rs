@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use gavotte::formats::CostScale;
 use gavotte::{Outcome, Progress, Search, Stats, Stop};
 
-use super::answer::{self, Answer};
+use super::answer::{self, Answer, Json};
 use super::console::message::{Failure, Message};
-use super::console::progress::{self, Reading};
+use super::console::progress::{self, Update};
 use super::console::status::{self, Status};
 use super::console::{self, output, signals};
 use super::flags::{Effort, Format};
@@ -24,13 +24,13 @@ const MAX_HELD: usize = 64;
 
 /// What holds for every puzzle of a command.
 #[derive(Clone, Copy)]
-pub(super) struct Plan<'a> {
+pub(super) struct Setup<'a> {
     pub(super) format: Format,
     pub(super) effort: &'a Effort,
     pub(super) threads: usize,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Setup<'a> {
     pub(super) fn new(format: Format, effort: &'a Effort) -> Self {
         Self { format, effort, threads: effort.threads() }
     }
@@ -38,7 +38,7 @@ impl<'a> Plan<'a> {
     /// A run that has every thread, and prints as it goes.
     pub(super) fn alone(self, number: usize) -> PuzzleRun<'a> {
         PuzzleRun {
-            plan: self,
+            setup: self,
             number,
             started: Instant::now(),
             time_limit: self.effort.time_limit,
@@ -51,7 +51,7 @@ impl<'a> Plan<'a> {
 
     /// A run on one thread beside others, which holds back what it has to say.
     pub(super) fn beside_others(self, number: usize) -> PuzzleRun<'a> {
-        let on_one_thread = Plan { threads: 1, ..self };
+        let on_one_thread = Setup { threads: 1, ..self };
         PuzzleRun { held: Some(Held::default()), ..on_one_thread.alone(number) }
     }
 }
@@ -114,7 +114,7 @@ impl Held {
 }
 
 pub(super) struct PuzzleRun<'a> {
-    plan: Plan<'a>,
+    setup: Setup<'a>,
     number: usize,
     started: Instant,
     time_limit: Option<Duration>,
@@ -130,7 +130,7 @@ pub(super) struct PuzzleRun<'a> {
 
 impl PuzzleRun<'_> {
     pub(super) fn format(&self) -> Format {
-        self.plan.format
+        self.setup.format
     }
 
     /// The puzzle's place in the input, from 1.
@@ -162,9 +162,14 @@ impl PuzzleRun<'_> {
         self.held.unwrap_or_default()
     }
 
-    /// Gives a search this run's settings. The progress bar divides its count by `divisor`.
-    pub(super) fn equip(&self, search: Search, divisor: u64) -> Search {
-        let mut search = self.plan.effort.apply(search, self.number).threads(self.plan.threads);
+    /// Gives a search this run's settings.
+    pub(super) fn equip(&self, search: Search) -> Search {
+        self.equip_to_count(search, 1)
+    }
+
+    /// Like [`equip`](Self::equip), but the progress bar divides its count by `divisor`.
+    pub(super) fn equip_to_count(&self, search: Search, divisor: u64) -> Search {
+        let mut search = self.setup.effort.apply(search, self.number).threads(self.setup.threads);
         if let Some(limit) = self.time_limit {
             search = search.time_limit(limit.saturating_sub(self.elapsed()));
         }
@@ -175,7 +180,7 @@ impl PuzzleRun<'_> {
         search.cancel_token(signals::token()).on_progress(move |progress| {
             output::flush();
             if is_alone && (is_first || started.elapsed() > OWN_BAR_DELAY) {
-                progress::show(|| reading(progress, divisor, scale));
+                progress::show(|| update(progress, divisor, scale));
             }
         })
     }
@@ -221,8 +226,22 @@ impl PuzzleRun<'_> {
         self.say(Output::Answer(answer));
     }
 
+    /// Answers with `words` or `json`, as the format asks.
+    pub(super) fn answer_in_words(&mut self, words: impl Into<String>, json: Json) {
+        self.answer(Answer::words(self.format(), words, json));
+    }
+
+    /// Answers that the search was stopped, and makes the exit status say so.
+    pub(super) fn answer_stopped(&mut self, words: impl Into<String>, json: Json) {
+        self.end_as(Status::Stopped);
+        self.answer_in_words(words, json);
+    }
+
+    /// Sets a list of answers off from what came before it, unless that is JSON.
     pub(super) fn leave_gap(&mut self) {
-        self.say(Output::Gap);
+        if self.format() != Format::Json {
+            self.say(Output::Gap);
+        }
     }
 
     pub(super) fn tell(&mut self, message: Message) {
@@ -234,7 +253,7 @@ impl PuzzleRun<'_> {
     }
 
     pub(super) fn stats(&mut self, stats: Stats) {
-        if self.plan.effort.stats {
+        if self.setup.effort.stats {
             let totals = format!("{} nodes in {:.2?}", stats.nodes(), self.elapsed());
             self.tell(Message::note(format!("{totals}\n{stats}")));
         }
@@ -249,7 +268,7 @@ impl PuzzleRun<'_> {
 }
 
 /// What the progress bar says of a search.
-fn reading(progress: &Progress, divisor: u64, scale: CostScale) -> Reading {
+fn update(progress: &Progress, divisor: u64, scale: CostScale) -> Update {
     let count = progress.count().and_then(|count| count.checked_div(divisor));
     let best = progress.best().map(|cost| scale.format(cost));
     let bound = progress.bound().map(|cost| scale.format(cost));
@@ -260,5 +279,5 @@ fn reading(progress: &Progress, divisor: u64, scale: CostScale) -> Reading {
         (_, None, Some(bound)) => format!("none found, bound {bound}"),
         (_, None, None) => "none found".into(),
     };
-    Reading { share_done: Some(progress.share_done()), time_left: progress.time_left(), found }
+    Update { fraction_done: Some(progress.share_done()), time_left: progress.time_left(), found }
 }

@@ -60,7 +60,8 @@ fn clashing_clues_are_an_answer_with_a_note() {
 
 #[test]
 fn sudoku_answers_in_the_alphabet_and_shape_of_its_input() {
-    let (puzzle, solution) = ("AB--\nC-A-\nB--C\n---A\n", "ABCD\nCDAB\nBADC\nDCBA\n");
+    let puzzle = "AB--\nC-A-\nB--C\n---A\n";
+    let solution = "ABCD\nCDAB\nBADC\nDCBA\n";
     assert_eq!(run("sudoku", &[puzzle; 2].join("\n")).exits(0), [solution; 2].join("\n"));
     assert_eq!(run("sudoku --format line", &puzzle.to_lowercase()).exits(0), "abcdcdabbadcdcba\n");
     assert_eq!(run("sudoku --format json", puzzle).json(0)["grid"], "ABCDCDABBADCDCBA");

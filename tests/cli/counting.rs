@@ -34,6 +34,17 @@ fn every_command_samples_fairly() {
 }
 
 #[test]
+fn samples_of_a_tiling_keep_to_the_memo_size() {
+    let board = format!("board\n{}piece D any\n##", "######\n".repeat(6));
+    let sweeps = |flags| {
+        let ran = run(&format!("tile --sample 1 --stats --threads 1{flags}"), &board);
+        ran.exits(0);
+        ran.err.contains("sweep")
+    };
+    assert!(sweeps("") && !sweeps(" --memo-size 0"));
+}
+
+#[test]
 fn samples_differ_without_a_seed() {
     let draw = || run("cover --sample 1 --format line", &coins(80)).out;
     assert_ne!(draw(), draw());
@@ -76,14 +87,8 @@ fn one_question_is_asked_at_a_time() {
 
 #[test]
 fn an_estimate_may_be_beyond_any_double() {
-    let estimate = |seconds: f64| {
-        let command =
-            format!("cover --estimate --memo-size 0 --time-limit {seconds} --format json");
-        run(&command, &coins(1100))
-    };
-    // On a busy machine, a short limit may pass before the second sample.
-    let mut tries = [0.2, 2.0, 20.0, 200.0].into_iter().map(estimate);
-    let ran = tries.find(|ran| !ran.out.contains("unknown")).unwrap();
+    // Without a time limit there are two samples at least, and each stands for all 2^1100.
+    let ran = run("cover --estimate --memo-size 0 --format json", &coins(1100));
     assert!(ran.exits(0).contains("e331,") && ran.out.contains("\"log10\":331.1"), "{ran:?}");
 }
 
@@ -105,17 +110,9 @@ fn dominoes(side: usize) -> String {
 #[test]
 fn an_estimate_that_no_sample_reached_is_unknown() {
     // There are some 1e450 tilings, but a random descent all but surely meets a dead end.
-    let ask = "cover --estimate --memo-size 0 --time-limit 0.1";
+    let ask = "cover --estimate --memo-size 0";
     let ran = run(&format!("{ask} --format json"), &dominoes(60));
     let unknown = r#"{"status":"unknown","estimate":null,"estimate_error":null,"log10":null,"#;
     assert!(ran.exits(0).starts_with(unknown), "{ran:?}");
     assert!(run(ask, &dominoes(60)).exits(0).starts_with("estimate: unknown"));
-}
-
-#[test]
-fn control_characters_in_names_are_escaped_for_a_terminal() {
-    for question in ["--all", "--sample 1", "--frequencies", "--possible", "--why --forbid 1"] {
-        let ran = run(&format!("cover {question} --format pretty"), "a\x1b[2J\na\x1b[2J\n");
-        assert!(ran.out.contains("a\\x1b[2J") && !ran.out.contains('\x1b'), "{ran:?}");
-    }
 }

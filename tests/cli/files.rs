@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::{SMALL, coins, run, run_in};
+use crate::{SMALL, coins, run, run_in, run_jobs};
 
 #[test]
 fn an_encoding_is_named_and_never_guessed() {
@@ -26,8 +26,14 @@ fn an_encoding_is_named_and_never_guessed() {
 
 #[test]
 fn control_characters_are_shown_escaped() {
+    let solvable = "a\x1b[2J\na\x1b[2J";
     for (flags, input) in [
-        ("--format pretty", "a\x1b[2J\na\x1b[2J"),
+        ("--format pretty", solvable),
+        ("--format pretty --all", solvable),
+        ("--format pretty --sample 1", solvable),
+        ("--format pretty --frequencies", solvable),
+        ("--format pretty --possible", solvable),
+        ("--format pretty --why --forbid 1", solvable),
         ("--why", "a\x1b[2J b\nb"),
         ("--count", "a\na\x1b[2J"),
     ] {
@@ -62,7 +68,7 @@ fn decimal_costs_survive_checkpoints_and_jobs() {
         assert_eq!(run("cover --minimize --format line --checkpoint c").exits(0), "0.3: 1 2\n");
     }
     run("cover --maximize --format json --split 2 --out .").exits(0);
-    crate::long::run_jobs(folder.path());
+    run_jobs(folder.path());
     assert!(run("merge .").exits(0).contains(r#""cost":0.35,"bound":0.35"#));
 }
 
@@ -127,7 +133,7 @@ fn jobs_keep_how_their_file_was_read() {
     let folder = tempdir().unwrap();
     let run = |flags: &str| run_in(folder.path(), flags, "a b c\na b |9\nb c\nb\n");
     run("cover --minimize --unit-costs --at-least-once --format line --split 2 --out .").exits(0);
-    crate::long::run_jobs(folder.path());
+    run_jobs(folder.path());
     assert_eq!(run("merge .").exits(0), "2: 1 2\n");
 }
 

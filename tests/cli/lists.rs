@@ -1,9 +1,8 @@
 //! Long lists of sudoku, which are answered in packs.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::io::Write;
 
-use crate::run;
+use crate::{run, start_dialogue};
 
 /// New puzzles. Of each three, one has lost its first row's clues and one has a wrong clue added.
 fn list(flags: &str) -> String {
@@ -22,7 +21,8 @@ fn packs_agree_with_links_which_is_used_when_it_is_asked_for() {
         let puzzles = list(flags).repeat(2);
         for question in ["--unique", "--count --limit 5"] {
             let ask = |more| run(&format!("sudoku {flags} {question} --stats {more}"), &puzzles);
-            let (packed, links) = (ask("--threads 3"), ask("--engine links"));
+            let packed = ask("--threads 3");
+            let links = ask("--engine links");
             assert_eq!(packed.exits(0), links.exits(0), "{flags} {question}");
             assert!(packed.err.matches("bitsliced").count() > 500, "{flags} {question}");
             assert!(!links.err.contains("bitsliced"));
@@ -36,10 +36,7 @@ fn solutions_depend_on_neither_the_threads_nor_how_the_input_arrives() {
     let at_once = run("sudoku --threads 1", &puzzles);
     assert_eq!(run("sudoku --threads 3", &puzzles).exits(1), at_once.exits(1));
 
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gavotte"));
-    command.arg("sudoku").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut child = command.spawn().unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (mut child, mut answers) = start_dialogue("sudoku");
     for (puzzle, wanted) in puzzles.lines().zip(at_once.out.lines()) {
         writeln!(child.stdin.as_mut().unwrap(), "{puzzle}").unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), wanted);

@@ -1,11 +1,10 @@
-//! Checkpoints, signals, and searches that are split into jobs.
+//! Checkpoints, and searches that are split into jobs.
 
 use std::fs;
-use std::path::Path;
 
 use tempfile::tempdir;
 
-use crate::{coins, read, run, run_in};
+use crate::{coins, read, run, run_in, run_jobs};
 
 pub(crate) const VISIT: &str = "cover --count --memo-size 0 --checkpoint saved";
 
@@ -15,10 +14,11 @@ pub(crate) fn found_so_far(answer: &str) -> u64 {
 
 #[test]
 fn a_count_resumes_on_any_engine_and_threads() {
-    let (folder, problem) = (tempdir().unwrap(), coins(50));
+    let folder = tempdir().unwrap();
+    let problem = coins(50);
     let run = |flags: &str| run_in(folder.path(), flags, &problem);
     let counts = ["links --threads 1", "bits --threads 3", "auto --threads 2"].map(|engine| {
-        found_so_far(run(&format!("{VISIT} --time-limit 0.02 --engine {engine}")).exits(3))
+        found_so_far(run(&format!("{VISIT} --time-limit 0 --engine {engine}")).exits(3))
     });
     assert!(counts.is_sorted_by(|a, b| a < b), "{counts:?}");
     for command in ["cover --count --checkpoint saved", VISIT] {
@@ -48,13 +48,6 @@ fn a_file_that_is_not_this_checkpoint_is_refused_and_left_alone() {
         ran.refuses(cause);
         assert_eq!(read(&path), content);
     }
-}
-
-/// Runs every job in a folder, and returns their number.
-pub(crate) fn run_jobs(folder: &Path) -> usize {
-    let names = (1..).map(|number| format!("{number}.job"));
-    let jobs = names.take_while(|name| folder.join(name).exists());
-    jobs.map(|name| assert_eq!(run_in(folder, &format!("run {name}"), "").exits(0), "")).count()
 }
 
 #[test]
@@ -88,12 +81,14 @@ fn a_split_that_is_cut_short_says_so_and_its_jobs_are_whole() {
 
 #[test]
 fn a_merge_names_each_result_that_it_cannot_use() {
-    let (folder, other) = (tempdir().unwrap(), tempdir().unwrap());
+    let folder = tempdir().unwrap();
+    let other = tempdir().unwrap();
     for (folder, problem) in [(&folder, coins(6)), (&other, coins(7))] {
         run_in(folder.path(), "cover --count --split 4 --out .", &problem).exits(0);
         run_jobs(folder.path());
     }
-    let (folder, merge) = (folder.path(), || run_in(folder.path(), "merge .", ""));
+    let folder = folder.path();
+    let merge = || run_in(folder, "merge .", "");
     run_in(folder, "cover --count --split 4 --out .", &coins(6)).refuses("already holds jobs");
     let own = read(folder.join("2.result"));
     for wrong in [&read(folder.join("1.result")), &read(other.path().join("2.result")), &own[..99]]

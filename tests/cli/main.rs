@@ -14,9 +14,9 @@ mod streams;
 mod tiling;
 mod trace;
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, ChildStdout, Command, Output, Stdio};
 
 /// It has two completions.
 const SMALL: &str = "1234\n34..\n....\n...1\n";
@@ -65,10 +65,21 @@ fn start_in(folder: &Path, arguments: &str, input: &str) -> Child {
     command.args(arguments.split(' ')).current_dir(folder).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_owned();
     // The command may answer, or refuse, before it has read all.
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     child
+}
+
+/// Starts the command for a test that sends a line at a time, and reads each answer.
+fn start_dialogue(arguments: &str) -> (Child, Lines<BufReader<ChildStdout>>) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gavotte"));
+    command.args(arguments.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    (child, answers)
 }
 
 fn finish(child: Child) -> Ran {
@@ -85,11 +96,21 @@ fn run(arguments: &str, input: &str) -> Ran {
     run_in(Path::new("."), arguments, input)
 }
 
+/// Runs every job in a folder, and returns their number.
+fn run_jobs(folder: &Path) -> usize {
+    let names = (1..).map(|number| format!("{number}.job"));
+    let jobs = Vec::from_iter(names.take_while(|name| folder.join(name).exists()));
+    for name in &jobs {
+        assert_eq!(run_in(folder, &format!("run {name}"), "").exits(0), "");
+    }
+    jobs.len()
+}
+
 fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
-/// So many items with two options each, in Knuth's format. It has 2^n solutions.
+/// A problem of `n` items with two options each, in Knuth's format. It has 2^n solutions.
 fn coins(n: usize) -> String {
     let items: Vec<String> = (0..n).map(|item| format!("c{item}")).collect();
     format!("{}\n{1}\n{1}\n", items.join(" "), items.join("\n"))

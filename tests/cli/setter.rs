@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::{EASY, SMALL, run, run_in};
+use crate::{EASY, SMALL, run, run_in, run_jobs};
 
 const EMPTY: &str = "....\n....\n....\n....\n";
 const REGIONS: &str = "aaab\ncabb\nccdb\ncddd\n";
@@ -51,9 +51,7 @@ fn jobs_hold_their_rules_and_regions() {
         assert_eq!(run(&format!("{command} --checkpoint saved")).exits(0), answer);
         run(&format!("{command} --split 3 --out jobs")).exits(0);
         std::fs::remove_file(folder.path().join("regions")).unwrap();
-        for job in Vec::from_iter(std::fs::read_dir(folder.path().join("jobs")).unwrap()) {
-            run(&format!("run jobs/{}", job.unwrap().file_name().display())).exits(0);
-        }
+        run_jobs(&folder.path().join("jobs"));
         assert_eq!(run("merge jobs").exits(0), answer);
     }
 }

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::long::run_jobs;
-use crate::run_in;
+use crate::{run_in, run_jobs};
 
 fn copy_of(name: &str) -> TempDir {
     let copy = tempdir().unwrap();

@@ -2,9 +2,8 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use crate::{EASY, coins, finish, read, run, start_in};
+use crate::{EASY, coins, finish, read, run, start_dialogue, start_in};
 
 #[test]
 fn threads_keep_the_order_of_the_input() {
@@ -48,10 +47,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn each_puzzle_is_answered_before_the_next_is_sent() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gavotte"));
-    command.args(["sudoku", "--unique"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (mut child, mut answers) = start_dialogue("sudoku --unique");
     for _ in 0..300 {
         writeln!(child.stdin.as_mut().unwrap(), "{EASY}").unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), "unique");

@@ -1,6 +1,6 @@
 //! Packings, and the drawings of each lattice.
 
-use crate::{run, run_in};
+use crate::{run, run_in, run_jobs};
 
 const DOMINOES: &str = "board\nDD?\n???\n???\npiece D any\n##";
 
@@ -23,9 +23,7 @@ fn a_packing_can_be_split_into_jobs() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str, input| run_in(folder.path(), arguments, input);
     run("tile --maximize --split 3 --out jobs", DOMINOES).exits(0);
-    for job in std::fs::read_dir(folder.path().join("jobs")).unwrap().collect::<Vec<_>>() {
-        run(&format!("run jobs/{}", job.unwrap().file_name().display()), "").exits(0);
-    }
+    run_jobs(&folder.path().join("jobs"));
     assert!(run("merge jobs", "").exits(0).starts_with("score 8\n"));
 }
 

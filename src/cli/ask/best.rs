@@ -12,13 +12,22 @@ use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 /// A subject whose solutions have a value.
 pub(crate) trait Scored: Subject {
-    /// The value's name, and that of the solution's field in JSON.
-    const FIELDS: [&str; 2];
-    /// What to print, and how to end, when there is no solution.
-    const NONE: (&str, Status);
+    /// What the value is called.
+    const VALUE_NAME: &str;
+    /// The field of a JSON answer that holds the solution.
+    const SOLUTION_FIELD: &str;
+    /// What to print when there is no solution.
+    const NONE_WORDS: &str = "none";
+    /// How to end when there is no solution.
+    const NONE_STATUS: Status = Status::NoSolution;
 
     /// What stands before a proved solution.
-    fn heading(value: &str, format: Format) -> String;
+    fn heading(value: &str, format: Format) -> String {
+        match format {
+            Format::Line => format!("{value}:"),
+            _ => format!("{} {value}", Self::VALUE_NAME),
+        }
+    }
 }
 
 pub(crate) fn best(
@@ -41,7 +50,7 @@ pub(super) fn optimize(
         Goal::Minimize => Search::minimize,
         _ => Search::maximize,
     };
-    run.run_or_give_up(run.equip(search, 1), verb)
+    run.run_or_give_up(run.equip(search), verb)
 }
 
 /// Every solution of the best value, once that is proved.
@@ -56,14 +65,12 @@ pub(crate) fn all_best<S: Scored>(
     let scale = run.cost_scale;
     let puzzle = run.number();
     let outcome = optimize(run, search.clone(), goal)?;
-    if format != Format::Json {
-        run.leave_gap();
-    }
+    run.leave_gap();
     if outcome.stop().is_some() || outcome.so_far().solution().is_none() {
         report_best(run, &outcome, subject);
         return Ok(());
     }
-    let mut ties = run.equip(search, 1).limit(limit.unwrap_or(u64::MAX)).ties(outcome.so_far())?;
+    let mut ties = run.equip(search).limit(limit.unwrap_or(u64::MAX)).ties(outcome.so_far())?;
     for (found, next) in (0_u64..).zip(&mut ties) {
         let Ok(solution) = next else {
             stopped_count(run, &found.into(), Some(puzzle));
@@ -106,11 +113,10 @@ pub(crate) fn report_best<S: Scored>(run: &mut PuzzleRun, outcome: &Outcome<Best
         let json = as_json(outcome, subject, None, scale);
         if is_stopped {
             let words = stopped("no solution found so far", best, scale);
-            run.answer(Answer::words(run.format(), words, json));
+            run.answer_in_words(words, json);
         } else {
-            let (words, status) = S::NONE;
-            subject.answer_none(run, words, json);
-            run.end_as(status);
+            subject.answer_none(run, S::NONE_WORDS, json);
+            run.end_as(S::NONE_STATUS);
             explain_none(run, subject);
         }
     }
@@ -145,12 +151,12 @@ fn as_json<S: Scored>(
         (None, None) => ("none", None),
     };
     let number = |cost: Option<i64>| cost.map_or("null".into(), |cost| scale.format(cost));
-    let [value_name, solution_name] = S::FIELDS;
-    let json =
-        Json::status(status).with_raw(value_name, &number(value)).with_raw("bound", &number(bound));
+    let json = Json::status(status)
+        .with_raw(S::VALUE_NAME, &number(value))
+        .with_raw("bound", &number(bound));
     let json = match solution {
         Some(solution) => subject.describe(solution, json),
-        None => json.with(solution_name, ()),
+        None => json.with(S::SOLUTION_FIELD, ()),
     };
     match best.visited() {
         Some(count) => {

@@ -2,10 +2,8 @@
 
 use gavotte::{Count, Outcome, Search};
 
-use super::tally::{counted, tally, verdict};
+use super::tally::{count_json, tally, verdict};
 use super::{Subject, explain_none};
-use crate::cli::answer::Answer;
-use crate::cli::console::status::Status;
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 pub(crate) fn count(
@@ -14,7 +12,7 @@ pub(crate) fn count(
     subject: &impl Subject,
     limit: Option<u64>,
 ) -> Result<(), Halt> {
-    let search = with_count_limit(run.equip(search, subject.divisor()), subject, limit);
+    let search = with_count_limit(run.equip_to_count(search, subject.divisor()), subject, limit);
     let outcome = run.run_or_give_up(search, Search::count)?;
     report_count(run, &outcome, subject, limit);
     Ok(())
@@ -50,9 +48,8 @@ pub(crate) fn report_count(
 
 /// Prints the `count` at which a search was stopped. `puzzle` is the number to give in JSON.
 pub(super) fn stopped_count(run: &mut PuzzleRun, count: &Count, puzzle: Option<usize>) {
-    let json = counted("stopped", count, false).with_some("puzzle", puzzle);
-    run.end_as(Status::Stopped);
-    run.answer(Answer::words(run.format(), format!("stopped: at least {count}"), json));
+    let json = count_json("stopped", count, false).with_some("puzzle", puzzle);
+    run.answer_stopped(format!("stopped: at least {count}"), json);
 }
 
 /// Prints whether there is no solution, one, or several.
@@ -61,7 +58,7 @@ pub(crate) fn unique(
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
-    let outcome = run.equip(search, 1).limit(2).count()?;
+    let outcome = run.equip(search).limit(2).count()?;
     run.stats(outcome.stats());
     let count = outcome.so_far();
     if outcome.stop().is_some() {

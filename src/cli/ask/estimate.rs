@@ -4,7 +4,7 @@ use gavotte::{Count, Estimate, Search};
 use serde_json::json;
 
 use super::Subject;
-use crate::cli::answer::{Answer, Json};
+use crate::cli::answer::Json;
 use crate::cli::console::signals;
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
@@ -17,7 +17,7 @@ pub(crate) fn estimate(
     subject: &impl Subject,
 ) -> Result<(), Halt> {
     let divisor = subject.divisor();
-    let estimate = run.equip(search, divisor).estimate()?;
+    let estimate = run.equip_to_count(search, divisor).estimate()?;
     let exact = estimate.exact().and_then(|count| count.checked_div(divisor));
     // Logarithms, since a count may be beyond any double. They are NaN if it is unknown.
     let log_solutions = estimate.log10_solutions() - (divisor as f64).log10();
@@ -52,7 +52,7 @@ pub(crate) fn estimate(
         .with("seconds_error", finite(estimate.seconds_error()))
         .with("exact", exact.is_some())
         .with_some("count", exact.map(|count| count.to_string()));
-    run.answer(Answer::words(run.format(), words, json));
+    run.answer_in_words(words, json);
     Ok(())
 }
 
@@ -89,8 +89,10 @@ fn margin(relative_error: f64) -> String {
 
 /// The number with this logarithm, rounded to the two or three digits that an estimate can claim.
 fn number(log: f64) -> String {
+    if log == f64::INFINITY {
+        return "1e308 or more".into();
+    }
     match 10_f64.powf(log) {
-        _ if log == f64::INFINITY => "1e308 or more".into(),
         1e4.. => scientific(log, 1),
         value @ (10.0.. | 0.0) => format!("{value:.0}"),
         value => format!("{value:.1}"),
@@ -107,10 +109,10 @@ fn scientific(log: f64, decimals: usize) -> String {
 
 /// The number with this logarithm in JSON, which puts no limit on an exponent. NaN is `null`.
 fn json_number(log: f64, exact: Option<&Count>) -> String {
-    match exact.map_or(10_f64.powf(log), Count::to_f64) {
-        value if value.is_finite() || !log.is_finite() => json!(value).to_string(),
-        _ => scientific(log, 6),
-    }
+    const DECIMALS: usize = 6;
+    let value = exact.map_or(10_f64.powf(log), Count::to_f64);
+    let is_beyond_doubles = value.is_infinite() && log.is_finite();
+    if is_beyond_doubles { scientific(log, DECIMALS) } else { json!(value).to_string() }
 }
 
 fn time(seconds: f64) -> String {

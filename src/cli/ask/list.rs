@@ -14,7 +14,7 @@ pub(crate) fn first(
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
-    let outcome = run.equip(search, 1).first()?;
+    let outcome = run.equip(search).first()?;
     run.stats(outcome.stats());
     answer_first(run, outcome, subject);
     Ok(())
@@ -38,7 +38,7 @@ pub(crate) fn first_with_verdict(
     search: Search,
     subject: &impl Subject,
 ) -> Result<(), Halt> {
-    let mut solutions = run.equip(search, 1).limit(2).solutions()?;
+    let mut solutions = run.equip(search).limit(2).solutions()?;
     let first = solutions.next();
     let second = solutions.next();
     run.stats(solutions.stats());
@@ -64,7 +64,7 @@ pub(crate) fn all(
     subject: &impl Subject,
     limit: Option<u64>,
 ) -> Result<(), Halt> {
-    let mut search = run.equip(search, 1);
+    let mut search = run.equip(search);
     // The search cannot know which of its solutions are repeats.
     if let Some(limit) = limit
         && subject.divisor() == 1
@@ -90,14 +90,13 @@ pub(crate) fn sample(
     wanted: u64,
 ) -> Result<(), Halt> {
     let draws = if subject.divisor() == 1 { wanted } else { u64::MAX };
-    let mut samples = run.equip(search, 1).sample(draws)?;
+    let mut samples = run.equip(search).sample(draws)?;
     if let ListEnd::Stopped { printed: drawn } =
         print_each(run, &mut samples, subject, Some(wanted))?
     {
         let json = Json::status("stopped").with("samples", drawn).with("puzzle", run.number());
         let words = format!("stopped: {drawn} of {wanted} samples drawn");
-        run.end_as(Status::Stopped);
-        run.answer(Answer::words(run.format(), words, json));
+        run.answer_stopped(words, json);
     }
     run.stats(samples.stats());
     Ok(())
@@ -117,9 +116,7 @@ fn print_each(
 ) -> Result<ListEnd, Halt> {
     let format = run.format();
     let puzzle = Some(run.number());
-    if format != Format::Json {
-        run.leave_gap();
-    }
+    run.leave_gap();
     let mut found = 0;
     while limit.is_none_or(|limit| found < limit)
         && let Some(next) = solutions.next()
@@ -161,7 +158,5 @@ pub(crate) fn none(run: &mut PuzzleRun, subject: &impl Subject, puzzle: Option<u
 }
 
 fn stopped_with_nothing(run: &mut PuzzleRun) {
-    let words = "stopped: no solution found so far";
-    run.end_as(Status::Stopped);
-    run.answer(Answer::words(run.format(), words, Json::status("stopped")));
+    run.answer_stopped("stopped: no solution found so far", Json::status("stopped"));
 }

@@ -5,18 +5,20 @@ mod count;
 mod estimate;
 mod frequencies;
 mod list;
+mod possible;
 mod proof;
 mod tally;
 mod trace;
 mod why;
 
-use gavotte::Solution;
+use gavotte::{OptionId, Solution};
 
 pub(super) use self::best::{Scored, all_best, best, report_best};
 pub(super) use self::count::{count, report_count, unique, with_count_limit};
 pub(super) use self::estimate::estimate;
-pub(super) use self::frequencies::{frequencies, possible};
+pub(super) use self::frequencies::frequencies;
 pub(super) use self::list::{all, first, first_with_verdict, none, sample};
+pub(super) use self::possible::possible;
 pub(super) use self::proof::{ProofFlag, Provable, with_proof};
 pub(super) use self::tally::{tally, verdict};
 pub(super) use self::trace::{TraceFlags, not_traced};
@@ -37,7 +39,7 @@ pub(super) trait Subject {
     /// Answers that there is no solution, with `words` or `json` as the format asks. A subject may
     /// add what it knows of the cause.
     fn answer_none(&self, run: &mut PuzzleRun, words: &str, json: Json) {
-        run.answer(Answer::words(run.format(), words, json));
+        run.answer_in_words(words, json);
     }
 
     /// A simple reason why there is no solution.
@@ -54,8 +56,22 @@ pub(super) trait Subject {
     }
 }
 
-fn explain_none(run: &mut PuzzleRun, subject: &impl Subject) {
+/// Notes a simple reason why there is no solution, if there is one.
+pub(super) fn explain_none(run: &mut PuzzleRun, subject: &impl Subject) {
     if let Some(reason) = subject.obstacle() {
         run.tell(Message::note(reason));
     }
+}
+
+/// An option's number in an answer, which counts from 1.
+pub(super) fn option_number(option: OptionId) -> usize {
+    option.index() + 1
+}
+
+pub(super) fn option_numbers(options: &[OptionId]) -> Vec<usize> {
+    options.iter().copied().map(option_number).collect()
+}
+
+pub(super) fn digit_count(number: usize) -> usize {
+    number.max(1).ilog10() as usize + 1
 }

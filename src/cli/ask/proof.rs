@@ -43,7 +43,7 @@ impl ProofFlag {
             let cause = "a count has no proof; --count --limit 2 can prove that it is 0 or 1";
             return Err(Failure::new(cause));
         }
-        if common.files().count() > 1 {
+        if common.has_several_files() {
             return Err(Failure::new("--proof needs a single problem"));
         }
         if prefix.to_string_lossy().ends_with(std::path::is_separator) {
@@ -114,7 +114,7 @@ type Claimed = Result<Claim, &'static str>;
 const STOPPED: Claimed = Err("the search was stopped before it had an answer");
 
 fn first(run: &mut PuzzleRun, search: Search, subject: &impl Scored) -> Result<Claimed, Halt> {
-    let outcome = run.equip(search, 1).first()?;
+    let outcome = run.equip(search).first()?;
     run.stats(outcome.stats());
     let claim = match (outcome.stop(), outcome.so_far()) {
         (Some(_), _) => STOPPED,
@@ -131,7 +131,7 @@ fn two_at_most(
     subject: &impl Scored,
     question: Provable,
 ) -> Result<Claimed, Halt> {
-    let mut solutions = run.equip(search, 1).limit(2).solutions()?;
+    let mut solutions = run.equip(search).limit(2).solutions()?;
     let mut found = Vec::new();
     let ending = solutions.by_ref().try_for_each(|next| next.map(|solution| found.push(solution)));
     run.stats(solutions.stats());

@@ -8,14 +8,14 @@ use crate::cli::flags::Format;
 /// The answer for a count that was not stopped: exact, or "at least" if it reached `limit`.
 pub(crate) fn tally(format: Format, count: &Count, limit: Option<u64>) -> Answer {
     let (words, json) = match limit.map(Count::from).filter(|limit| count >= limit) {
-        Some(limit) => (format!("at least {limit}"), counted("solved", &limit, false)),
-        None if *count == 0 => (count.to_string(), counted("none", count, true)),
-        None => (count.to_string(), counted("solved", count, true)),
+        Some(limit) => (format!("at least {limit}"), count_json("solved", &limit, false)),
+        None if *count == 0 => (count.to_string(), count_json("none", count, true)),
+        None => (count.to_string(), count_json("solved", count, true)),
     };
     Answer::words(format, words, json)
 }
 
-pub(super) fn counted(status: &str, count: &Count, is_exact: bool) -> Json {
+pub(super) fn count_json(status: &str, count: &Count, is_exact: bool) -> Json {
     Json::status(status).with("count", count.to_string()).with("exact", is_exact)
 }
 

@@ -7,11 +7,11 @@ use anstyle::{AnsiColor, Style};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args};
 use gavotte::draw::replay::{Kind, Narrator, Recording, Story, counted};
-use gavotte::{Branch, Goal, OptionId, Search, Step, Trace};
+use gavotte::{Branch, Goal, Search, Step, Trace};
 
 use super::count::{report_count, stopped_count};
 use super::list::{answer_first, none, solved};
-use super::{Scored, Subject, report_best};
+use super::{Scored, Subject, option_number, option_numbers, report_best};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::message::{Failure, Message, visible};
 use crate::cli::console::output;
@@ -63,7 +63,7 @@ impl TraceFlags {
 
     /// Refuses a trace of several files, and a page without a trace.
     pub(crate) fn check(&self, common: &Common) -> Result<(), Failure> {
-        if self.trace && common.files().count() > 1 {
+        if self.trace && common.has_several_files() {
             return Err(Failure::new("--trace needs a single puzzle"));
         }
         if !self.trace && common.format == Some(Format::Html) {
@@ -148,7 +148,7 @@ impl TraceFlags {
                 (Some(value), Some(_)) => format!("best {name} so far {value}"),
                 (None, Some(_)) => "no solution so far".into(),
                 (None, None) => {
-                    run.end_as(S::NONE.1);
+                    run.end_as(S::NONE_STATUS);
                     "no solution".into()
                 }
             };
@@ -192,7 +192,7 @@ impl TraceFlags {
                 run.tell(Message::note(format!("the picture is full after {steps} steps")));
             }
         }
-        if recording.is_none() && format != Format::Json {
+        if recording.is_none() {
             run.leave_gap();
         }
         Ok(Watched { trace, steps, recording })
@@ -258,41 +258,44 @@ impl Watched<'_> {
     }
 }
 
+/// The run's search, with the options that the narrator takes as given.
 fn prepared(run: &PuzzleRun, search: Search, narrator: &dyn Narrator) -> Search {
-    narrator.given().into_iter().fold(run.equip(search, 1), Search::require)
+    narrator.given().into_iter().fold(run.equip(search), Search::require)
 }
 
 fn as_line(step: &Step, story: &mut Story, format: Format) -> Answer {
     let sentence = story.tell(step);
-    let style = match sentence.kind {
-        _ if format != Format::Pretty || !output::has_color() => Style::new(),
+    let is_styled = format == Format::Pretty && output::has_color();
+    let style = if is_styled { style_of(sentence.kind) } else { Style::new() };
+    let indent = "  ".repeat(sentence.depth.min(MAX_DEPTH));
+    Answer::Line(format!("{indent}{style}{}{style:#}", visible(&sentence.words)))
+}
+
+fn style_of(kind: Kind) -> Style {
+    match kind {
         Kind::Choice => Style::new().bold(),
         Kind::Forced | Kind::Take => Style::new(),
         Kind::Undo | Kind::Hide => Style::new().dimmed(),
         Kind::DeadEnd => AnsiColor::Red.on_default(),
         Kind::Prune => AnsiColor::Yellow.on_default(),
         Kind::Solution => AnsiColor::Green.on_default().bold(),
-    };
-    let indent = "  ".repeat(sentence.depth.min(MAX_DEPTH));
-    Answer::Line(format!("{indent}{style}{}{style:#}", visible(&sentence.words)))
+    }
 }
 
 fn as_json(step: &Step, narrator: &dyn Narrator, goal: Goal) -> Json {
-    let number = |option: &OptionId| option.index() + 1;
-    let numbers = |options: &[OptionId]| Vec::from_iter(options.iter().map(number));
     let value = |cost: i64| narrator.cost_scale().format(cost);
     match step {
         Step::Choose { item, options, need, .. } => Json::step("choose")
             .with("item", narrator.item_name(*item))
-            .with("options", numbers(options))
+            .with("options", option_numbers(options))
             .with_some("need", (*need != 1).then_some(need)),
-        Step::Take { option, hidden, .. } => {
-            Json::step("take").with("option", number(option)).with("hidden", numbers(hidden))
-        }
-        Step::Undo { option, .. } => Json::step("undo").with("option", number(option)),
-        Step::Hide { option, .. } => Json::step("hide").with("option", number(option)),
+        Step::Take { option, hidden, .. } => Json::step("take")
+            .with("option", option_number(*option))
+            .with("hidden", option_numbers(hidden)),
+        Step::Undo { option, .. } => Json::step("undo").with("option", option_number(*option)),
+        Step::Hide { option, .. } => Json::step("hide").with("option", option_number(*option)),
         Step::Solution { solution, .. } => {
-            let json = Json::step("solution").with("options", numbers(solution.options()));
+            let json = Json::step("solution").with("options", option_numbers(solution.options()));
             match goal {
                 Goal::Count => json,
                 _ => json.with_raw(narrator.value_name(), &value(solution.cost())),

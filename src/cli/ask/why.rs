@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gavotte::{Conflict, Item, OptionId, Search};
+use gavotte::{Conflict, Item, Search};
 use serde::Serialize;
 
 use super::list::answer_first;
-use super::{Subject, explain_none};
+use super::{Subject, explain_none, option_numbers};
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::message::{Message, visible};
 use crate::cli::console::status::Status;
@@ -28,24 +28,23 @@ pub(crate) fn first_or_why(
     subject: &impl Subject,
     name: impl Fn(Item) -> String,
 ) -> Result<(), Halt> {
-    let first = run.equip(search.clone(), 1).first()?;
+    let first = run.equip(search.clone()).first()?;
     run.stats(first.stats());
     if first.stop().is_some() || first.so_far().is_some() {
         answer_first(run, first, subject);
         return Ok(());
     }
-    let why = run.equip(search, 1).why()?;
+    let why = run.equip(search).why()?;
     run.stats(why.stats());
     let Ok(Some(conflict)) = why.complete() else {
         answer_first(run, first, subject);
         run.tell(Message::note("stopped before a conflict was found"));
         return Ok(());
     };
-    let numbers = |options: &[OptionId]| options.iter().map(|id| id.index() + 1).collect();
     let named = NamedConflict {
         items: conflict.items().iter().copied().map(name).collect(),
-        required: numbers(conflict.required()),
-        forbidden: numbers(conflict.forbidden()),
+        required: option_numbers(conflict.required()),
+        forbidden: option_numbers(conflict.forbidden()),
         minimal: conflict.is_minimal(),
     };
     let lines = Vec::from_iter(named.lines(&conflict).iter().map(|line| visible(line)));

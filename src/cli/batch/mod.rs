@@ -13,10 +13,10 @@ pub(super) use self::pack::{Entry, Feed, Runs, Shortcut};
 use self::pack::{MAX_PACK, Pace, Pack, Packer, Tried};
 use super::answer::{self, Answer, Json};
 use super::console::message::Failure;
-use super::console::progress::{self, Reading};
+use super::console::progress::{self, Update};
 use super::console::{self, output, signals};
 use super::flags::{Common, Format};
-use super::puzzle_run::{Halt, Plan, PuzzleRun};
+use super::puzzle_run::{Halt, PuzzleRun, Setup};
 use super::threads::OrderedMap;
 
 /// An input that needs less work than this starts no threads.
@@ -31,7 +31,7 @@ const READ_AHEAD: usize = 2 * MAX_PACK;
 const LONG_PACK: Duration = Duration::from_millis(100);
 
 pub(super) struct Batch<'a> {
-    plan: Plan<'a>,
+    setup: Setup<'a>,
     keeps_going: bool,
     lists_all: bool,
     names_files: bool,
@@ -41,10 +41,10 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(common: &'a Common, lists_all: bool) -> Self {
         Self {
-            plan: Plan::new(common.format(), &common.effort),
+            setup: Setup::new(common.format(), &common.effort),
             keeps_going: common.keep_going,
             lists_all,
-            names_files: common.files().count() > 1,
+            names_files: common.has_several_files(),
             started: Instant::now(),
         }
     }
@@ -55,8 +55,9 @@ impl<'a> Batch<'a> {
         puzzles: impl Iterator<Item = Result<T, Failure>>,
         solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>,
     ) {
-        for (number, puzzle) in numbered(puzzles) {
-            let entry = Entry { puzzle, share: None };
+        // What is read after a signal is cut off, not malformed.
+        for (number, puzzle) in (1..).zip(puzzles.take_while(|_| !signals::received())) {
+            let entry = Entry { puzzle, fraction_read: None };
             self.answer_alone(number, entry, Duration::ZERO, &solve);
         }
     }
@@ -68,11 +69,11 @@ impl<'a> Batch<'a> {
         shortcut: Option<&dyn Shortcut<T>>,
         solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt> + Sync,
     ) {
-        let threads = self.plan.threads;
+        let threads = self.setup.threads;
         let pace = Pace::default();
         let try_shortcut = |pack: &mut Pack<T>| {
             if let Some(shortcut) = shortcut {
-                pack.try_shortcut(shortcut, self.plan, &pace);
+                pack.try_shortcut(shortcut, self.setup, &pace);
             }
         };
         let attempt = |mut pack: Pack<T>| {
@@ -121,8 +122,11 @@ impl<'a> Batch<'a> {
             if let Ok(puzzle) = &entry.puzzle
                 && matches!(tried, Tried::PutOff(_))
             {
-                let mut run = self.plan.beside_others(number);
-                *tried = Tried::of(solve(puzzle, &mut run), run);
+                let mut run = self.setup.beside_others(number);
+                *tried = match solve(puzzle, &mut run) {
+                    Ok(()) => Tried::Answered(run.into_held()),
+                    Err(_) => Tried::PutOff(run.elapsed()),
+                };
                 if started.elapsed() > LONG_PACK {
                     break;
                 }
@@ -145,7 +149,7 @@ impl<'a> Batch<'a> {
                             break;
                         }
                     }
-                    last_printed = Some((number, entry.share));
+                    last_printed = Some((number, entry.fraction_read));
                 }
             });
             if let Some((number, fraction)) = last_printed {
@@ -164,12 +168,12 @@ impl<'a> Batch<'a> {
         spent: Duration,
         solve: impl Fn(&T, &mut PuzzleRun) -> Result<(), Halt>,
     ) {
-        let mut run = self.plan.alone(number).after(spent);
+        let mut run = self.setup.alone(number).after(spent);
         let puzzle = entry.puzzle.map_err(Halt::Failed);
         if let Err(Halt::Failed(failure)) = puzzle.and_then(|puzzle| solve(&puzzle, &mut run)) {
             self.report(number, &failure);
         }
-        self.count_off(number, entry.share);
+        self.count_off(number, entry.fraction_read);
     }
 
     /// Prints a puzzle's error. That ends the process, except under `--keep-going`.
@@ -178,7 +182,7 @@ impl<'a> Batch<'a> {
         if !self.keeps_going {
             answer::exit();
         }
-        let format = self.plan.format;
+        let format = self.setup.format;
         if self.lists_all && format != Format::Json {
             answer::leave_gap();
         }
@@ -203,8 +207,8 @@ impl<'a> Batch<'a> {
             let seconds = self.started.elapsed().as_secs_f64() * (1.0 - done) / done;
             Duration::try_from_secs_f64(seconds).ok()
         };
-        progress::show(|| Reading {
-            share_done: fraction_done,
+        progress::show(|| Update {
+            fraction_done: fraction_done,
             time_left: fraction_done.and_then(time_left),
             found: format!("{number} puzzles"),
         });
@@ -221,9 +225,4 @@ impl Drop for AbortOnPanic {
             std::process::abort();
         }
     }
-}
-
-/// Counts from 1, and ends at a signal: what is read from then on is cut off, not malformed.
-fn numbered<T>(items: impl Iterator<Item = T>) -> impl Iterator<Item = (usize, T)> {
-    (1..).zip(items.take_while(|_| !signals::received()))
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use crate::cli::console::message::Failure;
 use crate::cli::console::signals;
-use crate::cli::puzzle_run::{Halt, Held, Plan, PuzzleRun};
+use crate::cli::puzzle_run::{Held, PuzzleRun, Setup};
 
 /// The end of each pack leaves a shortcut partly idle, and a larger one outgrows the cache.
 pub(super) const MAX_PACK: usize = 4096;
@@ -20,8 +20,8 @@ const LONG_LIST: usize = 32;
 /// A puzzle, or what was wrong with it.
 pub(crate) struct Entry<T> {
     pub(crate) puzzle: Result<T, Failure>,
-    /// How far into its file it stands, where that is known.
-    pub(crate) share: Option<f64>,
+    /// The fraction of its file that comes before it, where that is known.
+    pub(crate) fraction_read: Option<f64>,
 }
 
 /// Takes the puzzles of the input.
@@ -43,23 +43,13 @@ pub(crate) trait Shortcut<T>: Sync {
 }
 
 /// Gives the puzzle at an index a run, in which to say its answer.
-pub(crate) type Runs<'a> =
-    dyn FnMut(usize, &mut dyn FnMut(&mut PuzzleRun) -> Result<(), Halt>) + 'a;
+pub(crate) type Runs<'a> = dyn FnMut(usize, &mut dyn FnMut(&mut PuzzleRun)) + 'a;
 
 /// How a puzzle's run beside others ended.
 pub(super) enum Tried {
     Answered(Held),
     /// It is still to be answered, and has used up this much of its time limit.
     PutOff(Duration),
-}
-
-impl Tried {
-    pub(super) fn of(ending: Result<(), Halt>, run: PuzzleRun) -> Self {
-        match ending {
-            Ok(()) => Self::Answered(run.into_held()),
-            Err(_) => Self::PutOff(run.elapsed()),
-        }
-    }
 }
 
 pub(super) struct Pack<T> {
@@ -78,20 +68,22 @@ pub(super) struct Pace {
 }
 
 impl<T> Pack<T> {
-    pub(super) fn try_shortcut(&mut self, shortcut: &dyn Shortcut<T>, plan: Plan, pace: &Pace) {
+    pub(super) fn try_shortcut(&mut self, shortcut: &dyn Shortcut<T>, setup: Setup, pace: &Pace) {
         let readable = self.entries.iter().enumerate();
         let readable = readable.filter_map(|(at, entry)| Some((at, entry.puzzle.as_ref().ok()?)));
         let (places, puzzles): (Vec<usize>, Vec<&T>) = readable.unzip();
-        let first_run = plan.beside_others(self.first);
+        let first_run = setup.beside_others(self.first);
         let mut answered = 0;
         shortcut.answer(&puzzles, self.is_long_list, &mut |index, say| {
             let mut run = first_run.begun_together(self.first + places[index]);
-            self.tried[places[index]] = Tried::of(say(&mut run), run);
+            say(&mut run);
+            self.tried[places[index]] = Tried::Answered(run.into_held());
             answered += 1;
         });
         if self.is_long_list {
             let unanswered = puzzles.len() - answered;
-            pace.is_poor.store(4 * unanswered > puzzles.len(), Relaxed);
+            let is_over_a_quarter = 4 * unanswered > puzzles.len();
+            pace.is_poor.store(is_over_a_quarter, Relaxed);
         }
     }
 }

@@ -8,16 +8,19 @@ use clap::Args;
 use gavotte::formats::Document;
 use gavotte::{ErrorKind, Goal, OptionId, Search, Solution};
 
-use super::cover_file::CoverFlags;
+use super::modes::Modes;
 use super::source::Source;
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, ProofFlag, Provable, Scored, Subject, TraceFlags, not_traced};
+use crate::cli::ask::{self, Provable, Scored, Subject, not_traced};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message, visible};
-use crate::cli::console::status::Status;
+use crate::cli::cover_file::CoverFlags;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION, positive};
-use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::jobs::{Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
+
+/// How much of an item's name a note repeats.
+const MAX_NAME_CHARS: usize = 100;
 
 /// The questions that cannot be asked of the best solutions. `--all` can.
 const NOT_WITH_BEST: [&str; 5] = ["count", "why", "sample", "frequencies", "possible"];
@@ -106,44 +109,35 @@ pub(super) struct Cover {
     input: CoverFlags,
 
     #[command(flatten)]
-    proof: ProofFlag,
-
-    #[command(flatten)]
-    trace: TraceFlags,
-
-    #[command(flatten)]
-    long: JobFlags,
+    modes: Modes,
 }
 
 impl Cover {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        self.trace.check(&self.common)?;
-        self.proof.prepare(&self.common, Some(&self.many))?;
-        if !self.trace.is_on() {
+        self.modes.prepare(&self.common, Some(&self.many))?;
+        if !self.modes.trace.is_on() {
             self.common.format().refuse_svg("an exact cover")?;
         }
-        self.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
-        self.long.require(!self.many.all, "a question other than --all")?;
-        self.long.require(self.common.files().count() == 1, "a single problem")?;
-        if self.emit_lp && self.common.files().count() > 1 {
+        self.modes.long.require(self.goal().is_some(), "--count, --minimize or --maximize")?;
+        self.modes.long.require(!self.many.all, "a question other than --all")?;
+        self.modes.long.require(!self.common.has_several_files(), "a single problem")?;
+        if self.emit_lp && self.common.has_several_files() {
             return Err(Failure::new("--emit-lp needs a single problem"));
         }
         if let Some(start) = &self.start {
-            if self.common.files().count() > 1 {
+            if self.common.has_several_files() {
                 return Err(Failure::new("--start needs a single problem"));
             }
-            if start == Path::new("-") && self.common.files().any(|file| file == start) {
+            if start == Path::new("-") && self.common.reads_stdin() {
                 return Err(Failure::new(
                     "standard input cannot hold both the problem and --start",
                 ));
             }
         }
-        let problems = self
-            .common
-            .files()
-            .map(|path| Source::read(path, self.long.splits(), |input| self.input.read(input)));
+        let read =
+            |path| Source::read(path, self.modes.long.splits(), |file| self.input.read(file));
         let batch = Batch::new(&self.common, self.many.lists());
-        batch.one_by_one(problems, |source, run| self.answer(source, run));
+        batch.one_by_one(self.common.files().map(read), |source, run| self.answer(source, run));
         Ok(())
     }
 
@@ -161,7 +155,6 @@ impl Cover {
 
     fn answer(&self, source: &Source<Document>, run: &mut PuzzleRun) -> Result<(), Halt> {
         let document = &source.content;
-        let limit = self.many.limit();
         let search = self.search(source)?;
         self.refuse_doubtful_question(source, &search)?;
         for warning in document.warnings() {
@@ -169,38 +162,48 @@ impl Cover {
         }
         run.file = self.common.name_among_files(&source.name);
         run.cost_scale = document.cost_scale();
-        if let Some(prefix) = self.proof.prefix() {
-            let question = match self.goal() {
+        let Modes { proof, trace, long } = &self.modes;
+        let goal = self.goal();
+        if let Some(prefix) = proof.prefix() {
+            let question = match goal {
                 None => Provable::First,
                 Some(Goal::Count) => Provable::CountToTwo,
                 Some(goal) => Provable::Best(goal),
             };
-            return ask::with_proof(run, search.clone(), document, question, |claim, run| {
-                run.equip(search, 1).prove(claim, prefix)
-            });
+            ask::with_proof(run, search.clone(), document, question, |claim, run| {
+                run.equip(search).prove(claim, prefix)
+            })
+        } else if trace.is_on() {
+            trace.answer(run, search, document, goal, &self.many)
+        } else if let Some(goal) = goal
+            && long.splits()
+        {
+            let limit = self.many.limit();
+            let reading = Reading::Cover(self.input.clone());
+            let question =
+                Question { format: self.common.format, limit, reading, source: source.text() };
+            let search = ask::with_count_limit(search, document, limit);
+            Ok(long.split(run, search, goal, question)?)
+        } else if self.emit_lp {
+            let ids = |numbers: &[NonZeroUsize]| Vec::from_iter(numbers.iter().map(id));
+            let goal = goal.unwrap_or(Goal::Count);
+            let lp = document.writer().to_lp(goal, &ids(&self.require), &ids(&self.forbid));
+            run.answer(Answer::Block(lp.trim_end().into()));
+            Ok(())
+        } else {
+            self.ask(document, search, run)
         }
+    }
+
+    fn ask(&self, document: &Document, search: Search, run: &mut PuzzleRun) -> Result<(), Halt> {
+        if self.estimate {
+            return ask::estimate(run, search, document);
+        }
+        if let Some(wanted) = self.many.sample() {
+            return ask::sample(run, search, document, wanted);
+        }
+        let limit = self.many.limit();
         match self.goal() {
-            goal if self.emit_lp => {
-                let ids = |numbers: &[NonZeroUsize]| Vec::from_iter(numbers.iter().map(id));
-                let goal = goal.unwrap_or(Goal::Count);
-                let lp = document.writer().to_lp(goal, &ids(&self.require), &ids(&self.forbid));
-                run.answer(Answer::Block(lp.trim_end().into()));
-                Ok(())
-            }
-            goal if self.trace.is_on() => {
-                self.trace.answer(run, search, document, goal, &self.many)
-            }
-            _ if self.estimate => ask::estimate(run, search, document),
-            Some(goal) if self.long.splits() => {
-                let question = Question {
-                    format: self.common.format,
-                    limit,
-                    reading: Reading::Cover(self.input.clone()),
-                    source: source.text(),
-                };
-                let search = ask::with_count_limit(search, document, limit);
-                Ok(self.long.split(run, search, goal, question)?)
-            }
             Some(Goal::Count) => ask::count(run, search, document, limit),
             Some(goal) if self.many.all => ask::all_best(run, search, document, goal, limit),
             Some(goal) => ask::best(run, search, document, goal),
@@ -210,10 +213,7 @@ impl Cover {
             None if self.why => {
                 ask::first_or_why(run, search, document, |item| document.item_name(item))
             }
-            None => match self.many.sample() {
-                Some(wanted) => ask::sample(run, search, document, wanted),
-                None => ask::first(run, search, document),
-            },
+            None => ask::first(run, search, document),
         }
     }
 
@@ -225,7 +225,7 @@ impl Cover {
             let cause = format!("{name}: there is no option {number}; the problem has {count}");
             return Err(Failure::new(cause));
         }
-        let mut search = self.long.with_checkpoint(self.memo.apply(problem.search()));
+        let mut search = self.modes.long.with_checkpoint(self.memo.apply(problem.search()));
         if let Some(top) = self.top {
             search = search.top(top.get());
         }
@@ -273,26 +273,17 @@ fn id(number: &NonZeroUsize) -> OptionId {
     OptionId::new(number.get() - 1)
 }
 
-fn number(option: &OptionId) -> usize {
-    option.index() + 1
-}
-
 impl Subject for Document {
     fn show(&self, solution: &Solution, format: Format) -> Answer {
-        let width = self.problem().option_count().max(1).ilog10() as usize + 1;
+        let width = ask::digit_count(self.problem().option_count());
         let mut text = String::new();
-        for option in solution.options() {
+        for &option in solution.options() {
+            let number = ask::option_number(option);
+            let words = || self.option_text(option);
             let _ = match format {
-                Format::Text => writeln!(text, "{}", self.option_text(*option)),
-                Format::Pretty => {
-                    writeln!(
-                        text,
-                        "{:width$}: {}",
-                        number(option),
-                        visible(self.option_text(*option))
-                    )
-                }
-                _ => write!(text, "{} ", number(option)),
+                Format::Text => writeln!(text, "{}", words()),
+                Format::Pretty => writeln!(text, "{number:width$}: {}", visible(words())),
+                _ => write!(text, "{number} "),
             };
         }
         text.pop();
@@ -304,7 +295,7 @@ impl Subject for Document {
     }
 
     fn describe(&self, solution: &Solution, json: Json) -> Json {
-        json.with("options", Vec::from_iter(solution.options().iter().map(number)))
+        json.with("options", ask::option_numbers(solution.options()))
     }
 
     fn obstacle(&self) -> Option<String> {
@@ -312,7 +303,7 @@ impl Subject for Document {
         let item = problem.starved_item()?;
         let mut options =
             (0..problem.option_count()).filter_map(|n| problem.items_of(OptionId::new(n)));
-        let name = visible(&String::from_iter(self.item_name(item).chars().take(100)));
+        let name = visible(&String::from_iter(self.item_name(item).chars().take(MAX_NAME_CHARS)));
         if options.any(|mut items| items.any(|other| other == item)) {
             Some(format!("too few options cover the item `{name}`"))
         } else {
@@ -322,13 +313,6 @@ impl Subject for Document {
 }
 
 impl Scored for Document {
-    const FIELDS: [&'static str; 2] = ["cost", "options"];
-    const NONE: (&'static str, Status) = ("none", Status::NoSolution);
-
-    fn heading(cost: &str, format: Format) -> String {
-        match format {
-            Format::Line => format!("{cost}:"),
-            _ => format!("cost {cost}"),
-        }
-    }
+    const VALUE_NAME: &str = "cost";
+    const SOLUTION_FIELD: &str = "options";
 }

@@ -38,21 +38,21 @@ pub(super) struct Encoded {
 }
 
 impl Encoded {
-    pub(super) fn new(found: &Found, weights: Option<Weights>) -> Result<Self, sudoku::Error> {
-        let clues = found.clues().clone();
-        let encoding = match &weights {
-            Some(weights) => Encoding::weighted(&clues, weights)?.into(),
-            None => OnceLock::new(),
-        };
-        Ok(Self {
-            encoding,
-            clues,
+    pub(super) fn new(found: &Found) -> Self {
+        Self {
+            encoding: OnceLock::new(),
+            clues: found.clues().clone(),
             style: found.puzzle.style().clone(),
             place: found.place(),
             says_why: false,
-            weights,
+            weights: None,
             has_impossible_rules: false,
-        })
+        }
+    }
+
+    pub(super) fn weighted(found: &Found, weights: Weights) -> Result<Self, sudoku::Error> {
+        let encoding = Encoding::weighted(found.clues(), &weights)?.into();
+        Ok(Self { encoding, weights: Some(weights), ..Self::new(found) })
     }
 
     pub(super) fn encoding(&self) -> &Encoding {
@@ -61,7 +61,7 @@ impl Encoded {
 
     /// The puzzle's search. If no grid obeys its rules, every option is ruled out beforehand.
     pub(super) fn search(&mut self, run: &PuzzleRun, long: &JobFlags) -> Result<Search, Failure> {
-        let refutation = self.clues.refute_rules(|search| run.equip(search, 1))?;
+        let refutation = self.clues.refute_rules(|search| run.equip(search))?;
         self.has_impossible_rules = *refutation.so_far();
         let problem = self.encoding().problem();
         if self.has_impossible_rules {
@@ -69,13 +69,6 @@ impl Encoded {
             return Ok(options.fold(problem.search(), Search::forbid));
         }
         Ok(long.with_checkpoint(problem.search()))
-    }
-
-    /// Notes a simple reason why there is no solution, if there is one.
-    pub(super) fn tell_obstacle(&self, run: &mut PuzzleRun) {
-        if let Some(reason) = self.obstacle() {
-            run.tell(Message::note(reason));
-        }
     }
 
     pub(super) fn narrator(&self) -> GridNarrator<'_> {
@@ -93,7 +86,7 @@ impl Encoded {
         prefix: &Path,
     ) -> Result<(), Halt> {
         ask::with_proof(run, search, self, question, |claim, run| {
-            self.encoding().prove(claim, prefix, |search| run.equip(search, 1))
+            self.encoding().prove(claim, prefix, |search| run.equip(search))
         })
     }
 
@@ -112,7 +105,7 @@ impl Encoded {
 
     /// A `none` with the cells that are to blame.
     fn answer_why(&self, run: &mut PuzzleRun, words: &str, json: Json) -> Option<Answer> {
-        let outcome = self.clues.why(|search| run.equip(search, 1)).ok()?;
+        let outcome = self.clues.why(|search| run.equip(search)).ok()?;
         run.stats(outcome.stats());
         let found = outcome.so_far().as_ref()?;
         let is_minimal = outcome.stop().is_none();
@@ -182,7 +175,7 @@ impl Subject for Encoded {
         }
         let format = run.format();
         if !format.is_drawn() {
-            return run.answer(Answer::words(format, words, json));
+            return run.answer_in_words(words, json);
         }
         faulty.extend(clashes.iter().flat_map(|&(first, second)| [first, second]));
         let view = GridView { conflict: &faulty, ..GridView::new(&self.clues, &self.style) };
@@ -207,7 +200,10 @@ impl Subject for Encoded {
         if self.rules_are_to_blame() {
             causes.push(IMPOSSIBLE_RULES.into());
         }
-        (!causes.is_empty()).then(|| format!("{}: {}", self.place, causes.join("; ")))
+        if causes.is_empty() {
+            return None;
+        }
+        Some(format!("{}: {}", self.place, causes.join("; ")))
     }
 }
 

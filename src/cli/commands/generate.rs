@@ -1,4 +1,4 @@
-//! `gavotte generate`, and what `sudoku` shares with it: taking clues away, and printing a puzzle.
+//! `gavotte generate`, and the flags for taking clues away, which `sudoku --reduce` has too.
 
 use std::collections::HashSet;
 use std::num::NonZeroU64;
@@ -8,25 +8,27 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gavotte::Search;
 use gavotte::draw::Booklet;
-use gavotte::draw::layout::GridView;
 use gavotte::sudoku::{Generator, Grade, Grid, Puzzles, Style, Symmetry};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::encoded::{IMPOSSIBLE_RULES, drawn};
+use super::encoded::IMPOSSIBLE_RULES;
 use super::grids::{GridFlags, Rules};
+use super::printer::Printer;
 use crate::cli::answer::{Answer, Json};
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::output;
-use crate::cli::console::progress::{self, Reading};
+use crate::cli::console::progress::{self, Update};
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Effort, Format, positive};
-use crate::cli::puzzle_run::{Plan, PuzzleRun};
+use crate::cli::puzzle_run::{PuzzleRun, Setup};
 
 const PUZZLES: &str = "Puzzles";
 const NOTHING_TO_ADD: &str = "the grid of --from has one solution already, so it is the only \
     puzzle; give --clues to add clues, or use `sudoku --reduce` to take some away";
 /// Above this side, proving that the last clues are needed takes very long.
 const LARGEST_QUICK_SIDE: usize = 18;
+/// With clues in this percentage of its cells, a larger puzzle is made quickly.
+const QUICK_CLUES_PERCENT: usize = 60;
 /// A booklet waits in memory, and a viewer has to draw all of it. This is 5,000 puzzles of 9x9.
 const MAX_BOOKLET_CELLS: u64 = 5000 * 81;
 
@@ -96,12 +98,12 @@ impl ClueFlags {
 
     /// Under a symmetry clues go up to four at a time, which may pass the number by.
     fn is_exceeded_by(&self, puzzle: &Grid) -> bool {
-        let slack = match self.symmetry.unwrap_or_default() {
-            Symmetry::None => 0,
-            Symmetry::QuarterTurn => 3,
-            _ => 1,
+        let clues_at_a_time = match self.symmetry.unwrap_or_default() {
+            Symmetry::None => 1,
+            Symmetry::QuarterTurn => 4,
+            _ => 2,
         };
-        self.clues.is_some_and(|wanted| puzzle.clue_count() > wanted + slack)
+        self.clues.is_some_and(|wanted| puzzle.clue_count() >= wanted + clues_at_a_time)
     }
 }
 
@@ -119,7 +121,7 @@ impl Generate {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let rules = self.grid.load(self.from.as_deref().into_iter())?;
         let (start, style) = self.start(&rules)?;
-        let mut run = Plan::new(Format::or_default(self.format), &self.effort).alone(1);
+        let mut run = Setup::new(Format::or_default(self.format), &self.effort).alone(1);
         self.check_clues(&start, &mut run)?;
         let number = self.number.get();
         let mut booklet = self.booklet(&start)?;
@@ -131,10 +133,12 @@ impl Generate {
         while let Some(next) = puzzles.next() {
             // Thousands of puzzles may be ready, and drawing them would outlast a stop.
             let is_too_late = booklet.is_some() && run.is_stopped();
-            is_stopped = next.is_err() || is_too_late;
             let puzzle = match next {
-                Ok(puzzle) if !is_stopped => puzzle,
-                _ => break,
+                Ok(puzzle) if !is_too_late => puzzle,
+                _ => {
+                    is_stopped = true;
+                    break;
+                }
             };
             self.count(&puzzle, &start, &mut tally)?;
             match (&mut booklet, puzzles.solution()) {
@@ -166,7 +170,7 @@ impl Generate {
         } else if is_stopped {
             run.answer(printer.stopped(puzzles.unfinished()));
         } else if tally.made == 0 {
-            run.answer(Answer::words(run.format(), "none", Json::status("none")));
+            run.answer_in_words("none", Json::status("none"));
         }
         run.stats(puzzles.stats());
         Ok(())
@@ -175,11 +179,11 @@ impl Generate {
     /// Gives the search the run's settings, and a progress bar that counts puzzles.
     fn equip(&self, search: Search, run: &PuzzleRun) -> Search {
         let number = self.number.get();
-        run.equip(search, 1).on_progress(move |progress| {
+        run.equip(search).on_progress(move |progress| {
             output::flush();
             let made = progress.count().cloned().unwrap_or_default();
-            progress::show(|| Reading {
-                share_done: Some(progress.share_done()),
+            progress::show(|| Update {
+                fraction_done: Some(progress.share_done()),
                 time_left: progress.time_left().filter(|_| number > 1),
                 found: format!("{made} of {number} puzzles"),
             });
@@ -260,7 +264,7 @@ impl Generate {
             let grid = rules.variant.empty_grid(self.side).map_err(Failure::new)?;
             return Ok((grid, rules.variant.style()));
         };
-        let (found, _) = rules.lone_puzzle(path, false, "--from")?;
+        let (found, _) = rules.lone_puzzle(path, "--from")?;
         Ok((found.clues().clone(), found.puzzle.style().clone()))
     }
 
@@ -274,71 +278,13 @@ impl Generate {
         let is_searched = matches!(self.clues.difficulty, None | Some(Grade::Expert));
         let has_limit = self.clues.clues.is_some() || self.effort.time_limit.is_some();
         if side > LARGEST_QUICK_SIDE && is_searched && !has_limit {
-            let quick = cell_count * 3 / 5;
+            let quick = cell_count * QUICK_CLUES_PERCENT / 100;
             run.tell(Message::note(format!(
                 "the last clues of a {side}x{side} grid can take hours; --clues {quick} is quick, \
                  and Ctrl-C prints the puzzle so far"
             )));
         }
         Ok(())
-    }
-}
-
-/// Prints a puzzle so that the same flags read it again.
-pub(super) struct Printer<'a> {
-    pub(super) style: &'a Style,
-    pub(super) rules: &'a Rules,
-    pub(super) format: Format,
-}
-
-impl Printer<'_> {
-    pub(super) fn puzzle(&self, puzzle: &Grid, number: Option<u64>) -> Answer {
-        let answer = self.show(puzzle, "solved");
-        if !self.format.is_drawn() {
-            return answer;
-        }
-        let name = number.map(|number| format!("puzzle {number}: ")).unwrap_or_default();
-        answer.headed(&format!("{name}{} clues", puzzle.clue_count()))
-    }
-
-    pub(super) fn stopped(&self, so_far: Option<&Grid>) -> Answer {
-        let Some(puzzle) = so_far else {
-            let words = "stopped: no puzzle so far";
-            return Answer::words(self.format, words, Json::status("stopped"));
-        };
-        let answer = self.show(puzzle, "stopped");
-        let clues = puzzle.clue_count();
-        match answer {
-            _ if self.format == Format::Json => answer,
-            Answer::Line(_) => answer.headed(&format!("stopped: {clues} clues so far:")),
-            _ => answer.headed(&format!("stopped: {clues} clues so far")),
-        }
-    }
-
-    /// With its pencil marks, and with its regions unless a flag gives them.
-    pub(super) fn line(&self, puzzle: &Grid) -> String {
-        let cells = puzzle.marks().map(|marks| self.style.marks_line(marks));
-        let cells = cells.unwrap_or_else(|| self.style.line(puzzle));
-        match self.rules.own_regions(puzzle) {
-            Some(regions) => format!("{cells} {regions}"),
-            None => cells,
-        }
-    }
-
-    fn show(&self, puzzle: &Grid, status: &str) -> Answer {
-        let has_clues_only = puzzle.marks().is_none() && self.rules.own_regions(puzzle).is_none();
-        match self.format {
-            Format::Json => {
-                let json = Json::status(status).with("grid", self.line(puzzle));
-                json.with("clues", puzzle.clue_count()).into()
-            }
-            Format::Text if has_clues_only && self.style.has_rows() => {
-                Answer::Block(self.style.text(puzzle))
-            }
-            Format::Text if has_clues_only => Answer::Line(self.style.text(puzzle)),
-            Format::Text | Format::Line => Answer::Line(self.line(puzzle)),
-            _ => drawn(&GridView::new(puzzle, self.style), self.format),
-        }
     }
 }
 

@@ -1,5 +1,6 @@
-//! What `sudoku`, `target` and `generate` share: reading grids, and giving them their rules.
+//! What `sudoku`, `target` and `generate` fraction_read: reading grids, and giving them their rules.
 
+use std::error::Error;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -86,6 +87,7 @@ pub(super) struct Rules {
     flags: GridFlags,
     regions: Option<Regions>,
     pub(super) variant: Variant,
+    is_scored: bool,
 }
 
 /// A puzzle, and the file that it came from.
@@ -153,7 +155,12 @@ impl Rules {
         if let Some(regions) = &regions {
             variant = variant.regions(regions.clone());
         }
-        Self { flags, regions, variant }
+        Self { flags, regions, variant, is_scored: false }
+    }
+
+    /// For grids that get a score. That depends on the alphabet, so any doubt about it is an error.
+    pub(super) fn scored(self) -> Self {
+        Self { is_scored: true, ..self }
     }
 
     pub(super) fn store(&self) -> StoredRules {
@@ -167,30 +174,21 @@ impl Rules {
         }
     }
 
-    /// The puzzle of a stored job. `file` is what to blame.
-    pub(super) fn restore(
-        stored: StoredRules,
-        source: &str,
-        file: &Path,
-        is_scored: bool,
-    ) -> Result<Found, Box<dyn std::error::Error>> {
+    /// The rules of a stored job.
+    pub(super) fn restore(stored: &StoredRules) -> Result<Self, Box<dyn Error>> {
         let flags = GridFlags {
-            boxes: stored.boxes.map(|text| text.parse()).transpose()?,
-            symbols: stored.symbols.map(|text| text.parse()).transpose()?,
+            boxes: stored.boxes.as_deref().map(str::parse).transpose()?,
+            symbols: stored.symbols.as_deref().map(str::parse).transpose()?,
             diagonal: stored.diagonal,
             rules: stored.rules.iter().map(|name| name.parse()).collect::<Result<_, _>>()?,
             regions: None,
         };
-        let regions = stored.regions.map(|text| Regions::new(text.chars())).transpose()?;
-        let reader = Self::new(flags, regions).reader(source.as_bytes(), is_scored);
-        let mut reader = reader.first_grammar(!stored.has_second_grammar);
-        let puzzle = reader.next().ok_or("it is empty")??;
-        Ok(Found { puzzle, file: file.to_string_lossy().into() })
+        let regions = stored.regions.as_ref().map(|text| Regions::new(text.chars())).transpose()?;
+        Ok(Self::new(flags, regions))
     }
 
-    /// A score depends on the alphabet, so with `is_scored` any doubt about it is an error.
-    fn reader<R: Read>(&self, source: R, is_scored: bool) -> Reader<R> {
-        Reader::new(source).variant(self.variant.clone()).refuse_doubt(is_scored)
+    pub(super) fn reader<R: Read>(&self, source: R) -> Reader<R> {
+        Reader::new(source).variant(self.variant.clone()).refuse_doubt(self.is_scored)
     }
 
     /// Opens a file. If there is none, its name may be a puzzle, sound or damaged.
@@ -199,7 +197,7 @@ impl Rules {
         const MIN_CELLS: usize = 64;
         let is_puzzle = |text: &str| {
             let cell_count = text.matches(|c: char| c.is_ascii_digit() || c == '.').count();
-            let first = || self.reader(text.as_bytes(), false).next();
+            let first = || self.reader(text.as_bytes()).refuse_doubt(false).next();
             cell_count >= MIN_CELLS && !text.contains('/') || matches!(first(), Some(Ok(_)))
         };
         match path.to_str() {
@@ -211,20 +209,15 @@ impl Rules {
     }
 
     /// Feeds the puzzles of all the files, each file opened when its turn comes.
-    pub(super) fn read<'a>(
-        &self,
-        files: impl Iterator<Item = &'a Path>,
-        is_scored: bool,
-        feed: &dyn Feed<Found>,
-    ) {
+    pub(super) fn read<'a>(&self, files: impl Iterator<Item = &'a Path>, feed: &dyn Feed<Found>) {
         for path in files {
             // To open a pipe may be to wait.
             if !path.is_file() {
                 feed.flush();
             }
             let wants_more = match self.open(path) {
-                Ok(input) => self.read_file(input, is_scored, feed),
-                Err(failure) => feed.push(Entry { puzzle: Err(failure), share: None }),
+                Ok(input) => self.read_file(input, feed),
+                Err(failure) => feed.push(Entry { puzzle: Err(failure), fraction_read: None }),
             };
             if !wants_more {
                 return;
@@ -232,38 +225,32 @@ impl Rules {
         }
     }
 
-    /// Says whether the feed wants more.
-    fn read_file(&self, input: Input, is_scored: bool, feed: &dyn Feed<Found>) -> bool {
+    /// Returns whether the feed wants more.
+    fn read_file(&self, input: Input, feed: &dyn Feed<Found>) -> bool {
         let file = input.name();
         let gauge = input.gauge();
-        let reader = self.reader(input.before_each_wait(|| feed.flush()), is_scored);
+        let reader = self.reader(input.before_each_wait(|| feed.flush()));
         noted(reader, file.clone()).all(|read| {
             let (line, puzzle) = match read {
                 Ok(puzzle) => (puzzle.line(), Ok(Found { puzzle, file: file.clone() })),
                 Err(fault) => (fault.line(), Err(Failure::in_file(&file, &fault))),
             };
-            feed.push(Entry { puzzle, share: gauge.share_at(line) })
+            feed.push(Entry { puzzle, fraction_read: gauge.fraction_at(line) })
         })
     }
 
     /// The one puzzle of a file, as a flag needs it, and the file's text.
-    pub(super) fn lone_puzzle(
-        &self,
-        path: &Path,
-        is_scored: bool,
-        flag: &str,
-    ) -> Result<(Found, String), Failure> {
+    pub(super) fn lone_puzzle(&self, path: &Path, flag: &str) -> Result<(Found, String), Failure> {
         let input = self.open(path)?;
         let file = input.name();
-        let mut source = Source::of(input, true, |input| {
-            noted(self.reader(input, is_scored), file).take(2).collect::<Result<Vec<_>, _>>()
+        let source = Source::of(input, true, |input| {
+            noted(self.reader(input), file).take(2).collect::<Result<Vec<_>, _>>()
         })?;
-        match (source.content.pop(), source.content.pop()) {
-            (Some(puzzle), None) => {
-                Ok((Found { puzzle, file: source.name.clone() }, source.text()))
-            }
-            _ => Err(Failure::new(format!("{flag} needs a single puzzle"))),
-        }
+        let text = source.text();
+        let Ok([puzzle]) = <[Puzzle; 1]>::try_from(source.content) else {
+            return Err(Failure::new(format!("{flag} needs a single puzzle")));
+        };
+        Ok((Found { puzzle, file: source.name }, text))
     }
 
     /// The regions that a grid has from its own file.

@@ -8,7 +8,7 @@ use super::stored::Stored;
 use crate::cli::console::message::Failure;
 use crate::cli::flags::{Effort, Format};
 use crate::cli::jobs::gather;
-use crate::cli::puzzle_run::Plan;
+use crate::cli::puzzle_run::Setup;
 
 /// Print the answer of a split search from the results of its jobs
 #[derive(Args, Debug)]
@@ -34,6 +34,6 @@ impl Merge {
         let stored = Stored::restore(question, &self.folder)?;
         // Running a finished job only checks it against its problem.
         let _ = stored.problem().search().run(&mut job)?;
-        stored.report(&job, &mut Plan::new(format, &Effort::default()).alone(1))
+        stored.report(&job, &mut Setup::new(format, &Effort::default()).alone(1))
     }
 }

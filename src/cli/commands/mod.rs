@@ -1,14 +1,15 @@
 //! The commands.
 
 mod cover;
-pub(super) mod cover_file;
 mod encoded;
 mod generate;
 mod grids;
-mod lists;
 mod manual;
 mod merge;
+mod modes;
+mod printer;
 mod run;
+mod shortcut;
 mod source;
 mod stored;
 mod sudoku;

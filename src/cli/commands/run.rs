@@ -10,7 +10,7 @@ use crate::cli::console::message::Failure;
 use crate::cli::console::{self, signals};
 use crate::cli::flags::{Effort, Format, Memo};
 use crate::cli::jobs::{JOB, JobNote, RESULT};
-use crate::cli::puzzle_run::Plan;
+use crate::cli::puzzle_run::Setup;
 
 /// Do jobs of a split search, and write each result beside its job
 ///
@@ -52,12 +52,13 @@ impl Run {
         // A part's answer is of no use alone, so only a stop is reported, and without pictures.
         let format = question.format.filter(|format| !format.is_drawn());
         let stored = Stored::restore(question, path)?;
-        let mut run = Plan::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
+        let mut run = Setup::new(format.unwrap_or(Format::Text), &self.effort).alone(1);
         if self.jobs.len() > 1 {
             run.file = Some(path.to_string_lossy().into());
         }
         run.cost_scale = stored.cost_scale();
-        let search = self.memo.apply(run.equip(stored.problem().search(), stored.divisor()));
+        let search =
+            self.memo.apply(run.equip_to_count(stored.problem().search(), stored.divisor()));
         let outcome = match search.checkpoint(path.with_extension(RESULT)).run(&mut job) {
             Ok(outcome) => outcome,
             // No result file has the answer, so this is the only place where it can be seen.

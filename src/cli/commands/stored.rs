@@ -8,11 +8,11 @@ use gavotte::sudoku::Weights;
 use gavotte::{Job, Problem, tiling};
 
 use super::encoded::Encoded;
-use super::grids::Rules;
+use super::grids::{Found, Rules};
 use super::tile;
-use crate::cli::ask::{self, Scored, Subject};
+use crate::cli::ask::{self, Scored};
 use crate::cli::console::message::Failure;
-use crate::cli::jobs::{Question, Reading};
+use crate::cli::jobs::{Question, Reading, StoredRules};
 use crate::cli::puzzle_run::PuzzleRun;
 
 pub(super) struct Stored {
@@ -32,8 +32,7 @@ impl Stored {
         let puzzle = read(question.reading, &question.source, path).map_err(|error| {
             Failure::new(format!("{}: the stored puzzle is damaged: {error}", path.display()))
         })?;
-        let limit = question.limit;
-        Ok(Self { puzzle, limit })
+        Ok(Self { puzzle, limit: question.limit })
     }
 
     pub(super) fn problem(&self) -> &Problem {
@@ -64,32 +63,23 @@ impl Stored {
         match &self.puzzle {
             Puzzle::Cover(document) => {
                 run.format().refuse_svg("an exact cover")?;
-                self.report_either(job, run, document)
+                self.report_on(job, run, document)
             }
-            Puzzle::Tile(encoding) => self.report_either(job, run, encoding),
-            Puzzle::Grid(grid) => self.report_either(job, run, grid),
+            Puzzle::Tile(encoding) => self.report_on(job, run, encoding),
+            Puzzle::Grid(grid) => self.report_on(job, run, grid),
         }
     }
 
-    fn report_either(
+    fn report_on(
         &self,
         job: &Job,
         run: &mut PuzzleRun,
         subject: &impl Scored,
     ) -> Result<(), Failure> {
-        let Some(best) = job.best() else {
-            return self.report_count(job, run, subject);
-        };
-        ask::report_best(run, &best, subject);
-        Ok(())
-    }
-
-    fn report_count(
-        &self,
-        job: &Job,
-        run: &mut PuzzleRun,
-        subject: &impl Subject,
-    ) -> Result<(), Failure> {
+        if let Some(best) = job.best() {
+            ask::report_best(run, &best, subject);
+            return Ok(());
+        }
         run.format().refuse_svg("a count")?;
         let count = job.count().ok_or_else(|| Failure::new("the job is not a count"))?;
         ask::report_count(run, &count, subject, self.limit);
@@ -98,15 +88,20 @@ impl Stored {
 }
 
 fn read(reading: Reading, source: &str, path: &Path) -> Result<Puzzle, Box<dyn Error>> {
+    let read_grid = |rules: Rules, stored: &StoredRules| -> Result<Found, Box<dyn Error>> {
+        let mut reader = rules.reader(source.as_bytes()).first_grammar(!stored.has_second_grammar);
+        let puzzle = reader.next().ok_or("it is empty")??;
+        Ok(Found { puzzle, file: path.to_string_lossy().into() })
+    };
     Ok(match reading {
         Reading::Cover(flags) => Puzzle::Cover(flags.restore(source)?),
         Reading::Tile(rules) => Puzzle::Tile(tile::encode(&source.parse()?, rules)?),
         Reading::Target { rules, weights } => {
-            let found = Rules::restore(rules, source, path, true)?;
-            Puzzle::Grid(Encoded::new(&found, Some(Weights::new(weights)?))?)
+            let found = read_grid(Rules::restore(&rules)?.scored(), &rules)?;
+            Puzzle::Grid(Encoded::weighted(&found, Weights::new(weights)?)?)
         }
         Reading::Sudoku { rules } => {
-            Puzzle::Grid(Encoded::new(&Rules::restore(rules, source, path, false)?, None)?)
+            Puzzle::Grid(Encoded::new(&read_grid(Rules::restore(&rules)?, &rules)?))
         }
     })
 }

@@ -6,16 +6,18 @@ use gavotte::sudoku::Rating;
 use gavotte::{Goal, Search};
 
 use super::encoded::{Encoded, drawn};
-use super::generate::{ClueFlags, Printer};
+use super::generate::ClueFlags;
 use super::grids::{Found, GridFlags, Rules};
-use super::lists::{Asked, Lists};
+use super::modes::Modes;
+use super::printer::Printer;
+use super::shortcut::{Asked, ListShortcut};
 use crate::cli::answer::{Answer, Json};
-use crate::cli::ask::{self, ProofFlag, Provable, TraceFlags, not_traced};
+use crate::cli::ask::{self, Provable, not_traced};
 use crate::cli::batch::{Batch, Feed, Shortcut};
 use crate::cli::console::message::{Failure, Message};
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
-use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::jobs::{Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 const NOT_TRACED: &[&str] =
@@ -88,21 +90,14 @@ pub(super) struct Sudoku {
     clues: ClueFlags,
 
     #[command(flatten)]
-    proof: ProofFlag,
-
-    #[command(flatten)]
-    trace: TraceFlags,
-
-    #[command(flatten)]
-    long: JobFlags,
+    modes: Modes,
 }
 
 impl Sudoku {
     pub(super) fn run(mut self) -> Result<(), Failure> {
-        self.trace.check(&self.common)?;
-        self.proof.prepare(&self.common, Some(&self.many))?;
+        self.modes.prepare(&self.common, Some(&self.many))?;
         let has_no_picture = self.unique || self.rate || self.many.count || self.estimate;
-        if has_no_picture && !self.trace.is_on() {
+        if has_no_picture && !self.modes.trace.is_on() {
             self.common.format().refuse_svg("a count or a verdict")?;
         }
         if self.echo {
@@ -112,22 +107,22 @@ impl Sudoku {
                 Some(_) => return Err(Failure::new("--echo needs --format text, line or json")),
             });
         }
-        self.long.require(self.many.count, "--count")?;
+        self.modes.long.require(self.many.count, "--count")?;
         let rules = self.grid.load(self.common.files())?;
         let batch = Batch::new(&self.common, self.many.lists());
-        let Some(flag) = self.long.flag().or(self.trace.flag()).or(self.proof.flag()) else {
+        let Some(flag) = self.modes.flag() else {
             let begin = |found: &Found, run: &mut PuzzleRun| _ = self.begin(found, &rules, run);
-            let lists =
-                self.asked().and_then(|asked| Lists::new(&begin, asked, &self.common.effort));
-            let shortcut = lists.as_ref().map(|lists| lists as &dyn Shortcut<Found>);
-            let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), false, feed);
+            let effort = &self.common.effort;
+            let shortcut = self.asked().and_then(|asked| ListShortcut::new(&begin, asked, effort));
+            let shortcut = shortcut.as_ref().map(|shortcut| shortcut as &dyn Shortcut<Found>);
+            let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), feed);
             batch.spread(read, shortcut, |found, run| self.answer(found, &rules, run));
             return Ok(());
         };
-        self.long.require(self.common.files().count() == 1, "a single puzzle")?;
-        let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, false, flag));
+        self.modes.long.require(!self.common.has_several_files(), "a single puzzle")?;
+        let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, flag));
         batch.one_by_one(puzzles, |(found, text), run| {
-            if self.long.splits() {
+            if self.modes.long.splits() {
                 Ok(self.split(found, &rules, text, run)?)
             } else {
                 self.answer(found, &rules, run)
@@ -148,7 +143,7 @@ impl Sudoku {
         }
     }
 
-    /// Says how a run is to name its puzzle.
+    /// Tells a run how to name its puzzle, and returns the printer for that puzzle.
     fn begin<'a>(&self, found: &'a Found, rules: &'a Rules, run: &mut PuzzleRun) -> Printer<'a> {
         let printer = Printer { style: found.puzzle.style(), rules, format: run.format() };
         run.file = self.common.name_among_files(&found.file);
@@ -161,20 +156,26 @@ impl Sudoku {
         if self.rate {
             return rate(found, run);
         }
-        let mut subject = Encoded::new(found, None).map_err(Failure::new)?;
+        let mut subject = Encoded::new(found);
         subject.says_why = self.why;
         if self.emit_dlx {
             subject.emit_dlx(run);
             return Ok(());
         }
-        if self.trace.is_on() {
+        if self.modes.trace.is_on() {
             if !self.many.count {
                 found.tell_doubt(run);
             }
             let search = subject.encoding().problem().search();
-            return self.trace.solutions(run, search, &subject, &subject.narrator(), &self.many);
+            return self.modes.trace.solutions(
+                run,
+                search,
+                &subject,
+                &subject.narrator(),
+                &self.many,
+            );
         }
-        let search = self.memo.apply(subject.search(run, &self.long)?);
+        let search = self.memo.apply(subject.search(run, &self.modes.long)?);
         self.ask(found, &subject, search, &printer, run)
     }
 
@@ -186,7 +187,7 @@ impl Sudoku {
         printer: &Printer,
         run: &mut PuzzleRun,
     ) -> Result<(), Halt> {
-        if let Some(prefix) = self.proof.prefix() {
+        if let Some(prefix) = self.modes.proof.prefix() {
             let question = if self.unique {
                 Provable::Unique
             } else if self.many.count {
@@ -231,7 +232,7 @@ impl Sudoku {
     ) -> Result<(), Halt> {
         // Like every answer of this command, it repeats unless a seed says otherwise.
         let generator = self.clues.generator(&subject.clues);
-        let outcome = generator.search(|search| run.equip(search.seed(0), 1)).reduce()?;
+        let outcome = generator.search(|search| run.equip(search.seed(0))).reduce()?;
         run.stats(outcome.stats());
         match (outcome.so_far(), outcome.stop()) {
             (Some(puzzle), None) => run.answer(printer.puzzle(puzzle, None)),
@@ -259,31 +260,27 @@ impl Sudoku {
         let limit = self.many.limit();
         let reading = Reading::Sudoku { rules: rules.store() };
         let question = Question { format: self.common.format, limit, reading, source: text.into() };
-        let subject = Encoded::new(found, None).map_err(Failure::new)?;
+        let subject = Encoded::new(found);
         let search = ask::with_count_limit(subject.encoding().problem().search(), &subject, limit);
-        self.long.split(run, search, Goal::Count, question)
+        self.modes.long.split(run, search, Goal::Count, question)
     }
 }
 
 fn rate(found: &Found, run: &mut PuzzleRun) -> Result<(), Halt> {
-    let outcome = found.clues().rate(|search| run.equip(search, 1))?;
+    let outcome = found.clues().rate(|search| run.equip(search))?;
     run.stats(outcome.stats());
     let format = run.format();
     match outcome.complete() {
         Ok(Rating::Unique(grade)) => {
             let json = Json::status("solved").with("unique", true).with("grade", grade.to_string());
-            run.answer(Answer::words(format, grade.to_string(), json));
+            run.answer_in_words(grade.to_string(), json);
         }
         Ok(Rating::NoSolution) => {
             run.answer(ask::verdict(format, &0_u64.into()));
-            Encoded::new(found, None).map_err(Failure::new)?.tell_obstacle(run);
+            ask::explain_none(run, &Encoded::new(found));
         }
         Ok(_) => run.answer(ask::verdict(format, &2_u64.into())),
-        Err(_) => {
-            run.end_as(Status::Stopped);
-            let words = "stopped: the grade is not known";
-            run.answer(Answer::words(format, words, Json::status("stopped")));
-        }
+        Err(_) => run.answer_stopped("stopped: the grade is not known", Json::status("stopped")),
     }
     Ok(())
 }
@@ -294,7 +291,7 @@ fn candidates(
     printer: &Printer,
     run: &mut PuzzleRun,
 ) -> Result<(), Halt> {
-    let outcome = run.run_or_give_up(run.equip(search, 1), Search::possible)?;
+    let outcome = run.run_or_give_up(run.equip(search), Search::possible)?;
     let format = run.format();
     match outcome.complete() {
         Ok(possible) if possible.has_solution() => {
@@ -314,9 +311,7 @@ fn candidates(
         }
         Ok(_) => ask::none(run, subject, None),
         Err(_) => {
-            run.end_as(Status::Stopped);
-            let words = "stopped: the candidates are not all known";
-            run.answer(Answer::words(format, words, Json::status("stopped")));
+            run.answer_stopped("stopped: the candidates are not all known", Json::status("stopped"))
         }
     }
     Ok(())

@@ -9,13 +9,14 @@ use gavotte::{Goal, Search};
 
 use super::encoded::Encoded;
 use super::grids::{Found, GridFlags, Rules};
+use super::modes::Modes;
 use super::source::Source;
-use crate::cli::ask::{self, ProofFlag, Provable, Scored, TraceFlags, not_traced};
+use crate::cli::ask::{self, Provable, Scored, not_traced};
 use crate::cli::batch::{Batch, Feed};
 use crate::cli::console::message::Failure;
 use crate::cli::console::status::Status;
 use crate::cli::flags::{Common, Format, QUESTION, positive};
-use crate::cli::jobs::{JobFlags, Question, Reading};
+use crate::cli::jobs::{Question, Reading};
 use crate::cli::puzzle_run::{Halt, PuzzleRun};
 
 const NOT_PROVED: &[&str] = &["top", "all", "emit_dlx"];
@@ -65,32 +66,25 @@ pub(super) struct Target {
     grid: GridFlags,
 
     #[command(flatten)]
-    proof: ProofFlag,
-
-    #[command(flatten)]
-    trace: TraceFlags,
-
-    #[command(flatten)]
-    long: JobFlags,
+    modes: Modes,
 }
 
 impl Target {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        self.trace.check(&self.common)?;
-        self.proof.prepare(&self.common, None)?;
+        self.modes.prepare(&self.common, None)?;
         let weights = self.weights.as_deref().map(|path| self.read_weights(path)).transpose()?;
-        let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?;
+        let rules = self.grid.load(self.common.files().chain(self.weights.as_deref()))?.scored();
         let weights = weights.as_ref();
         let batch = Batch::new(&self.common, self.all);
-        let Some(flag) = self.long.flag().or(self.trace.flag()).or(self.proof.flag()) else {
-            let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), true, feed);
+        let Some(flag) = self.modes.flag() else {
+            let read = |feed: &dyn Feed<Found>| rules.read(self.common.files(), feed);
             batch.spread(read, None, |found, run| self.answer(found, weights, run));
             return Ok(());
         };
-        self.long.require(self.common.files().count() == 1, "a single puzzle")?;
-        let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, true, flag));
+        self.modes.long.require(!self.common.has_several_files(), "a single puzzle")?;
+        let puzzles = self.common.files().map(|path| rules.lone_puzzle(path, flag));
         batch.one_by_one(puzzles, |(found, text), run| {
-            if self.long.splits() {
+            if self.modes.long.splits() {
                 return Ok(self.split(found, weights, &rules, text, run)?);
             }
             self.answer(found, weights, run)
@@ -99,7 +93,7 @@ impl Target {
     }
 
     fn read_weights(&self, path: &Path) -> Result<Source<Weights>, Failure> {
-        if path == Path::new("-") && self.common.files().any(|file| file == path) {
+        if path == Path::new("-") && self.common.reads_stdin() {
             return Err(Failure::new("the weights and the grids cannot both be standard input"));
         }
         Source::read(path, false, |input| Weights::read(input))
@@ -113,17 +107,17 @@ impl Target {
     ) -> Result<(), Halt> {
         run.file = self.common.name_among_files(&found.file);
         let weights = weights_for(found, weights)?;
-        let mut subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
+        let mut subject = Encoded::weighted(found, weights).map_err(Failure::new)?;
         if self.emit_dlx {
             subject.emit_dlx(run);
             return Ok(());
         }
-        if self.trace.is_on() {
+        if self.modes.trace.is_on() {
             let (search, goal) = self.asked(subject.encoding().problem().search());
-            return self.trace.best(run, search, &subject, &subject.narrator(), goal);
+            return self.modes.trace.best(run, search, &subject, &subject.narrator(), goal);
         }
-        let (search, goal) = self.asked(subject.search(run, &self.long)?);
-        if let Some(prefix) = self.proof.prefix() {
+        let (search, goal) = self.asked(subject.search(run, &self.modes.long)?);
+        if let Some(prefix) = self.modes.proof.prefix() {
             return subject.with_proof(run, search, Provable::Best(goal), prefix);
         }
         let search = search.one_of_many(run.number() > 1);
@@ -146,9 +140,9 @@ impl Target {
         let reading = Reading::Target { rules: rules.store(), weights: weights.values().into() };
         let question =
             Question { format: self.common.format, limit: None, reading, source: text.into() };
-        let subject = Encoded::new(found, Some(weights)).map_err(Failure::new)?;
+        let subject = Encoded::weighted(found, weights).map_err(Failure::new)?;
         let (search, goal) = self.asked(subject.encoding().problem().search());
-        self.long.split(run, search, goal, question)
+        self.modes.long.split(run, search, goal, question)
     }
 
     fn asked(&self, mut search: Search) -> (Search, Goal) {
@@ -161,7 +155,7 @@ impl Target {
 }
 
 fn weights_for(found: &Found, given: Option<&Source<Weights>>) -> Result<Weights, Failure> {
-    let side = found.puzzle.grid().shape().side();
+    let side = found.clues().shape().side();
     let place = found.place();
     let Some(Source { name, content, .. }) = given else {
         let fail = |error| Failure::new(format!("{place}: {error}; give --weights"));
@@ -176,8 +170,10 @@ fn weights_for(found: &Found, given: Option<&Source<Weights>>) -> Result<Weights
 }
 
 impl Scored for Encoded {
-    const FIELDS: [&'static str; 2] = ["score", "grid"];
-    const NONE: (&'static str, Status) = ("-1", Status::Answered);
+    const VALUE_NAME: &str = "score";
+    const SOLUTION_FIELD: &str = "grid";
+    const NONE_WORDS: &str = "-1";
+    const NONE_STATUS: Status = Status::Answered;
 
     fn heading(score: &str, format: Format) -> String {
         if format.is_drawn() { format!("score {score}") } else { score.to_string() }

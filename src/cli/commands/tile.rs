@@ -11,7 +11,6 @@ use crate::cli::answer::{Answer, Json};
 use crate::cli::ask::{self, Scored, Subject, TraceFlags, not_traced};
 use crate::cli::batch::Batch;
 use crate::cli::console::message::{Failure, Message};
-use crate::cli::console::status::Status;
 use crate::cli::draw;
 use crate::cli::flags::{Common, Format, Many, Memo, QUESTION};
 use crate::cli::jobs::{JobFlags, Question, Reading, TileRules};
@@ -95,7 +94,7 @@ impl Tile {
         }
         self.long.require(self.many.count || self.maximize, "--count or --maximize")?;
         self.long.require(!self.many.all, "a question other than --all")?;
-        self.long.require(self.common.files().count() == 1, "a single puzzle")?;
+        self.long.require(!self.common.has_several_files(), "a single puzzle")?;
         let read = |path| Source::read(path, self.long.splits(), |input| Puzzle::read(input));
         let batch = Batch::new(&self.common, self.many.lists());
         batch.one_by_one(self.common.files().map(read), |source, run| self.answer(source, run));
@@ -138,9 +137,9 @@ impl Tile {
             run.answer(Answer::Block(text.trim_end().into()));
             Ok(())
         } else if self.many.all {
-            ask::all(run, encoding.listing(), &encoding, limit)
+            ask::all(run, self.memo.apply(encoding.listing()), &encoding, limit)
         } else if let Some(wanted) = self.many.sample() {
-            ask::sample(run, encoding.listing(), &encoding, wanted)
+            ask::sample(run, self.memo.apply(encoding.listing()), &encoding, wanted)
         } else if self.estimate {
             ask::estimate(run, search, &encoding)
         } else if self.many.count {
@@ -222,13 +221,6 @@ impl Subject for Encoding {
 }
 
 impl Scored for Encoding {
-    const FIELDS: [&'static str; 2] = ["score", "pieces"];
-    const NONE: (&'static str, Status) = ("none", Status::NoSolution);
-
-    fn heading(score: &str, format: Format) -> String {
-        match format {
-            Format::Line => format!("{score}:"),
-            _ => format!("score {score}"),
-        }
-    }
+    const VALUE_NAME: &str = "score";
+    const SOLUTION_FIELD: &str = "pieces";
 }

@@ -60,7 +60,7 @@ impl Input {
                 let hint = format!("reading from the terminal; {END_OF_INPUT} the input");
                 tell(&Message::note(hint));
             }
-            ("<stdin>".into(), wait::stdin())
+            ("<stdin>".into(), wait::as_file(io::stdin()))
         } else if path.is_file() {
             (path.to_string_lossy(), File::open(path))
         } else {
@@ -73,8 +73,8 @@ impl Input {
         let file = file.map_err(cannot_read)?;
         let metadata = file.metadata().ok().filter(|metadata| metadata.is_file());
         let gauge = Gauge::default();
-        let slow = metadata.is_none().then(|| file.try_clone()).transpose();
-        let slow = slow.map_err(cannot_read)?;
+        let slow =
+            if metadata.is_none() { Some(file.try_clone().map_err(cannot_read)?) } else { None };
         let stream =
             Stream { file, size: metadata.map(|metadata| metadata.len()), gauge: gauge.clone() };
         let mut decoder = DecodeReaderBytesBuilder::new();
@@ -156,16 +156,16 @@ impl Read for Stream {
 
 /// Tells how far into its file a line stands, judging the rest by what has been read.
 #[derive(Clone, Default)]
-pub(crate) struct Gauge(Arc<Mutex<Sample>>);
+pub(crate) struct Gauge(Arc<Mutex<ReadSoFar>>);
 
 #[derive(Default)]
-struct Sample {
+struct ReadSoFar {
     bytes: usize,
     lines: usize,
     lines_in_all: Option<f64>,
 }
 
-impl Sample {
+impl ReadSoFar {
     fn add(&mut self, bytes: &[u8], size: u64) {
         self.bytes += bytes.len();
         self.lines += memchr::memchr_iter(b'\n', bytes).count();
@@ -174,7 +174,7 @@ impl Sample {
 }
 
 impl Gauge {
-    pub(crate) fn share_at(&self, line: usize) -> Option<f64> {
+    pub(crate) fn fraction_at(&self, line: usize) -> Option<f64> {
         if !progress::is_shown() {
             return None;
         }

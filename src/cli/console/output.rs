@@ -110,7 +110,8 @@ impl Buffer {
 /// A regular file never makes a write wait, so it can take any amount at once.
 fn is_file() -> bool {
     static IS_FILE: LazyLock<bool> = LazyLock::new(|| {
-        wait::stdout().and_then(|file| file.metadata()).is_ok_and(|metadata| metadata.is_file())
+        let metadata = wait::as_file(io::stdout()).and_then(|file| file.metadata());
+        metadata.is_ok_and(|metadata| metadata.is_file())
     });
     *IS_FILE
 }

@@ -24,8 +24,8 @@ static METER: LazyLock<Mutex<Meter>> = LazyLock::new(|| {
 });
 
 /// What the bar says.
-pub(crate) struct Reading {
-    pub(crate) share_done: Option<f64>,
+pub(crate) struct Update {
+    pub(crate) fraction_done: Option<f64>,
     pub(crate) time_left: Option<Duration>,
     pub(crate) found: String,
 }
@@ -36,7 +36,7 @@ pub(crate) fn is_shown() -> bool {
 }
 
 /// Redraws the bar, if that is due.
-pub(crate) fn show(read: impl FnOnce() -> Reading) {
+pub(crate) fn show(make_update: impl FnOnce() -> Update) {
     if !is_shown() {
         return;
     }
@@ -46,22 +46,22 @@ pub(crate) fn show(read: impl FnOnce() -> Reading) {
         return;
     }
     meter.due = Some(now + INTERVAL);
-    let reading = read();
-    let template = match reading.share_done {
+    let update = make_update();
+    let template = match update.fraction_done {
         Some(_) => "{bar:24.cyan/dim} {percent:>3}% {wide_msg}",
         None => "{spinner:.cyan} {wide_msg}",
     };
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = meter.bar.get_or_insert_with(|| ProgressBar::new(STEPS));
     bar.set_style(style.progress_chars("━╸─"));
-    bar.set_position((reading.share_done.unwrap_or(0.0) * STEPS as f64) as u64);
-    bar.set_message(match reading.time_left {
-        Some(left) => format!("{}, about {} left", reading.found, HumanDuration(left)),
-        None => reading.found,
+    bar.set_position((update.fraction_done.unwrap_or(0.0) * STEPS as f64) as u64);
+    bar.set_message(match update.time_left {
+        Some(left) => format!("{}, about {} left", update.found, HumanDuration(left)),
+        None => update.found,
     });
 }
 
-/// Takes the bar off the screen while something else is printed. The next reading brings it back.
+/// Takes the bar off the screen while something else is printed. The next update brings it back.
 pub(super) fn hide_during<T>(print: impl FnOnce() -> T) -> T {
     let mut meter = lock(&METER);
     if let Some(bar) = meter.bar.take() {

@@ -1,23 +1,22 @@
 //! Waits for a pipe or a terminal for a limited time, so that no signal goes unheard.
 
-pub(super) use system::{is_readable, is_writable, stdin, stdout};
+use std::fs::File;
+use std::io;
+use std::time::Duration;
+
+pub(super) use self::system::{as_file, is_readable, is_writable};
 
 #[cfg(unix)]
 mod system {
-    use std::fs::File;
-    use std::io;
     use std::os::fd::AsFd;
-    use std::time::Duration;
 
     use rustix::event::{PollFd, PollFlags, poll};
 
-    /// Standard input without the standard buffer, whose content a wait would not see.
-    pub(crate) fn stdin() -> io::Result<File> {
-        Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
-    }
+    use super::{Duration, File, io};
 
-    pub(crate) fn stdout() -> io::Result<File> {
-        Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+    /// A standard stream without its buffer, whose content a wait would not see.
+    pub(crate) fn as_file(stream: impl AsFd) -> io::Result<File> {
+        Ok(stream.as_fd().try_clone_to_owned()?.into())
     }
 
     pub(crate) fn is_readable(file: &File, within: Duration) -> bool {
@@ -41,17 +40,12 @@ mod system {
 /// Here a stream cannot be asked, so the read or write itself does the waiting.
 #[cfg(windows)]
 mod system {
-    use std::fs::File;
-    use std::io;
     use std::os::windows::io::AsHandle;
-    use std::time::Duration;
 
-    pub(crate) fn stdin() -> io::Result<File> {
-        Ok(io::stdin().as_handle().try_clone_to_owned()?.into())
-    }
+    use super::{Duration, File, io};
 
-    pub(crate) fn stdout() -> io::Result<File> {
-        Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+    pub(crate) fn as_file(stream: impl AsHandle) -> io::Result<File> {
+        Ok(stream.as_handle().try_clone_to_owned()?.into())
     }
 
     pub(crate) fn is_readable(_: &File, within: Duration) -> bool {

@@ -6,9 +6,12 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::cli::console::output;
 
+/// Unlike colour 0, it is black in every terminal's theme.
+const BLACK: Ansi256Color = Ansi256Color(16);
+
 /// Dark text on a tint, which reads the same on a light terminal and on a dark one.
 pub(super) fn on(tint: Option<Tint>) -> Style {
-    tint.map_or(Style::new(), |tint| Ansi256Color(16).on(Ansi256Color(tint.ansi())))
+    tint.map_or(Style::new(), |tint| BLACK.on(Ansi256Color(tint.ansi())))
 }
 
 pub(super) fn paint(style: Style, text: &str) -> String {

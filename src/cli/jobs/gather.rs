@@ -89,12 +89,12 @@ fn load(file: &Path) -> Result<(Job, JobNote), Failure> {
 
 /// A part of the split that most of the results belong to.
 fn usual_part(finished: &[Finished]) -> Option<Part> {
-    let mut votes = BTreeMap::new();
+    let mut by_split = BTreeMap::<&str, Vec<&Part>>::new();
     for Finished { part, .. } in finished {
-        votes.entry(&part.split).or_insert((0, part)).0 += 1;
+        by_split.entry(&part.split).or_default().push(part);
     }
-    let most = votes.into_values().max_by_key(|&(votes, _)| votes);
-    most.map(|(_, part)| part.clone())
+    let most = by_split.into_values().max_by_key(Vec::len)?;
+    Some(most[0].clone())
 }
 
 /// The results that are foreign, repeated or missing.

@@ -12,10 +12,9 @@ use gavotte::{Goal, Job, Search};
 pub(super) use self::gather::gather;
 use self::note::Part;
 pub(super) use self::note::{JobNote, Question, Reading, StoredRules, TileRules};
-use super::answer::{Answer, Json};
+use super::answer::Json;
 use super::console::message::{Failure, Message};
 use super::console::signals;
-use super::console::status::Status;
 use super::puzzle_run::PuzzleRun;
 
 const MAX_JOBS: i64 = 100_000;
@@ -83,7 +82,7 @@ impl JobFlags {
             return Ok(());
         };
         refuse_used(folder)?;
-        let search = run.equip(search, 1);
+        let search = run.equip(search);
         let jobs = search.split(&search.job(goal)?, parts as usize)?;
         let is_cut_short = jobs.len() < parts as usize && run.is_stopped();
         let written = write_jobs(jobs, folder, question)?;
@@ -93,12 +92,7 @@ impl JobFlags {
         }
         if is_cut_short || written == 0 {
             let words = format!("stopped: {written} of {parts} jobs written");
-            run.end_as(Status::Stopped);
-            run.answer(Answer::words(
-                run.format(),
-                words,
-                Json::status("stopped").with("jobs", written),
-            ));
+            run.answer_stopped(words, Json::status("stopped").with("jobs", written));
         }
         Ok(())
     }

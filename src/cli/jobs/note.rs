@@ -8,8 +8,8 @@ use gavotte::Job;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::cli::commands::cover_file::CoverFlags;
 use crate::cli::console::message::Failure;
+use crate::cli::cover_file::CoverFlags;
 use crate::cli::flags::Format;
 
 const VERSION: u64 = 1;
@@ -79,7 +79,8 @@ pub(crate) struct StoredRules {
     pub(crate) rules: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) regions: Option<String>,
-    /// False in the jobs of release 0.1.0, whose source must be read as it was then.
+    /// This exists only so that the jobs of release 0.1 still open. It is false in those, whose
+    /// source is read by the first grammar.
     #[serde(default)]
     pub(crate) has_second_grammar: bool,
 }

@@ -8,8 +8,8 @@ use super::canvas::{Canvas, Spot};
 
 /// How the cells of one lattice are drawn.
 pub(super) struct Stamps {
-    /// The lines for each row, and the terminal's columns for each column.
-    pitch: (usize, usize),
+    /// The terminal's lines for each row, and its columns for each column.
+    pitch: usize,
     /// The columns of the drawing from one cell of a row to the next.
     columns_per_cell: usize,
     /// One for each way that a cell can face.
@@ -21,8 +21,14 @@ struct Stamp {
     lines: &'static [&'static str],
     /// What each side is drawn with.
     walls: &'static [&'static str],
-    /// The line that a label is on, and its first column and width inside the cell.
-    label: (usize, usize, usize),
+    label: LabelRoom,
+}
+
+/// Where a label stands in a stamp.
+struct LabelRoom {
+    line: usize,
+    column: usize,
+    width: usize,
 }
 
 /// A floor is at the foot of its line, so what is above it keeps its colour.
@@ -30,7 +36,7 @@ const FLOOR: &str = "_";
 
 #[rustfmt::skip]
 pub(super) const HEXAGONS: Stamps = Stamps {
-    pitch: (2, 2),
+    pitch: 2,
     columns_per_cell: 2,
     stamps: &[Stamp {
         lines: &[
@@ -39,13 +45,13 @@ pub(super) const HEXAGONS: Stamps = Stamps {
             " 3.2 ",
         ],
         walls: &["╲", "│", "╱", "╲", "│", "╱"],
-        label: (1, 1, 3),
+        label: LabelRoom { line: 1, column: 1, width: 3 },
     }],
 };
 
 #[rustfmt::skip]
 pub(super) const TRIANGLES: Stamps = Stamps {
-    pitch: (3, 3),
+    pitch: 3,
     columns_per_cell: 1,
     stamps: &[
         Stamp {
@@ -56,7 +62,7 @@ pub(super) const TRIANGLES: Stamps = Stamps {
                 "211110",
             ],
             walls: &["╲", FLOOR, "╱"],
-            label: (2, 2, 2),
+            label: LabelRoom { line: 2, column: 2, width: 2 },
         },
         Stamp {
             lines: &[
@@ -66,7 +72,7 @@ pub(super) const TRIANGLES: Stamps = Stamps {
                 "  21  ",
             ],
             walls: &[FLOOR, "╱", "╲"],
-            label: (1, 1, 4),
+            label: LabelRoom { line: 1, column: 1, width: 4 },
         },
     ],
 };
@@ -117,8 +123,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn corner(&self, (row, column): Place) -> Spot {
-        let (lines, columns) = self.stamps.pitch;
-        (row * lines, column * columns)
+        (row * self.stamps.pitch, column * self.stamps.pitch)
     }
 
     /// Each character of a cell's stamp but the spaces, and where it falls.
@@ -161,7 +166,7 @@ impl<'a> Drawing<'a> {
     /// Where a label inside one cell starts, and how wide it can be.
     fn room_in_cell(&self, place: Place) -> (Spot, usize) {
         let (top, left) = self.corner(place);
-        let (line, column, width) = self.stamp(place).label;
+        let LabelRoom { line, column, width } = self.stamp(place).label;
         ((top + line, left + column), width)
     }
 

@@ -12,10 +12,9 @@ use super::grids::Found;
 use crate::cli::answer::Json;
 use crate::cli::ask;
 use crate::cli::batch::{Runs, Shortcut};
-use crate::cli::console::message::Failure;
 use crate::cli::console::signals;
 use crate::cli::flags::{Effort, Format};
-use crate::cli::puzzle_run::{Halt, PuzzleRun};
+use crate::cli::puzzle_run::PuzzleRun;
 
 /// The solver gives a puzzle up long before this, so it need not know of a longer time limit.
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
@@ -32,13 +31,13 @@ pub(super) enum Asked {
 /// Tells a run how to name its puzzle.
 type Begin<'a> = dyn Fn(&Found, &mut PuzzleRun) + Sync + 'a;
 
-pub(super) struct Lists<'a> {
+pub(super) struct ListShortcut<'a> {
     begin: &'a Begin<'a>,
     asked: Asked,
     solver: Solver,
 }
 
-impl<'a> Lists<'a> {
+impl<'a> ListShortcut<'a> {
     pub(super) fn new(begin: &'a Begin<'a>, asked: Asked, effort: &Effort) -> Option<Self> {
         if effort.time_limit.is_some_and(|limit| limit < SHORT_LIMIT) {
             return None;
@@ -59,7 +58,7 @@ impl<'a> Lists<'a> {
         found: &Found,
         outcome: &Outcome<Option<&Grid>>,
         run: &mut PuzzleRun,
-    ) -> Result<(), Halt> {
+    ) {
         run.stats(outcome.stats());
         (self.begin)(found, run);
         found.tell_doubt(run);
@@ -70,17 +69,11 @@ impl<'a> Lists<'a> {
                 run.answer(Json::status("solved").with("grid", style.line(grid)));
             }
             Some(grid) => run.answer(written(grid, style, format)),
-            None => ask::none(run, &Encoded::new(found, None).map_err(Failure::new)?, None),
+            None => ask::none(run, &Encoded::new(found), None),
         }
-        Ok(())
     }
 
-    fn report_count(
-        &self,
-        found: &Found,
-        outcome: &Outcome<u64>,
-        run: &mut PuzzleRun,
-    ) -> Result<(), Halt> {
+    fn report_count(&self, found: &Found, outcome: &Outcome<u64>, run: &mut PuzzleRun) {
         run.stats(outcome.stats());
         (self.begin)(found, run);
         let count = Count::from(*outcome.so_far());
@@ -89,13 +82,12 @@ impl<'a> Lists<'a> {
             _ => ask::verdict(run.format(), &count),
         });
         if count == 0 {
-            Encoded::new(found, None).map_err(Failure::new)?.tell_obstacle(run);
+            ask::explain_none(run, &Encoded::new(found));
         }
-        Ok(())
     }
 }
 
-impl Shortcut<Found> for Lists<'_> {
+impl Shortcut<Found> for ListShortcut<'_> {
     /// The flags' rules are the same for all, so shape and regions tell puzzles apart.
     fn kind(&self, found: &Found) -> Option<u64> {
         let clues = found.clues();

@@ -19,7 +19,7 @@ const FORMATS: [(&str, Format); 5] = [
 #[derive(Args, Clone, Debug, Default, Serialize, Deserialize)]
 #[command(next_help_heading = "Input")]
 #[serde(default)]
-pub(crate) struct CoverFlags {
+pub(super) struct CoverFlags {
     /// The format of the input, where its content does not settle it
     #[arg(long, value_name = "FORMAT", value_parser = FORMATS.map(|(name, _)| name))]
     from: Option<String>,
@@ -32,7 +32,8 @@ pub(crate) struct CoverFlags {
     #[arg(long)]
     at_least_once: bool,
 
-    // False in the jobs of release 0.1.0, whose source must be read as it was then.
+    // This exists only so that the jobs of release 0.1 still open. It is false in those, in which
+    // `cost`, `id`, `row` and `#` above a matrix were names like any other.
     #[arg(skip = true)]
     has_column_keywords: bool,
 }
@@ -70,8 +71,8 @@ impl CoverFlags {
     }
 }
 
-/// Migrates a matrix that release 0.1.0 has stored. It changes the words above the first row to
-/// which that release gave no meaning, so that they have none now.
+/// Renames the keywords in the header of a matrix that release 0.1 has stored, so that it is read
+/// as it was then.
 fn without_column_keywords(source: &str) -> String {
     let mut lines: Vec<String> = source.split_inclusive('\n').map(String::from).collect();
     for line in &mut lines {
@@ -79,7 +80,7 @@ fn without_column_keywords(source: &str) -> String {
         if text.starts_with("#,") || text.starts_with("#;") || text.starts_with("#\t") {
             *line = "#\n".into();
         } else if !text.trim().is_empty() && !text.starts_with(['#', '|', '/', '`']) {
-            *line = line.split_inclusive(|c: char| !c.is_alphanumeric()).map(defused).collect();
+            *line = line.split_inclusive(|c: char| !c.is_alphanumeric()).map(renamed).collect();
             // A spreadsheet's `sep=` stands above its header.
             if !line.starts_with("sep=") {
                 break;
@@ -89,9 +90,9 @@ fn without_column_keywords(source: &str) -> String {
     lines.concat()
 }
 
-/// A word, and the character after it, with a mark before it if it is a column's keyword.
-fn defused(piece: &str) -> String {
-    let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+/// Puts `_` before a keyword. The `token` is a word and the character that ends it.
+fn renamed(token: &str) -> String {
+    let word = token.trim_end_matches(|c: char| !c.is_alphanumeric());
     let is_keyword = ["cost", "id", "row"].iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
-    if is_keyword { format!("_{piece}") } else { piece.into() }
+    if is_keyword { format!("_{token}") } else { token.into() }
 }
