@@ -60,7 +60,7 @@ pub(super) struct Common {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// How to print answers [default: pretty on a terminal, text otherwise]
+    /// How to print answers; html needs --trace [default: pretty on a terminal, text otherwise]
     #[arg(long, help_heading = "Output")]
     pub(super) format: Option<Format>,
 

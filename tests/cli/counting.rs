@@ -35,7 +35,7 @@ fn every_command_samples_fairly() {
 
 #[test]
 fn samples_of_a_tiling_keep_to_the_memo_size() {
-    let board = format!("board\n{}piece D any\n##", "######\n".repeat(6));
+    let board = format!("board\n{}piece D any\n##", "########\n".repeat(6));
     let sweeps = |flags| {
         let ran = run(&format!("tile --sample 1 --stats --threads 1{flags}"), &board);
         ran.exits(0);

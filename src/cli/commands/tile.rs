@@ -132,7 +132,7 @@ impl Tile {
         } else if self.why {
             ask::first_or_why(run, search, &encoding, |item| encoding.item_name(item))
         } else if self.emit_dlx {
-            let cause = "--emit-dlx cannot express --distinct here: no single pieces end the board's symmetry";
+            let cause = "--emit-dlx cannot express --distinct here: no piece that is used once breaks the board's symmetry";
             let text = encoding.to_dlx().ok_or_else(|| Failure::new(format!("{name}: {cause}")))?;
             run.answer(Answer::Block(text.trim_end().into()));
             Ok(())
