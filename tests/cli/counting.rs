@@ -88,7 +88,7 @@ fn one_question_is_asked_at_a_time() {
 #[test]
 fn an_estimate_may_be_beyond_any_double() {
     // Without a time limit there are two samples at least, and each stands for all 2^1100.
-    let ran = run("cover --estimate --memo-size 0 --format json", &coins(1100));
+    let ran = run("cover --estimate --engine links --memo-size 0 --format json", &coins(1100));
     assert!(ran.exits(0).contains("e331,") && ran.out.contains("\"log10\":331.1"), "{ran:?}");
 }
 
@@ -110,7 +110,7 @@ fn dominoes(side: usize) -> String {
 #[test]
 fn an_estimate_that_no_sample_reached_is_unknown() {
     // There are some 1e450 tilings, but a random descent all but surely meets a dead end.
-    let ask = "cover --estimate --memo-size 0";
+    let ask = "cover --estimate --engine links --memo-size 0";
     let ran = run(&format!("{ask} --format json"), &dominoes(60));
     let unknown = r#"{"status":"unknown","estimate":null,"estimate_error":null,"log10":null,"#;
     assert!(ran.exits(0).starts_with(unknown), "{ran:?}");
