@@ -208,7 +208,7 @@ impl<'a> Batch<'a> {
             Duration::try_from_secs_f64(seconds).ok()
         };
         progress::show(|| Update {
-            fraction_done: fraction_done,
+            fraction_done,
             time_left: fraction_done.and_then(time_left),
             found: format!("{number} puzzles"),
         });

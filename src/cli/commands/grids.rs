@@ -1,4 +1,4 @@
-//! What `sudoku`, `target` and `generate` fraction_read: reading grids, and giving them their rules.
+//! What `sudoku`, `target` and `generate` share: reading grids, and giving them their rules.
 
 use std::error::Error;
 use std::fmt;
