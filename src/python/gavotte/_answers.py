@@ -35,7 +35,7 @@ class Conflict(NamedTuple, Generic[Name]):
 
 
 class Estimate(NamedTuple):
-    """The number of solutions and the seconds to visit them all, each with its standard error.
+    """The number of solutions and the seconds to count them, each with its standard error.
 
     A figure is None if it is unknown, as the number of solutions is when no sample reached one.
     """

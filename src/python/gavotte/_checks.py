@@ -67,7 +67,9 @@ def in_order(values: Iterable[T], what: str) -> Iterable[T]:
 
 def warn(message: str) -> None:
     """Warns at the line that called this package."""
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, stacklevel=level)

@@ -25,14 +25,19 @@ def _of_sparse(matrix: Any) -> Ones:
     width = _width(matrix)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    for at in (matrix.data != 1).nonzero()[0][:1]:
+    is_wrong = matrix.data != 1
+    if is_wrong.any():
+        at = is_wrong.argmax()
         _refuse(matrix.indptr.searchsorted(at, "right") - 1, matrix.indices[at], matrix.data[at])
     return Ones(width, matrix.indices.tolist(), (matrix.indptr[1:] - matrix.indptr[:-1]).tolist())
 
 
 def _of_array(matrix: Any) -> Ones:
-    width, is_one = _width(matrix), matrix == 1
-    for row, column in zip(*(~is_one & (matrix != 0)).nonzero(), strict=True):
+    width = _width(matrix)
+    is_one = matrix == 1
+    is_wrong = ~is_one & (matrix != 0)
+    if is_wrong.any():
+        row, column = divmod(is_wrong.argmax(), width)
         _refuse(row, column, matrix[row, column])
     return Ones(width, is_one.nonzero()[1].tolist(), is_one.sum(axis=1).tolist())
 

@@ -46,8 +46,8 @@ class OptionNames:
         # A pandas Series is no Mapping. It goes by name if its index has any.
         if not isinstance(costs, Mapping) and self._indices.keys().isdisjoint(costs.keys()):
             return costs
-        for name in set(costs.keys()) - self._indices.keys():
-            raise ValueError(f"costs: no option is named {name!r}")
+        if unknown := set(costs.keys()) - self._indices.keys():
+            raise ValueError(f"costs: no option is named {min(unknown, key=repr)!r}")
         try:
             return [costs[name] for name in self._names]
         except KeyError as error:

@@ -53,7 +53,7 @@ class Problem(Generic[Name, Cost]):
     `count`, `minimize`, `maximize` and `top` also take:
 
         checkpoint        a file to save to, and to resume from if it is there
-        memo_size         the most bytes for the sweep of a count or a sample; 1 GiB by default
+        memo_size         the most bytes for the sweep; 1 GiB by default
         client            a Dask `Client` to run on
         task_time         the seconds that one task runs there; 5 by default
     """
@@ -359,7 +359,7 @@ class Problem(Generic[Name, Cost]):
         forbid: Iterable[Name] = (),
         **keywords: Unpack[MemoKeywords],
     ) -> Estimate:
-        """The number of solutions and the time to visit them, estimated in about a second.
+        """The number of solutions and the time to count them, estimated in about a second.
 
         >>> Problem([["a"], ["a"]]).estimate().solutions
         2.0

@@ -67,11 +67,16 @@ def count(
 ) -> int:
     """The problem has `divisor` solutions for each one that counts."""
     if limit is not None:
-        limit = min(whole(limit, "limit") * divisor, MAX_I64)
-    settings = _settings(model, keywords, LongKeywords, {**question, "limit": limit}, divisor)
+        limit = whole(limit, "limit")
+        # A search cannot be given a larger limit, so it then counts them all.
+        if limit * divisor <= MAX_I64:
+            question["limit"] = limit * divisor
+    settings = _settings(model, keywords, LongKeywords, question, divisor)
     report, interruption = _answer(model, "count", settings, keywords.get("client"))
     assert report.count is not None
     found = report.count // divisor
+    if limit is not None:
+        found = min(found, limit)
     refuse_unproved(report, interruption, count=found)
     return found
 

@@ -45,12 +45,16 @@ class Variant(NamedTuple):
 
 def split(keywords: VariantKeywords) -> tuple[Variant, Any]:
     """The variant, and the keywords that are left for the search."""
-    box, rules, regions = keywords.get("box"), keywords.get("rules") or (), keywords.get("regions")
+    box = keywords.get("box")
+    regions = keywords.get("regions")
+    rules = keywords.get("rules") or ()
     names: list[str] = [rules] if isinstance(rules, str) else list(members(rules, "rules"))
+    if keywords.get("diagonal"):
+        names.append("diagonal")
     variant = Variant(
         None if box is None else pair(box, "box", "(rows, columns)"),
         keywords.get("symbols"),
-        names + ["diagonal"] * bool(keywords.get("diagonal")),
+        names,
         regions if regions is None or isinstance(regions, str) else _labels(regions),
     )
     own = VariantKeywords.__optional_keys__

@@ -15,17 +15,19 @@ Every function takes these keywords, and those of a `gavotte.Problem` search exc
     rules      more rules: "windoku", "disjoint", "anti-knight" or "anti-king"
     regions    for a jigsaw, a square of labels, as text or as rows
     symbols    for text, its symbols in order of value; detected by default
+
+`solve_many`, `generate`, `rate` and `why` do not take `on_progress`.
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, Unpack, overload
 
 from gavotte import _native, _search, _variant
 from gavotte._checks import MAX_U32, in_order, warn, whole
 from gavotte._model import Model
-from gavotte._settings import Keywords, checked
+from gavotte._settings import Keywords, Settings, checked
 from gavotte._stopped import refuse_unproved
 from gavotte._variant import GridKeywords, LongGridKeywords, Rows, VariantKeywords
 
@@ -87,7 +89,7 @@ def solve_many(puzzles: Iterable[_Grid], **keywords: Unpack[GridKeywords]) -> li
         clues = list(in_order(puzzles, "puzzles"))
         if set(map(type, clues)) != {str}:
             clues = [variant.clues(one, f"puzzle {at}") for at, one in enumerate(clues)]
-    answers, note, report = _native.solve_many(clues, variant, checked(0, rest, Keywords, {}))
+    answers, note, report = _native.solve_many(clues, variant, _unwatched(rest))
     if note is not None:
         warn(note)
     refuse_unproved(report, report.interruption, count=len(answers), best=answers)
@@ -171,7 +173,7 @@ def why(puzzle: str | Rows, **keywords: Unpack[GridKeywords]) -> Conflict | None
     Conflict(cells=[(0, 0), (0, 3)], mends=[(0, 0), (0, 3)])
     """
     model, rest = _encode(puzzle, keywords)
-    found = _search.proved(model.problem.why(checked(0, rest, Keywords, {})))
+    found = _search.proved(model.problem.why(_unwatched(rest)))
     return None if found is None else Conflict(*found)
 
 
@@ -184,7 +186,7 @@ def rate(puzzle: str | Rows, **keywords: Unpack[GridKeywords]) -> str:
     ('simple', 'multiple')
     """
     model, rest = _encode(puzzle, keywords)
-    return _search.proved(model.problem.rate(checked(0, rest, Keywords, {})))
+    return _search.proved(model.problem.rate(_unwatched(rest)))
 
 
 def generate(
@@ -209,7 +211,7 @@ def generate(
     n = whole(n, "the number of puzzles")
     side = None if side is None else whole(side, "side")
     demands = (symmetry, whole(clues, "clues"), difficulty)
-    settings = checked(0, rest, Keywords, {})
+    settings = _unwatched(rest)
     puzzles, report = _native.generate(n, side, demands, variant, settings)
     refuse_unproved(report, report.interruption, count=len(puzzles), best=puzzles)
     if len(puzzles) < n:
@@ -249,11 +251,16 @@ def _encode(
     return model, rest
 
 
+def _unwatched(keywords: Mapping[str, Any]) -> Settings:
+    """The settings of a search that has no options to name, and refuses `on_progress`."""
+    return checked(0, keywords, Keywords, {})
+
+
 def _has_impossible_rules(model: Model[_native.Sudoku], keywords: Any) -> bool:
     """Spares a nearly empty variant an endless search. It takes its time from the `time_limit`."""
     started = time.monotonic()
-    shared: Any = {name: keywords[name] for name in keywords.keys() & Keywords.__optional_keys__}
-    is_impossible, report = model.problem.refute_rules(checked(0, shared, Keywords, {}))
+    shared = {name: keywords[name] for name in keywords.keys() & {"seed", "threads", "time_limit"}}
+    is_impossible, report = model.problem.refute_rules(_unwatched(shared))
     refuse_unproved(report, report.interruption, count=0)
     if is_impossible:
         warn(_IMPOSSIBLE)

@@ -125,7 +125,8 @@ class Puzzle:
         def decode(_score: int, options: list[int]) -> Tiling:
             return _tiling(model, options)
 
-        return next(iter(_search.optimize(model, "maximize", decode, keywords)), None)
+        best = _search.optimize(model, "maximize", decode, keywords)
+        return best[0] if best else None
 
     def _model(
         self, without: _Cells, *, distinct: bool = False, packing: bool = False

@@ -58,7 +58,7 @@ impl Covers {
         match py.detach(|| solutions.next()) {
             Some(Ok(solution)) => {
                 self.found += 1;
-                return PyList::new(py, indices(&solution)).map(Some);
+                return PyList::new(py, indices(solution.options())).map(Some);
             }
             Some(Err(_)) => self.is_stopped = true,
             None => {}

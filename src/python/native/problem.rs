@@ -116,7 +116,6 @@ pub(crate) struct Document(formats::Document);
 #[pymethods]
 impl Document {
     #[new]
-    #[pyo3(signature = (data, format, unit_costs = false, at_least_once = false))]
     fn new(
         py: Python<'_>,
         data: &[u8],

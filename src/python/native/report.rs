@@ -1,6 +1,6 @@
 //! What a search found, and whether that is the answer.
 
-use gavotte::{Best, Count, Outcome, Solution};
+use gavotte::{Best, Count, OptionId, Outcome};
 use num_bigint::BigUint;
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
@@ -34,7 +34,7 @@ impl From<Outcome<Best>> for Report {
         let best = outcome.so_far().solutions().iter();
         Self {
             complete: outcome.stop().is_none(),
-            best: best.map(|one| (one.cost(), indices(one).collect())).collect(),
+            best: best.map(|one| (one.cost(), indices(one.options()).collect())).collect(),
             bound: outcome.so_far().bound(),
             save_error: outcome.save_error().map(ToString::to_string),
             ..Self::default()
@@ -43,10 +43,16 @@ impl From<Outcome<Best>> for Report {
 }
 
 pub(crate) fn integer(count: &Count) -> BigUint {
-    let parse = || count.to_string().parse().expect("a count prints in decimal");
-    count.to_u64().map_or_else(parse, BigUint::from)
+    match count.to_u64() {
+        Some(word) => word.into(),
+        None => count.to_string().parse().expect("a count prints in decimal"),
+    }
 }
 
-pub(crate) fn indices(solution: &Solution) -> impl ExactSizeIterator<Item = usize> {
-    solution.options().iter().map(|option| option.index())
+pub(crate) fn indices(options: &[OptionId]) -> impl ExactSizeIterator<Item = usize> {
+    options.iter().map(|option| option.index())
+}
+
+pub(crate) fn option_ids(indices: Vec<usize>) -> Vec<OptionId> {
+    indices.into_iter().map(OptionId::new).collect()
 }

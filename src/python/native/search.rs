@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gavotte::{Error, Goal, OptionId, Outcome, Solutions};
+use gavotte::{Error, Goal, Outcome, Solutions};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::covers::Covers;
 use crate::errors::{exception, invalid};
 use crate::job::{Checkpoint, Job};
 use crate::problem::Problem;
-use crate::report::{Report, integer};
+use crate::report::{Report, indices, integer};
 use crate::settings::Settings;
 use crate::signals::Signals;
 
@@ -59,7 +59,9 @@ impl Search {
     /// The options in some solution and those in all, if there is a solution.
     fn possible(&self, py: Python<'_>) -> PyResult<(Option<(Indices, Indices)>, Report)> {
         self.reported(py, gavotte::Search::possible, |found| {
-            found.has_solution().then(|| (numbers(found.options()), numbers(found.forced())))
+            let possible = indices(found.options()).collect();
+            let forced = indices(found.forced()).collect();
+            found.has_solution().then_some((possible, forced))
         })
     }
 
@@ -68,7 +70,7 @@ impl Search {
         self.reported(py, gavotte::Search::why, |found| {
             let found = found.as_ref()?;
             let items = found.items().iter().map(|item| item.index()).collect();
-            Some([items, numbers(found.required()), numbers(found.forbidden())])
+            Some([items, indices(found.required()).collect(), indices(found.forbidden()).collect()])
         })
     }
 
@@ -173,10 +175,6 @@ impl Search {
             None => Ok(value),
         }
     }
-}
-
-fn numbers(options: &[OptionId]) -> Indices {
-    options.iter().map(|option| option.index()).collect()
 }
 
 fn goal_named(name: &str) -> PyResult<Goal> {

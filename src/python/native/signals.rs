@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::report::{Report, integer};
 
-/// Keeps the exception that one of them raised, which for Ctrl-C is `KeyboardInterrupt`.
+/// Keeps the exception that a handler or the listener raised, which for Ctrl-C is `KeyboardInterrupt`.
 #[derive(Clone, Default)]
 pub(crate) struct Signals {
     token: CancelToken,
@@ -55,8 +55,8 @@ impl Signals {
     /// Checks from outside the interpreter, and tells whether to stop.
     pub(crate) fn poll(&self) -> bool {
         // An interpreter that is shutting down has no use for the answer.
-        Python::try_attach(|py| self.check(py)).unwrap_or_else(|| self.token.cancel());
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        let is_shutting_down = Python::try_attach(|py| self.check(py)).is_none();
+        if is_shutting_down || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             self.token.cancel();
         }
         self.token.is_cancelled()

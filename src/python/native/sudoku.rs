@@ -1,6 +1,5 @@
 //! A sudoku as a problem that can turn its solutions back into grids, and the verbs of sudoku alone.
 
-use gavotte::OptionId;
 use gavotte::draw::Booklet;
 use gavotte::sudoku::{Cell, Encoding, Generator, Grid, Solver, Weights};
 use pyo3::prelude::*;
@@ -8,12 +7,14 @@ use pyo3::prelude::*;
 use crate::errors::{exception, invalid};
 use crate::grids::{Answer, Clues, Form, Given, Variant};
 use crate::problem::Problem;
-use crate::report::Report;
+use crate::report::{Report, option_ids};
 use crate::settings::Settings;
 use crate::signals::Signals;
 
 /// This many cells of a list are read at a time: they stay in the cache, and take only a moment.
 const BATCH_CELLS: usize = 81 << 12;
+/// Threads are started anew for each batch, so theirs are larger.
+const BATCH_CELLS_ON_THREADS: usize = 8 * BATCH_CELLS;
 
 type Cells = Vec<(usize, usize)>;
 
@@ -63,13 +64,13 @@ impl Sudoku {
 
     /// The grid of a solution, in the form that the clues had.
     fn grid(&self, options: Vec<usize>) -> PyResult<Answer> {
-        let solution = self.encoding.problem().check(&ids(options)).map_err(exception)?;
+        let solution = self.encoding.problem().check(&option_ids(options)).map_err(exception)?;
         Ok(self.form.answer(&self.encoding.grid(&solution)))
     }
 
     /// The pencil marks that these options stand for, in the form that the clues had.
     fn marks(&self, options: Vec<usize>) -> Answer {
-        let marks = self.encoding.marks(&ids(options));
+        let marks = self.encoding.marks(&option_ids(options));
         let all = || 0..marks.side();
         let row = |r| all().map(|c| marks.digits(r, c).map(u32::from).collect()).collect();
         match &self.form.0 {
@@ -92,10 +93,6 @@ impl Sudoku {
         let conflict = outcome.so_far().as_ref().map(|c| (places(c.cells()), places(c.mends())));
         Ok((conflict, signals.report(py, outcome.stop().is_none())))
     }
-}
-
-fn ids(options: Vec<usize>) -> Vec<OptionId> {
-    options.into_iter().map(OptionId::new).collect()
 }
 
 fn encode(grid: &Grid, scoring: Scoring) -> Result<Encoding, gavotte::sudoku::Error> {
@@ -124,7 +121,7 @@ pub(crate) fn solve_many(
 ) -> PyResult<(Vec<Option<Answer>>, Option<String>, Report)> {
     let signals = Signals::with_time_limit(settings.time_limit());
     let solver = Solver::with(|search| signals.watch(&settings.apply(search)));
-    let batch_cells = if settings.threads == 1 { BATCH_CELLS } else { 8 * BATCH_CELLS };
+    let batch_cells = if settings.threads == 1 { BATCH_CELLS } else { BATCH_CELLS_ON_THREADS };
     let mut answers = Vec::new();
     let mut first_note = None;
     let is_complete = py.detach(|| {
@@ -216,7 +213,7 @@ pub(crate) fn booklet(
     let mut booklet = Booklet::new(title);
     for (puzzle, options) in puzzles {
         let Sudoku { clues, encoding, form, .. } = puzzle.get();
-        let solution = encoding.problem().check(&ids(options)).map_err(exception)?;
+        let solution = encoding.problem().check(&option_ids(options)).map_err(exception)?;
         booklet.add(clues, &encoding.grid(&solution), &form.0.clone().unwrap_or_default());
         puzzle.py().check_signals()?;
     }

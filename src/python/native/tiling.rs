@@ -1,12 +1,12 @@
 //! A tiling puzzle as a problem that can turn its solutions back into tilings.
 
-use gavotte::OptionId;
 use gavotte::draw::Picture;
 use gavotte::tiling::{Cell, Encoding, Placement, Puzzle, Tiling};
 use pyo3::prelude::*;
 
 use crate::errors::{exception, invalid, misread};
 use crate::problem::Problem;
+use crate::report::option_ids;
 
 type Pieces = Vec<(String, Vec<Vec<usize>>)>;
 
@@ -69,7 +69,7 @@ impl Board {
 
 impl Board {
     fn tiling(&self, options: Vec<usize>) -> PyResult<Tiling> {
-        let options: Vec<_> = options.into_iter().map(OptionId::new).collect();
-        Ok(self.0.tiling(&self.0.problem().check(&options).map_err(exception)?))
+        let solution = self.0.problem().check(&option_ids(options)).map_err(exception)?;
+        Ok(self.0.tiling(&solution))
     }
 }

@@ -12,15 +12,16 @@ from problems import QUEENS, brute_force, dominoes, queens, random_case
 def test_every_question_agrees_with_brute_force():
     for seed in range(150):
         case = random_case(seed)
-        problem, options = Problem(**case), range(len(case["options"]))
-        solutions = [chosen for _, chosen in brute_force(**case)]
+        problem = Problem(**case)
+        options = range(len(case["options"]))
+        costed = brute_force(**case)
+        solutions = [chosen for _, chosen in costed]
         held = [sum(option in chosen for chosen in solutions) for option in options]
         assert problem.frequencies() == held
         assert problem.possible() == [option for option in options if held[option]]
         assert problem.forced() == [o for o in options if held[o] == len(solutions) > 0]
         assert problem.estimate().exact == len(solutions)
         assert (problem.why() is None) == bool(solutions)
-        costed = brute_force(**case)
         for maximize, end in (False, 0), (True, -1):
             best = [one for one in costed if one[0] == costed[end][0]]
             assert sorted(problem.optima(maximize=maximize)) == best

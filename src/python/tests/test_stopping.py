@@ -166,6 +166,17 @@ def test_on_progress_can_stop_a_search(verb):
     assert type(raised.value) is Stopped
 
 
+@pytest.mark.parametrize("verb", [sudoku.solve, sudoku.count, sudoku.target, sudoku.candidates])
+def test_a_sudoku_takes_on_progress(verb):
+    puzzle = "12..3.1.2..3...1"
+    assert verb(puzzle, on_progress=lambda progress: False) == verb(puzzle)
+
+
+def test_on_progress_can_stop_the_count_of_a_sudoku():
+    with pytest.raises(Stopped, match="stopped by on_progress"):
+        sudoku.count("." * 81, on_progress=lambda progress: True, time_limit=PATIENCE)
+
+
 def test_on_progress_hears_of_costs_in_their_own_units():
     heard = []
 

@@ -22,6 +22,12 @@ def test_published_counts():
     assert {len(cell) for piece in soma.first().pieces for cell in piece.cells} == {3}
 
 
+def test_a_limit_on_distinct_tilings_may_be_too_large_to_multiply():
+    strip = Puzzle("board\n" + ("#" * 100 + "\n") * 2 + "piece D any\n##")
+    assert strip.count(distinct=True) > 2**62
+    assert strip.count(distinct=True, limit=2**62) == 2**62
+
+
 def test_pieces_may_be_held_still():
     text = "board\n##\n##\npiece D 2\n##"
     assert (Puzzle(text).count(), Puzzle(text, turn=False).count()) == (2, 1)
