@@ -4,51 +4,20 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
+use crate::Search;
 use crate::search::MethodId;
-use crate::testing::{Features, Spec, indices, listed};
-use crate::{OptionId, Search};
+use crate::testing::{Case, Features, Spec, cases, indices, listed};
 
-struct Case {
-    seed: u64,
-    spec: Spec,
-    search: Search,
-    solutions: Vec<Vec<usize>>,
-}
-
-/// Small random problems, of which some require or forbid options.
-fn cases(count: u64) -> impl Iterator<Item = Case> {
-    (0..count).map(|seed| {
-        let mut random = Rng::with_seed(!seed);
-        let spec = Spec::small(seed);
-        let (mut search, mut solutions) = (spec.build().search(), spec.brute_force());
-        for option in 0..spec.options.len() {
-            let (id, is_required) = (OptionId::new(option), random.bool());
-            if random.u8(..20) == 0 && spec.is_usable(option) {
-                search = if is_required { search.require(id) } else { search.forbid(id) };
-                solutions.retain(|solution| solution.contains(&option) == is_required);
-            }
-        }
-        Case { seed, spec, search, solutions }
-    })
-}
-
-impl Case {
-    fn frequencies(&self) -> Vec<u64> {
-        let holding = |option| self.solutions.iter().filter(|s| s.contains(&option)).count() as u64;
-        (0..self.spec.options.len()).map(holding).collect()
-    }
-
-    /// The whole portfolio in tiny turns, and each of these methods alone.
-    fn searches<const N: usize>(&self, methods: [MethodId; N]) -> impl Iterator<Item = Search> {
-        let alone = methods.map(|method| self.search.clone().only(method));
-        alone.into_iter().chain([self.search.clone().node_by_node()])
-    }
+/// The whole portfolio in tiny turns, and each of these methods alone.
+fn searches<const N: usize>(case: &Case, methods: [MethodId; N]) -> impl Iterator<Item = Search> {
+    let alone = methods.map(|method| case.search.clone().only(method));
+    alone.into_iter().chain([case.search.clone().node_by_node()])
 }
 
 #[test]
 fn counts_and_frequencies_agree_with_brute_force() {
     for case in cases(900) {
-        for search in case.searches([MethodId::Dfs, MethodId::Sweep]) {
+        for search in searches(&case, [MethodId::Dfs, MethodId::Sweep]) {
             let total = case.solutions.len() as u64;
             assert_eq!(search.count().unwrap().complete().unwrap(), total, "seed {}", case.seed);
             let found = search.frequencies().unwrap().complete().unwrap();
@@ -62,16 +31,13 @@ fn counts_and_frequencies_agree_with_brute_force() {
 #[test]
 fn possible_and_forced_options_agree_with_brute_force() {
     for case in cases(900) {
-        let (frequencies, total) = (case.frequencies(), case.solutions.len() as u64);
-        let held = |least: u64| {
-            let options = (0..frequencies.len()).filter(|&option| frequencies[option] >= least);
-            Vec::from_iter(options.map(OptionId::new))
-        };
-        for search in case.searches([MethodId::Enumeration, MethodId::Backbone, MethodId::Sweep]) {
+        let total = case.solutions.len() as u64;
+        for search in searches(&case, [MethodId::Enumeration, MethodId::Backbone, MethodId::Sweep])
+        {
             let found = search.possible().unwrap().complete().unwrap();
             assert_eq!(found.has_solution(), total > 0, "seed {}", case.seed);
-            assert_eq!(found.options(), held(1), "seed {}", case.seed);
-            assert_eq!(found.forced(), held(total.max(1)), "seed {}", case.seed);
+            assert_eq!(found.options(), case.held_by(1), "seed {}", case.seed);
+            assert_eq!(found.forced(), case.held_by(total.max(1)), "seed {}", case.seed);
         }
     }
 }
@@ -93,7 +59,7 @@ fn assert_uniform(search: &Search, solutions: &[Vec<usize>], each: u64) {
 #[test]
 fn samples_are_uniform() {
     for case in cases(240) {
-        for search in case.searches([MethodId::Dfs, MethodId::Sweep]) {
+        for search in searches(&case, [MethodId::Dfs, MethodId::Sweep]) {
             assert_uniform(&search.seed(case.seed), &case.solutions, 60);
         }
     }
@@ -133,7 +99,8 @@ fn a_reduced_problem_has_the_same_solutions() {
         reduced += usize::from(smaller.item_count() < model.item_count());
         let left = listed(&crate::Problem::of_model(smaller.into()).search());
         assert!(case.solutions.iter().all(|solution| left.contains(solution)));
-        assert!(left.iter().all(|solution| case.spec.brute_force().contains(solution)));
+        let unscoped = case.spec.brute_force();
+        assert!(left.iter().all(|solution| unscoped.contains(solution)));
     }
     assert!(reduced > 500, "{reduced}");
 }
@@ -146,7 +113,8 @@ fn band(seed: u64) -> Spec {
     let mut spec = Spec::random(seed, features, 26, 0, 1);
     let items = spec.items.len();
     for _ in 0..if features.multiplicities { 52 } else { 90 } {
-        let (start, length) = (random.usize(..items), random.usize(1..=4));
+        let start = random.usize(..items);
+        let length = random.usize(1..=4);
         let window = (start..start + 12).map(|item| item % items);
         let entries = random.choose_multiple(window, length).into_iter().map(|item| {
             let is_colored = features.colors && spec.items[item].is_none() && random.u8(..4) > 0;
@@ -169,14 +137,12 @@ fn band(seed: u64) -> Spec {
 
 #[test]
 fn sweeps_agree_with_search_on_larger_problems_under_any_cap() {
-    let (mut swept, mut fell_back) = (0, 0);
+    let mut swept = 0;
+    let mut fell_back = 0;
     for seed in 0..90 {
         let search = band(seed).build().search();
-        let Ok(wanted) =
-            search.clone().only(MethodId::Dfs).stop_after(100).frequencies().unwrap().complete()
-        else {
-            continue;
-        };
+        let visited = search.clone().only(MethodId::Dfs).stop_after(10).frequencies().unwrap();
+        let Ok(wanted) = visited.complete() else { continue };
         for cap in [300, 20_000, 1 << 30] {
             let search = search.clone().only(MethodId::Sweep).memo_size(cap);
             let count = search.count().unwrap();
@@ -190,7 +156,7 @@ fn sweeps_agree_with_search_on_larger_problems_under_any_cap() {
     assert!(swept >= 40 && fell_back >= 20, "{swept} {fell_back}");
 }
 
-/// Each of so many items has a choice of three options, and the last has a choice of two.
+/// Each of the `items` has a choice of three options, but for the last, which has two.
 fn choices(items: usize) -> Search {
     crate::Problem::from_options((0..3 * items - 1).map(|n| [n / 3])).unwrap().search()
 }

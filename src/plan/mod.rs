@@ -25,6 +25,8 @@ pub(crate) use best::{optimize, split_optimization};
 pub(crate) use counting::{count, estimate, frequencies, possible, sample};
 pub(crate) use proving::provers;
 use rules::Rule;
+#[cfg(test)]
+pub(crate) use tests::{QUESTIONS, has_own_turns};
 pub(crate) use ties::ties;
 pub(crate) use tuning::FEW;
 
@@ -37,8 +39,8 @@ pub(crate) fn task(model: &Arc<Model>, settings: Settings, scope: Scope) -> Task
     Task { model: Arc::clone(model), settings, scope: Arc::new(scope), lister: listing::list }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Question {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Question {
     /// One solution, or up to [`FEW`]. Each try of `why` asks this.
     Few,
     List,

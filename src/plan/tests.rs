@@ -10,7 +10,7 @@ use crate::optimize::{Context, Incumbents, Objective, Strategy};
 use crate::search::{Frontier, MethodId, Portfolio, Settings, SmallerModel, Task};
 use crate::solve::Witnesses;
 
-const QUESTIONS: [Question; 6] = [
+pub(crate) const QUESTIONS: [Question; 6] = [
     Question::Few,
     Question::List,
     Question::Count,
@@ -18,6 +18,11 @@ const QUESTIONS: [Question; 6] = [
     Question::Possible,
     Question::Best,
 ];
+
+/// Whether a method runs in a question other than inside another.
+pub(crate) fn has_own_turns(method: MethodId, question: Question) -> bool {
+    matches!(cell(method, question), Cell::Leads | Cell::Prepares(_) | Cell::Joins(_))
+}
 
 /// A problem with costs that no rule turns away.
 fn wide_task() -> Task {

@@ -1,5 +1,7 @@
 //! Seeded random problems and a brute-force solver, to hold every engine and verb against.
 
+mod case;
+
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
@@ -8,6 +10,7 @@ use fastrand::Rng;
 
 use crate::search::{MethodId, Switches};
 use crate::{Color, Item, OptionId, Problem, Search, Solution};
+pub(crate) use case::{Case, GOALS, cases};
 
 /// What a random problem may use, beside primary items.
 #[derive(Clone, Copy, Debug)]

@@ -8,18 +8,25 @@ use fastrand::Rng;
 use super::time_asked_for;
 use crate::search::{MethodId, Stats};
 use crate::testing::Spec;
-use crate::{Engine, Problem, Solution};
+use crate::{Engine, Error, Frequencies, OptionId, Outcome, Problem, Solution};
 
 /// A problem grows until the links need this much work for it. One that needs far more is skipped.
 const LEAST_WORK: u64 = 150_000_000;
 const MAX_SLICES: i64 = 5000;
-const LATE_METHODS: [MethodId; 8] = [
+const LATE_METHODS: [MethodId; 15] = [
     MethodId::Belief,
     MethodId::Dive,
+    MethodId::Enumeration,
+    MethodId::Farkas,
+    MethodId::GuidedLearning,
+    MethodId::Learning,
+    MethodId::Lns,
     MethodId::LocalSearch,
     MethodId::Parity,
     MethodId::Parts,
+    MethodId::Reduction,
     MethodId::Simplex,
+    MethodId::Subsolve,
     MethodId::Sweep,
     MethodId::Symmetry,
 ];
@@ -36,7 +43,8 @@ fn default_settings_agree_with_the_links_where_the_late_methods_join() {
     let mut seed = 0;
     while compared < FAMILIES.len() || start.elapsed() < time_asked_for() {
         if let Some((problem, truth)) = grown(FAMILIES[seed as usize % FAMILIES.len()], seed) {
-            println!("seed {seed}: {} options, {truth:?}", problem.option_count());
+            let count = truth.frequencies.count();
+            println!("seed {seed}: {} options, {count} solutions", problem.option_count());
             all_stats.add_rows(&compare(&problem, &truth));
             compared += 1;
         }
@@ -49,9 +57,8 @@ fn default_settings_agree_with_the_links_where_the_late_methods_join() {
 }
 
 /// What a visit of every solution shows.
-#[derive(Debug)]
 struct Truth {
-    count: u64,
+    frequencies: Frequencies,
     least_costs: Vec<i64>,
 }
 
@@ -59,13 +66,14 @@ fn grown(family: Family, seed: u64) -> Option<(Problem, Truth)> {
     for size in 1.. {
         let problem = family(&mut Rng::with_seed(seed), size).build();
         let links = problem.search().engine(Engine::Links).exhaustive(true).top(3);
-        let outcome = links.stop_after(MAX_SLICES).minimize().unwrap();
+        let outcome = links.clone().stop_after(MAX_SLICES).minimize().unwrap();
         let is_large = outcome.stats().work() >= LEAST_WORK;
         let best = outcome.complete().ok()?;
         if is_large {
-            let count = best.visited().unwrap().to_u64().unwrap();
+            let frequencies = links.memo_size(0).frequencies().unwrap().complete().unwrap();
+            assert_eq!(best.visited(), Some(frequencies.count()));
             let least_costs = best.solutions().iter().map(Solution::cost).collect();
-            return Some((problem, Truth { count, least_costs }));
+            return Some((problem, Truth { frequencies, least_costs }));
         }
     }
     None
@@ -74,32 +82,48 @@ fn grown(family: Family, seed: u64) -> Option<(Problem, Truth)> {
 /// Asks every question, and returns what the methods did.
 fn compare(problem: &Problem, truth: &Truth) -> Stats {
     let search = problem.search();
+    let total = truth.frequencies.count().to_u64().unwrap();
+    let is_solution = |found: &Solution| problem.check(found.options()).is_ok();
     let mut stats = Stats::default();
 
-    let first = search.first().unwrap();
-    stats.add_rows(&first.stats());
-    let first = first.complete().unwrap();
-    assert_eq!(first.is_some(), truth.count > 0);
-    assert!(first.is_none_or(|found| problem.check(found.options()).is_ok()));
+    let first = proved(search.first(), &mut stats);
+    assert_eq!(first.is_some(), total > 0);
+    assert!(first.iter().all(is_solution));
+    assert_eq!(proved(search.count(), &mut stats), total);
+    assert_eq!(proved(search.frequencies(), &mut stats), truth.frequencies);
 
-    let count = search.count().unwrap();
-    stats.add_rows(&count.stats());
-    assert_eq!(count.complete().unwrap(), truth.count);
+    for (list, wanted) in [
+        (search.clone().limit(300).solutions(), total.min(300)),
+        (search.clone().seed(0).sample(1), total.min(1)),
+    ] {
+        let found = Vec::from_iter(list.unwrap().map(Result::unwrap));
+        assert_eq!(found.len() as u64, wanted);
+        assert!(found.iter().all(is_solution));
+    }
 
-    let listed = search.clone().limit(300).solutions().unwrap().count();
-    assert_eq!(listed as u64, truth.count.min(300));
-    assert_eq!(search.sample(1).unwrap().count() as u64, truth.count.min(1));
-    assert_eq!(search.possible().unwrap().complete().unwrap().has_solution(), truth.count > 0);
+    let held_by = |least: u64| {
+        let times = truth.frequencies.by_option();
+        let options = (0..times.len()).filter(|&option| times[option].reaches(least));
+        Vec::from_iter(options.map(OptionId::new))
+    };
+    let possible = proved(search.possible(), &mut stats);
+    assert_eq!(possible.options(), held_by(1));
+    assert_eq!(possible.forced(), held_by(total.max(1)));
 
     for top in [1, 3] {
-        let best = search.clone().top(top).minimize().unwrap();
-        stats.add_rows(&best.stats());
-        let best = best.complete().unwrap();
+        let best = proved(search.clone().top(top).minimize(), &mut stats);
         let costs: Vec<i64> = best.solutions().iter().map(Solution::cost).collect();
         assert_eq!(costs, truth.least_costs[..top.min(truth.least_costs.len())]);
-        assert!(best.solutions().iter().all(|found| problem.check(found.options()).is_ok()));
+        assert!(best.solutions().iter().all(is_solution));
     }
     stats
+}
+
+/// The answer of a verb. What its methods did goes into `stats`.
+fn proved<T>(outcome: Result<Outcome<T>, Error>, stats: &mut Stats) -> T {
+    let outcome = outcome.unwrap();
+    stats.add_rows(&outcome.stats());
+    outcome.complete().unwrap()
 }
 
 fn with_costs(
