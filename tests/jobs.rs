@@ -36,7 +36,9 @@ fn forge(value: &mut Value, random: &mut fastrand::Rng) {
         Value::Object(fields) => fields.values_mut().collect(),
         _ => Vec::new(),
     };
-    if let Some(child) = random.choice(children).filter(|_| random.u8(..8) > 0) {
+    if let Some(child) = random.choice(children)
+        && random.u8(..8) > 0
+    {
         return forge(child, random);
     }
     let frontier = json!({"steps": [{"fork": [3, 1e308]}, {"hide": 3}], "share": -1.0});
@@ -50,7 +52,8 @@ fn forge(value: &mut Value, random: &mut fastrand::Rng) {
 
 #[test]
 fn a_forged_job_is_refused_or_run() {
-    let (parts, search) = (parts(), roster().time_limit(Duration::ZERO));
+    let parts = parts();
+    let search = roster().time_limit(Duration::ZERO);
     let mut accepted = 0;
     for seed in 0..mutation::rounds() {
         let mut random = fastrand::Rng::with_seed(seed);

@@ -9,7 +9,7 @@ use gavotte::{
 
 const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Links, Engine::Bits, Engine::Learn];
 
-/// So many items with two options each.
+/// It has `n` items with two options each.
 fn coins(n: usize) -> Problem {
     Problem::from_options((0..2 * n).map(|option| [option / 2])).unwrap()
 }
@@ -84,7 +84,8 @@ fn no_depth_overflows_the_stack() {
 
 #[test]
 fn a_listener_hears_of_progress_and_can_cancel() {
-    let (token, (sender, heard)) = (CancelToken::new(), channel());
+    let token = CancelToken::new();
+    let (sender, heard) = channel();
     let search = coins(80).search().memo_size(0).threads(2).cancel_token(token.clone());
     let search = search.on_progress(move |progress| {
         sender.send(progress.count().unwrap().clone()).unwrap();
@@ -105,7 +106,8 @@ fn a_list_that_is_cut_short_ends_with_its_stop() {
 fn a_merge_needs_each_part_once() {
     let search = coins(8).search();
     let split = |parts| search.split(&search.job(Goal::Count).unwrap(), parts).unwrap();
-    let (parts, others) = (split(3), split(4));
+    let parts = split(3);
+    let others = split(4);
     for (given, kind) in [
         (parts[1..].to_vec(), ErrorKind::MissingPart),
         ([&parts[..], &parts[..1]].concat(), ErrorKind::Mismatch),

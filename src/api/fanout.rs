@@ -33,7 +33,7 @@ impl<'a> Fanout<'a> {
         self.search.limit.unwrap_or(u64::MAX)
     }
 
-    /// Whether a method that goes round the portfolio may be used. None of them shuffles ties.
+    /// Whether a method may answer in place of the portfolio. No such method can shuffle ties.
     pub(crate) fn allows(&self, method: MethodId) -> bool {
         let settings = &self.search.settings;
         settings.engine == Engine::Auto

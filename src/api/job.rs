@@ -175,8 +175,8 @@ impl Job {
         Ok(())
     }
 
-    /// Puts the parts of a [`split`](crate::Search::split) together again, in any order. A part
-    /// that was split in turn is stood for by its own parts. The whole is finished if they all are.
+    /// Puts the parts of a [`split`](crate::Search::split) together again, in any order. For a
+    /// part that was split again, give its own parts. The whole is finished if they all are.
     ///
     /// # Errors
     ///
@@ -184,8 +184,7 @@ impl Job {
     pub fn merge(parts: impl IntoIterator<Item = Job>) -> Result<Job, Error> {
         let mut parts: Vec<Job> = parts.into_iter().collect();
         parts.sort_by_cached_key(|part| part.0.lineage.iter().map(|p| p.index).collect::<Vec<_>>());
-        let mut lineages = parts.iter().map(|part| &part.0.lineage[..]);
-        expect_whole(&mut lineages)?;
+        expect_whole(parts.iter().map(|part| &part.0.lineage[..]))?;
 
         let mut parts = parts.into_iter();
         let mut whole = parts.next().expect("a whole has a part");
@@ -199,7 +198,7 @@ impl Job {
 }
 
 /// Sorted lineages must be the leaves of one tree of splits: each once, and none missing.
-fn expect_whole<'a>(lineages: &mut impl Iterator<Item = &'a [Part]>) -> Result<(), Error> {
+fn expect_whole<'a>(mut lineages: impl Iterator<Item = &'a [Part]>) -> Result<(), Error> {
     let missing = |part: Option<&Part>| {
         let message = match part {
             Some(Part { index, of, .. }) => format!("part {} of {of} is missing", index + 1),
@@ -234,7 +233,8 @@ fn expect_whole<'a>(lineages: &mut impl Iterator<Item = &'a [Part]>) -> Result<(
         while expected.pop_if(|last| last.index + 1 >= last.of).is_some() {}
         match expected.last_mut() {
             Some(last) => last.index += 1,
-            None => return lineages.next().map_or(Ok(()), |_| Err(foreign())),
+            None if lineages.next().is_some() => return Err(foreign()),
+            None => return Ok(()),
         }
     }
 }
@@ -254,7 +254,7 @@ impl State {
         }
     }
 
-    pub(super) fn share_left(&self) -> f64 {
+    pub(super) fn fraction_left(&self) -> f64 {
         match self {
             Self::Count { tally, .. } => tally.fraction_left(),
             Self::Optimize { standing, .. } => standing.fraction_left(),

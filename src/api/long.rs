@@ -12,7 +12,7 @@ use crate::engine::Scope;
 use crate::error::{Error, ErrorKind};
 use crate::optimize::{Objective, OptimizeState};
 use crate::plan;
-use crate::problem::{OptionId, Solution};
+use crate::problem::Solution;
 use crate::search::{self, Frontier, Settings, Stats, Stop, Ticker};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -29,7 +29,7 @@ impl Search {
         Ok(job)
     }
 
-    /// Leaves the fingerprint out unless it will be stored, since a short search would feel it.
+    /// The same with no fingerprint unless it will be stored, since a short search would feel it.
     pub(super) fn unnamed_job(&self, goal: Goal) -> Result<Job, Error> {
         let scope = self.scope()?;
         self.refuse_unusable_gain(goal, &scope)?;
@@ -44,35 +44,20 @@ impl Search {
                 let objective = Objective { maximize, top: self.top, exhaustive: self.exhaustive };
                 let mut standing = OptimizeState::new(root);
                 if let Some(options) = &self.start {
-                    standing.offer(objective, &[self.checked_start(options)?]);
+                    standing.offer(objective, &[self.check(options)?]);
                 }
                 State::Optimize { objective, standing }
             }
         };
-        let problem = self.checkpoint.as_ref().map(|_| self.fingerprint());
+        let problem = if self.checkpoint.is_some() { self.fingerprint() } else { String::new() };
         Ok(Job(Record {
-            problem: problem.unwrap_or_default(),
+            problem,
             required: scope.required,
             forbidden: scope.forbidden,
             lineage: Vec::new(),
             state,
             note: String::new(),
         }))
-    }
-
-    fn checked_start(&self, options: &[OptionId]) -> Result<Solution, Error> {
-        let start = self.problem.check(options)?;
-        let holds = |option: &OptionId| start.options().binary_search(option).is_ok();
-        let fault = |message, option: &OptionId| {
-            Err(Error::new(ErrorKind::NotASolution, message).at_option(option.index()))
-        };
-        if let Some(option) = self.required.iter().find(|option| !holds(option)) {
-            return fault("a required option is missing", option);
-        }
-        if let Some(option) = self.forbidden.iter().find(|option| holds(option)) {
-            return fault("a forbidden option is chosen", option);
-        }
-        Ok(start)
     }
 
     fn fingerprint(&self) -> String {
@@ -136,7 +121,7 @@ impl Search {
         let split = checksum(&serde_json::to_vec(&states).expect("a job is plain data"));
         let of = states.len();
         let parts = states.into_iter().enumerate().map(|(index, state)| {
-            let mut part = with_state(job, state);
+            let mut part = Job(Record { state, ..job.0.clone() });
             let split = split.clone();
             part.0.lineage.push(Part { split, index, of });
             part
@@ -153,15 +138,17 @@ impl Search {
         let options = self.problem.option_count();
         let is_true =
             |claim: &Solution| self.problem.check(claim.options()).is_ok_and(|s| s == *claim);
-        let fits = match &job.0.state {
+        let state_fits = match &job.0.state {
             State::Count { tally, .. } => tally.fits(options),
             State::Optimize { objective, standing } => {
                 objective.top > 0 && standing.fits(options) && standing.best.iter().all(is_true)
             }
         };
-        let message = "the content is damaged: it does not fit its problem";
-        let fits = fits && Frontier::whole(&scope_of(&job.0)).fits(options);
-        if fits { Ok(()) } else { Err(Error::new(ErrorKind::Damaged, message)) }
+        if !state_fits || !Frontier::whole(&scope_of(&job.0)).fits(options) {
+            let message = "the content is damaged: it does not fit its problem";
+            return Err(Error::new(ErrorKind::Damaged, message));
+        }
+        Ok(())
     }
 
     /// Runs a job that is known to fit the problem, from its checkpoint if there is one.
@@ -171,13 +158,16 @@ impl Search {
             Goal::Minimize | Goal::Maximize => "optimise",
         })?;
         let settings = self.begin()?;
-        let checkpoint = self.checkpoint.as_ref().map(|path| self.resume(job, path)).transpose()?;
+        let checkpoint = match &self.checkpoint {
+            Some(path) => Some(self.resume(job, path)?),
+            None => None,
+        };
         if job.is_finished() {
             return Ok(Outcome::new((), None, Stats::default()));
         }
 
         let mut monitor = Monitor {
-            reporter: Reporter::new(self, job.0.state.share_left()),
+            reporter: Reporter::new(self, job.0.state.fraction_left()),
             checkpoint: checkpoint.map(|checkpoint| (checkpoint, job.clone())),
             save_ticker: Ticker::every(SAVE_INTERVAL),
             failure: None,
@@ -205,18 +195,18 @@ impl Search {
         monitor: &mut Monitor,
     ) -> (Option<Stop>, Stats) {
         let task = plan::task(self.problem.model(), settings, scope_of(job));
-        let whole = job.lineage.is_empty().then(|| CountState::fresh(&task.scope));
         match job.state {
             State::Count { limit, ref mut tally } => {
-                let origin = whole.unwrap_or_else(|| tally.clone());
+                let is_whole = job.lineage.is_empty();
+                let origin = if is_whole { CountState::fresh(&task.scope) } else { tally.clone() };
                 let mut watch = |tally, left| monitor.watch(State::Count { limit, tally }, left);
                 plan::count(&task, limit, &origin, tally, &mut watch)
             }
             State::Optimize { objective, ref mut standing } => {
                 let mut watch = |standing| {
                     let state = State::Optimize { objective, standing };
-                    let share_left = state.share_left();
-                    monitor.watch(state, share_left)
+                    let fraction_left = state.fraction_left();
+                    monitor.watch(state, fraction_left)
                 };
                 plan::optimize(&task, objective, standing, &mut watch)
             }
@@ -241,11 +231,7 @@ fn scope_of(job: &Record) -> Scope {
     Scope { required: job.required.clone(), forbidden: job.forbidden.clone() }
 }
 
-fn with_state(job: &Job, state: State) -> Job {
-    Job(Record { state, ..job.0.clone() })
-}
-
-/// Turns glimpses of a running search into progress reports and checkpoints.
+/// Turns the states of a running search into progress reports and checkpoints.
 struct Monitor {
     reporter: Option<Reporter>,
     /// The file, and the job as it was last saved there.
@@ -256,13 +242,13 @@ struct Monitor {
 }
 
 impl Monitor {
-    fn watch(&mut self, state: State, share_left: f64) -> ControlFlow<()> {
+    fn watch(&mut self, state: State, fraction_left: f64) -> ControlFlow<()> {
         if let Some(reporter) = &self.reporter {
             match &state {
-                State::Count { tally, .. } => reporter.counted(share_left, tally.at_least()),
+                State::Count { tally, .. } => reporter.counted(fraction_left, tally.at_least()),
                 State::Optimize { objective, standing } => {
                     let best = standing.best.first().map(Solution::cost);
-                    reporter.scored(share_left, best, standing.bound(*objective));
+                    reporter.scored(fraction_left, best, standing.bound(*objective));
                 }
             }
         }

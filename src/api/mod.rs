@@ -44,7 +44,7 @@ use crate::engine::{Auto, Engine, Scope};
 use crate::error::{Error, ErrorKind};
 use crate::plan;
 use crate::platform::Instant;
-use crate::problem::{OptionId, Problem};
+use crate::problem::{OptionId, Problem, Solution};
 use crate::search::{CancelToken, Settings, Task};
 
 const MAX_THREADS: usize = 1024;
@@ -259,12 +259,28 @@ impl Search {
         Ok(Scope { required, forbidden: as_set(&self.forbidden)? })
     }
 
-    fn refuse_checkpoint(&self) -> Result<(), Error> {
-        let message = "only counting and optimising can use a checkpoint";
-        match self.checkpoint {
-            Some(_) => Err(Error::new(ErrorKind::Unsupported, message)),
-            None => Ok(()),
+    /// The solution that `options` are, if this search could have found it.
+    fn check(&self, options: &[OptionId]) -> Result<Solution, Error> {
+        let solution = self.problem.check(options)?;
+        let holds = |option: &OptionId| solution.options().binary_search(option).is_ok();
+        let fault = |message, option: &OptionId| {
+            Err(Error::new(ErrorKind::NotASolution, message).at_option(option.index()))
+        };
+        if let Some(option) = self.required.iter().find(|option| !holds(option)) {
+            return fault("a required option is missing", option);
         }
+        if let Some(option) = self.forbidden.iter().find(|option| holds(option)) {
+            return fault("a forbidden option is chosen", option);
+        }
+        Ok(solution)
+    }
+
+    fn refuse_checkpoint(&self) -> Result<(), Error> {
+        if self.checkpoint.is_none() {
+            return Ok(());
+        }
+        let message = "only counting and optimising can use a checkpoint";
+        Err(Error::new(ErrorKind::Unsupported, message))
     }
 
     fn refuse_learning(&self, task: &str) -> Result<(), Error> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Listener, Search};
 use crate::count::Count;
 use crate::platform::Instant;
+use crate::search::{Ticker, WATCH_INTERVAL};
 
 /// How far a search has come, as [`Search::on_progress`] reports it.
 ///
@@ -56,34 +57,52 @@ impl Progress {
 pub(super) struct Reporter {
     listener: Listener,
     started: Instant,
-    share_left_at_start: f64,
+    fraction_left_at_start: f64,
 }
 
 impl Reporter {
-    /// There is none if nobody listens.
-    pub(super) fn new(search: &Search, share_left: f64) -> Option<Self> {
+    /// Returns `None` if nobody listens.
+    pub(super) fn new(search: &Search, fraction_left: f64) -> Option<Self> {
         Some(Self {
             listener: search.listener.clone()?,
             started: Instant::now(),
-            share_left_at_start: share_left,
+            fraction_left_at_start: fraction_left,
         })
     }
 
-    pub(super) fn counted(&self, share_left: f64, count: Count) {
-        (self.listener)(&Progress { count: Some(count), ..self.pace(share_left) });
+    pub(super) fn counted(&self, fraction_left: f64, count: Count) {
+        (self.listener)(&Progress { count: Some(count), ..self.pace(fraction_left) });
     }
 
-    pub(super) fn scored(&self, share_left: f64, best: Option<i64>, bound: Option<i64>) {
-        (self.listener)(&Progress { best, bound, ..self.pace(share_left) });
+    pub(super) fn scored(&self, fraction_left: f64, best: Option<i64>, bound: Option<i64>) {
+        (self.listener)(&Progress { best, bound, ..self.pace(fraction_left) });
     }
 
-    fn pace(&self, share_left: f64) -> Progress {
-        let done_in_this_run = self.share_left_at_start - share_left;
-        let seconds_left = self.started.elapsed().as_secs_f64() * share_left / done_in_this_run;
+    fn pace(&self, fraction_left: f64) -> Progress {
+        let done_in_this_run = self.fraction_left_at_start - fraction_left;
+        let seconds_left = self.started.elapsed().as_secs_f64() * fraction_left / done_in_this_run;
         Progress {
-            share_done: (1.0 - share_left).clamp(0.0, 1.0),
+            share_done: (1.0 - fraction_left).clamp(0.0, 1.0),
             time_left: Duration::try_from_secs_f64(seconds_left).ok(),
             ..Progress::default()
         }
+    }
+}
+
+/// A reporter for a loop that comes round far more often than a listener wants to hear.
+pub(super) struct PacedReporter {
+    pub reporter: Option<Reporter>,
+    ticker: Ticker,
+}
+
+impl PacedReporter {
+    pub(super) fn new(search: &Search) -> Self {
+        Self { reporter: Reporter::new(search, 1.0), ticker: Ticker::every(WATCH_INTERVAL) }
+    }
+
+    /// The reporter, if somebody listens and a report is due.
+    pub(super) fn if_due(&mut self) -> Option<&Reporter> {
+        let reporter = self.reporter.as_ref()?;
+        self.ticker.is_due().then_some(reporter)
     }
 }

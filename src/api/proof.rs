@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::progress::Reporter;
+use super::progress::PacedReporter;
 use super::{Goal, Outcome, Search, drafts};
 use crate::error::{Error, ErrorKind};
 use crate::plan;
 use crate::problem::Solution;
 use crate::proof::{Case, Claim, Written, unwritten};
-use crate::search::{Next, Portfolio, Stop, Ticker, WATCH_INTERVAL};
+use crate::search::{Next, Portfolio, Stop};
 
 impl Search {
     /// Proves a claim by a search that logs its steps, for the checker
@@ -53,13 +53,13 @@ impl Search {
             Claim::Minimum(_) => self.refuse_unusable_gain(Goal::Minimize, &task.scope)?,
             Claim::Maximum(_) => self.refuse_unusable_gain(Goal::Maximize, &task.scope)?,
         }
-        let claim = claim.try_map(|solution| self.check_in_scope(solution))?;
+        let claim = claim.try_map(|solution| self.check(solution.options()))?;
         let new_draft = || drafts::new_beside(&proof_path);
         let case = Case::new(&task, &claim, &new_draft);
         let formula = case.write_formula().map_err(in_file(&formula_path))?;
 
         let mut provers = plan::provers(&case);
-        let proof = match self.race(&case, &mut provers) {
+        let proof = match self.run_provers(&case, &mut provers) {
             Ok(Ok(proof)) => proof,
             Ok(Err(error)) if error.kind() == ErrorKind::Io => {
                 return Err(error.in_file(&proof_path));
@@ -74,14 +74,13 @@ impl Search {
     }
 
     /// Gives the provers their turns until one has ended its log.
-    fn race(&self, case: &Case, provers: &mut Portfolio<Written>) -> Result<Written, Stop> {
-        let reporter = Reporter::new(self, 1.0);
-        let mut ticker = Ticker::every(WATCH_INTERVAL);
+    fn run_provers(&self, case: &Case, provers: &mut Portfolio<Written>) -> Result<Written, Stop> {
+        let mut reporter = PacedReporter::new(self);
         loop {
             if let Some(stop) = case.task.settings.limits.reached() {
                 return Err(stop);
             }
-            if let Some(reporter) = reporter.as_ref().filter(|_| ticker.is_due()) {
+            if let Some(reporter) = reporter.if_due() {
                 let best = case.claim.optimum().map(Solution::cost);
                 reporter.scored(provers.fraction_left().unwrap_or(1.0), best, None);
             }
@@ -91,18 +90,6 @@ impl Search {
                 Next::Exhausted | Next::Retire => unreachable!("some prover goes on to its end"),
             }
         }
-    }
-
-    /// The solution with its cost in this problem, if this search could have found it.
-    fn check_in_scope(&self, solution: &Solution) -> Result<Solution, Error> {
-        let holds = |option| solution.options().binary_search(option).is_ok();
-        let missing = self.required.iter().find(|&option| !holds(option));
-        let unwanted = self.forbidden.iter().find(|&option| holds(option));
-        if let Some(option) = missing.or(unwanted) {
-            let message = "the solution lacks a required option, or holds a forbidden one";
-            return Err(Error::new(ErrorKind::NotASolution, message).at_option(option.index()));
-        }
-        self.problem.check(solution.options())
     }
 }
 

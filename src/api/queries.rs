@@ -179,6 +179,7 @@ mod tests {
 
     #[test]
     fn each_query_gets_the_answer_of_links() {
+        const FORBIDDEN: OptionId = OptionId::new(0);
         let mut sliced = 0;
         let mut solved = 0;
         for seed in 0..150 {
@@ -188,7 +189,7 @@ mod tests {
             let problem = spec.build();
             let limit = [1, 2, 5, 300][seed as usize % 4];
             let queries = random_queries(seed, &spec, 40);
-            let search = problem.search().forbid(OptionId::new(0)).limit(limit);
+            let search = problem.search().forbid(FORBIDDEN).limit(limit);
             let counts = search.clone().threads(1 + seed as usize % 2).count_each(&queries);
             let firsts = search.first_each(&queries).unwrap();
             for ((query, count), first) in queries.iter().zip(counts.unwrap()).zip(firsts) {
@@ -202,9 +203,7 @@ mod tests {
                     continue;
                 };
                 let holds = |option| solution.options().contains(option);
-                assert!(
-                    spec.is_solution(&indices(&solution)) && !holds(&const { OptionId::new(0) })
-                );
+                assert!(spec.is_solution(&indices(&solution)) && !holds(&FORBIDDEN));
                 assert!(query.required.iter().all(holds) && !query.forbidden.iter().any(holds));
                 solved += 1;
             }

@@ -1,17 +1,16 @@
 //! One question that takes many searches, which share its time limit and its listener.
 
-use super::progress::Reporter;
+use super::progress::{PacedReporter, Reporter};
 use super::{Outcome, Search};
 use crate::error::Error;
 use crate::platform::Instant;
 use crate::problem::Problem;
-use crate::search::{CancelToken, Limits, Settings, Stats, Stop, Ticker, WATCH_INTERVAL};
+use crate::search::{CancelToken, Limits, Settings, Stats, Stop};
 
 /// The settings of a [`Search`], for any number of searches that share its time limit.
 pub(crate) struct Series {
     template: Search,
-    reporter: Option<Reporter>,
-    ticker: Ticker,
+    paced: PacedReporter,
     pub(crate) stats: Stats,
 }
 
@@ -25,12 +24,7 @@ impl Series {
     }
 
     fn of(template: Search) -> Self {
-        Self {
-            reporter: Reporter::new(&template, 1.0),
-            ticker: Ticker::every(WATCH_INTERVAL),
-            stats: Stats::default(),
-            template,
-        }
+        Self { paced: PacedReporter::new(&template), stats: Stats::default(), template }
     }
 
     /// A series with the same limits and listener, and statistics of its own.
@@ -51,7 +45,7 @@ impl Series {
     }
 
     pub(super) fn reporter(&self) -> Option<&Reporter> {
-        self.reporter.as_ref()
+        self.paced.reporter.as_ref()
     }
 
     /// The settings as a search, with no time limit.
@@ -68,9 +62,7 @@ impl Series {
 
     /// Tells the listener how much is done and `found`, if that is due, and looks at the limits.
     pub(crate) fn check(&mut self, fraction_done: f64, found: u64) -> Result<(), Stop> {
-        if let Some(reporter) = &self.reporter
-            && self.ticker.is_due()
-        {
+        if let Some(reporter) = self.paced.if_due() {
             reporter.counted(1.0 - fraction_done, found.into());
         }
         match self.settings().limits.reached() {

@@ -3,10 +3,10 @@
 use std::iter::FusedIterator;
 
 use super::Search;
-use super::progress::Reporter;
+use super::progress::PacedReporter;
 use crate::error::Error;
 use crate::problem::Solution;
-use crate::search::{Limits, Next, Stats, Stop, Stream, Task, Ticker, WATCH_INTERVAL};
+use crate::search::{Limits, Next, Stats, Stop, Stream, Task};
 
 /// The solutions of a problem, from [`Search::solutions`], [`Search::sample`] or [`Search::ties`].
 ///
@@ -16,7 +16,7 @@ use crate::search::{Limits, Next, Stats, Stop, Stream, Task, Ticker, WATCH_INTER
 pub struct Solutions {
     stream: Box<dyn Stream>,
     limits: Limits,
-    reporter: Option<(Reporter, Ticker)>,
+    reporter: PacedReporter,
     found: u64,
     /// Brought down to `found` when the search ends.
     wanted: u64,
@@ -37,11 +37,10 @@ impl Solutions {
     ) -> Result<Self, Error> {
         search.refuse_checkpoint()?;
         let task = search.task()?;
-        let reporter = Reporter::new(search, 1.0);
         Ok(Self {
             limits: task.settings.limits.clone(),
             stream: begin(task),
-            reporter: reporter.map(|reporter| (reporter, Ticker::every(WATCH_INTERVAL))),
+            reporter: PacedReporter::new(search),
             found: 0,
             wanted,
             has_begun: false,
@@ -56,9 +55,7 @@ impl Solutions {
     }
 
     fn between_steps(&mut self) -> Option<Stop> {
-        if let Some((reporter, ticker)) = &mut self.reporter
-            && ticker.is_due()
-        {
+        if let Some(reporter) = self.reporter.if_due() {
             reporter.counted(self.stream.fraction_left(), self.found.into());
         }
         self.limits.reached()

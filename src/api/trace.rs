@@ -59,7 +59,7 @@ impl Search {
             steps: Steps::new(&self.problem, &scope, settings.seed, branch, sense),
             limits: settings.limits,
             sense,
-            wanted: self.limit.filter(|_| sense.is_none()),
+            wanted: if goal == Goal::Count { self.limit } else { None },
             stop: None,
             nodes: 0,
             found: 0,

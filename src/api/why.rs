@@ -1,11 +1,10 @@
 //! The verbs that say why there is no solution.
 
-use super::progress::Reporter;
+use super::progress::PacedReporter;
 use super::{Outcome, Search};
 use crate::error::Error;
 use crate::problem::{Item, OptionId};
 use crate::relax::Shortage;
-use crate::search::{Ticker, WATCH_INTERVAL};
 use crate::solve::{Core, CoreRule, Shrinker};
 
 /// Items, required options and forbidden options whose rules cannot all hold, whatever the other
@@ -41,8 +40,8 @@ impl Conflict {
         self.is_minimal
     }
 
-    /// Where it is a matter of room: what some of the items need in all, and the less that the
-    /// others allow. Each bound counts as many times as its item's [weight](Self::weights) says.
+    /// Where it is a matter of room: what some of the items need in all, and the smaller amount that
+    /// the others allow. Each bound counts as many times as its item's [weight](Self::weights) says.
     pub fn sums(&self) -> Option<(u64, u64)> {
         self.shortage.as_ref().map(|shortage| (shortage.needed, shortage.allowed))
     }
@@ -95,12 +94,9 @@ impl Search {
     fn conflict(&self, keeps_items: bool) -> Result<Outcome<Option<Conflict>>, Error> {
         self.refuse_checkpoint()?;
         let task = self.task()?;
-        let reporter = Reporter::new(self, 1.0);
-        let mut ticker = Ticker::every(WATCH_INTERVAL);
+        let mut reporter = PacedReporter::new(self);
         let mut watcher = |fraction_left| {
-            if let Some(reporter) = &reporter
-                && ticker.is_due()
-            {
+            if let Some(reporter) = reporter.if_due() {
                 reporter.scored(fraction_left, None, None);
             }
         };

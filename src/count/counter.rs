@@ -10,7 +10,7 @@ use super::visitor::{Bitsliced, Counter, Helpers, Report, Total, tree};
 use crate::engine::Scope;
 use crate::parts::Saved;
 use crate::search::{
-    Frontier, MethodId, Reducing, Settings, Stats, Stop, Watcher, Worker, explore,
+    Frontier, MethodId, Reducing, Settings, Stats, Stop, Task, Watcher, Worker, explore,
 };
 use crate::threads::lock;
 
@@ -76,6 +76,9 @@ impl CountState {
 /// Is shown a running count at intervals, with the fraction that the foremost method has left.
 pub(crate) type CountWatcher<'a> = &'a mut dyn FnMut(CountState, f64) -> ControlFlow<()>;
 
+/// Counts on from a state until the task's limits are reached, with the plan's methods.
+pub(crate) type CountOn = fn(&Task, &mut CountState, CountWatcher) -> Stats;
+
 /// Counts on until nothing is left, `limit` is reached, or the search is stopped. The `helpers`
 /// start from a point at which the count was `found_before`.
 pub(crate) fn count(
@@ -127,20 +130,23 @@ impl Counting<'_> {
                 && lock(&helpers).go_alone(&settings.limits);
             let stop =
                 if has_report { None } else { self.lead(&helpers, state, watcher, &mut stats) };
+            if state.left.is_empty() {
+                stats.finish(MethodId::Dfs, stats.engine());
+                break None;
+            }
             let helpers = &mut *lock(&helpers);
             match helpers.report.take() {
-                _ if state.left.is_empty() => stats.finish(MethodId::Dfs, stats.engine()),
                 Some(Report::Answer(tally)) => {
                     let found = self.found_before.clone() + tally.count.clone();
                     *state = CountState::new(found, Vec::new(), limit);
                     lock(self.total).replace(tally);
                     let theirs = helpers.methods.stats();
                     stats.finish(theirs.finisher().expect("one has answered"), theirs.engine());
+                    break None;
                 }
-                Some(Report::Reduced) if stop.is_none() => continue,
+                Some(Report::Reduced) if stop.is_none() => {}
                 _ => break stop,
             }
-            break None;
         };
         stats.add_rows(&lock(&helpers).methods.stats());
         (stop, stats)

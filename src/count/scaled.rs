@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Count, CountState, Tally, Trial};
+use super::{Count, CountOn, CountState, Tally};
 use crate::search::{Method, Next, Stats, Task};
 
 /// Each turn is twice as long as the last, up to this many slices, since the helpers of a count
@@ -11,7 +11,7 @@ const MAX_SLICES_PER_TURN: u64 = 1024;
 
 pub(crate) struct ScaledCount {
     task: Task,
-    count_on: Trial,
+    count_on: CountOn,
     /// Each solution stands for the product of these.
     factors: Vec<Count>,
     state: CountState,
@@ -20,7 +20,7 @@ pub(crate) struct ScaledCount {
 }
 
 impl ScaledCount {
-    pub(crate) fn new(task: &Task, factors: &[u32], count_on: Trial) -> Self {
+    pub(crate) fn new(task: &Task, factors: &[u32], count_on: CountOn) -> Self {
         Self {
             task: task.on_one_thread(),
             count_on,

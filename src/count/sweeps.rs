@@ -9,11 +9,11 @@ use crate::search::{Frontier, Method, Next, Task};
 
 pub(crate) struct Sweeps {
     model: Arc<Model>,
-    room: usize,
+    max_bytes: usize,
     left: Vec<Frontier>,
     running: Option<Sweep>,
     tally: Tally,
-    /// Of the sweeps that have ended.
+    /// The work and the nodes of the sweeps that have ended.
     work: u64,
     nodes: u64,
 }
@@ -21,8 +21,8 @@ pub(crate) struct Sweeps {
 impl Sweeps {
     pub(crate) fn new(task: &Task, left: Vec<Frontier>) -> Self {
         let model = Arc::clone(&task.model);
-        let room = task.settings.memo_size;
-        Self { model, room, left, running: None, tally: Tally::default(), work: 0, nodes: 0 }
+        let max_bytes = task.settings.memo_size;
+        Self { model, max_bytes, left, running: None, tally: Tally::default(), work: 0, nodes: 0 }
     }
 }
 
@@ -34,7 +34,7 @@ impl Method<Tally> for Sweeps {
             };
             self.left.extend(frontier.keep_tip());
             self.running =
-                Some(Sweep::new(&self.model, &frontier.scope(), Keeps::Counts, self.room));
+                Some(Sweep::new(&self.model, &frontier.scope(), Keeps::Counts, self.max_bytes));
             return Next::NotYet;
         };
         match sweep.run(fuel) {

@@ -39,7 +39,6 @@ impl TreeSampler {
     pub(crate) fn new(task: &Task, wanted: u64, random: Rng) -> Self {
         let Task { model, settings, scope, .. } = task;
         let mut walk = Walk::new(tree(model, settings));
-        let census = Census::default();
         walk.start(Frontier::whole(scope));
         let picker = Picker {
             model: Arc::clone(model),
@@ -51,7 +50,7 @@ impl TreeSampler {
         Self {
             walk,
             scope: Scope::clone(scope),
-            census,
+            census: Census::default(),
             is_counted: false,
             picker,
             is_picking: false,
@@ -151,7 +150,7 @@ struct Census {
     /// Given up if they grow too many. The whole tree is then walked again.
     subtrees: Vec<Subtree>,
     noted_options: usize,
-    /// The most options chosen at any of them.
+    /// The most options that lead to one subtree.
     longest: usize,
 }
 
@@ -190,7 +189,7 @@ impl Visitor<Auto> for Census {
 /// Finds the solutions of given ranks in one subtree, and pauses when none is left there.
 struct Picker {
     model: Arc<Model>,
-    /// Descending.
+    /// The ranks that are still wanted, in descending order.
     ranks: Vec<u64>,
     /// The rank of the next solution, and the first beyond the subtree.
     passed: u64,

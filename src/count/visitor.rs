@@ -48,7 +48,7 @@ impl Total {
         }
     }
 
-    /// An answer of no solutions need not have frequencies.
+    /// Takes a helper's answer instead. One of no solutions may come without frequencies.
     pub(super) fn replace(&mut self, mut tally: Tally) {
         tally.by_option.resize(self.tally.by_option.len(), Count::default());
         self.tally = tally;
@@ -129,6 +129,7 @@ impl Helpers {
     }
 }
 
+/// Counts the solutions that one thread visits.
 pub(super) struct Counter<'a> {
     total: &'a Mutex<Total>,
     limit: Option<u64>,

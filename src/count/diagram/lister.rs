@@ -10,13 +10,13 @@ use crate::search::Next;
 #[derive(Default)]
 pub(crate) struct Lister {
     /// The last path that was given.
-    path: Vec<Turn>,
+    path: Vec<Branch>,
     has_begun: bool,
 }
 
 /// A node of a path, and the edge that the path takes there.
 #[derive(Clone, Copy)]
-struct Turn {
+struct Branch {
     node: u32,
     edge: usize,
     /// What the path may still lose from this node on.
@@ -33,24 +33,24 @@ impl Lister {
         slack: u64,
         loss: impl Fn(u32, Edge) -> u64,
     ) -> Next<Solution> {
-        let mut next = Turn { node: diagram.root(), edge: 0, slack };
+        let mut next = Branch { node: diagram.root(), edge: 0, slack };
         // Only a diagram that is all goal has an empty path, and it has no other.
         if self.has_begun {
             let Some(last) = self.path.pop() else { return Next::Exhausted };
-            next = Turn { edge: last.edge + 1, ..last };
+            next = Branch { edge: last.edge + 1, ..last };
         }
         self.has_begun = true;
         while next.node != GOAL {
             meter.work += 1;
             let Some(&edge) = diagram.edges[next.node].get(next.edge) else {
                 let Some(last) = self.path.pop() else { return Next::Exhausted };
-                next = Turn { edge: last.edge + 1, ..last };
+                next = Branch { edge: last.edge + 1, ..last };
                 continue;
             };
             match next.slack.checked_sub(loss(next.node, edge)) {
                 Some(slack) => {
                     self.path.push(next);
-                    next = Turn { node: edge.to, edge: 0, slack };
+                    next = Branch { node: edge.to, edge: 0, slack };
                 }
                 None => next.edge += 1,
             }

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitOrAssign, Not};
 
+use crate::engine::bits_of;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key<const W: usize>(pub [u64; W]);
 
@@ -35,22 +37,13 @@ impl<const W: usize> Key<W> {
 
     /// The places of the bits that are set.
     pub(super) fn bits(self) -> impl Iterator<Item = usize> {
-        (0..W).flat_map(move |word| ones(self.0[word]).map(move |bit| 64 * word + bit))
+        (0..W).flat_map(move |word| bits_of(self.0[word]).map(move |bit| 64 * word + bit))
     }
 
     #[inline]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
     }
-}
-
-#[inline]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }
 
 /// Adds field by field, as long as none overflows.

@@ -21,6 +21,7 @@ mod layout;
 mod outcome;
 mod pass;
 mod sieve;
+mod step;
 
 use std::sync::Arc;
 

@@ -3,29 +3,24 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use super::guards::Guards;
-use super::key::{Key, ones};
+use super::key::Key;
 use super::layer::{Hashed, Layer};
-use super::layout::{MAX_WORDS, Move, StateLayout, StepMasks};
+use super::layout::{MAX_WORDS, StateLayout, StepMasks};
 use super::outcome::{Edge, Keeps, Swept, Transitions};
-use super::sieve::{Condition, Sieve};
+use super::step::{Choice, PresentStep};
 use crate::count::Count;
 use crate::count::instance::Instance;
 use crate::count::memory::{Full, MemoryBudget};
-use crate::parts::Rule;
+use crate::engine::bits_of;
 
 /// The transitions that are made before any is stored, so that their cache misses overlap.
 const BATCH: usize = 128;
 /// A layer of more states than this no longer fits the nearer caches.
 const LARGE_LAYER: usize = 20_000;
-/// Fewer states than this do not repay the making of guards.
-const GUARDED_LAYER: usize = 64;
 /// The most words in the keys of a table with a row for each step, or for each option of one step.
 const MAX_TABLE_WORDS: usize = 1 << 21;
 
 const WORK_PER_USE: usize = 20;
-const WORK_PER_STEP: usize = 200;
-const WORK_PER_OPEN_ITEM: usize = 3;
 const WORK_PER_STATE: u64 = 4;
 const WORK_PER_THINNED_STATE: u64 = 100;
 
@@ -93,29 +88,6 @@ struct Pass<const W: usize> {
     transitions: Transitions,
     budget: MemoryBudget,
     progress: PassProgress,
-}
-
-/// The step that is being made.
-#[derive(Default)]
-struct PresentStep<const W: usize> {
-    states: Layer<W>,
-    choices: Vec<Choice<W>>,
-    /// For each choice, the condition under which it fits.
-    fits: Sieve<W, 1>,
-    guards: Guards<W>,
-    saturating: Vec<SaturatingCounter<W>>,
-}
-
-/// An option of the step's anchor, by its number in the problem, or none if the anchor may stay empty.
-struct Choice<const W: usize> {
-    effect: Move<W>,
-    option: u32,
-}
-
-/// A counter with no upper bound. It stops rising once it is satisfied, so that states merge.
-struct SaturatingCounter<const W: usize> {
-    top_bit: Key<W>,
-    lowest_bit: Key<W>,
 }
 
 /// A transition that has been made, but not yet stored.
@@ -189,26 +161,8 @@ impl<const W: usize> Pass<W> {
     fn begin_step(&mut self) -> Result<(), Full> {
         let step = self.next_step as u32;
         let states = self.take_next_layer()?;
-        self.open.retain(|&item| self.layout.fields[item as usize].last_step >= step);
-        let guards = if states.len() >= GUARDED_LAYER {
-            Guards::new(&self.instance, &self.layout, step, &self.open, states.len())
-        } else {
-            Guards::default()
-        };
-        debug_assert!(self.holds_only_open_items(&states), "a closed item has left a trace");
-        self.open.extend(&self.layout.opens[step]);
-        debug_assert!(self.open_bits().is_some(), "two open items share a bit");
-        let choices = self.choices(step);
-        let conditions =
-            choices.iter().map(|choice| Condition::all_clear(choice.effect.needs_clear));
-        let fits = Sieve::new(&Vec::from_iter(conditions), states.len());
-        let saturating = self.saturating_counters(&choices);
-
-        let work_per_choice = 30 + 10 * W;
-        let listing =
-            WORK_PER_STEP + WORK_PER_OPEN_ITEM * self.open.len() + work_per_choice * choices.len();
-        self.progress.work += listing as u64 + guards.making_work + fits.making_work();
-        self.present = PresentStep { states, choices, fits, guards, saturating };
+        self.present = PresentStep::new(&self.instance, &self.layout, step, &mut self.open, states);
+        self.progress.work += self.present.making_work;
         Ok(())
     }
 
@@ -234,53 +188,9 @@ impl<const W: usize> Pass<W> {
         Ok(states)
     }
 
-    /// The bits of the open items, or `None` if their fields overlap.
-    fn open_bits(&self) -> Option<Key<W>> {
-        let mut fields = self.open.iter().map(|&item| self.layout.fields[item as usize]);
-        fields.try_fold(Key::default(), |all, field| {
-            let own = field.holding(field.ones());
-            (!all.meets(own)).then_some(all | own)
-        })
-    }
-
-    fn holds_only_open_items(&self, states: &Layer<W>) -> bool {
-        let closed_bits = !self.open_bits().unwrap_or_default();
-        (0..states.len()).all(|cell| !states.key(cell).meets(closed_bits))
-    }
-
-    fn choices(&self, step: u32) -> Vec<Choice<W>> {
-        let Self { instance, layout, .. } = self;
-        let choice = |&option: &u32| Choice {
-            effect: layout.move_of(instance, option, step),
-            option: instance.model_options[option as usize],
-        };
-        let mut choices: Vec<_> = layout.options[step].iter().map(choice).collect();
-        if instance.rule(layout.anchors[step as usize].item).low() == 0 {
-            choices.push(Choice { effect: Move::default(), option: Edge::NO_OPTION });
-        }
-        choices
-    }
-
-    /// The open counters with no upper bound that some of the `choices` add to.
-    fn saturating_counters(&self, choices: &[Choice<W>]) -> Vec<SaturatingCounter<W>> {
-        let added = choices.iter().fold(Key::default(), |all, choice| all | choice.effect.adds);
-        let mut counters = Vec::new();
-        for &item in &self.open {
-            if let Rule::Counter { high: None, .. } = self.instance.rule(item) {
-                let field = self.layout.fields[item as usize];
-                let lowest_bit = field.holding(1);
-                if added.meets(lowest_bit) {
-                    let top_bit = field.holding(field.top());
-                    counters.push(SaturatingCounter { top_bit, lowest_bit });
-                }
-            }
-        }
-        counters
-    }
-
     /// Makes the transitions of the next few states, and puts them in the batch.
     fn expand(&mut self) {
-        let PresentStep { states, choices, fits, guards, saturating } = &self.present;
+        let PresentStep { states, choices, fits, guards, saturating, .. } = &self.present;
         let step = self.next_step - 1;
         let masks = &self.masks[step..];
         let first = states.len() - self.progress.waiting;
@@ -299,7 +209,7 @@ impl<const W: usize> Pass<W> {
             let may_rise = !satisfied.fold(Key::default(), |all, counter| all | counter.lowest_bit);
             for (failed, block) in fits.failures(lit).zip(choices.chunks(64)) {
                 let whole_block = u64::MAX >> (64 - block.len());
-                for at in ones(whole_block & !failed.0[0]) {
+                for at in bits_of(whole_block & !failed.0[0]) {
                     let Choice { effect, option } = &block[at];
                     debug_assert!(!lit.meets(effect.needs_clear), "the sieve passed a clash");
                     tried += 1;
@@ -354,8 +264,8 @@ impl<const W: usize> Pass<W> {
             let number = states.number(from as usize);
             if keeps_edges {
                 let (cell, _) = layer.find_or_insert(state, &[transitions.next_node().into()]);
-                transitions
-                    .add(number[0] as u32, Edge { to: layer.number(cell)[0] as u32, option });
+                let edge = Edge { to: layer.number(cell)[0] as u32, option };
+                transitions.add(number[0] as u32, edge);
             } else {
                 layer.add(state, number, budget)?;
             }

@@ -26,6 +26,8 @@ const LOOK_AHEAD: i16 = fraction(0.2);
 const MAX_EXCESS: i16 = 2 * WHOLE;
 /// An item's step is as short as if it had this many more options in play.
 const DAMPING: f32 = 3.8;
+/// The high byte that a [`fraction`] of 1 would have, were it in range.
+const HIGH_BYTE_OF_ONE: f32 = 128.0;
 /// The range of coldness times reduced gain, which leaves room for an anchor.
 const LOWEST_PRODUCT: i16 = -32_000;
 const HIGHEST_PRODUCT: i16 = 16_000;
@@ -53,7 +55,8 @@ impl<S: Simd, const N: usize> Descent<S, N> {
     pub(super) fn new(simd: S, tuning: &Tuning) -> Self {
         let step_size = |index: usize| {
             let in_play = (index % 16).max(1) as f32;
-            (128.0 * tuning.step_size / (in_play + DAMPING) + 0.5).min(127.0) as u8
+            let high_byte = HIGH_BYTE_OF_ONE * tuning.step_size / (in_play + DAMPING);
+            (high_byte + 0.5).min(HIGH_BYTE_OF_ONE - 1.0) as u8
         };
         Self {
             headrooms: [[Lanes::splat(simd, 0); N]; N],

@@ -79,6 +79,7 @@ impl Gains {
     }
 }
 
+/// It stops at a divisor of 1, which most grids reach after a few options.
 fn common_divisor(points: &[i64]) -> i64 {
     let mut divisor = 0;
     for &points in points {
