@@ -39,6 +39,15 @@ impl Search {
         let path = path.as_ref();
         let mut checkpoint = Checkpoint::at(path);
         drafts::clear_beside(path);
+        // A problem can have two fingerprints, and the file keeps the one that it began with.
+        if let Ok(stored) = Job::load(path)
+            && stored.0.problem != job.0.problem
+            && stored.goal() == job.goal()
+            && self.is_own(&stored)
+            && self.is_own(job)
+        {
+            job.0.problem = stored.0.problem;
+        }
         // Any number of runs may read a finished job, since none will write it.
         let mut stored = job.load_same(path)?;
         if !stored.as_ref().is_some_and(Job::is_finished) {

@@ -12,7 +12,7 @@ use crate::engine::Scope;
 use crate::error::{Error, ErrorKind};
 use crate::optimize::{Objective, OptimizeState};
 use crate::plan;
-use crate::problem::Solution;
+use crate::problem::{Problem, Solution};
 use crate::search::{self, Frontier, Settings, Stats, Stop, Ticker};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -61,7 +61,15 @@ impl Search {
     }
 
     fn fingerprint(&self) -> String {
-        format!("{:032x}", self.problem.model().fingerprint())
+        fingerprint_of(&self.problem)
+    }
+
+    /// Costs do not change a count, so one that was begun without them is this problem's too.
+    /// Release 0.1 stored such counts for a matrix with a column of costs.
+    pub(super) fn is_own(&self, job: &Job) -> bool {
+        let is_without_costs =
+            || job.0.problem == fingerprint_of(&self.problem.with_equal_costs(0));
+        job.0.problem == self.fingerprint() || (job.goal() == Goal::Count && is_without_costs())
     }
 
     /// Works on a job until it is finished or stopped. It then holds all that was found.
@@ -131,7 +139,7 @@ impl Search {
 
     /// Whatever a stored job claims is checked before an engine trusts it.
     pub(super) fn refuse_foreign(&self, job: &Job) -> Result<(), Error> {
-        if job.0.problem != self.fingerprint() {
+        if !self.is_own(job) {
             let message = "the job belongs to another problem";
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
@@ -225,6 +233,10 @@ fn part_of(whole: &State, piece: Frontier, is_first: bool) -> State {
             State::Optimize { objective: *objective, standing: standing.part(piece, is_first) }
         }
     }
+}
+
+fn fingerprint_of(problem: &Problem) -> String {
+    format!("{:032x}", problem.model().fingerprint())
 }
 
 fn scope_of(job: &Record) -> Scope {

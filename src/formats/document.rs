@@ -75,7 +75,7 @@ impl Document {
 
     /// Makes each option cost 1, in place of any costs in the file.
     pub fn with_unit_costs(self) -> Self {
-        let problem = self.problem.with_unit_costs();
+        let problem = self.problem.with_equal_costs(1);
         Self { problem, scale: CostScale::default(), has_costs: true, ..self }
     }
 

@@ -6,10 +6,10 @@ use super::{Demand, Model, Problem, costs};
 use crate::error::Error;
 
 impl Problem {
-    /// The problem in which each option costs 1.
-    pub(crate) fn with_unit_costs(&self) -> Self {
+    /// The problem in which each option has this cost.
+    pub(crate) fn with_equal_costs(&self, cost: i64) -> Self {
         let mut model = Model::clone(&self.model);
-        model.costs.fill(1);
+        model.costs.fill(cost);
         Self { model: Arc::new(model), ..*self }
     }
 

@@ -48,3 +48,14 @@ fn a_column_named_cost_is_read_as_the_release_that_split_the_jobs_read_it() {
         assert_eq!(run_in(folder.path(), "merge .", "").exits(0), "3\n");
     }
 }
+
+#[test]
+fn a_count_that_took_a_column_of_costs_for_labels_resumes() {
+    let folder = copy_of("release-0.1/checkpoint");
+    let with_checkpoint = |verb| format!("cover {verb} --checkpoint count.checkpoint coins.csv");
+    run_in(folder.path(), &with_checkpoint("--minimize"), "").exits(2);
+    // The second run reads what the first has saved.
+    for _ in 0..2 {
+        assert_eq!(run_in(folder.path(), &with_checkpoint("--count"), "").exits(0), "67108864\n");
+    }
+}

@@ -52,7 +52,7 @@ class Problem:
 @final
 class Document(Problem):
     def __new__(
-        cls, data: bytes, format: str | None, unit_costs: bool, at_least_once: bool
+        cls, data: bytes, format: str | None, unit_costs: bool = False, at_least_once: bool = False
     ) -> Self: ...
     @property
     def items(self) -> list[str]: ...

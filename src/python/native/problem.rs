@@ -115,7 +115,9 @@ pub(crate) struct Document(formats::Document);
 
 #[pymethods]
 impl Document {
+    /// The pickles of release 0.1 give only the first two arguments.
     #[new]
+    #[pyo3(signature = (data, format, unit_costs = false, at_least_once = false))]
     fn new(
         py: Python<'_>,
         data: &[u8],

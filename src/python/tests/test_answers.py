@@ -2,6 +2,8 @@
 
 import itertools
 import pickle
+from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
@@ -101,3 +103,11 @@ def test_costs_are_exact_to_64_bits():
     problem = Problem([["a"], ["a"], ["a"]], costs=[2**63 - 2, 2**63 - 1, -(2**63)])
     assert problem.maximize() == (2**63 - 1, [1])
     assert problem.minimize() == (-(2**63), [2])
+
+
+def test_the_pickles_of_the_first_release_load():
+    path = Path(__file__).parents[3] / "tests/data/release-0.1/problems.pickle"
+    stored = pickle.loads(path.read_bytes())
+    assert stored["read"].minimize() == (Decimal("0.3"), [1, 2])
+    assert stored["built"].minimize() == stored["solution"] == (3, ["x", "y"])
+    assert stored["matrix"].minimize() == (2, [0, 1])
