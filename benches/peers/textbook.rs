@@ -1,4 +1,5 @@
-//! Prints the best score of the target sudoku on each line of standard input, by the textbook method.
+//! Prints the best score of the target sudoku on each line of standard input, by the textbook
+//! method.
 
 #[path = "../textbook/mod.rs"]
 mod textbook;

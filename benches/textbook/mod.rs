@@ -1,5 +1,5 @@
-//! The baseline for target sudoku: depth-first search with row, column and box tables, the cell with
-//! the fewest candidates first, and every completion visited.
+//! The baseline for target sudoku: depth-first search with row, column and box tables, the cell
+//! with the fewest candidates first, and every completion visited.
 
 struct Blank {
     /// Its row, column and box, as places in `Search::unused`.

@@ -23,7 +23,8 @@ pub enum Goal {
 /// A count or an optimisation that can be stopped, stored, split and merged.
 ///
 /// A checkpoint is a job that is under way, and a result is a job that is finished. A job holds the
-/// fingerprint of its problem but not the problem, and runs on any engine and any number of threads.
+/// fingerprint of its problem but not the problem, and runs on any engine and any number of
+/// threads.
 ///
 /// ```
 /// use gavotte::{Goal, Job, Problem};
@@ -124,7 +125,8 @@ impl Job {
         })
     }
 
-    /// Text of the caller's that is stored with the job and its parts, such as the problem's source.
+    /// Text of the caller's that is stored with the job and its parts, such as the problem's
+    /// source.
     pub fn note(&self) -> &str {
         &self.0.note
     }

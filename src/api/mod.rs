@@ -137,12 +137,12 @@ impl Search {
         self
     }
 
-    /// Begins an optimisation, or its [`job`](Self::job), from a solution that is already known. The
-    /// answer is never worse, even if the search is stopped at once.
+    /// Begins an optimisation, or its [`job`](Self::job), from a solution that is already known.
+    /// The answer is never worse, even if the search is stopped at once.
     ///
     /// If the options are no solution, or go against [`require`](Self::require) or
-    /// [`forbid`](Self::forbid), the verb gives [`ErrorKind::NotASolution`], which names the item or
-    /// the option at fault. The other verbs have no use for a start.
+    /// [`forbid`](Self::forbid), the verb gives [`ErrorKind::NotASolution`], which names the item
+    /// or the option at fault. The other verbs have no use for a start.
     ///
     /// ```
     /// let mut builder = gavotte::LabeledBuilder::new();

@@ -85,7 +85,8 @@ impl Best {
         self.solutions.first()
     }
 
-    /// The [`top`](crate::Search::top) solutions, best first. There may be fewer than were asked for.
+    /// The [`top`](crate::Search::top) solutions, best first. There may be fewer than were asked
+    /// for.
     pub fn solutions(&self) -> &[Solution] {
         &self.solutions
     }

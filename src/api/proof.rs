@@ -18,10 +18,10 @@ impl Search {
     /// Proves a claim by a search that logs its steps, for the checker
     /// [VeriPB](https://crates.io/crates/veripb) 3 to verify.
     ///
-    /// It writes the problem, with the required and forbidden options, to `PREFIX.opb`, and the proof
-    /// to `PREFIX.pbp`. There the variable `x1` is the first option. After a stop or an error no
-    /// `PREFIX.pbp` is left, not even an older one. The search runs on one thread, and picks its own
-    /// engines.
+    /// It writes the problem, with the required and forbidden options, to `PREFIX.opb`, and the
+    /// proof to `PREFIX.pbp`. There the variable `x1` is the first option. After a stop or an error
+    /// no `PREFIX.pbp` is left, not even an older one. The search runs on one thread, and picks its
+    /// own engines.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -38,8 +38,8 @@ impl Search {
     /// # Errors
     ///
     /// [`ErrorKind::NotASolution`] if the claim's solution is not one of this search,
-    /// [`ErrorKind::FalseClaim`] if the search finds one that beats it, and [`ErrorKind::Io`] if a file
-    /// cannot be written.
+    /// [`ErrorKind::FalseClaim`] if the search finds one that beats it, and [`ErrorKind::Io`] if a
+    /// file cannot be written.
     pub fn prove(&self, claim: &Claim, prefix: impl AsRef<Path>) -> Result<Outcome<()>, Error> {
         let formula_path = with_ending(prefix.as_ref(), ".opb");
         let proof_path = with_ending(prefix.as_ref(), ".pbp");

@@ -49,8 +49,8 @@ impl Search {
     /// Finds one solution for each query, as [`first`](Self::first) would, in the queries' order.
     ///
     /// From a few dozen queries on, a problem of up to 4,096 options with neither colours nor
-    /// multiplicities is compiled once, and hundreds of queries are searched at a time. A time limit
-    /// is for the whole call.
+    /// multiplicities is compiled once, and hundreds of queries are searched at a time. A time
+    /// limit is for the whole call.
     ///
     /// ```
     /// use gavotte::{OptionId, Problem, Query};
@@ -92,7 +92,8 @@ impl Search {
         self.each(queries, want, |reply| reply.count.into(), Search::count)
     }
 
-    /// Answers each query by the bitsliced method, whose replies `read` converts, or else by `verb`.
+    /// Answers each query by the bitsliced method, whose replies `read` converts, or else by
+    /// `verb`.
     fn each<T: Default + Send>(
         &self,
         queries: &[Query],

@@ -32,7 +32,8 @@ impl Series {
         Self::of(self.template())
     }
 
-    /// A series for another thread. It starts no threads, has no listener, and only `token` stops it.
+    /// A series for another thread. It starts no threads, has no listener, and only `token` stops
+    /// it.
     pub(crate) fn for_worker(&self, token: CancelToken) -> Self {
         let mut template = self.template().threads(1);
         template.listener = None;

@@ -43,8 +43,8 @@ impl Job {
         job.map_err(|error| error.in_file(path))
     }
 
-    /// Writes the job to a file, whole or not at all. A file that has the job finished is left as it
-    /// is by one that is not.
+    /// Writes the job to a file, whole or not at all. A file that has the job finished is left as
+    /// it is by one that is not.
     ///
     /// # Errors
     ///

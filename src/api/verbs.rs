@@ -113,8 +113,8 @@ impl Search {
     }
 
     /// Estimates the count and the time that it would take, by random probes of the tree. It takes
-    /// about a second, or the [`time_limit`](Self::time_limit) if that is shorter. Under a very short
-    /// limit it still does the little work without which it could tell nothing.
+    /// about a second, or the [`time_limit`](Self::time_limit) if that is shorter. Under a very
+    /// short limit it still does the little work without which it could tell nothing.
     ///
     /// ```
     /// let problem = gavotte::Problem::from_options((0..20).map(|n| [n / 2]))?;

@@ -40,14 +40,16 @@ impl Conflict {
         self.is_minimal
     }
 
-    /// Where it is a matter of room: what some of the items need in all, and the smaller amount that
-    /// the others allow. Each bound counts as many times as its item's [weight](Self::weights) says.
+    /// Where it is a matter of room: what some of the items need in all, and the smaller amount
+    /// that the others allow. Each bound counts as many times as its item's [weight](Self::weights)
+    /// says.
     pub fn sums(&self) -> Option<(u64, u64)> {
         self.shortage.as_ref().map(|shortage| (shortage.needed, shortage.allowed))
     }
 
-    /// With the [`sums`](Self::sums), a weight for each of the [`items`](Self::items): positive if it
-    /// needs, and negative if it allows. The weights of no option's items add up to more than zero.
+    /// With the [`sums`](Self::sums), a weight for each of the [`items`](Self::items): positive if
+    /// it needs, and negative if it allows. The weights of no option's items add up to more than
+    /// zero.
     pub fn weights(&self) -> Option<&[i64]> {
         self.shortage.as_ref().map(|shortage| &shortage.weights[..])
     }

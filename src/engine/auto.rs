@@ -338,7 +338,7 @@ fn table_bits(model: &Model) -> u64 {
         return u64::MAX;
     }
     let options = model.option_count() as u64;
-    let columns = (model.item_count() + model.shade_count()) as u64;
+    let columns = (model.item_count() + model.color_id_count()) as u64;
     let room: u64 = demands().map(|demand| u64::from(demand.high)).sum();
     let max_depth = room.min(options);
     options * columns.max(max_depth)

@@ -67,8 +67,8 @@ pub(super) struct Table {
     cells: FlatLists<Cell>,
 }
 
-/// Maps the problem's items and shades to columns. It is kept from one table to the next, so that
-/// a small table of a large problem is cheap.
+/// Maps the problem's items and colour ids to columns. It is kept from one table to the next, so
+/// that a small table of a large problem is cheap.
 #[derive(Default)]
 pub(super) struct Numbering(Vec<u32>);
 
@@ -81,9 +81,9 @@ impl Table {
         let needy = quotas.partition_point(|quota| quota.need > 0);
         let has_counts = quotas.iter().any(|quota| quota.room > 1);
 
-        // Shades are numbered after the items.
+        // Colour ids are numbered after the items.
         let column_of = &mut numbering.0;
-        column_of.resize(model.item_count() + model.shade_count() + 1, ABSENT);
+        column_of.resize(model.item_count() + model.color_id_count() + 1, ABSENT);
         for (column, quota) in quotas.iter().enumerate() {
             column_of[quota.item as usize] = column as u32;
         }
@@ -100,9 +100,9 @@ impl Table {
         for &option in &options {
             cells.push(model.entries(option).iter().map(|entry| Cell {
                 item: column_for(entry.item),
-                agreeing: match entry.shade {
+                agreeing: match entry.color_id {
                     0 => ABSENT,
-                    shade => column_for(model.items().end + shade),
+                    color_id => column_for(model.items().end + color_id),
                 },
             }));
         }
@@ -152,7 +152,8 @@ impl Table {
         const OPTIONS_PER_COLUMN: usize = 8;
         let model = matrix.model();
         let options = matrix.live_count();
-        let columns = (matrix.open_count() + model.shade_count()).max(options / OPTIONS_PER_COLUMN);
+        let columns =
+            (matrix.open_count() + model.color_id_count()).max(options / OPTIONS_PER_COLUMN);
         let table_bits = options as u64 * columns as u64;
         if matrix.open_count() > MAX_NEEDY_ITEMS
             || !suits_bits(table_bits, likely_entries(model, options))

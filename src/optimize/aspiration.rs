@@ -22,7 +22,7 @@ const SPREADS_WITHOUT_PRUNING: f32 = 16.0;
 /// How quickly the aims come down.
 #[derive(Clone, Copy)]
 pub(super) struct AimSteps {
-    /// How far the first round aims under the ceiling, in grains.
+    /// How far the first round aims under the ceiling, in typical costs.
     pub first_drop: f32,
     /// Each round is meant to take this many times the work of the one before.
     pub growth: f32,
@@ -38,7 +38,7 @@ pub(super) struct Aspiration {
 
 impl Aspiration {
     pub(super) fn new(steps: AimSteps, root: RootBound, ceiling: i64) -> Self {
-        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(steps.first_drop * root.grain);
+        let drop = (RESUMED_DROP * depth(&root, ceiling)).max(steps.first_drop * root.typical_cost);
         Self { steps, root, drop: drop.max(root.scale.one as f32), last_work: None }
     }
 

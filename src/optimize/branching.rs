@@ -7,13 +7,15 @@ use crate::engine::Matrix;
 use crate::problem::Model;
 use crate::relax::PricedOption;
 
-/// Without prices, only this many items and options are looked at, which keeps a deep search linear.
+/// Without prices, only this many items and options are looked at, which keeps a deep search
+/// linear.
 const GLANCE: usize = 64;
-/// A fall counts as this many grains at most, so that one lucky branch does not decide all later ones.
+/// A fall counts as this many typical costs at most, so that one lucky branch does not decide all
+/// later ones.
 const MAX_FALL: f32 = 2.0;
 /// The fall in a branch that moves less than this is mostly chance.
 const LEAST_MOVE: f32 = 0.05;
-/// The fall that is expected before any has been seen, in grains.
+/// The fall that is expected before any has been seen, in typical costs.
 const FIRST_GUESS: f32 = 0.05;
 /// In an option's expected fall, the mean of all options counts as this many falls of its own.
 const TRUST_IN_OTHERS: f32 = 0.1;
@@ -104,7 +106,7 @@ impl Pseudocosts {
         Arc::new(Self { of_option, overall })
     }
 
-    /// Notes that the bound fell by `fall` grains in a branch.
+    /// Notes that the bound fell by `fall` typical costs in a branch.
     pub(super) fn record(&self, decision: Decision, fall: f32) {
         let per_unit = fall.clamp(0.0, MAX_FALL) / decision.moved().max(LEAST_MOVE);
         self.of_option[decision.option as usize].of(decision).add(per_unit);
@@ -117,7 +119,7 @@ impl Pseudocosts {
         own.hiding.count() > 0.0 && own.taking.count() > 0.0
     }
 
-    /// How far the bound is expected to fall in a branch, in grains.
+    /// How far the bound is expected to fall in a branch, in typical costs.
     pub(super) fn expected_fall(&self, decision: Decision) -> f32 {
         let own = self.of_option[decision.option as usize].of(decision);
         let all = self.overall.of(decision);
@@ -133,8 +135,8 @@ impl Pseudocosts {
         relative(&own.hiding, &self.overall.hiding) * relative(&own.taking, &self.overall.taking)
     }
 
-    /// The option whose two branches promise the greatest product of falls. Options of high value are
-    /// favoured, since the search takes them first and so meets good solutions sooner.
+    /// The option whose two branches promise the greatest product of falls. Options of high value
+    /// are favoured, since the search takes them first and so meets good solutions sooner.
     pub(super) fn best(&self, priced: impl Iterator<Item = PricedOption>) -> Option<Decision> {
         let usual_hiding = self.overall.hiding.mean();
         let usual_taking = self.overall.taking.mean();

@@ -11,8 +11,8 @@ use crate::engine::{Auto, Tree};
 use crate::search::{self, Explored, Frontier, MethodId, Stop, Visitor, Worker, explore};
 use crate::threads::lock;
 
-/// A tree counts no work for adding up a solution's costs. Long solutions would make a slice last for
-/// seconds, so the walk pauses after this many options.
+/// A tree counts no work for adding up a solution's costs. Long solutions would make a slice last
+/// for seconds, so the walk pauses after this many options.
 const OPTIONS_ADDED_AT_ONCE: usize = 1 << 20;
 
 pub(super) fn visit_all(

@@ -106,7 +106,8 @@ struct Halvable {
 }
 
 impl Cutter<'_> {
-    /// Opens the node at the tip of a frontier, and keeps the frontier as a piece if it can be halved.
+    /// Opens the node at the tip of a frontier, and keeps the frontier as a piece if it can be
+    /// halved.
     fn add(&mut self, whole: Frontier) {
         self.walk.tree.aim_at(self.reader.context.incumbents.bar());
         let rest = self.walk.start(whole.clone());

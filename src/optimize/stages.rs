@@ -96,8 +96,9 @@ fn first_try(context: &Context, task: &Task) {
     context.rows().add_rows(&tried.stats);
 }
 
-/// Stops the first run of a large problem before its first node if a limit is reached, and gives the
-/// state a rough ceiling. Any other run goes on, so that even the shortest runs end in an answer.
+/// Stops the first run of a large problem before its first node if a limit is reached, and gives
+/// the state a rough ceiling. Any other run goes on, so that even the shortest runs end in an
+/// answer.
 fn heed_limits(context: &Context, state: &mut OptimizeState) -> Result<(), Stop> {
     let Context { model, objective, settings, .. } = *context;
     if !state.is_fresh() || model.entry_count() <= MANY_ENTRIES {

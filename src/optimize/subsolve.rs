@@ -1,8 +1,8 @@
 //! Decides where to stop pricing, and to finish a subtree on bits under the prices that it has.
 //!
-//! Such a *subsolve* prunes far less, but its nodes are a hundred times cheaper. Its work is measured by
-//! what subtrees of this size have taken with prices. If that is not enough, the priced search goes
-//! on, and subtrees of this size wait longer for their next subsolve.
+//! Such a *subsolve* prunes far less, but its nodes are a hundred times cheaper. Its work is
+//! measured by what subtrees of this size have taken with prices. If that is not enough, the priced
+//! search goes on, and subtrees of this size wait longer for their next subsolve.
 
 use super::bounding::Bounder;
 use crate::engine::{self, Forecast, Matrix, Subsolved};
@@ -61,9 +61,9 @@ impl Subsolver {
 
     /// Runs if that is promising, and says whether it finished the matrix's position.
     ///
-    /// The bounder's reduced costs date from when `chosen` options had been taken. Those taken since,
-    /// and those to come, may lose `slack` together. `found` is shown each solution, and returns the
-    /// slack from then on.
+    /// The bounder's reduced costs date from when `chosen` options had been taken. Those taken
+    /// since, and those to come, may lose `slack` together. `found` is shown each solution, and
+    /// returns the slack from then on.
     pub(super) fn run(
         &mut self,
         matrix: &Matrix,

@@ -158,7 +158,7 @@ impl<'a> Bounded<'a> {
     fn record_fall(&self, bound_above: i128, is_leaf: bool) {
         let Some(decision) = self.came_by else { return };
         let bound = if is_leaf { self.target - self.root.gains.scale.one } else { self.here.bound };
-        self.pseudocosts.record(decision, (bound_above - bound) as f32 / self.root.grain);
+        self.pseudocosts.record(decision, (bound_above - bound) as f32 / self.root.typical_cost);
     }
 
     /// The bounder's choice if it has one, and otherwise one that needs no prices.

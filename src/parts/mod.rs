@@ -114,16 +114,16 @@ impl Parts {
     }
 }
 
-/// An item's number in a part, and the shade of its first colour.
+/// An item's number in a part, and the colour id of its first colour.
 #[derive(Clone, Copy)]
 struct Placed {
     item: u32,
-    first_shade: u32,
+    first_color_id: u32,
 }
 
 impl Part {
-    /// The `options` keep only those of their items that are among `items`. `placed` has a place for
-    /// each item of the residual, which must be empty for their others.
+    /// The `options` keep only those of their items that are among `items`. `placed` has a place
+    /// for each item of the residual, which must be empty for their others.
     fn new(
         residual: &Residual,
         items: &[u32],
@@ -140,19 +140,22 @@ impl Part {
                 Rule::Counter { .. } => (Demand::SECONDARY, 0),
                 Rule::Colors(colors) => (Demand::SECONDARY, colors),
             };
-            let first_shade = model.push_shades(colors);
-            placed[item as usize] = Some(Placed { item: model.push_item(demand), first_shade });
+            let first_color_id = model.push_color_ids(colors);
+            placed[item as usize] = Some(Placed { item: model.push_item(demand), first_color_id });
         }
         let mut entries = Vec::new();
         for &option in options {
             entries.extend(residual.uses[option].iter().filter_map(|entry| {
-                let Placed { item, first_shade } = placed[entry.item as usize]?;
-                Some(Entry { item, shade: entry.color.map_or(0, |color| first_shade + color) })
+                let Placed { item, first_color_id } = placed[entry.item as usize]?;
+                Some(Entry {
+                    item,
+                    color_id: entry.color.map_or(0, |color| first_color_id + color),
+                })
             }));
             // An option with no primary item could never be chosen.
             if !entries.iter().any(|entry| model.demand(entry.item).primary) {
                 let item = model.push_item(Demand { low: 0, high: 1, primary: true });
-                entries.push(Entry { item, shade: 0 });
+                entries.push(Entry { item, color_id: 0 });
             }
             model.push_option(entries.drain(..), residual.cost(option));
         }

@@ -63,7 +63,7 @@ impl Residual {
         let mut rules = Vec::new();
         let mut is_primary = Vec::new();
         let mut item_numbers = vec![None; model.item_count()];
-        let mut color_numbers = vec![None; model.shade_count() + 1];
+        let mut color_numbers = vec![None; model.color_id_count() + 1];
         for item in model.items() {
             let primary = model.demand(item).primary;
             let rule = if primary {
@@ -83,7 +83,7 @@ impl Residual {
         for &option in &model_options {
             for entry in model.entries(option) {
                 if let Some(item) = item_numbers[entry.item as usize] {
-                    uses.push_value(Use { item, color: color_numbers[entry.shade as usize] });
+                    uses.push_value(Use { item, color: color_numbers[entry.color_id as usize] });
                 }
             }
             uses.close_list();
@@ -123,15 +123,16 @@ fn primary_rule(matrix: &Matrix, item: u32) -> Option<Rule> {
     }
 }
 
-/// Returns `None` if the item rules nothing out. It fills in `color_numbers` for the item's shades.
+/// Returns `None` if the item rules nothing out. It fills in `color_numbers` for the item's colour
+/// ids.
 fn secondary_rule(matrix: &Matrix, item: u32, color_numbers: &mut [Option<u32>]) -> Option<Rule> {
     let mut colors = 0;
     let mut uncolored = 0;
-    for (_, shade) in matrix.entries_of(item) {
-        if shade == 0 {
+    for (_, color_id) in matrix.entries_of(item) {
+        if color_id == 0 {
             uncolored += 1;
-        } else if color_numbers[shade as usize].is_none() {
-            color_numbers[shade as usize] = Some(colors);
+        } else if color_numbers[color_id as usize].is_none() {
+            color_numbers[color_id as usize] = Some(colors);
             colors += 1;
         }
     }

@@ -106,7 +106,7 @@ impl Strategy for ByTheTable {
     fn hands_over(&self, root: &Root, program: &RootProgram, ceiling: i64, work: u64) -> bool {
         let refutes = program.bound < root.gains.scale.floor;
         let margin = match work / program.work.max(HANDOVER_MIN_WORK) {
-            ..HANDOVER_FOR_ANY_GAIN => root.grain as i128,
+            ..HANDOVER_FOR_ANY_GAIN => root.typical_cost as i128,
             HANDOVER_FOR_ANY_GAIN..HANDOVER_FOR_NO_GAIN => 1,
             HANDOVER_FOR_NO_GAIN.. => 0,
         };

@@ -1,7 +1,7 @@
 //! Lists the solutions lazily, each once, from all the methods of a portfolio.
 //!
-//! The list ends when any method is exhausted, and only those that give each solution once ever are.
-//! A solution is given when the first method finds it, and remembered while another still may.
+//! The list ends when any method is exhausted, and only those that give each solution once ever
+//! are. A solution is given when the first method finds it, and remembered while another still may.
 
 use foldhash::HashMap;
 

@@ -1,8 +1,8 @@
 //! The strategy: for each question, which methods take part, from when, and with what share.
 //!
-//! This is the only room that names every method. [`cell`] is the table, [`rules`] turns each of its
-//! cells into a schedule for the problem at hand, and [`tuning`] has every number. The other files
-//! build the portfolio for one kind of question.
+//! This is the only room that names every method. [`cell`] is the table, [`rules`] turns each of
+//! its cells into a schedule for the problem at hand, and [`tuning`] has every number. The other
+//! files build the portfolio for one kind of question.
 
 mod best;
 mod counting;
@@ -67,7 +67,8 @@ enum Cell {
     Out(&'static str),
 }
 
-/// The table. It has no catch-all, so a new method or question must be given every one of its cells.
+/// The table. It has no catch-all, so a new method or question must be given every one of its
+/// cells.
 fn cell(method: MethodId, question: Question) -> Cell {
     use Cell::{Inside, Joins, Leads, Out, Prepares};
     use MethodId::*;

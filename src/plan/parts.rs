@@ -32,7 +32,8 @@ pub(super) fn count(
     Some(Turns::new(Counting { limit }, task, &parts, state, stats).run(&mut watcher))
 }
 
-/// Optimises on from `state` by parts, or without what is dominated. Returns `None` if neither helps.
+/// Optimises on from `state` by parts, or without what is dominated. Returns `None` if neither
+/// helps.
 pub(super) fn optimize(
     task: &Task,
     objective: Objective,

@@ -167,7 +167,7 @@ fn share_of_last_resort(method: &Outlook) -> f64 {
 
 pub(super) fn belief_propagation(situation: &Situation) -> Option<Schedule> {
     let model = &situation.task.model;
-    let is_plain = !model.has_multiplicities() && model.shade_count() == 0;
+    let is_plain = !model.has_multiplicities() && !model.has_colors();
     let has_short_options = model.entry_count() <= BELIEF_OPTION_LENGTH * model.option_count();
     if !situation.task.is_auto() || !is_plain || !has_short_options {
         return None;
@@ -382,14 +382,14 @@ pub(super) fn simplex_at_the_root(situation: &Situation) -> Option<Schedule> {
         return None;
     }
     // Scaling is slow to settle under multiplicities and penalties, and cannot see colours.
-    if model.has_multiplicities() || model.shade_count() > 0 {
+    if model.has_multiplicities() || model.has_colors() {
         return joins(0, Share::Fixed(SIMPLEX_SHARE_IF_NEEDED));
     }
     let rows = model.items().filter(|&item| model.demand(item).primary).count() as u64;
     let delay = |SimplexDelay { cells_per_slice, min_slices, max_slices }| {
         situation.slices((rows * rows / cells_per_slice).clamp(min_slices, max_slices))
     };
-    if root.spread > PENALTY_SPREAD * root.grain {
+    if root.spread > PENALTY_SPREAD * root.typical_cost {
         return joins(delay(SIMPLEX_DELAY_WITH_PENALTIES), Share::Fixed(SIMPLEX_SHARE_IF_NEEDED));
     }
     joins(delay(SIMPLEX_DELAY), Share::Fixed(SIMPLEX_SHARE))

@@ -1,7 +1,7 @@
 //! Every delay, share and threshold of the plan, with the benchmark row that needs it.
 //!
-//! Work is counted in units of very roughly a nanosecond. A *slice* is the work of one turn, 0.4 ms.
-//! A share is relative to the others of its portfolio, and a lead has a share of 1.
+//! Work is counted in units of very roughly a nanosecond. A *slice* is the work of one turn, 0.4
+//! ms. A share is relative to the others of its portfolio, and a lead has a share of 1.
 
 use crate::parts::Effort;
 
@@ -50,8 +50,8 @@ pub(super) const DFS_OR_LEARNING_LEAD: f64 = 12.0;
 pub(super) const SPARSE_OPTIONS_PER_ITEM: usize = 24;
 /// With this many items, a unit of depth-first work takes several times as long as one of learning.
 pub(super) const TALL_ITEMS: usize = 1000;
-/// So beside a learner that goes first, it waits this many times as long, as the sweep does, and its
-/// share is this many times less. Needed by `25x25-unique`.
+/// So beside a learner that goes first, it waits this many times as long, as the sweep does, and
+/// its share is this many times less. Needed by `25x25-unique`.
 pub(super) const TALL_SLOWDOWN: u64 = 4;
 /// A search with more work than this for each option that it lists is mostly in dead ends.
 pub(super) const DEAD_END_WORK_PER_OPTION: u64 = 200;
@@ -99,7 +99,8 @@ pub(super) const REFUTER_ENTRIES_PER_SLICE: u64 = 8000;
 /// Where they are nested in another question, they get at least this much for each unit of the
 /// others' work until a solution is known. Needed by `bins-60-none` under any verb.
 pub(super) const REFUTER_FLOOR: f64 = 1.2;
-/// Most searches soon have a solution, so the floor is lower until the others have worked this much.
+/// Most searches soon have a solution, so the floor is lower until the others have worked this
+/// much.
 pub(super) const REFUTER_FLOOR_RISES_AFTER: u64 = millis(25);
 pub(super) const REFUTER_FIRST_FLOOR: f64 = 0.25;
 /// Parity waits for this much work for each cell of the square table that it starts from.
@@ -230,8 +231,8 @@ pub(super) const SIMPLEX_DELAY: SimplexDelay =
 pub(super) const SIMPLEX_DELAY_WITH_PENALTIES: SimplexDelay =
     SimplexDelay { cells_per_slice: 5000, min_slices: 0, max_slices: 150 };
 
-/// Scaling has far cheaper nodes, so at first the program's bound must be a whole grain better to
-/// take over. After this many times the program's work, any gain will do.
+/// Scaling has far cheaper nodes, so at first the program's bound must be a whole typical cost
+/// better to take over. After this many times the program's work, any gain will do.
 pub(super) const HANDOVER_FOR_ANY_GAIN: u64 = 2;
 /// After this many times its work, an equal bound will do.
 pub(super) const HANDOVER_FOR_NO_GAIN: u64 = 20;
@@ -242,8 +243,8 @@ pub(super) const HANDOVER_MIN_WORK: u64 = millis(2);
 
 /// The nodes of its first try. Needed by `16x16-hard` as a target.
 pub(super) const DENSE_FIRST_TRY_NODES: u64 = 20_000;
-/// It hands over to the links after this many nodes that were no use, which take about a millisecond
-/// on 9x9 and 30 on 16x16. Needed by weights that are huge and differ by little.
+/// It hands over to the links after this many nodes that were no use, which take about a
+/// millisecond on 9x9 and 30 on 16x16. Needed by weights that are huge and differ by little.
 pub(super) const DENSE_MAX_FUTILITY_9X9: u64 = 300;
 pub(super) const DENSE_MAX_FUTILITY_16X16: u64 = 4000;
 

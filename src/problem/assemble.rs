@@ -12,9 +12,9 @@ impl Model {
         self.item_count() as u32 - 1
     }
 
-    /// Adds the shades of an item whose colours are `0..count`, and returns the first of them.
-    pub(crate) fn push_shades(&mut self, count: u32) -> u32 {
-        let first = self.shade_count() as u32 + 1;
+    /// Adds the colour ids of an item whose colours are `0..count`, and returns the first of them.
+    pub(crate) fn push_color_ids(&mut self, count: u32) -> u32 {
+        let first = self.color_id_count() as u32 + 1;
         self.colors.extend(0..count);
         first
     }

@@ -30,8 +30,8 @@ const MAX_SIZE: usize = 1 << 30;
 pub struct Builder {
     model: Model,
     tag: u32,
-    /// The [`Entry::shade`] of each item and colour that have been used together.
-    shades: HashMap<(u32, Color), u32>,
+    /// The [`Entry::color_id`] of each item and colour that have been used together.
+    color_ids: HashMap<(u32, Color), u32>,
     /// For each item, the last attempt at an option that listed it.
     last_listed: Vec<u64>,
     /// The options that have been started, whether or not they were added.
@@ -55,7 +55,7 @@ impl Builder {
         Self {
             model,
             tag: NEXT_TAG.fetch_add(1, Ordering::Relaxed),
-            shades: HashMap::default(),
+            color_ids: HashMap::default(),
             last_listed: Vec::with_capacity(items),
             attempts: 0,
         }
@@ -99,7 +99,7 @@ impl Builder {
     /// numbering makes its `items` distinct and declared.
     #[inline]
     pub(crate) fn add_trusted(&mut self, items: impl IntoIterator<Item = usize>, cost: i64) {
-        let entries = items.into_iter().map(|item| Entry { item: item as u32, shade: 0 });
+        let entries = items.into_iter().map(|item| Entry { item: item as u32, color_id: 0 });
         self.model.entries.discard_open_list();
         self.model.push_option(entries, cost);
     }
@@ -128,9 +128,9 @@ impl Builder {
             return Err(Error::new(ErrorKind::InvalidBounds, message).at_item(item));
         }
         costs::refuse_overflow(&model)?;
-        model.colors = vec![0; self.shades.len()];
-        for ((_, color), shade) in self.shades {
-            model.colors[shade as usize - 1] = color.number();
+        model.colors = vec![0; self.color_ids.len()];
+        for ((_, color), color_id) in self.color_ids {
+            model.colors[color_id as usize - 1] = color.number();
         }
         Ok(Problem { model: Arc::new(model), builder_tag: self.tag })
     }
@@ -170,10 +170,10 @@ impl OptionBuilder<'_> {
 
     /// Adds a secondary item with a colour.
     pub fn colored(mut self, item: Item, color: Color) -> Self {
-        let shades = &mut self.builder.shades;
-        let next_shade = shades.len() as u32 + 1;
-        let shade = *shades.entry((item.index, color)).or_insert(next_shade);
-        self.push(item, shade);
+        let color_ids = &mut self.builder.color_ids;
+        let next_color_id = color_ids.len() as u32 + 1;
+        let color_id = *color_ids.entry((item.index, color)).or_insert(next_color_id);
+        self.push(item, color_id);
         self
     }
 
@@ -204,21 +204,22 @@ impl OptionBuilder<'_> {
         }
     }
 
-    /// Adds an entry or notes its fault. It makes no `Error`, so that the option stays in registers.
+    /// Adds an entry or notes its fault. It makes no `Error`, so that the option stays in
+    /// registers.
     #[inline(always)]
-    fn push(&mut self, item: Item, shade: u32) {
+    fn push(&mut self, item: Item, color_id: u32) {
         let builder = &mut *self.builder;
         let attempt = builder.attempts;
         let kind = match builder.last_listed.get_mut(item.index()) {
             None => ErrorKind::UnknownItem,
             Some(_) if item.builder_tag != builder.tag => ErrorKind::UnknownItem,
             Some(last) if *last == attempt => ErrorKind::RepeatedItem,
-            Some(_) if shade != 0 && builder.model.demand(item.index).primary => {
+            Some(_) if color_id != 0 && builder.model.demand(item.index).primary => {
                 ErrorKind::ColoredPrimary
             }
             Some(last) => {
                 *last = attempt;
-                return builder.model.entries.push_value(Entry { item: item.index, shade });
+                return builder.model.entries.push_value(Entry { item: item.index, color_id });
             }
         };
         self.fault = self.fault.or(Some((kind, item.index)));

@@ -29,16 +29,16 @@ impl Problem {
         }
 
         let mut uses = vec![0; model.item_count()];
-        let mut shades = vec![0; model.item_count()];
+        let mut color_ids = vec![0; model.item_count()];
         for &option in &chosen {
             if !model.is_usable(option) {
                 return Err(fault("an option has no primary item").at_option(option as usize));
             }
             for entry in model.entries(option) {
                 let item = entry.item as usize;
-                let shares_a_color = entry.shade != 0 && entry.shade == shades[item];
+                let shares_a_color = entry.color_id != 0 && entry.color_id == color_ids[item];
                 uses[item] += u32::from(!shares_a_color);
-                shades[item] = entry.shade;
+                color_ids[item] = entry.color_id;
                 if uses[item] > model.demands[item].high {
                     let fault = fault("an item is covered too often").at_item(item);
                     return Err(fault.at_option(option as usize));

@@ -26,13 +26,13 @@ impl Demand {
 pub(crate) struct Entry {
     pub item: u32,
     /// Numbers the problem's distinct (item, colour) pairs from 1. Zero is no colour.
-    pub shade: u32,
+    pub color_id: u32,
 }
 
 impl Entry {
     /// Whether this entry rules out another for the same item, where that has room for one option.
-    pub(crate) fn clashes(self, other_shade: u32) -> bool {
-        self.shade == 0 || self.shade != other_shade
+    pub(crate) fn clashes(self, other_color_id: u32) -> bool {
+        self.color_id == 0 || self.color_id != other_color_id
     }
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Model {
     /// The entries of each option.
     pub(super) entries: FlatLists<Entry>,
     pub(super) costs: Vec<i64>,
-    /// The number of each shade's colour, as the builder got it.
+    /// For each colour id, the number of its colour as the builder got it.
     pub(super) colors: Vec<u32>,
     pub(super) has_secondary_items: bool,
     pub(super) has_multiplicities: bool,
@@ -64,14 +64,18 @@ impl Model {
         self.entries.total()
     }
 
-    /// The highest [`Entry::shade`].
-    pub(crate) fn shade_count(&self) -> usize {
+    pub(crate) fn has_colors(&self) -> bool {
+        self.color_id_count() > 0
+    }
+
+    /// The highest [`Entry::color_id`].
+    pub(crate) fn color_id_count(&self) -> usize {
         self.colors.len()
     }
 
-    /// The number of the [`Color`](crate::Color) that a shade was made from.
-    pub(crate) fn color(&self, shade: u32) -> u32 {
-        self.colors[shade as usize - 1]
+    /// The number of the [`Color`](crate::Color) that a colour id was made from.
+    pub(crate) fn color(&self, color_id: u32) -> u32 {
+        self.colors[color_id as usize - 1]
     }
 
     /// Whether some primary item has bounds other than `1..=1`.
@@ -153,7 +157,7 @@ impl Model {
             put(self.entries(option).len() as i64);
             for entry in self.entries(option) {
                 put(entry.item.into());
-                put(entry.shade.into());
+                put(entry.color_id.into());
             }
         }
         hasher.digest128()

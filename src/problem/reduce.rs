@@ -17,17 +17,17 @@ impl Model {
         for item in self.items().filter(|&item| is_needed[item as usize]) {
             new_items[item as usize] = Some(smaller.push_item(self.demand(item)));
         }
-        let mut new_shades = vec![0; self.shade_count() + 1];
+        let mut new_color_ids = vec![0; self.color_id_count() + 1];
         for option in self.options() {
             let entries = if is_kept[option as usize] { self.entries(option) } else { &[] };
             for entry in entries {
                 let Some(item) = new_items[entry.item as usize] else { continue };
-                let shade = &mut new_shades[entry.shade as usize];
-                if entry.shade != 0 && *shade == 0 {
-                    smaller.colors.push(self.color(entry.shade));
-                    *shade = smaller.colors.len() as u32;
+                let color_id = &mut new_color_ids[entry.color_id as usize];
+                if entry.color_id != 0 && *color_id == 0 {
+                    smaller.colors.push(self.color(entry.color_id));
+                    *color_id = smaller.colors.len() as u32;
                 }
-                smaller.entries.push_value(Entry { item, shade: *shade });
+                smaller.entries.push_value(Entry { item, color_id: *color_id });
             }
             smaller.entries.close_list();
         }
@@ -39,16 +39,17 @@ impl Model {
     ///
     /// Only secondary items go, and repeats of a primary item, so every option keeps a primary one.
     fn needed_items(&self, is_kept: &[bool]) -> Vec<bool> {
-        // Each shade is renumbered by its first option, so that items which agree have equal columns.
-        let mut renumbered = vec![0; self.shade_count() + 1];
+        // Each colour id is renumbered by its first option, so that items which agree have equal
+        // columns.
+        let mut renumbered = vec![0; self.color_id_count() + 1];
         let mut columns = vec![Vec::new(); self.item_count()];
         for option in self.options().filter(|&option| is_kept[option as usize]) {
             for entry in self.entries(option) {
-                let shade = &mut renumbered[entry.shade as usize];
-                if entry.shade != 0 && *shade == 0 {
-                    *shade = option + 1;
+                let color_id = &mut renumbered[entry.color_id as usize];
+                if entry.color_id != 0 && *color_id == 0 {
+                    *color_id = option + 1;
                 }
-                columns[entry.item as usize].push((option, *shade));
+                columns[entry.item as usize].push((option, *color_id));
             }
         }
         let mut is_needed = vec![true; self.item_count()];
@@ -64,8 +65,9 @@ impl Model {
     }
 }
 
-/// Whether a secondary item's `column`, of options and their shades, has two that rule each other out.
+/// Whether a secondary item's `column`, of options and their colour ids, has two that rule each
+/// other out.
 fn has_clash(column: &[(u32, u32)]) -> bool {
-    let [(_, first_shade), others @ ..] = column else { return false };
-    others.iter().any(|(_, shade)| *shade == 0 || shade != first_shade)
+    let [(_, first_color_id), others @ ..] = column else { return false };
+    others.iter().any(|(_, color_id)| *color_id == 0 || color_id != first_color_id)
 }

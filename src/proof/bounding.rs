@@ -50,7 +50,8 @@ impl<'a> Bounding<'a> {
     fn begin_walk(&mut self, Pricing { matrix, mut root, .. }: Pricing) {
         let claim = self.case.claim;
         let aim = claim.optimum().map_or(0, |best| score(claim, best.cost()).saturating_add(1));
-        // The checker has seen no reason for the root's bound or for its floor, so neither may prune.
+        // The checker has seen no reason for the root's bound or for its floor, so neither may
+        // prune.
         root.bound = i128::MAX;
         root.gains.scale.floor = root.gains.scale.needed_for(aim);
         let root = self.priced_root.get_or_init(|| root);

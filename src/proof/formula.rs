@@ -21,7 +21,7 @@ impl fmt::Display for Variable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Option(option) => write!(f, "x{}", option + 1),
-            Self::Color(shade) => write!(f, "c{shade}"),
+            Self::Color(color_id) => write!(f, "c{color_id}"),
         }
     }
 }
@@ -49,11 +49,11 @@ impl<'a> Formula<'a> {
                 continue;
             }
             for entry in model.entries(option) {
-                if entry.shade == 0 {
+                if entry.color_id == 0 {
                     covers[entry.item as usize].push(Variable::Option(option));
                 } else {
-                    covers[entry.item as usize].push(Variable::Color(entry.shade));
-                    colorings.push((Variable::Option(option), Variable::Color(entry.shade)));
+                    covers[entry.item as usize].push(Variable::Color(entry.color_id));
+                    colorings.push((Variable::Option(option), Variable::Color(entry.color_id)));
                 }
             }
         }
@@ -64,8 +64,8 @@ impl<'a> Formula<'a> {
         Self { model, scope, claim, covers, colorings, never }
     }
 
-    /// The checker numbers the constraints from 1, and counts an equation as two. So the lower bound
-    /// of item `i` is number `2i + 1`, and its upper bound is the next.
+    /// The checker numbers the constraints from 1, and counts an equation as two. So the lower
+    /// bound of item `i` is number `2i + 1`, and its upper bound is the next.
     pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "* xN: option N is taken. cN: an item has one of its colours. ~: not.")?;
         self.write_objective(out)?;

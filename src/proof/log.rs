@@ -65,7 +65,8 @@ impl<'a> Log<'a> {
         let mut is_true = HashSet::default();
         for option in solution.options().iter().map(|id| id.index() as u32) {
             is_true.insert(Variable::Option(option));
-            is_true.extend(model.entries(option).iter().map(|entry| Variable::Color(entry.shade)));
+            is_true
+                .extend(model.entries(option).iter().map(|entry| Variable::Color(entry.color_id)));
         }
         let covers = self.case.formula.covers.iter().flatten().copied();
         let colors = covers.filter(|variable| matches!(variable, Variable::Color(_)));
@@ -96,9 +97,9 @@ impl<'a> Log<'a> {
                     sum.add(self.all_but_one(Literal::Taken, members), -price)
                 }
                 Row::OddSet(set) => sum.add(self.halved_room(set), price),
-                Row::Color { option, shade } => {
+                Row::Color { option, color_id } => {
                     let option = Variable::Option(*option);
-                    let color = Variable::Color(*shade);
+                    let color = Variable::Color(*color_id);
                     sum.add(self.derive(format_args!("rup 1 ~{option} 1 {color} >= 1")), price);
                 }
             }

@@ -16,7 +16,7 @@ pub(super) struct Group {
     /// For each item with room for one, the members that hold it.
     of_item: Vec<Mask>,
     /// For each colour of such an item, the members that give it.
-    of_shade: Vec<Mask>,
+    of_color_id: Vec<Mask>,
     loneliest: Loneliest,
     pub work: u64,
 }
@@ -40,9 +40,9 @@ impl Group {
         Self {
             members: Vec::new(),
             of_item: vec![0; model.item_count()],
-            of_shade: vec![0; model.shade_count() + 1],
+            of_color_id: vec![0; model.color_id_count() + 1],
             loneliest: Loneliest::NOBODY,
-            work: (model.item_count() + model.shade_count()) as u64,
+            work: (model.item_count() + model.color_id_count()) as u64,
         }
     }
 
@@ -54,16 +54,16 @@ impl Group {
     pub(super) fn add(&mut self, matrix: &Matrix, option: u32, ignored: Option<u32>) {
         let bit = 1 << self.members.len();
         let mut rivals = 0;
-        for &Entry { item, shade } in matrix.model().entries(option) {
+        for &Entry { item, color_id } in matrix.model().entries(option) {
             if matrix.room(item) == 1 && Some(item) != ignored {
                 self.of_item[item as usize] |= bit;
-                self.of_shade[shade as usize] |= bit;
+                self.of_color_id[color_id as usize] |= bit;
                 rivals += u64::from(matrix.size(item));
             }
             self.work += ENTRY_WORK;
         }
         // Entries without a colour agree with none.
-        self.of_shade[0] = 0;
+        self.of_color_id[0] = 0;
         self.loneliest = self.loneliest.min(Loneliest { rivals, option });
         self.members.push(option);
     }
@@ -71,7 +71,7 @@ impl Group {
     pub(super) fn clear(&mut self, model: &Model) {
         for entry in self.members.drain(..).flat_map(|option| model.entries(option)) {
             self.of_item[entry.item as usize] = 0;
-            self.of_shade[entry.shade as usize] = 0;
+            self.of_color_id[entry.color_id as usize] = 0;
         }
         self.loneliest = Loneliest::NOBODY;
     }
@@ -80,7 +80,7 @@ impl Group {
     #[inline]
     pub(super) fn clashes_with_all(&mut self, model: &Model, option: u32) -> bool {
         let clashes = |entry: &Entry| {
-            self.of_item[entry.item as usize] & !self.of_shade[entry.shade as usize]
+            self.of_item[entry.item as usize] & !self.of_color_id[entry.color_id as usize]
         };
         let rivals = model.entries(option).iter().fold(0, |rivals, entry| rivals | clashes(entry));
         self.work += TEST_WORK + model.entries(option).len() as u64;

@@ -32,7 +32,7 @@ impl Cliques {
         let mut is_exclusive: Vec<bool> =
             model.items().map(|item| model.demand(item).high == 1).collect();
         for entry in model.options().flat_map(|option| model.entries(option)) {
-            is_exclusive[entry.item as usize] &= entry.shade == 0;
+            is_exclusive[entry.item as usize] &= entry.color_id == 0;
         }
         Self {
             found: Vec::new(),

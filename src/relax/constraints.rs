@@ -46,7 +46,7 @@ impl Constraints {
 
         let mut is_capped = vec![false; all.options.len()];
         for item in model.items() {
-            let uncolored = matrix.entries_of(item).filter(|&(_, shade)| shade == 0);
+            let uncolored = matrix.entries_of(item).filter(|&(_, color_id)| color_id == 0);
             let start = all.members.len();
             all.add_unpriced(Some(item), uncolored.map(|(option, _)| place_of[option as usize]));
             if matrix.room(item) == 1 {

@@ -1,15 +1,16 @@
 //! The dual bound: an exact bound, in integers, from any prices at all.
 //!
-//! Give each row `i` a price `y[i]`, and let an option's *reduced* gain be its gain less the prices of
-//! its rows. If a completion holds `n[i]` options of row `i`, then
+//! Give each row `i` a price `y[i]`, and let an option's *reduced* gain be its gain less the prices
+//! of its rows. If a completion holds `n[i]` options of row `i`, then
 //!
 //! ```text
 //! its gain  =  sum of n[i] y[i]  +  the reduced gains of its options.
 //! ```
 //!
 //! As `need[i] <= n[i] <= room[i]`, each `n[i] y[i]` is at most `room[i] y[i]` for a positive price
-//! and `need[i] y[i]` for any other. Call the sum of those `B`. If no reduced gain is positive, then no
-//! completion gains more than `B`, and none that holds option `o` gains more than `B + reduced[o]`.
+//! and `need[i] y[i]` for any other. Call the sum of those `B`. If no reduced gain is positive,
+//! then no completion gains more than `B`, and none that holds option `o` gains more than
+//! `B + reduced[o]`.
 //!
 //! A *repair* makes it so. Each row in turn adds to its price the highest reduced gain among its
 //! options, which leaves them all at zero or below. Every option is in a row that does this, and no

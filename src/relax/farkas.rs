@@ -99,8 +99,8 @@ impl Farkas {
         let mut rows: Vec<Row> = model.items().map(Row::Item).collect();
         rows.extend(cliques.map(|members| Row::Clique(members[..].into())));
         for (option, _) in open_options(model, &self.scope) {
-            let colored = model.entries(option).iter().filter(|entry| entry.shade != 0);
-            rows.extend(colored.map(|entry| Row::Color { option, shade: entry.shade }));
+            let colored = model.entries(option).iter().filter(|entry| entry.color_id != 0);
+            rows.extend(colored.map(|entry| Row::Color { option, color_id: entry.color_id }));
         }
         let prices = self
             .simple_certificate()

@@ -30,8 +30,8 @@ impl Gains {
         let model = matrix.model();
         let Shifted { base, shifts, rests } = without_what_all_pay(matrix, score);
 
-        // A reduced gain has a term for each item, one for a cap and one for the gain. The dual bound
-        // moves it by `reduced_limit` at most for each row, which then stays below 2^60.
+        // A reduced gain has a term for each item, one for a cap and one for the gain. The dual
+        // bound moves it by `reduced_limit` at most for each row, which then stays below 2^60.
         let lengths = model.options().map(|option| model.entries(option).len());
         let terms = lengths.max().unwrap_or(0) as i64 + 2;
         let price_limit = ((1 << 60) / terms / terms).max(1);

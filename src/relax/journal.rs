@@ -18,7 +18,7 @@ pub(crate) enum Row {
     /// The option is taken no more often than its colour is given.
     Color {
         option: u32,
-        shade: u32,
+        color_id: u32,
     },
 }
 

@@ -75,18 +75,18 @@ impl LeastSquares {
         }
         memberships.sort_unstable();
 
-        let mut colors = vec![ColorUses::default(); model.shade_count()];
+        let mut colors = vec![ColorUses::default(); model.color_id_count()];
         let mut constraints = Vec::new();
         for (option, is_required) in open_options(model, scope) {
             constraints.clear();
             for entry in model.entries(option) {
-                if entry.shade == 0 {
+                if entry.color_id == 0 {
                     constraints.push(entry.item);
                     continue;
                 }
                 let implication = system.add_constraint(-1, 0);
                 constraints.push(implication);
-                let color = &mut colors[entry.shade as usize - 1];
+                let color = &mut colors[entry.color_id as usize - 1];
                 color.item = entry.item;
                 color.implications.push(implication);
             }

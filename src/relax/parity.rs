@@ -1,10 +1,12 @@
 //! Finds colouring and parity arguments, where a fractional solution exists but no whole one.
 //!
-//! A *colouring* gives a number to each item whose demand is exact, so that those of every option add
-//! up to zero, modulo a power of a prime. If the demands do not add up to zero too, nothing meets them.
+//! A *colouring* gives a number to each item whose demand is exact, so that those of every option
+//! add up to zero, modulo a power of a prime. If the demands do not add up to zero too, nothing
+//! meets them.
 //!
 //! It starts from generators of all numberings, and keeps the combinations of them that one option
-//! after another allows (Gaussian elimination). Few are left after a while, so most options are cheap.
+//! after another allows (Gaussian elimination). Few are left after a while, so most options are
+//! cheap.
 
 use std::sync::Arc;
 
@@ -84,8 +86,8 @@ impl Parity {
         }
     }
 
-    /// Takes in one more option, or moves on to the next prime. What it finds is the items that have
-    /// a colour other than zero, and cannot all be met.
+    /// Takes in one more option, or moves on to the next prime. What it finds is the items that
+    /// have a colour other than zero, and cannot all be met.
     pub(crate) fn step(&mut self) -> Next<Vec<u32>> {
         self.steps += 1;
         let Some(colorings) = &mut self.colorings else {

@@ -16,14 +16,14 @@ use crate::search::Limits;
 const HOTTEST: f32 = 4.0;
 /// Each step of cooling divides the temperature by this.
 const COOLING: f32 = 5.0;
-/// Cooling ends at the grain divided by this.
+/// Cooling ends at the typical cost divided by this.
 const COLDEST: f32 = 128.0;
 /// The Sinkhorn iterations at each temperature.
 const ITERATIONS: u32 = 18;
 /// A reduced cost of the linear program below this many steps comes from the perturbation of costs.
 const NOISE: f32 = 0.25;
-/// Under the linear program, the grain is this many times the reduced cost of a good column.
-const GRAIN_PER_GOOD_COST: f32 = 4.0;
+/// Under the linear program, the typical cost is this many times the reduced cost of a good column.
+const TYPICAL_PER_GOOD_COST: f32 = 4.0;
 
 pub(crate) struct Root {
     /// Holds every scope that these prices are used in.
@@ -34,10 +34,10 @@ pub(crate) struct Root {
     pub bound: i128,
     /// The reduced cost of a fairly good option, before any scaling. It sets the scale of all
     /// temperatures and steps, so that multiplying the costs changes nothing.
-    pub grain: f32,
+    pub typical_cost: f32,
     /// The reduced cost of the worst option, before any scaling.
     pub spread: f32,
-    /// The reduced cost of each option, in grains. It is infinite for one that is not live.
+    /// The reduced cost of each option, in typical costs. It is infinite for one that is not live.
     pub reduced_costs: Vec<f32>,
     /// The solved linear program, if that is where the bound comes from.
     pub simplex: Option<Arc<Simplex>>,
@@ -75,15 +75,16 @@ impl Root {
             positive_costs.push(sizes.max().unwrap_or(0).max(gains.one() as i64));
         }
         let lower_quartile = positive_costs.len() / 4;
-        let grain = nth_smallest(&mut positive_costs, lower_quartile);
+        let typical_cost = nth_smallest(&mut positive_costs, lower_quartile);
         let spread = positive_costs.iter().copied().fold(0, i64::max) as f32;
-        let reduced_costs = in_grains(matrix, grain, reduced_costs_of(&lagrangian, &prices));
+        let reduced_costs =
+            in_typical_costs(matrix, typical_cost, reduced_costs_of(&lagrangian, &prices));
         Some(Self {
             scope,
             gains,
             prices: Arc::new(prices),
             bound,
-            grain,
+            typical_cost,
             spread,
             reduced_costs,
             simplex: None,
@@ -115,7 +116,8 @@ impl Root {
             }
         }
         self.work += lagrangian.work();
-        self.reduced_costs = in_grains(matrix, self.grain, reduced_costs_of(&lagrangian, prices));
+        self.reduced_costs =
+            in_typical_costs(matrix, self.typical_cost, reduced_costs_of(&lagrangian, prices));
     }
 
     /// The linear program, yet to be solved.
@@ -140,17 +142,18 @@ impl Root {
             let percentile = clear_costs.len() / 100;
             let lower_quartile = clear_costs.len() / 4;
             let good_columns = (program.row_count() + percentile).min(lower_quartile);
-            self.grain = GRAIN_PER_GOOD_COST * nth_smallest(&mut clear_costs, good_columns);
-            self.spread = self.spread.max(self.grain);
+            self.typical_cost =
+                TYPICAL_PER_GOOD_COST * nth_smallest(&mut clear_costs, good_columns);
+            self.spread = self.spread.max(self.typical_cost);
         }
         let of_options = program.options().iter().copied().zip(reduced_costs());
-        self.reduced_costs = in_grains(matrix, self.grain, of_options);
+        self.reduced_costs = in_typical_costs(matrix, self.typical_cost, of_options);
         self.simplex = Some(Arc::new(simplex));
     }
 
     /// The temperature at which cooling ends.
     pub(crate) fn temperature(&self) -> f32 {
-        self.grain / COLDEST
+        self.typical_cost / COLDEST
     }
 
     /// No solution in the scope scores more.
@@ -159,8 +162,8 @@ impl Root {
     }
 
     pub(crate) fn summary(&self) -> RootBound {
-        let Self { bound, grain, spread, .. } = *self;
-        RootBound { scale: self.gains.scale, bound, grain, spread }
+        let Self { bound, typical_cost, spread, .. } = *self;
+        RootBound { scale: self.gains.scale, bound, typical_cost, spread }
     }
 }
 
@@ -175,10 +178,14 @@ fn reduced_costs_of(lagrangian: &Lagrangian, prices: &Prices) -> impl Iterator<I
 }
 
 /// Makes [`Root::reduced_costs`] from the `live` options and their reduced costs.
-fn in_grains(matrix: &Matrix, grain: f32, live: impl Iterator<Item = (u32, i64)>) -> Vec<f32> {
+fn in_typical_costs(
+    matrix: &Matrix,
+    typical_cost: f32,
+    live: impl Iterator<Item = (u32, i64)>,
+) -> Vec<f32> {
     let mut all = vec![f32::INFINITY; matrix.model().option_count()];
     for (option, reduced_cost) in live {
-        all[option as usize] = reduced_cost as f32 / grain;
+        all[option as usize] = reduced_cost as f32 / typical_cost;
     }
     all
 }

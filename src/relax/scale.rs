@@ -18,7 +18,8 @@ impl Scale {
         div_up(i128::from(score) - self.base, self.step) * self.one
     }
 
-    /// What a search for this score aims at: the gain that it needs, or the floor if that is higher.
+    /// What a search for this score aims at: the gain that it needs, or the floor if that is
+    /// higher.
     pub(crate) fn target_for(&self, score: i64) -> i128 {
         self.needed_for(score).max(self.floor)
     }
@@ -37,7 +38,7 @@ pub(crate) struct RootBound {
     /// No solution in the root's scope gains more.
     pub bound: i128,
     /// The reduced cost of a fairly good option.
-    pub grain: f32,
+    pub typical_cost: f32,
     /// The reduced cost of the worst option.
     pub spread: f32,
 }

@@ -1,9 +1,10 @@
-//! Prices on the rows, found by Sinkhorn scaling. They are only a guide: the dual bound does the proving.
+//! Prices on the rows, found by Sinkhorn scaling. They are only a guide: the dual bound does the
+//! proving.
 //!
-//! At temperature `T`, give each option the *value* `exp(reduced gain / T)`. An iteration scales the
-//! values of each row in turn so that they add up to its quota, and scaling a row by `f` is the same as
-//! lowering its price by `T ln f`. The values settle on a fractional solution, and the prices near
-//! the best that there are: the nearer the colder it is, but the more slowly too.
+//! At temperature `T`, give each option the *value* `exp(reduced gain / T)`. An iteration scales
+//! the values of each row in turn so that they add up to its quota, and scaling a row by `f` is the
+//! same as lowering its price by `T ln f`. The values settle on a fractional solution, and the
+//! prices near the best that there are: the nearer the colder it is, but the more slowly too.
 
 use std::array::from_fn;
 use std::sync::Arc;
@@ -86,7 +87,8 @@ struct Leeway {
 }
 
 impl Sinkhorn {
-    /// Gives the options their values by their `reduced_gains` under `prices`. Hidden ones get zero.
+    /// Gives the options their values by their `reduced_gains` under `prices`. Hidden ones get
+    /// zero.
     #[inline(always)]
     pub(super) fn set_values(&mut self, prices: &Prices, reduced_gains: &[i64], matrix: &Matrix) {
         let sliced = prices.sliced();

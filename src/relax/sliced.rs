@@ -220,7 +220,8 @@ pub(super) struct Values<T> {
 }
 
 impl<T: Copy> Values<T> {
-    /// Sets the values, in the order of [`SlicedMatrix::options`]. `blank` adds nothing to a row's sum.
+    /// Sets the values, in the order of [`SlicedMatrix::options`]. `blank` adds nothing to a row's
+    /// sum.
     #[inline(always)]
     pub(super) fn set(&mut self, sliced: &SlicedMatrix, blank: T, values: impl Iterator<Item = T>) {
         if self.slots.len() < sliced.sources.len() {

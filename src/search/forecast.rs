@@ -23,7 +23,8 @@ impl Default for Milestone {
 impl Pace {
     /// Returns the work that is left at the recent pace, which may be infinite.
     ///
-    /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the rest.
+    /// Only the recent pace counts, since the easy branches of a lopsided tree say nothing of the
+    /// rest.
     pub(crate) fn work_left(&mut self, work: u64, fraction_left: f64) -> f64 {
         if work >= 2 * self.newer.work {
             self.older = self.newer;

@@ -1,4 +1,5 @@
-//! The driver, which knows no question: the tree walk, frontiers, threads, limits and the portfolio.
+//! The driver, which knows no question: the tree walk, frontiers, threads, limits and the
+//! portfolio.
 
 mod forecast;
 mod frontier;

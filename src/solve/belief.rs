@@ -3,9 +3,9 @@
 //!
 //! Each option has a weight, and each item divides the weights of its options by how much their
 //! rivals want it. With no *sharpness*, an option counts among its own rivals, which is Sinkhorn
-//! scaling. With full sharpness it does not, which is belief propagation. The sharpness is steered so
-//! that most items all but settle on one option. The weights then wander among near-solutions until
-//! they meet a solution. Floats only guide: the favourites are checked before they are given.
+//! scaling. With full sharpness it does not, which is belief propagation. The sharpness is steered
+//! so that most items all but settle on one option. The weights then wander among near-solutions
+//! until they meet a solution. Floats only guide: the favourites are checked before they are given.
 
 use std::sync::Arc;
 
@@ -75,7 +75,7 @@ struct OptionBelief {
 
 impl BeliefPropagation {
     pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
-        debug_assert!(!model.has_multiplicities() && model.shade_count() == 0);
+        debug_assert!(!model.has_multiplicities() && !model.has_colors());
         let mut matrix = Matrix::new(model, None);
         let is_open = matrix.settle_at(scope);
         let mut items = Vec::new();
@@ -115,8 +115,8 @@ impl BeliefPropagation {
         }
     }
 
-    /// Gives each item a turn. If it `PICKS` favourites, which is much of the time that a turn takes,
-    /// it returns the mean likelihood of those of the needed items.
+    /// Gives each item a turn. If it `PICKS` favourites, which is much of the time that a turn
+    /// takes, it returns the mean likelihood of those of the needed items.
     fn iterate<const PICKS: bool>(&mut self) -> f32 {
         let discount = self.sharpness.min(KNEE);
         let mut sum_of_likelihoods = 0.0;

@@ -1,9 +1,9 @@
 //! Weighted local search (the breakout method), for rosters, timetables, colourings and covers.
 //!
 //! It holds any set of options, picks an item that is wrongly covered, and adds or drops the option
-//! that does most good. An item that cannot be helped without equal harm gains weight, which is what
-//! leads out of a local minimum. Under costs the objective is one more such item, which is wrong
-//! while the options held are over a budget. It proves nothing.
+//! that does most good. An item that cannot be helped without equal harm gains weight, which is
+//! what leads out of a local minimum. Under costs the objective is one more such item, which is
+//! wrong while the options held are over a budget. It proves nothing.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub(crate) struct Breakout {
     is_taken: Vec<bool>,
     flipped_at: Vec<u64>,
     items: Vec<ItemState>,
-    /// For each shade, the number of taken options that have it.
+    /// For each colour id, the number of taken options that have it.
     sharers: Vec<u32>,
     wrong_items: IndexSet,
     budget: Option<Budget>,
@@ -99,7 +99,7 @@ impl Breakout {
             is_taken: vec![false; model.option_count()],
             flipped_at,
             items: vec![untouched; model.item_count()],
-            sharers: vec![0; model.shade_count() + 1],
+            sharers: vec![0; model.color_id_count() + 1],
             wrong_items: IndexSet::below(model.item_count()),
             budget: None,
             step: FIRST_STEP,
@@ -283,10 +283,10 @@ impl Breakout {
     #[inline]
     fn gain_at(&self, entry: &Entry, drops: bool) -> i64 {
         let state = &self.items[entry.item as usize];
-        if entry.shade == 0 {
+        if entry.color_id == 0 {
             return state.gains[usize::from(drops)].into();
         }
-        let dissenters = state.takers - self.sharers[entry.shade as usize];
+        let dissenters = state.takers - self.sharers[entry.color_id as usize];
         let harm = i64::from(dissenters) * i64::from(state.weight_if_over);
         if drops { harm } else { -harm }
     }
@@ -302,17 +302,17 @@ impl Breakout {
             budget.savers.set(option, change > 0);
         }
         for at in 0..self.model.span(option).len() {
-            let Entry { item, shade } = self.model.entries(option)[at];
+            let Entry { item, color_id } = self.model.entries(option)[at];
             let state = &mut self.items[item as usize];
-            let sharers = &mut self.sharers[shade as usize];
+            let sharers = &mut self.sharers[color_id as usize];
             if drops {
                 state.takers -= 1;
-                *sharers -= u32::from(shade != 0);
+                *sharers -= u32::from(color_id != 0);
                 state.agreeing_pairs -= u64::from(*sharers);
             } else {
                 state.takers += 1;
                 state.agreeing_pairs += u64::from(*sharers);
-                *sharers += u32::from(shade != 0);
+                *sharers += u32::from(color_id != 0);
             }
             self.judge(item);
             self.work += FLIP_WORK_PER_ENTRY;

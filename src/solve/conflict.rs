@@ -2,7 +2,8 @@
 //!
 //! It leaves rules out, a run of them at a time, for as long as the rest still have no solution. A
 //! proof by prices or by colouring names the rules that it used, and so drops all others at once.
-//! Each try has a budget, and the rules that it leaves undecided get a larger one in the next round.
+//! Each try has a budget, and the rules that it leaves undecided get a larger one in the next
+//! round.
 
 use std::sync::Arc;
 
@@ -14,7 +15,8 @@ use crate::search::{MethodId, Next, Stats, Stop, Stream, Task};
 /// The slices of a try in the first round, and how many times more each later round gives.
 const FIRST_BUDGET: u64 = 50;
 const BUDGET_GROWTH: u64 = 4;
-/// The least work spent on looking for prices, and how many times longer they may take to get simple.
+/// The least work spent on looking for prices, and how many times longer they may take to get
+/// simple.
 const PROOF_WORK: u64 = 20_000_000;
 const SETTLING: u64 = 8;
 
@@ -188,9 +190,9 @@ impl<'a> Shrinker<'a> {
             }
             let mut copy = builder.option().items(own_item);
             for (entry, item) in kept {
-                copy = match entry.shade {
+                copy = match entry.color_id {
                     0 => copy.item(item),
-                    shade => copy.colored(item, Color::new(shade)),
+                    color_id => copy.colored(item, Color::new(color_id)),
                 };
             }
             copy.add().expect("a part of an option is valid");

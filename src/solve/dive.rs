@@ -1,8 +1,8 @@
 //! Backtracking with restarts, steered by a fractional solution: for tilings with many copies of a
 //! piece, and wide counters of any kind.
 //!
-//! Of an item's options it tries first the one with the largest value, which matrix scaling keeps up
-//! to date. That uses awkward options up in step with the easy ones, where a plain search leaves
+//! Of an item's options it tries first the one with the largest value, which matrix scaling keeps
+//! up to date. That uses awkward options up in step with the easy ones, where a plain search leaves
 //! them all for the last corner.
 //!
 //! A *filler* covers just one exactly-once item, as the gap in a packing does. Its value is not
@@ -19,13 +19,14 @@ use crate::search::{Method, Next, Task};
 
 /// The dead ends of a run are this many times 1, 2, 1, 4, 1, 2, 1, 8, ...
 const PATIENCE: u64 = 1000;
-/// The values get this many iterations of scaling at the root, and one more at every few new levels.
+/// The values get this many iterations of scaling at the root, and one more at every few new
+/// levels.
 const ROOT_ITERATIONS: u32 = 20;
 const LEVELS_PER_ITERATION: usize = 3;
 /// Each run favours each option by up to this part of its value.
 const NOISE: f32 = 0.1;
-/// The part of an item's value at which its fillers come first. At a half, too few gaps are left for
-/// those that awkward pieces force; near 1, pieces are laid that the values say are not wanted.
+/// The part of an item's value at which its fillers come first. At a half, too few gaps are left
+/// for those that awkward pieces force; near 1, pieces are laid that the values say are not wanted.
 const FILLERS_FIRST_AT: f64 = 0.8;
 /// An item's factor stays in this range. It changes by no more than the first figure at once, and
 /// not at all if the change is less than the second.
@@ -71,7 +72,7 @@ struct ItemFactor {
 impl Dive {
     pub(crate) fn new(Task { model, settings, scope, .. }: &Task) -> Self {
         let mut matrix = Matrix::new(model, settings.seed);
-        let has_no_color = |&item: &u32| matrix.entries_of(item).all(|(_, shade)| shade == 0);
+        let has_no_color = |&item: &u32| matrix.entries_of(item).all(|(_, color_id)| color_id == 0);
         let scaled_items = model.items().filter(has_no_color);
         Self {
             factors: scaled_items.map(|item| ItemFactor { item, factor: 1.0 }).collect(),

@@ -32,8 +32,8 @@ impl Conflict {
 impl Grid {
     /// Says why the grid has no solution, or gives `None` if it has one.
     ///
-    /// `configure` sets limits and the like, as for any [`Search`]. After a stop, a conflict may have
-    /// cells to spare and may lack some mends, and `None` means nothing.
+    /// `configure` sets limits and the like, as for any [`Search`]. After a stop, a conflict may
+    /// have cells to spare and may lack some mends, and `None` means nothing.
     ///
     /// ```
     /// let grid: gavotte::sudoku::Grid = "12..\n..3.\n....\n..4.".parse()?;

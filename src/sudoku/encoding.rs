@@ -24,8 +24,8 @@ const ITEMS_IN_PLAIN_OPTION: usize = 4;
 /// | 9 for each column | this column holds this digit once |
 /// | 9 for each box | this box holds this digit once |
 ///
-/// Regions take the place of the boxes. Each diagonal, window or disjoint group has 9 more, and each
-/// pair of cells that a knight or a king keeps apart has 9 secondary items.
+/// Regions take the place of the boxes. Each diagonal, window or disjoint group has 9 more, and
+/// each pair of cells that a knight or a king keeps apart has 9 secondary items.
 ///
 /// An option puts one digit into one cell, and covers the items that say so. Only the options that
 /// the clues and marks leave are built, cell by cell with digits ascending, and a clue is the sole
@@ -172,8 +172,8 @@ impl Encoding {
         PencilMarks::from_sets(sets)
     }
 
-    /// Proves a claim about this problem, as [`Search::prove`] does. `configure` can give the search
-    /// its limits.
+    /// Proves a claim about this problem, as [`Search::prove`] does. `configure` can give the
+    /// search its limits.
     ///
     /// Nothing rests on the options that the encoding leaves out. The formula is that of the empty
     /// grid, with a constraint for each clue and for each digit that the marks strike out. Its
@@ -238,7 +238,8 @@ impl Encoding {
 }
 
 impl Rules {
-    /// The problem of the empty grid, whose option `cell * side + digit - 1` puts a digit in a cell.
+    /// The problem of the empty grid, whose option `cell * side + digit - 1` puts a digit in a
+    /// cell.
     pub(super) fn problem(&self) -> Problem {
         self.weighted_problem(|_| 0)
     }

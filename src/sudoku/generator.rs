@@ -54,7 +54,8 @@ impl Generator {
     /// in many tries, as on a grid that is too small for it, the puzzles
     /// [end early](Puzzles::gave_up).
     ///
-    /// [`reduce`](Self::reduce) then takes away no clue that would make its puzzle harder than this.
+    /// [`reduce`](Self::reduce) then takes away no clue that would make its puzzle harder than
+    /// this.
     ///
     /// ```
     /// use gavotte::sudoku::{Generator, Grade, Rating, Variant};
@@ -70,7 +71,8 @@ impl Generator {
         self
     }
 
-    /// Sets the seed, threads, engine, time limit, cancel token and listener, as for any [`Search`].
+    /// Sets the seed, threads, engine, time limit, cancel token and listener, as for any
+    /// [`Search`].
     ///
     /// A seed gives the same puzzles on any number of threads and any CPU, though not in every
     /// release. Without one, each call differs. The time limit is for the whole call.

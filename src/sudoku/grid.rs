@@ -9,7 +9,8 @@ use super::{Cell, Error, PencilMarks, Regions, Shape};
 /// A sudoku grid: a digit from 1 to the side in each cell, or 0 for a blank. It may also have
 /// [rules](Self::with_rule), [regions](Self::with_regions) and [pencil marks](Self::with_marks).
 ///
-/// It parses from any layout that a [`Reader`](super::Reader) takes, and prints its digits on one line.
+/// It parses from any layout that a [`Reader`](super::Reader) takes, and prints its digits on one
+/// line.
 ///
 /// ```
 /// use gavotte::sudoku::Grid;

@@ -156,7 +156,8 @@ impl Puzzles {
     }
 
     /// Whether the puzzles ended early because none of the
-    /// [difficulty](super::Generator::difficulty) turned up. That does not prove that there is none.
+    /// [difficulty](super::Generator::difficulty) turned up. That does not prove that there is
+    /// none.
     ///
     /// ```
     /// use gavotte::sudoku::{Generator, Grade, Variant};

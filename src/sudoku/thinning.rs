@@ -162,7 +162,8 @@ impl Thinner {
         Ok(())
     }
 
-    /// Goes on to the draft's next orbit that may go, and removes on the way those that plainly can.
+    /// Goes on to the draft's next orbit that may go, and removes on the way those that plainly
+    /// can.
     fn next_in_doubt(&self, draft: &mut Draft, units: &Units) -> Option<&[usize]> {
         loop {
             let orbit = self.orbits[usize::from(draft.untried.pop()?)].as_slice();

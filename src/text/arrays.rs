@@ -296,8 +296,8 @@ fn opens_array(inside: &str, is_announced: bool) -> bool {
     }
 }
 
-/// Whether what follows an opening bracket is a string, `enough` values, or values that go on in the
-/// next line.
+/// Whether what follows an opening bracket is a string, `enough` values, or values that go on in
+/// the next line.
 fn holds_values(inside: &str, enough: usize) -> bool {
     if inside.starts_with(QUOTES) {
         return true;

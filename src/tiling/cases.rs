@@ -1,8 +1,8 @@
 //! Cuts the distinct tilings into cases that have little symmetry left, or none.
 //!
 //! A symmetry moves a piece that is used once from one placement to another. So it is enough to try
-//! one placement of each such family, and in each case only the symmetries that leave that placement
-//! where it is still matter. Further pieces narrow those in turn.
+//! one placement of each such family, and in each case only the symmetries that leave that
+//! placement where it is still matter. Further pieces narrow those in turn.
 
 use num_integer::lcm;
 
@@ -130,7 +130,8 @@ impl Case {
         })
     }
 
-    /// A case for the least placement of each family, unless a symmetry swaps the piece with its twin.
+    /// A case for the least placement of each family, unless a symmetry swaps the piece with its
+    /// twin.
     fn place(
         &self,
         kind: usize,

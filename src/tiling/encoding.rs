@@ -40,8 +40,9 @@ impl Encoding {
         Self::plain(puzzle, Costs::None)
     }
 
-    /// The same problem, in which the cost of a tiling is the number of cells that its pieces cover,
-    /// those in place included. [`Search::maximize`] then covers as many `?` cells as it can.
+    /// The same problem, in which the cost of a tiling is the number of cells that its pieces
+    /// cover, those in place included. [`Search::maximize`] then covers as many `?` cells as it
+    /// can.
     ///
     /// ```
     /// use gavotte::tiling::Encoding;
@@ -139,7 +140,8 @@ impl Encoding {
     }
 
     /// A search for listing the tilings. It leaves out what is there only to be counted, but where
-    /// the [`divisor`](Self::divisor) is above 1, some solutions are still [repeats](Self::is_repeat).
+    /// the [`divisor`](Self::divisor) is above 1, some solutions are still
+    /// [repeats](Self::is_repeat).
     ///
     /// ```
     /// use gavotte::tiling::Encoding;
@@ -159,7 +161,8 @@ impl Encoding {
         search
     }
 
-    /// Whether another solution stands for this one's tiling. For each tiling, exactly one does not.
+    /// Whether another solution stands for this one's tiling. For each tiling, exactly one does
+    /// not.
     ///
     /// # Panics
     ///

@@ -5,9 +5,9 @@
 //! fixed pieces of one case in place.
 //!
 //! Where a case still has a group, Burnside's lemma counts its distinct tilings: they are the mean,
-//! over the group, of the tilings that a symmetry leaves as they are. Each such term is a *mode* with
-//! options of its own, kept apart by the colours of one secondary item. Repeating the options of
-//! `case` weights the terms, so that one division at the end takes all the means.
+//! over the group, of the tilings that a symmetry leaves as they are. Each such term is a *mode*
+//! with options of its own, kept apart by the colours of one secondary item. Repeating the options
+//! of `case` weights the terms, so that one division at the end takes all the means.
 //!
 //! Stored jobs name options by number, so the order of items and options can never change.
 

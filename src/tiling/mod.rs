@@ -1,7 +1,7 @@
 //! Tiling puzzles of squares, cubes, hexagons, triangles or balls, drawn as text.
 //!
-//! A [`Puzzle`] is a board and its pieces. An [`Encoding`] turns it into an exact-cover problem, and
-//! that problem's solutions back into a [`Tiling`].
+//! A [`Puzzle`] is a board and its pieces. An [`Encoding`] turns it into an exact-cover problem,
+//! and that problem's solutions back into a [`Tiling`].
 //!
 //! ```
 //! use gavotte::tiling::{Encoding, Puzzle};

@@ -11,12 +11,12 @@ use super::stock::Quota;
 
 /// A board to fill, and the pieces to fill it with.
 ///
-/// It is read from drawings, in which `#` is a cell and `.` is not. The layers of a solid stand side
-/// by side, split by `|`. A piece is used once, or as often as a number, a range or `any` says.
-/// On the board, `?` is a cell that may stay empty, and a piece's name of one character is a copy
-/// that lies there already. The line `pieces pentominoes` stands for a whole set; the others are
-/// `tetrominoes`, `hexominoes`, `soma`, `tetrahexes`, `pentahexes` and `hexiamonds`. A first line
-/// `grid hex`, `grid triangle` or `grid balls` sets another [`Lattice`] than squares.
+/// It is read from drawings, in which `#` is a cell and `.` is not. The layers of a solid stand
+/// side by side, split by `|`. A piece is used once, or as often as a number, a range or `any`
+/// says. On the board, `?` is a cell that may stay empty, and a piece's name of one character is a
+/// copy that lies there already. The line `pieces pentominoes` stands for a whole set; the others
+/// are `tetrominoes`, `hexominoes`, `soma`, `tetrahexes`, `pentahexes` and `hexiamonds`. A first
+/// line `grid hex`, `grid triangle` or `grid balls` sets another [`Lattice`] than squares.
 ///
 /// ```
 /// let puzzle: gavotte::tiling::Puzzle = "

@@ -38,8 +38,8 @@ impl Placement {
 
 /// A board filled with pieces.
 ///
-/// It prints as the board was drawn, with the name of a piece in each cell. Several copies of a piece
-/// are numbered, and cells are spaced unless every name is one character.
+/// It prints as the board was drawn, with the name of a piece in each cell. Several copies of a
+/// piece are numbered, and cells are spaced unless every name is one character.
 ///
 /// ```
 /// let puzzle: gavotte::tiling::Puzzle = "board\n##.\n.##\npiece D any\n##".parse()?;

@@ -5,7 +5,8 @@ use gavotte::{ErrorKind, OptionId, Query};
 
 use crate::{assert_refused, read};
 
-/// Each text with the place and the cause of its doubt, and its options if the doubt is passed over.
+/// Each text with the place and the cause of its doubt, and its options if the doubt is passed
+/// over.
 const DOUBTFUL: [(&str, (usize, usize), &str, usize); 18] = [
     ("a b\n|3 a b\na |5\nb |5", (2, 1), "looks like an option", 2),
     ("a | x\na\n  |-0.5 a x:red", (3, 3), "looks like an option", 1),

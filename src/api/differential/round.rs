@@ -188,7 +188,8 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// A true claim gets a proof, and a false one none. The tests of `proof` have the proofs checked.
+    /// A true claim gets a proof, and a false one none. The tests of `proof` have the proofs
+    /// checked.
     fn proofs(&mut self) {
         let solution = |options: &Vec<usize>| {
             let options = Vec::from_iter(options.iter().copied().map(OptionId::new));

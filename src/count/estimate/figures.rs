@@ -30,8 +30,8 @@ impl Estimate {
         self.exact.as_ref()
     }
 
-    /// Whether there is a figure for the number of solutions. If no sample reached a solution, there
-    /// may be none or a great many, so that number, its error and their logarithms are NaN.
+    /// Whether there is a figure for the number of solutions. If no sample reached a solution,
+    /// there may be none or a great many, so that number, its error and their logarithms are NaN.
     ///
     /// ```
     /// let estimate = gavotte::Problem::from_options([[1, 2], [2, 3]])?.search().estimate()?;
@@ -79,7 +79,8 @@ impl Estimate {
     }
 
     /// The estimated seconds that [`count`](crate::Search::count) would take, by the method that it
-    /// would use and on the search's threads. It is NaN if the estimate was stopped too soon to tell.
+    /// would use and on the search's threads. It is NaN if the estimate was stopped too soon to
+    /// tell.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }

@@ -2,8 +2,8 @@
 //!
 //! A search is sized up by samples that descend at random until the subtree is small, count that
 //! subtree with the real counter, and scale the count and the time by the number of subtrees that
-//! it stands for. Where a sweep would be faster, the time is its forecast, and each sample is a sweep
-//! that keeps only a random few of its states.
+//! it stands for. Where a sweep would be faster, the time is its forecast, and each sample is a
+//! sweep that keeps only a random few of its states.
 
 mod figures;
 mod mean;

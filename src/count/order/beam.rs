@@ -10,7 +10,8 @@ use super::graph::{Graph, step_cost};
 const TOLERANCE: f32 = 2.5;
 /// What a doubling of the cost so far weighs against one bit of width.
 const PAST_WEIGHT: f32 = 0.3;
-/// The bits by which an anchor is preferred to the next that came near, which keeps a front straight.
+/// The bits by which an anchor is preferred to the next that came near, which keeps a front
+/// straight.
 const SENIORITIES: [f32; 3] = [0.001, 0.02, 0.1];
 const MAX_STARTS: usize = 8;
 /// The candidates that are sorted for each place in the beam. Many are the same set of anchors.

@@ -28,8 +28,8 @@ pub(super) fn step_cost(width: f32) -> f64 {
 }
 
 impl Graph {
-    /// The first `anchor_count` of `items` are the anchors. `numbers` is scratch space, with a place
-    /// for each item of the instance.
+    /// The first `anchor_count` of `items` are the anchors. `numbers` is scratch space, with a
+    /// place for each item of the instance.
     pub(super) fn new(
         instance: &Instance,
         items: &[u32],

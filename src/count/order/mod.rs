@@ -175,7 +175,8 @@ impl Orderer {
 }
 
 impl PartSearch {
-    /// Returns some new orders, and the work of finding them. There are none if it has run out of ways.
+    /// Returns some new orders, and the work of finding them. There are none if it has run out of
+    /// ways.
     fn attempt(&mut self, random: &mut Rng) -> (Vec<Vec<u32>>, u64) {
         let graph = &self.graph;
         self.attempts += 1;

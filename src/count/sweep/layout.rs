@@ -193,7 +193,8 @@ impl StateLayout {
                     step.full_bias |= field.holding(bias);
                 }
             }
-            // A step gives an item one option at most, so the last few steps each have a least count.
+            // A step gives an item one option at most, so the last few steps each have a least
+            // count.
             let options = instance.options_of.get(item);
             chances.clear();
             chances.extend(options.iter().map(|&option| self.step_of[option as usize]));

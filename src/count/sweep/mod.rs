@@ -42,7 +42,8 @@ const ORDER_FRACTION: f64 = 0.12;
 const WORTH_A_RESTART: f64 = 0.6;
 /// A forecast looks at no more than this many of the steps to come.
 const FORECAST_STEPS: usize = 128;
-/// The work of making the instance, for each item and entry, and of judging an order, for each step.
+/// The work of making the instance, for each item and entry, and of judging an order, for each
+/// step.
 const WORK_PER_ENTRY: u64 = 25;
 const WORK_PER_WIDTH: u64 = 20;
 
@@ -141,8 +142,9 @@ impl Sweep {
         }
     }
 
-    /// Forecasts the states of some evenly spaced steps to come. It takes them to grow with the width
-    /// as they have up to the largest step so far, which is too hopeful while they are still filling up.
+    /// Forecasts the states of some evenly spaced steps to come. It takes them to grow with the
+    /// width as they have up to the largest step so far, which is too hopeful while they are still
+    /// filling up.
     fn forecast_states(&self) -> impl ExactSizeIterator<Item = f64> {
         let progress = self.progress();
         let widths = self.widths.as_deref().unwrap_or_default();

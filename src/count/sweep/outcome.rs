@@ -10,7 +10,8 @@ const MAX_EDGES: usize = 1 << 31;
 pub(in crate::count) enum Keeps {
     /// For each state, the number of ways to reach it.
     Counts,
-    /// The same for about `states` random states of each step, which estimates the count without bias.
+    /// The same for about `states` random states of each step, which estimates the count without
+    /// bias.
     Sample { states: usize, random: fastrand::Rng },
     /// Every transition.
     Edges,

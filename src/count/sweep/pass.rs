@@ -303,8 +303,8 @@ fn prefetch<const W: usize>(layers: &[Layer<W>], batch: &[Arrival<W>]) {
     black_box(cells.fold(0, |all, cell| all ^ cell));
 }
 
-/// Ends the first of these steps, and each that follows whose anchor is already covered. Returns the
-/// state and the number of steps that it has passed, or `None` if some item has fallen short.
+/// Ends the first of these steps, and each that follows whose anchor is already covered. Returns
+/// the state and the number of steps that it has passed, or `None` if some item has fallen short.
 #[inline]
 fn settle<const W: usize>(mut state: Key<W>, steps: &[StepMasks<W>]) -> Option<(Key<W>, usize)> {
     for (passed, step) in steps.iter().enumerate() {

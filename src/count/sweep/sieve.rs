@@ -28,8 +28,8 @@ impl<const W: usize> Condition<W> {
     }
 }
 
-/// The conditions come in blocks of `64 * N`, a bit for each. A *window* is a few adjacent bits of a
-/// state, and its table has the conditions of a block that fail for each of their values.
+/// The conditions come in blocks of `64 * N`, a bit for each. A *window* is a few adjacent bits of
+/// a state, and its table has the conditions of a block that fail for each of their values.
 #[derive(Default)]
 pub(super) struct Sieve<const W: usize, const N: usize> {
     /// The windows that matter to each block.

@@ -27,7 +27,8 @@ pub(super) struct PresentStep<const W: usize> {
     pub making_work: u64,
 }
 
-/// An option of the step's anchor, by its number in the problem, or none if the anchor may stay empty.
+/// An option of the step's anchor, by its number in the problem, or none if the anchor may stay
+/// empty.
 pub(super) struct Choice<const W: usize> {
     pub effect: Move<W>,
     pub option: u32,

@@ -18,8 +18,8 @@ pub(in crate::draw) type Point = [f64; 2];
 /// A node of the grid that all corners lie on. It is exact, so cells share their corners.
 pub(in crate::draw) type Vertex = [usize; 2];
 
-/// The corners of a cell, clockwise. With each come the rows and columns to the cell beyond the side
-/// that starts there.
+/// The corners of a cell, clockwise. With each come the rows and columns to the cell beyond the
+/// side that starts there.
 type Outline = &'static [(Vertex, [isize; 2])];
 
 /// How the cells of one lattice look.

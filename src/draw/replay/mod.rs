@@ -1,4 +1,5 @@
-//! A [trace](crate::Search::trace) for people: as sentences, as a tree, and as a page that replays it.
+//! A [trace](crate::Search::trace) for people: as sentences, as a tree, and as a page that replays
+//! it.
 //!
 //! A [`Narrator`] knows one kind of puzzle's words. A [`Story`] makes a sentence of each step as it
 //! comes, and a [`Recording`] keeps them for a picture.

@@ -92,11 +92,11 @@ impl Recording<'_> {
         };
         let option = |option: u32| {
             let entries = model.entries(option).iter();
-            let color = |shade: u32| (shade != 0).then(|| model.color(shade));
+            let color = |color_id: u32| (color_id != 0).then(|| model.color(color_id));
             OptionData {
                 name: narrator.option_name(OptionId::new(option as usize)),
                 items: entries.clone().map(|entry| entry.item).collect(),
-                colors: entries.map(|entry| color(entry.shade)).collect(),
+                colors: entries.map(|entry| color(entry.color_id)).collect(),
             }
         };
         PageData {

@@ -86,8 +86,8 @@ pub(super) struct Layout {
     /// Slot `s` owns `chunks[starts[s]..starts[s + 1]]`.
     starts: Vec<u32>,
     chunks: Vec<Chunk>,
-    /// The shade that each option in `chunks` gives its item. Empty without colours.
-    shades: Vec<Chunk>,
+    /// The colour id that each option in `chunks` gives its item. Empty without colours.
+    color_ids: Vec<Chunk>,
     /// The slots of each option's first primary items.
     heads: Vec<[u32; HEAD]>,
     /// The slots of the others, as for `chunks`. Both are empty if no option has more.
@@ -153,7 +153,7 @@ impl Layout {
             first_counter,
             starts,
             chunks: vec![spares(model.option_count()); total as usize],
-            shades: vec![[0; CHUNK]; if model.shade_count() > 0 { total as usize } else { 0 }],
+            color_ids: vec![[0; CHUNK]; if model.has_colors() { total as usize } else { 0 }],
             heads: vec![spares(items.len()); model.option_count()],
             tail_starts: Vec::new(),
             tails: Vec::new(),
@@ -166,7 +166,7 @@ impl Layout {
         let with_first_place = |&slot: &u32| (slot, self.starts[slot as usize] as usize * CHUNK);
         let mut cursors: Vec<(u32, usize)> = self.slot_of.iter().map(with_first_place).collect();
         let members = self.chunks.as_flattened_mut();
-        let shades = self.shades.as_flattened_mut();
+        let color_ids = self.color_ids.as_flattened_mut();
         let model = &*self.model;
         let primary_count = self.primary_count;
         for &option in options {
@@ -175,8 +175,8 @@ impl Layout {
             for entry in model.entries(option) {
                 let (slot, place) = &mut cursors[entry.item as usize];
                 members[*place] = option;
-                if entry.shade != 0 {
-                    shades[*place] = entry.shade;
+                if entry.color_id != 0 {
+                    color_ids[*place] = entry.color_id;
                 } else if (*slot as usize) < primary_count && length < HEAD {
                     head[length] = *slot;
                     length += 1;
@@ -231,9 +231,9 @@ impl Layout {
         &self.chunks[self.span(slot)]
     }
 
-    /// The shades of a coloured item's options, in the order of its column.
-    pub(super) fn shades(&self, slot: u32) -> &[Chunk] {
-        &self.shades[self.span(slot)]
+    /// The colour ids of a coloured item's options, in the order of its column.
+    pub(super) fn color_ids(&self, slot: u32) -> &[Chunk] {
+        &self.color_ids[self.span(slot)]
     }
 
     /// Visits the slots of an option's primary items, and maybe some spare ones.
@@ -278,10 +278,10 @@ impl Layout {
         self.primary_count < self.slot_of.len()
     }
 
-    /// The slots and shades of an option's secondary items.
+    /// The slots and colour ids of an option's secondary items.
     pub(super) fn secondaries(&self, option: u32) -> impl Iterator<Item = (u32, u32)> {
         let entries = self.model.entries(option).iter();
-        let slots = entries.map(|entry| (self.slot_of[entry.item as usize], entry.shade));
+        let slots = entries.map(|entry| (self.slot_of[entry.item as usize], entry.color_id));
         let secondary_slots = self.primary_count..self.first_counter;
         slots.filter(move |&(slot, _)| secondary_slots.contains(&(slot as usize)))
     }

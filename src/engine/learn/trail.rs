@@ -39,7 +39,7 @@ impl Trail {
         fates[spare..].fill(Fate::hidden_at(0));
         let mut events = Vec::with_capacity(layout.primary_count() / 2);
         events.push(Event { option: spare as u32, reason: Reason::Useless, level: 0 });
-        let has_colors = layout.model().shade_count() > 0;
+        let has_colors = layout.model().has_colors();
         Self {
             fates,
             counters: Counters::new(layout, &tallies),
@@ -200,8 +200,8 @@ impl Trail {
     /// Hides the rivals that a taken option has in its secondary items.
     #[inline(never)]
     fn claim_secondaries(&mut self, layout: &Layout, option: u32, hidden: Fate) {
-        for (slot, shade) in layout.secondaries(option) {
-            if shade == 0 {
+        for (slot, color_id) in layout.secondaries(option) {
+            if color_id == 0 {
                 self.hide_column(layout.column(slot), hidden);
                 continue;
             }
@@ -212,9 +212,9 @@ impl Trail {
             }
             self.painters[slot as usize] = option;
             let rivals = layout.column(slot).as_flattened();
-            for (&rival, &theirs) in rivals.iter().zip(layout.shades(slot).as_flattened()) {
+            for (&rival, &theirs) in rivals.iter().zip(layout.color_ids(slot).as_flattened()) {
                 let fate = &mut self.fates[rival as usize];
-                let clashes = fate.is_live() & (theirs != shade);
+                let clashes = fate.is_live() & (theirs != color_id);
                 self.hidden[self.hidden_count] = rival;
                 self.hidden_count += usize::from(clashes);
                 *fate = std::hint::select_unpredictable(clashes, hidden, *fate);

@@ -176,7 +176,7 @@ impl Links {
         let matrix = &self.matrix;
         let model = matrix.model();
         let admits_only_one = |&item: &u32| {
-            let has_no_colors = model.shade_count() == 0 || model.demand(item).primary;
+            let has_no_colors = !model.has_colors() || model.demand(item).primary;
             matrix.room(item) == 1 && has_no_colors
         };
         let items = model.entries(option).iter().map(|entry| entry.item);

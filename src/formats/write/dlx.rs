@@ -50,8 +50,8 @@ pub(super) fn write(problem: Named, has_costs: bool) -> String {
     for option in model.options() {
         for entry in model.entries(option) {
             text += name(entry.item);
-            if entry.shade != 0 {
-                text.extend([":", &colors[entry.shade as usize]]);
+            if entry.color_id != 0 {
+                text.extend([":", &colors[entry.color_id as usize]]);
             }
             text.push(' ');
         }

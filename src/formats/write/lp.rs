@@ -47,14 +47,14 @@ pub(super) fn write(problem: Named, goal: Goal, required: &[u32], forbidden: &[u
     lp.text + "\n"
 }
 
-/// The usable options of a secondary item, by their shade.
+/// The usable options of a secondary item, by their colour id.
 type Column = BTreeMap<u32, Vec<u32>>;
 
 fn secondary_columns(Named { model, .. }: Named) -> BTreeMap<u32, Column> {
     let mut columns = BTreeMap::<u32, Column>::new();
     for option in model.options().filter(|&option| model.is_usable(option)) {
         for entry in model.entries(option).iter().filter(|e| !model.demand(e.item).primary) {
-            columns.entry(entry.item).or_default().entry(entry.shade).or_default().push(option);
+            columns.entry(entry.item).or_default().entry(entry.color_id).or_default().push(option);
         }
     }
     columns
@@ -139,8 +139,8 @@ impl Program {
     /// One option without a colour may have the item, or else those of one colour.
     fn secondary_rows(&mut self, name: &str, column: Column) {
         let mut rivals = Vec::new();
-        for (shade, options) in column {
-            if shade == 0 || options.len() == 1 {
+        for (color_id, options) in column {
+            if color_id == 0 || options.len() == 1 {
                 rivals.extend(options.into_iter().map(variable));
                 continue;
             }

@@ -17,7 +17,7 @@ const MAX_QUOTED_CHARS: usize = 100;
 pub(super) struct Spelling<'a> {
     /// The words for the problem's items, and then for the extra ones.
     pub(super) items: Vec<Cow<'a, str>>,
-    /// The word for the colour of each shade. Shade 0 is no colour.
+    /// The word for the colour of each colour id. Colour id 0 is no colour.
     pub(super) colors: Vec<Cow<'a, str>>,
     /// A line of comment for each name that was replaced.
     pub(super) legend: String,
@@ -38,34 +38,35 @@ impl<'a> Spelling<'a> {
         }
 
         // Only the colours of one item have to differ.
-        let mut colors = vec![Cow::default(); model.shade_count() + 1];
-        for (item, shades) in shades_by_item(problem) {
-            let names =
-                Vec::from_iter(shades.iter().map(|&shade| problem.color(model.color(shade))));
+        let mut colors = vec![Cow::default(); model.color_id_count() + 1];
+        for (item, color_ids) in color_ids_by_item(problem) {
+            let names = Vec::from_iter(
+                color_ids.iter().map(|&color_id| problem.color(model.color(color_id))),
+            );
             let words = single_bytes(&names).unwrap_or_else(|| distinct_words(&names, usize::MAX));
-            for ((shade, name), word) in shades.into_iter().zip(names).zip(words) {
+            for ((color_id, name), word) in color_ids.into_iter().zip(names).zip(words) {
                 if name != word {
                     let item = &items[item as usize];
                     legend += &format!("| {item}:{word} is the colour {}\n", quoted(&name));
                 }
-                colors[shade as usize] = word;
+                colors[color_id as usize] = word;
             }
         }
         Self { items, colors, legend }
     }
 }
 
-/// The shades of each item that has any, in the order of their first use.
-fn shades_by_item(Named { model, .. }: Named) -> BTreeMap<u32, Vec<u32>> {
-    let mut shades = BTreeMap::<u32, Vec<u32>>::new();
-    let mut is_listed = vec![false; model.shade_count() + 1];
+/// The colour ids of each item that has any, in the order of their first use.
+fn color_ids_by_item(Named { model, .. }: Named) -> BTreeMap<u32, Vec<u32>> {
+    let mut color_ids = BTreeMap::<u32, Vec<u32>>::new();
+    let mut is_listed = vec![false; model.color_id_count() + 1];
     for entry in model.options().flat_map(|option| model.entries(option)) {
-        if entry.shade != 0 && !is_listed[entry.shade as usize] {
-            is_listed[entry.shade as usize] = true;
-            shades.entry(entry.item).or_default().push(entry.shade);
+        if entry.color_id != 0 && !is_listed[entry.color_id as usize] {
+            is_listed[entry.color_id as usize] = true;
+            color_ids.entry(entry.item).or_default().push(entry.color_id);
         }
     }
-    shades
+    color_ids
 }
 
 fn is_barred(c: char) -> bool {

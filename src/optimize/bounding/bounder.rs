@@ -8,8 +8,8 @@ use crate::optimize::branching::Decision;
 pub(in crate::optimize) struct Certified {
     /// The lowest bound that any of the node's prices gave. No solution under it gains more.
     pub lowest: i128,
-    /// The bound of the node's last prices. A solution falls short of it by the reduced costs of its
-    /// options, not counting the first `chosen`.
+    /// The bound of the node's last prices. A solution falls short of it by the reduced costs of
+    /// its options, not counting the first `chosen`.
     pub bound: i128,
     /// How many options had been taken when those prices were set.
     pub chosen: usize,

@@ -120,11 +120,11 @@ impl<'a> Linear<'a> {
         target: i128,
         fractional: &[PricedOption],
     ) -> Option<Decision> {
-        let grains_per_step = self.root.gains.one() / self.root.grain;
+        let typical_costs_per_step = self.root.gains.one() / self.root.typical_cost;
         let bound = self.here.certify(matrix, &self.root.gains, &mut Vec::new());
         let room = (bound - target) as f64 / f64::from(self.root.gains.one()) + 1.0;
         // Each fall counts as a little more, so that one of zero does not blot out the other.
-        let little = (room as f32 * grains_per_step).min(1.0) / 1000.0;
+        let little = (room as f32 * typical_costs_per_step).min(1.0) / 1000.0;
         let promise =
             |[hiding, taking]: [f32; 2]| (hiding.max(0.0) + little) * (taking.max(0.0) + little);
 
@@ -141,7 +141,8 @@ impl<'a> Linear<'a> {
         for (rating, decision) in &mut rated {
             if !self.pseudocosts.knows(decision.option) && self.work < work_limit {
                 *rating = promise(branches(*decision).map(|branch| {
-                    let fall = self.trial(matrix, branch, target, room) as f32 * grains_per_step;
+                    let fall =
+                        self.trial(matrix, branch, target, room) as f32 * typical_costs_per_step;
                     self.pseudocosts.record(branch, fall);
                     fall
                 }));

@@ -8,8 +8,8 @@ use crate::optimize::branching::{Decision, Pseudocosts};
 use crate::problem::Model;
 use crate::relax::{Lagrangian, Prices, Root, clamp};
 
-/// The turns of a node. It takes more than the least while each rules out a tenth of the options. It
-/// takes the most if some item has room for several, since those prices settle slowly.
+/// The turns of a node. It takes more than the least while each rules out a tenth of the options.
+/// It takes the most if some item has room for several, since those prices settle slowly.
 const TURNS: usize = 2;
 const MOST_TURNS: usize = 6;
 /// The Sinkhorn iterations of a turn.

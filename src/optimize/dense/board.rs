@@ -1,7 +1,7 @@
 //! The live options of a grid as bits, and the moves that they force.
 //!
-//! A row is a vector with a lane for each digit and a bit for each column, so a box is a nibble wide.
-//! A taken option stays live, as the only one of its items.
+//! A row is a vector with a lane for each digit and a bit for each column, so a box is a nibble
+//! wide. A taken option stays live, as the only one of its items.
 
 use super::lanes::{Lanes, across_digits, all_spots, any, digit_lanes, spot, union};
 use super::square::Placement;
@@ -162,8 +162,9 @@ impl<S: Simd, const N: usize> Board<S, N> {
         }
     }
 
-    /// The only digit of a cell clears its row. The only place of a digit in its row clears its cell
-    /// and its column. Like the next two, it returns a vector that is not zero if the board is dead.
+    /// The only digit of a cell clears its row. The only place of a digit in its row clears its
+    /// cell and its column. Like the next two, it returns a vector that is not zero if the board is
+    /// dead.
     #[inline(always)]
     fn fill_singles(&mut self) -> Lanes<S> {
         let simd = self.rows[0].simd;

@@ -1,6 +1,7 @@
 //! The exact bound, in 16-bit integers.
 //!
-//! A node keeps no prices. It keeps what they leave: a reduced gain for each option, and a constant.
+//! A node keeps no prices. It keeps what they leave: a reduced gain for each option, and a
+//! constant.
 //!
 //! **Invariant.** Every completion of the node's board gains at most `base` plus the reduced gains of
 //! its options. A completion holds each item once, so that stays true when any amount moves between

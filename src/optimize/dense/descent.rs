@@ -1,9 +1,10 @@
 //! Proposes moves of the prices. Nothing here has to be exact, and sums may wrap.
 //!
 //! It is gradient descent with momentum on a smoothed dual. At *coldness* `k`, an option's value in
-//! the fractional solution is `max(0, anchor + k * reduced gain)`. The anchor lies between 1 and the
-//! value that it last had, which makes this a proximal method. Each step lowers the price of every
-//! item whose values add up to less than 1, and raises the others, all in one pass over the grid.
+//! the fractional solution is `max(0, anchor + k * reduced gain)`. The anchor lies between 1 and
+//! the value that it last had, which makes this a proximal method. Each step lowers the price of
+//! every item whose values add up to less than 1, and raises the others, all in one pass over the
+//! grid.
 
 use fearless_simd::u8x32;
 
@@ -44,7 +45,8 @@ pub(super) struct Descent<S: Simd, const N: usize> {
     pub moves: PerItem<S, N>,
     velocities: PerItem<S, N>,
     step_sizes: PerItem<S, N>,
-    /// The high byte of an item's step size, by the number of its options in play. It is there twice.
+    /// The high byte of an item's step size, by the number of its options in play. It is there
+    /// twice.
     step_size_table: [u8; 32],
     momentum: i16,
     /// An option with a level above this is in play.

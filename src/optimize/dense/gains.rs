@@ -21,15 +21,15 @@ pub(super) struct Gains {
     pub best_of_cells: i64,
     pub scale: Scale,
     /// How far an option's gain usually lies from the mean of its items.
-    pub grain: f32,
+    pub typical_cost: f32,
     /// The most by which two gains can differ.
     pub spread: f32,
     pub tuning: Tuning,
 }
 
 impl Gains {
-    /// A solution scores `base` and the `points` of its options. `live` has the placements of those,
-    /// and at least one in each item.
+    /// A solution scores `base` and the `points` of its options. `live` has the placements of
+    /// those, and at least one in each item.
     pub(super) fn new(side: usize, base: i64, live: &[Placement], mut points: Vec<i64>) -> Self {
         let divisor = common_divisor(&points);
         if divisor > 1 {
@@ -39,12 +39,12 @@ impl Gains {
         let paid_by_all = center(side, &items, &mut points);
         let sizes = points.iter().map(|points| points.abs());
         let undecided = (live.len() - side * side).max(1);
-        let grain = (sizes.clone().sum::<i64>() as f32 / undecided as f32).max(1.0);
+        let typical_cost = (sizes.clone().sum::<i64>() as f32 / undecided as f32).max(1.0);
         let largest = sizes.max().unwrap_or(0).max(1) as f32;
 
-        let tuning = Tuning::of_costs(side, grain);
+        let tuning = Tuning::of_costs(side, typical_cost);
         // A point becomes several units of gain if there is room, and otherwise several make one.
-        let magnification = (tuning.resolution / grain).min(RANGE / (2.0 * largest));
+        let magnification = (tuning.resolution / typical_cost).min(RANGE / (2.0 * largest));
         let one = (magnification as i64).max(1);
         let points_per_step = (magnification.recip().ceil() as i64).max(1);
         let mut gains = points;
@@ -72,7 +72,7 @@ impl Gains {
                 one: one.into(),
                 floor: worst.iter().sum::<i64>().into(),
             },
-            grain: grain * gain_per_point,
+            typical_cost: typical_cost * gain_per_point,
             spread: 2.0 * largest * gain_per_point,
             tuning,
         }

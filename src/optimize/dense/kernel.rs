@@ -26,7 +26,8 @@ pub(super) struct Turn {
     pub speed_kept: f32,
 }
 
-/// Everything but [`push`](Self::push) and [`truncate`](Self::truncate) works on the node at the top.
+/// Everything but [`push`](Self::push) and [`truncate`](Self::truncate) works on the node at the
+/// top.
 pub(super) trait Kernel: Send + Sync {
     /// A kernel whose one node is a copy of the top one.
     fn duplicate(&self) -> Box<dyn Kernel>;

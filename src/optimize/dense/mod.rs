@@ -1,8 +1,8 @@
 //! A bound for problems that are 9x9 or 16x16 sudoku, in vectors of 16-bit integers.
 //!
-//! It is the Lagrangian bound of [`relax`](crate::relax), with no matrix. A cell is one vector with a
-//! lane for each digit, so an option's four items follow from where it lies, and one pass over the
-//! grid moves every price. Solved cells stay in the grid, which spares all bookkeeping.
+//! It is the Lagrangian bound of [`relax`](crate::relax), with no matrix. A cell is one vector with
+//! a lane for each digit, so an option's four items follow from where it lies, and one pass over
+//! the grid moves every price. Solved cells stay in the grid, which spares all bookkeeping.
 //!
 //! | To see | Read |
 //! |---|---|

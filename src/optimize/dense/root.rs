@@ -99,11 +99,12 @@ pub(crate) struct DenseRoot {
 
 impl DenseRoot {
     pub(super) fn summary(&self) -> RootBound {
-        let Gains { scale, grain, spread, .. } = self.gains;
-        RootBound { scale, bound: self.bound.into(), grain, spread }
+        let Gains { scale, typical_cost, spread, .. } = self.gains;
+        RootBound { scale, bound: self.bound.into(), typical_cost, spread }
     }
 
-    /// The reduced cost of each option, in grains. It is infinite for one that is hidden or forced.
+    /// The reduced cost of each option, in typical costs. It is infinite for one that is hidden or
+    /// forced.
     pub(crate) fn reduced_costs(&self) -> Vec<f32> {
         let candidates = self.kernel.candidates();
         let reduced_cost = |&placement: &Placement| {
@@ -111,7 +112,7 @@ impl DenseRoot {
             if digits >> placement.digit & 1 == 0 || digits.is_power_of_two() {
                 return f32::INFINITY;
             }
-            -f32::from(self.kernel.reduced_gain(placement).min(0)) / self.gains.grain
+            -f32::from(self.kernel.reduced_gain(placement).min(0)) / self.gains.typical_cost
         };
         self.square.placements().iter().map(reduced_cost).collect()
     }
@@ -129,7 +130,8 @@ fn shuffle_ties(kernel: &mut dyn Kernel, square: &Square, seed: u64) {
     }
 }
 
-/// Makes the decisions of a scope. If they contradict each other, propagation will find the node dead.
+/// Makes the decisions of a scope. If they contradict each other, propagation will find the node
+/// dead.
 pub(super) fn enter(kernel: &mut dyn Kernel, square: &Square, scope: &Scope) {
     for &option in &scope.forbidden {
         kernel.hide(square.placement(option));

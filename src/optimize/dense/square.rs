@@ -15,8 +15,8 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    /// Returns `None` unless the option has just the [`items`](Self::items) of a placement, in their
-    /// order. The problem must number its items family by family.
+    /// Returns `None` unless the option has just the [`items`](Self::items) of a placement, in
+    /// their order. The problem must number its items family by family.
     #[inline(always)]
     fn of(model: &Model, option: u32, side: usize) -> Option<Self> {
         let [cell, in_row, in_column, in_box] = model.entries(option) else { return None };

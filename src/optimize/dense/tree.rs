@@ -83,9 +83,9 @@ impl DenseTree {
         }
     }
 
-    /// About how many nodes have lately been solved, or have branched without lowering the bound. It
-    /// grows only while they are more than a fifth of all, which they are if the descent has stalled,
-    /// or if solutions differ by less than 16 bits can tell.
+    /// About how many nodes have lately been solved, or have branched without lowering the bound.
+    /// It grows only while they are more than a fifth of all, which they are if the descent has
+    /// stalled, or if solutions differ by less than 16 bits can tell.
     pub(super) fn futility(&self) -> u64 {
         self.futility / OUTWEIGHED_BY_FUTILE
     }
@@ -144,7 +144,7 @@ impl DenseTree {
         } else {
             FALL_OF_DEAD * (bound_above - self.here.bound.min(self.target)) as f32
         };
-        self.pseudocosts.record(decision, fall / self.root.gains.grain);
+        self.pseudocosts.record(decision, fall / self.root.gains.typical_cost);
         let merit = self.pseudocosts.merit(decision.option) * f32::from(USUAL_MERIT);
         self.kernel.set_merit(self.root.square.placement(decision.option), merit as i16);
     }

@@ -1,5 +1,5 @@
-//! The constants of the dense bound that differ between the two sides. They were fitted together, on
-//! generated grids with ring weights and with random ones. None can change an answer.
+//! The constants of the dense bound that differ between the two sides. They were fitted together,
+//! on generated grids with ring weights and with random ones. None can change an answer.
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -20,7 +20,7 @@ pub(super) struct Tuning {
     pub cooling: f32,
     pub root_coldness: f32,
     pub max_coldness: f32,
-    /// The units of gain in a grain.
+    /// The units of gain in a typical cost.
     pub resolution: f32,
     /// In branching, an option's promise is scaled by `1 - taste_for_heavy * (1 - value)`.
     pub taste_for_heavy: f32,
@@ -56,12 +56,12 @@ const SIDE_16: Tuning = Tuning {
     taste_for_heavy: 1.15,
 };
 
-/// With scattered costs the best solutions lie close together for their grain, so a 16x16 grid gets
-/// finer units and colder prices.
+/// With scattered costs the best solutions lie close together for their typical cost, so a 16x16
+/// grid gets finer units and colder prices.
 const SIDE_16_SCATTERED: Tuning =
     Tuning { root_coldness: 40.0, max_coldness: 128.0, resolution: 2500.0, ..SIDE_16 };
 
-/// Costs are scattered if a grain is more than this many times their common divisor.
+/// Costs are scattered if a typical cost is more than this many times their common divisor.
 const SCATTERED: f32 = 10.0;
 
 impl Tuning {
@@ -69,9 +69,9 @@ impl Tuning {
         if side == 9 { SIDE_9 } else { SIDE_16 }
     }
 
-    /// `grain` is in multiples of the costs' common divisor. The descent's own constants are those of
-    /// [`of_side`](Self::of_side).
-    pub(super) fn of_costs(side: usize, grain: f32) -> Self {
-        if side == 16 && grain > SCATTERED { SIDE_16_SCATTERED } else { Self::of_side(side) }
+    /// `typical_cost` is in multiples of the costs' common divisor. The descent's own constants are
+    /// those of [`of_side`](Self::of_side).
+    pub(super) fn of_costs(side: usize, typical_cost: f32) -> Self {
+        if side == 16 && typical_cost > SCATTERED { SIDE_16_SCATTERED } else { Self::of_side(side) }
     }
 }

@@ -83,7 +83,8 @@ impl<'a, T: BoundedTree> Lns<'a, T> {
 }
 
 impl<T: BoundedTree + Send> Method<()> for Lns<'_, T> {
-    /// Searches one neighbourhood of the best solution. It has found something if it has beaten that.
+    /// Searches one neighbourhood of the best solution. It has found something if it has beaten
+    /// that.
     fn run(&mut self, fuel: u64) -> Next<()> {
         self.current.follow_incumbents();
         let Some(score) = self.current.score else {

@@ -9,7 +9,8 @@ use pyo3::prelude::*;
 
 use crate::report::{Report, integer};
 
-/// Keeps the exception that a handler or the listener raised, which for Ctrl-C is `KeyboardInterrupt`.
+/// Keeps the exception that a handler or the listener raised, which for Ctrl-C is
+/// `KeyboardInterrupt`.
 #[derive(Clone, Default)]
 pub(crate) struct Signals {
     token: CancelToken,

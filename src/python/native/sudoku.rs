@@ -1,4 +1,5 @@
-//! A sudoku as a problem that can turn its solutions back into grids, and the verbs of sudoku alone.
+//! A sudoku as a problem that can turn its solutions back into grids, and the verbs of sudoku
+//! alone.
 
 use gavotte::draw::Booklet;
 use gavotte::sudoku::{Cell, Encoding, Generator, Grid, Solver, Weights};

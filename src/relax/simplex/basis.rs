@@ -1,9 +1,9 @@
 //! A basis of a program, with its prices and its fractional solution.
 //!
-//! The program minimises the negated gains, in steps, subject to `A x + s = 0`: a row's slack is minus its
-//! count. The slacks are the first variables, and the columns follow. Every variable has two
-//! bounds, so any basis is dual feasible once the others rest at the right one. There is therefore
-//! no first phase, and any change of bounds can be followed from the basis in hand.
+//! The program minimises the negated gains, in steps, subject to `A x + s = 0`: a row's slack is
+//! minus its count. The slacks are the first variables, and the columns follow. Every variable has
+//! two bounds, so any basis is dual feasible once the others rest at the right one. There is
+//! therefore no first phase, and any change of bounds can be followed from the basis in hand.
 //!
 //! A row with a fixed quota may keep any price while its slack is basic, so even the basis of all
 //! slacks can start from good prices.
@@ -288,8 +288,8 @@ impl Simplex {
         }
     }
 
-    /// Factors the basis anew, and puts it in the order of the factors. Returns `false`, and changes
-    /// nothing, if they would be beyond their limit.
+    /// Factors the basis anew, and puts it in the order of the factors. Returns `false`, and
+    /// changes nothing, if they would be beyond their limit.
     pub(super) fn refactor(&mut self) -> bool {
         let rows = self.row_count();
         let mut slack_weights = vec![1.0; rows];
@@ -383,7 +383,8 @@ impl Simplex {
     }
 
     /// The present prices, if they settle the node or one of its options. They have just been
-    /// [certified](Self::certify), which left the `reduced` gains and a bound `slack` above the target.
+    /// [certified](Self::certify), which left the `reduced` gains and a bound `slack` above the
+    /// target.
     pub(crate) fn argument(
         &self,
         matrix: &Matrix,

@@ -143,7 +143,7 @@ impl<'a> Separator<'a> {
         let Self { matrix, support, .. } = *self;
         let model = matrix.model();
         let uncolored = |option| {
-            model.entries(option).iter().filter(|entry| entry.shade == 0).map(|entry| entry.item)
+            model.entries(option).iter().filter(|entry| entry.color_id == 0).map(|entry| entry.item)
         };
         let fractional = || support.iter().filter(|priced| priced.value < 1.0 - VIOLATION);
         // The sets, as a union-find forest.
@@ -189,8 +189,8 @@ impl<'a> Separator<'a> {
     /// The live options that take room in two of these items, or more.
     fn holders_of_two(&mut self, items: &[u32]) -> Vec<u32> {
         let mut counts: HashMap<u32, u32> = HashMap::default();
-        for (option, shade) in items.iter().flat_map(|&item| self.matrix.entries_of(item)) {
-            *counts.entry(option).or_default() += u32::from(shade == 0);
+        for (option, color_id) in items.iter().flat_map(|&item| self.matrix.entries_of(item)) {
+            *counts.entry(option).or_default() += u32::from(color_id == 0);
             self.work += ENTRY_WORK;
         }
         counts.into_iter().filter(|&(_, count)| count > 1).map(|(option, _)| option).collect()

@@ -71,7 +71,8 @@ impl Simplex {
         }
     }
 
-    /// The row of the basic variable that is furthest out of its bounds, for the length of its edge.
+    /// The row of the basic variable that is furthest out of its bounds, for the length of its
+    /// edge.
     fn leaving_row(&self) -> Option<usize> {
         let mut best = None;
         let mut best_score = 0.0;
@@ -136,7 +137,8 @@ impl Simplex {
         true
     }
 
-    /// Leaves `row` of the inverse in the ray and that of the tableau in `pulls`, each times `sign`.
+    /// Leaves `row` of the inverse in the ray and that of the tableau in `pulls`, each times
+    /// `sign`.
     #[inline(always)]
     fn compute_row(&mut self, row: usize, sign: f64, pulls: &mut Vec<f64>) {
         self.ray.clear();

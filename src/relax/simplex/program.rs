@@ -75,7 +75,7 @@ impl Program {
         let options: Vec<u32> = matrix.live_options().collect();
         let mut columns = FlatLists::default();
         for &option in &options {
-            let uncolored = model.entries(option).iter().filter(|entry| entry.shade == 0);
+            let uncolored = model.entries(option).iter().filter(|entry| entry.color_id == 0);
             columns.push(uncolored.filter_map(|entry| row_of[entry.item as usize]));
         }
         Self::new(items.into(), options, columns)

@@ -18,8 +18,8 @@ const NARROW: usize = 6;
 
 /// Cuts are added until this many rounds in a row have been idle.
 const IDLE_ROUNDS: u32 = 2;
-/// A round of cuts is idle unless it lowers the bound by this many grains for each time that it
-/// takes the work of the program without cuts.
+/// A round of cuts is idle unless it lowers the bound by this many typical costs for each time that
+/// it takes the work of the program without cuts.
 const LEAST_PROGRESS: f64 = 0.1;
 /// Beyond that, it must lower the bound by this many steps.
 const LEAST_FALL: f64 = 0.01;
@@ -52,8 +52,8 @@ pub(crate) struct Sifting {
     first_work: u64,
     latest_round: Option<RoundStart>,
     idle_rounds: u32,
-    /// The grain of the root, in steps.
-    grain: f64,
+    /// The typical cost of the root, in steps.
+    typical_cost: f64,
 }
 
 /// How things stood before a round of cuts.
@@ -66,7 +66,7 @@ struct RoundStart {
 impl Sifting {
     /// Starts from the prices that scaling has reached, and from the options that they favour.
     pub(in crate::relax) fn new(matrix: &Matrix, root: &Root) -> Self {
-        let Root { gains, grain, prices, reduced_costs, .. } = root;
+        let Root { gains, typical_cost, prices, reduced_costs, .. } = root;
         let whole = Arc::new(Program::of(matrix));
         let is_narrow = whole.options().len() <= NARROW * whole.row_count();
         let mut is_admitted = vec![is_narrow; whole.options().len()];
@@ -88,7 +88,7 @@ impl Sifting {
             first_work: 0,
             latest_round: None,
             idle_rounds: 0,
-            grain: f64::from(grain / gains.one()),
+            typical_cost: f64::from(typical_cost / gains.one()),
         }
     }
 
@@ -124,13 +124,14 @@ impl Sifting {
         Next::Found(RootProgram { work: simplex.take_work(), simplex, bound })
     }
 
-    /// Adds cuts that the fractional solution breaks, while that pays. Returns whether it added any.
+    /// Adds cuts that the fractional solution breaks, while that pays. Returns whether it added
+    /// any.
     fn add_cuts(&mut self, matrix: &Matrix, gains: &Gains) -> bool {
         let now = RoundStart { work: self.work(), value: self.simplex.value() };
         if let Some(then) = self.latest_round {
             let effort = (now.work - then.work) as f64 / self.first_work.max(LEAST_WORK) as f64;
             let is_idle =
-                then.value - now.value < LEAST_PROGRESS * self.grain * effort + LEAST_FALL;
+                then.value - now.value < LEAST_PROGRESS * self.typical_cost * effort + LEAST_FALL;
             self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         } else {
             self.first_work = now.work;

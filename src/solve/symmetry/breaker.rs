@@ -25,7 +25,8 @@ pub(super) struct SymmetryBreaker {
     /// The number of options that each required one stands for.
     orbit_sizes: Vec<u32>,
     random: Rng,
-    /// The work that the next choice may take. One that needs more is begun again with twice as much.
+    /// The work that the next choice may take. One that needs more is begun again with twice as
+    /// much.
     allowance: u64,
     work: u64,
 }

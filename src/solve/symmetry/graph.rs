@@ -1,8 +1,8 @@
 //! What is left of a problem as a labelled graph, and the search for its automorphisms.
 //!
-//! Colour refinement gives each vertex a hash of all that surrounds it. Vertices that a symmetry can
-//! exchange have the same hash, but the converse may fail, so hashes only propose a map. It is then
-//! checked edge by edge.
+//! Colour refinement gives each vertex a hash of all that surrounds it. Vertices that a symmetry
+//! can exchange have the same hash, but the converse may fail, so hashes only propose a map. It is
+//! then checked edge by edge.
 
 use fastrand::Rng;
 use foldhash::HashSet;
@@ -28,11 +28,11 @@ enum Label {
     },
     Secondary,
     /// One colour of one item.
-    Shade,
+    Color,
 }
 
-/// The live options come first among the vertices. Each is joined to its items, or to its shades of
-/// them, and a shade is joined to its item. Costs are left out.
+/// The live options come first among the vertices. Each is joined to its items, or to its colour
+/// ids of them, and a colour id is joined to its item. Costs are left out.
 pub(super) struct Graph {
     labels: Vec<Label>,
     neighbors: FlatLists<u32>,
@@ -82,22 +82,23 @@ impl Graph {
             labels.len() as u32 - 1
         };
         let mut item_vertices = vec![None; model.item_count()];
-        let mut shade_vertices = vec![None; model.shade_count() + 1];
+        let mut color_id_vertices = vec![None; model.color_id_count() + 1];
         let mut edges = Vec::new();
         for (option_vertex, &option) in (0..).zip(&options) {
             for entry in model.entries(option) {
                 let item_vertex = *item_vertices[entry.item as usize]
                     .get_or_insert_with(|| new_vertex(label_of_item(matrix, entry.item)));
-                if entry.shade == 0 {
+                if entry.color_id == 0 {
                     edges.push([option_vertex, item_vertex]);
                     continue;
                 }
-                let shade_vertex = *shade_vertices[entry.shade as usize].get_or_insert_with(|| {
-                    let vertex = new_vertex(Label::Shade);
-                    edges.push([vertex, item_vertex]);
-                    vertex
-                });
-                edges.push([option_vertex, shade_vertex]);
+                let color_id_vertex = *color_id_vertices[entry.color_id as usize]
+                    .get_or_insert_with(|| {
+                        let vertex = new_vertex(Label::Color);
+                        edges.push([vertex, item_vertex]);
+                        vertex
+                    });
+                edges.push([option_vertex, color_id_vertex]);
             }
         }
         Self { neighbors: neighbors(&edges, labels.len()), labels, options }
@@ -117,7 +118,7 @@ impl Graph {
         let hash = |label: &Label| match *label {
             Label::Option => 0,
             Label::Secondary => 1,
-            Label::Shade => 2,
+            Label::Color => 2,
             Label::Primary { need, room } => mix(u64::from(need) << 32 | u64::from(room)),
         };
         let mut coloring = self.labels.iter().map(hash).map(mix).collect();
@@ -134,7 +135,7 @@ impl Graph {
         loop {
             allowance.spend(round_work)?;
             // No edge joins two vertices of one kind, so the order within a kind does not matter.
-            self.mix_in_neighbors(coloring, |label| *label == Label::Shade);
+            self.mix_in_neighbors(coloring, |label| *label == Label::Color);
             self.mix_in_neighbors(coloring, is_item);
             self.mix_in_neighbors(coloring, |label| *label == Label::Option);
             let classes_before = classes.len();

@@ -1,7 +1,7 @@
 //! Searches one part of a symmetric problem in place of all the parts that are like it.
 //!
-//! The [`breaker`] narrows the scope, with symmetries that it finds in the [`graph`]. A search of the
-//! narrowed scope is then nested in this method.
+//! The [`breaker`] narrows the scope, with symmetries that it finds in the [`graph`]. A search of
+//! the narrowed scope is then nested in this method.
 
 mod breaker;
 mod graph;

@@ -121,7 +121,8 @@ impl Cells {
         {
             return None;
         }
-        // Characters that part the fields of an address or of a comment, but not the cells of a row.
+        // Characters that part the fields of an address or of a comment, but not the cells of a
+        // row.
         let separates = |glyph| is_separator(glyph) || matches!(glyph, b'&' | b'/' | b'#');
         // A fragment is a field that looks like cells, but is no whole puzzle.
         let mut first_fragment: Option<Self> = None;

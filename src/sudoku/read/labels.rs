@@ -60,8 +60,8 @@ fn split_label(record: &Record) -> Option<(String, Record)> {
     Some((record.text(word.start..end).into(), record.after(rest)))
 }
 
-/// Drops the labels of the grid that starts at `from`, if it has this `side` and labels at its left.
-/// Returns whether it did.
+/// Drops the labels of the grid that starts at `from`, if it has this `side` and labels at its
+/// left. Returns whether it did.
 ///
 /// Until the file's side is known, the labels could be the first column of a wider grid. The line
 /// after the last row tells.

@@ -40,9 +40,10 @@ use crate::text::ReadError;
 
 /// Reads the puzzles of a file one at a time, in constant memory.
 ///
-/// It takes a line for each puzzle, rows that are packed, spaced or boxed, spreadsheets, arrays
-/// in JSON or source code, pencil marks and jigsaws, and finds the side and the alphabet by itself.
-/// A malformed puzzle gives one error, after which reading can go on. So does an input with no puzzle.
+/// It takes a line for each puzzle, rows that are packed, spaced or boxed, spreadsheets, arrays in
+/// JSON or source code, pencil marks and jigsaws, and finds the side and the alphabet by itself. A
+/// malformed puzzle gives one error, after which reading can go on. So does an input with no
+/// puzzle.
 ///
 /// ```
 /// use gavotte::sudoku::Reader;

@@ -71,7 +71,8 @@ fn is_ruler(record: &Record) -> bool {
     record.is_frame() && !all(is_bar) && !is_empty_puzzle
 }
 
-/// Whether a record is drawn with dashes or stars, which may be a ruler although it reads as blanks.
+/// Whether a record is drawn with dashes or stars, which may be a ruler although it reads as
+/// blanks.
 pub(super) fn is_dashed(record: &Record) -> bool {
     is_ruler(record) && record.glyphs.iter().any(|glyph| b"-*_".contains(glyph))
 }

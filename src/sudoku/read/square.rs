@@ -115,7 +115,8 @@ fn weight(record: &Record, span: Range<usize>, among_floats: bool) -> Result<u32
     })
 }
 
-/// The error for a spreadsheet's cell such as `1,250` or `1 250`, which has been read as two weights.
+/// The error for a spreadsheet's cell such as `1,250` or `1 250`, which has been read as two
+/// weights.
 fn grouped_digits(record: &Record) -> Option<ReadError> {
     let glyphs = &record.glyphs;
     let has_stronger_delimiter = glyphs.iter().any(|glyph| b"\";\t".contains(glyph));

@@ -46,7 +46,7 @@ impl Compiled {
         (1..=MAX_OPTIONS).contains(&model.option_count())
             && model.item_count() <= MAX_ITEMS
             && model.entry_count() <= MAX_ENTRIES
-            && model.shade_count() == 0
+            && !model.has_colors()
             && !model.has_multiplicities()
             && model.items().any(|item| model.demand(item).primary)
     }

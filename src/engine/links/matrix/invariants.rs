@@ -43,7 +43,7 @@ impl Matrix {
     fn check_uses(&self) {
         let mut uses = [0; MAX_CHECKED_NODES];
         let entries = self.chosen.iter().flat_map(|&option| self.model.entries(option));
-        for entry in entries.filter(|entry| entry.shade == 0) {
+        for entry in entries.filter(|entry| entry.color_id == 0) {
             uses[entry.item as usize] += 1;
         }
         for (item, uses) in self.model.items().zip(uses) {

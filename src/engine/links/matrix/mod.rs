@@ -38,14 +38,14 @@ struct Node {
     up: u32,
     down: u32,
     item: u32,
-    /// The colour that the option gives the item, as in [`Entry::shade`].
-    shade: u32,
+    /// The colour that the option gives the item, as in [`Entry::color_id`].
+    color_id: u32,
     option: u32,
 }
 
 impl Node {
     fn entry(self) -> Entry {
-        Entry { item: self.item, shade: self.shade }
+        Entry { item: self.item, color_id: self.color_id }
     }
 }
 
@@ -136,10 +136,11 @@ impl Matrix {
     /// Puts an option last in the ring of each of its items.
     fn add_option(&mut self, option: u32) {
         self.is_live[option as usize] = true;
-        for (node, &Entry { item, shade }) in self.nodes_of(option).zip(self.model.entries(option))
+        for (node, &Entry { item, color_id }) in
+            self.nodes_of(option).zip(self.model.entries(option))
         {
             let last = self.nodes[item as usize].up;
-            self.nodes[node] = Node { up: last, down: item, item, shade, option };
+            self.nodes[node] = Node { up: last, down: item, item, color_id, option };
             self.nodes[last as usize].down = node as u32;
             self.nodes[item as usize].up = node as u32;
             self.items[item as usize].size += 1;
@@ -223,13 +224,13 @@ impl Matrix {
         self.entries_of(item).map(|(option, _)| option)
     }
 
-    /// The live options that hold an item, each with the shade that it gives the item.
+    /// The live options that hold an item, each with the colour id that it gives the item.
     pub(crate) fn entries_of(&self, item: u32) -> impl Iterator<Item = (u32, u32)> {
         let down = |&node: &u32| Some(self.nodes[node as usize].down);
         successors(down(&item), down)
             .take_while(move |&node| node != item)
             .map(|node| self.nodes[node as usize])
-            .map(|node| (node.option, node.shade))
+            .map(|node| (node.option, node.color_id))
     }
 
     /// The first live option of an item that has one.

@@ -91,9 +91,9 @@ impl Matrix {
         self.trail.push(Change::Chose(option));
         self.chosen.push(option);
         for node in self.nodes_of(option) {
-            let Node { item, shade, .. } = self.nodes[node];
+            let Node { item, color_id, .. } = self.nodes[node];
             let state = &mut self.items[item as usize];
-            if shade != 0 {
+            if color_id != 0 {
                 state.colorers += 1;
                 continue;
             }
@@ -110,9 +110,9 @@ impl Matrix {
     fn unchoose(&mut self, option: u32) {
         self.chosen.pop();
         for node in self.nodes_of(option).rev() {
-            let Node { item, shade, .. } = self.nodes[node];
+            let Node { item, color_id, .. } = self.nodes[node];
             let state = &mut self.items[item as usize];
-            if shade != 0 {
+            if color_id != 0 {
                 state.colorers -= 1;
                 continue;
             }
@@ -148,7 +148,7 @@ impl Matrix {
             let state = &self.items[entry.item as usize];
             let is_full = state.room == 0;
             // Later options of the same colour find the other colours hidden already.
-            let is_newly_colored = entry.shade != 0 && state.colorers == 1;
+            let is_newly_colored = entry.color_id != 0 && state.colorers == 1;
             if is_full || is_newly_colored {
                 self.hide_clashes_with(entry);
             }
@@ -161,7 +161,7 @@ impl Matrix {
         let mut node = self.nodes[head as usize].down;
         while node != head {
             let rival = self.nodes[node as usize];
-            if entry.clashes(rival.shade) {
+            if entry.clashes(rival.color_id) {
                 self.hide(rival.option);
             }
             node = rival.down;
