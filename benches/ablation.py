@@ -3,6 +3,7 @@ of them need it and which needs it most.
 """
 
 import json
+import math
 import os
 import re
 import subprocess
@@ -13,8 +14,10 @@ from dataclasses import dataclass
 from measure import DATA, JOB_FLAGS, ROOT, TARGET, Run, problems, run
 
 PROGRAM = TARGET / "ablation/release/gavotte"
-# A search is stopped after this many seconds. Where no proof is in reach, that is its whole time.
+# A search is stopped after this many seconds.
 CAP = 2
+# Where no proof is in reach, the costs are compared after each of these times.
+STOPS = (0.2, CAP)
 # A difference counts only if it is by this factor and by this many seconds, since less is noise.
 LEAST_FACTOR = 2
 LEAST_SECONDS = 0.005
@@ -36,12 +39,12 @@ class Case:
     name: str
     arguments: list[str]
     problem: str
-    is_unproved: bool = False
+    stop: float | None = None
 
 
 @dataclass
 class Effect:
-    """The seconds of a case with a method on and off, or its costs if it is unproved."""
+    """The seconds of a case with a method on and off, or its costs if it has a stop."""
 
     case: Case
     on: float
@@ -49,7 +52,10 @@ class Effect:
 
     def gain(self) -> float:
         """At least 1 if the case needs the method, and at most -1 if it is better off without."""
-        if self.case.is_unproved:
+        if self.case.stop:
+            if math.inf in (self.on, self.off):
+                # Which of two searches first has a solution at all is left to the timed cases.
+                return 0
             least_difference = max(abs(self.on) * LEAST_COST_FRACTION, LEAST_COST_DIFFERENCE)
             return (self.off - self.on) / least_difference
         if abs(self.off - self.on) < LEAST_SECONDS:
@@ -58,8 +64,8 @@ class Effect:
         return factor if self.off > self.on else -factor
 
     def __str__(self) -> str:
-        if self.case.is_unproved:
-            return f"the cost of `{self.case.name}`: {self.on:g}, {self.off:g}"
+        if self.case.stop:
+            return f"the cost of `{self.case.name}` after {self.case.stop} s: {self.on}, {self.off}"
         off = f">{CAP}" if self.off >= 0.9 * CAP else f"{self.off:.2g}"
         return f"`{self.case.name}`: {self.on:.2g}, {off}"
 
@@ -67,7 +73,8 @@ class Effect:
 def cases() -> Iterator[Case]:
     for folder in ["cover", "counting", "planning", "structured", "unproved"]:
         for name, job, _, problem in problems(folder):
-            yield Case(name, ["cover", *JOB_FLAGS[job]], problem, folder == "unproved")
+            for stop in STOPS if folder == "unproved" else [None]:
+                yield Case(name, ["cover", *JOB_FLAGS[job]], problem, stop)
             if flags := OTHER_QUESTIONS.get(name):
                 yield Case(f"{name} {flags[0]}", ["cover", *flags], problem)
     for command in ["sudoku", "target"]:
@@ -79,18 +86,18 @@ def cases() -> Iterator[Case]:
 
 def solve(case: Case, without: str) -> Run:
     os.environ["GAVOTTE_WITHOUT"] = without
-    flags = ["--threads", 1, "--time-limit", CAP, "--stats"]
-    output = ["--format", "json"] if case.is_unproved else []
+    flags = ["--threads", 1, "--time-limit", case.stop or CAP, "--stats"]
+    output = ["--format", "json"] if case.stop else []
     return run(PROGRAM, *case.arguments, *flags, *output, stdin=case.problem, cap=2 * CAP)
 
 
 def figure(case: Case, result: Run) -> float:
-    if not case.is_unproved:
+    if case.stop is None:
         return result.seconds
     # Lower is better.
     sign = -1 if "--maximize" in case.arguments else 1
     cost = json.loads(result.out).get("cost")
-    return float("inf") if cost is None else sign * cost
+    return math.inf if cost is None else sign * cost
 
 
 def methods_that_ran(case: Case, result: Run) -> set[str]:
@@ -115,7 +122,7 @@ def main() -> None:
         needed = [effect for effect in its if effect.gain() >= 1]
         slowed = sum(effect.gain() <= -1 for effect in its)
         # A time says more than a cost that nobody has proved.
-        timed = [effect for effect in needed if not effect.case.is_unproved]
+        timed = [effect for effect in needed if effect.case.stop is None]
         most = max(timed or needed, key=Effect.gain, default="none")
         print(f"| `{method}` | {len(its)} | {len(needed)} | {slowed} | {most} |")
 
