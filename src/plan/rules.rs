@@ -423,7 +423,9 @@ pub(super) fn local_search_under_costs(situation: &Situation) -> Option<Schedule
 
 fn share_of_local_search_under_costs(search: &Outlook) -> f64 {
     let by_time = (search.work_of_others as f64 / SHORT_PROOF as f64).min(1.0);
-    let share = LOCAL_SEARCH_MAX_SHARE * by_gap(search) * by_gains(search) * by_time;
+    let fades_to = if search.finds > 0 { LOCAL_SEARCH_FADES_TO * by_time } else { 0.0 };
+    let by_gains = by_gains(search).max(fades_to);
+    let share = LOCAL_SEARCH_MAX_SHARE * by_gap(search) * by_gains * by_time;
     share.max(LOCAL_SEARCH_MIN_SHARE)
 }
 

@@ -276,6 +276,9 @@ pub(super) const LNS_MAX_SHARE: f64 = 3.0;
 pub(super) const WIDE_GAP: f64 = 0.1;
 pub(super) const LOCAL_SEARCH_MAX_SHARE: f64 = 0.75;
 pub(super) const LOCAL_SEARCH_MIN_SHARE: f64 = 1.0 / 64.0;
+/// Once it has gained, it may gain again after a long stall, so its share then fades only to this
+/// fraction. Needed by `covering`.
+pub(super) const LOCAL_SEARCH_FADES_TO: f64 = 0.3;
 /// A share fades once it has worked this many times as much as at its last gain, and this more.
 pub(super) const PATIENCE: u64 = 2;
 pub(super) const FIRST_CREDIT: u64 = millis(5);
