@@ -29,6 +29,20 @@ const SHORTEST_ROW: usize = 4;
 /// Inside two brackets, fewer values will do.
 const SHORTEST_NESTED_ROW: usize = 2;
 
+/// Calls that move, drop or invert cells. Any other call is taken to pass its array on as it is.
+const CHANGING_CALLS: [&str; 10] = [
+    "transpose(",
+    "rot90(",
+    "flip(",
+    "fliplr(",
+    "flipud(",
+    "reversed(",
+    "zip(",
+    "roll(",
+    "delete(",
+    "logical_not(",
+];
+
 /// Text that may hold a row, and its place.
 #[derive(Clone)]
 pub(crate) struct Passage {
@@ -70,11 +84,17 @@ pub(crate) struct Arrays {
     /// The innermost open array, while it has held nothing but cells.
     row: Option<Passage>,
     max_row_bytes: usize,
+    skips_reshape: bool,
 }
 
 impl Arrays {
     pub(crate) fn new(max_row_bytes: usize) -> Self {
-        Self { open: Vec::new(), row: None, max_row_bytes }
+        Self { open: Vec::new(), row: None, max_row_bytes, skips_reshape: false }
+    }
+
+    /// A grid's shape follows from its cells, so `.reshape(9, 9)` tells nothing new.
+    pub(crate) fn for_grids(max_row_bytes: usize) -> Self {
+        Self { skips_reshape: true, ..Self::new(max_row_bytes) }
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -99,6 +119,10 @@ impl Arrays {
             let Some(token) = wrapping.or_else(|| first_token(rest)) else {
                 return Err(line.error_at(rest, "this string is not closed on its line"));
             };
+            if let Some(change) = self.change(rest, wrapping) {
+                let error = line.error_at(change, "this code could change the array");
+                return Err(error.with_fix("run it, and give the array that it makes"));
+            }
             rest = &rest[token.len()..];
             let width = token.chars().count();
             let passage = |is_array| Passage {
@@ -153,9 +177,10 @@ impl Arrays {
     /// The start of `text`, if that is code which says nothing about the cells.
     fn wrapping<'a>(&self, text: &'a str) -> Option<&'a str> {
         let code = &text[..text.find(ends_code).unwrap_or(text.len())];
-        let is_reshaping = !self.is_open() && text.starts_with(".reshape(");
-        let length = if is_comment(text) || is_reshaping {
+        let length = if is_comment(text) {
             text.len()
+        } else if self.skips_reshape && !self.is_open() && text.starts_with(".reshape(") {
+            end_of_plain_call(text)?
         } else if text.starts_with("/*") {
             text.find("*/").map_or(text.len(), |at| at + "*/".len())
         } else if self.has_cells() || code.is_empty() {
@@ -171,6 +196,18 @@ impl Arrays {
             return None;
         };
         Some(&text[..length])
+    }
+
+    /// Code at the start of `text`, or in its `wrapping`, that could change the cells.
+    fn change<'a>(&self, text: &'a str, wrapping: Option<&'a str>) -> Option<&'a str> {
+        match wrapping {
+            Some(comment) if comment.starts_with(['#', '/']) => None,
+            Some(code) if text[code.len()..].starts_with(OPENERS) => {
+                changing_call(&text[..=code.len()]).or_else(|| operator(code))
+            }
+            None if !self.is_open() => method(text),
+            _ => None,
+        }
     }
 
     fn has_cells(&self) -> bool {
@@ -250,6 +287,40 @@ fn first_token(text: &str) -> Option<&str> {
 fn is_callee(code: &str) -> bool {
     let name = code.trim_start_matches([',', ' ', '\t']);
     name.len() >= SHORTEST_CALLEE && name.starts_with(char::is_alphabetic) && !name.contains(',')
+}
+
+/// Where a call ends, unless it has a setting such as `order='F'`.
+fn end_of_plain_call(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, c) in text.char_indices() {
+        match c {
+            '(' => depth += 1,
+            ')' if depth == 1 => return Some(at + 1),
+            ')' => depth -= 1,
+            '=' | '"' | '\'' => break,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn changing_call(code: &str) -> Option<&str> {
+    CHANGING_CALLS.iter().find_map(|call| code.matches(call).next())
+}
+
+/// An operator after a declaration's `=`. Without the `=`, a dash is likelier to be in a title.
+fn operator(code: &str) -> Option<&str> {
+    let (_, value) = code.rsplit_once('=')?;
+    let before_comment = value.split("/*").next()?;
+    let mut words = before_comment.split_whitespace();
+    words.find(|word| word.starts_with(['-', '+', '*', '~']) || word.ends_with(['-', '+', '*']))
+}
+
+/// The `.T` or `.reshape` that `text` starts with.
+fn method(text: &str) -> Option<&str> {
+    let name = text.strip_prefix('.')?;
+    let length = name.find(|c: char| !c.is_alphabetic()).unwrap_or(name.len());
+    (length > 0).then(|| &text[..".".len() + length])
 }
 
 /// Where the outermost array of a line opens.

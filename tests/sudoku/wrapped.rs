@@ -40,6 +40,9 @@ fn in_code() -> Vec<String> {
         format!("import numpy as np\ng = np.array([{}], dtype=np.int8)", lists("[", "], # row")),
         format!("array([{}], dtype='<U1')", lists("[", "],")),
         format!("np.array([{}]).reshape((9, 9))", lists("", ",").trim_end_matches([',', '\n'])),
+        format!("array([{}]).reshape(N, N); # flip(g)", lists("[", "],")),
+        format!("int g[9][9] = /* easy */ {{{}}};", lists("{", "},")),
+        format!("Puzzle 1 - easy: [{}]", lists("[", "],")),
         format!("board = (\n{})", lists("(", "),")),
         format!("const char *rows[] = {{\n{strings}}};"),
         format!("Input: board = [{}]", lists("[", "],").replace('\n', "")),
@@ -196,7 +199,19 @@ fn a_mistyped_separator_is_pointed_at() {
 #[test]
 fn code_that_may_change_the_grid_is_refused() {
     let list = numbers(",", |_, row| format!("[{row}],")).replace('\n', "");
-    for text in [format!("array([{list}]).T"), format!("[{list})"), format!("g = [{list}")] {
+    for text in [format!("[{list})"), format!("g = [{list}")] {
         assert!(text.parse::<Grid>().is_err(), "{text}");
+    }
+    for text in [
+        format!("array([{list}]).T"),
+        format!("array([{list}]).reshape(9, 9).T"),
+        format!("array([{list}]).reshape((9, 9), order='F')"),
+        format!("array([{list}]).reshape(9, 9, order='F')"),
+        format!("np.rot90([{list}])"),
+        format!("g = 10 - np.array([{list}])"),
+    ] {
+        let error = text.parse::<Grid>().unwrap_err();
+        assert!(error.message().contains("could change"), "{text}: {error}");
+        assert_eq!(read(&text), [format!("1:{}", error.column())], "{text}");
     }
 }

@@ -31,7 +31,7 @@ impl<R: Read> Source<R> {
     pub(super) fn new(source: R) -> Self {
         Self {
             lines: Lines::new(source, MAX_LINE_BYTES),
-            arrays: Arrays::new(MAX_LINE_BYTES),
+            arrays: Arrays::for_grids(MAX_LINE_BYTES),
             symbols: None,
             ahead: VecDeque::new(),
             ended: false,
@@ -78,6 +78,7 @@ impl<R: Read> Source<R> {
     #[inline]
     fn read_line<T>(&mut self, take: impl FnOnce(Line) -> Option<T>) -> Option<T> {
         let symbols = self.symbols.as_ref();
+        let earlier_events = self.ahead.len();
         let ahead = &mut self.ahead;
         let mut push = |passage: Option<Passage>| {
             let record = passage.map(|passage| Record::new(passage, symbols));
@@ -106,6 +107,10 @@ impl<R: Read> Source<R> {
         };
         // Nothing tells where a broken array becomes sound again.
         if let Err(error) = outcome {
+            // What follows a closed array may change it, so its rows get no answer.
+            if !self.arrays.is_open() {
+                self.ahead.truncate(earlier_events);
+            }
             self.ahead.push_back(Event::Fault(error));
             self.ended = true;
         }
