@@ -46,9 +46,17 @@ impl Constraints {
 
         let mut is_capped = vec![false; all.options.len()];
         for item in model.items() {
-            let uncolored = matrix.entries_of(item).filter(|&(_, color_id)| color_id == 0);
             let start = all.members.len();
-            all.add_unpriced(Some(item), uncolored.map(|(option, _)| place_of[option as usize]));
+            let place = |option: u32| place_of[option as usize];
+            if model.has_colors() {
+                let uncolored = matrix.entries_of(item).filter(|&(_, color_id)| color_id == 0);
+                all.add_unpriced(Some(item), uncolored.map(|(option, _)| place(option)));
+            } else {
+                // A long ring's nodes lie far apart, so the model's list is quicker to read.
+                let options = model.options_of(item).iter().copied();
+                let live = options.filter(|&option| matrix.is_live(option));
+                all.add_unpriced(Some(item), live.map(place));
+            }
             if matrix.room(item) == 1 {
                 for &place in &all.members[start..] {
                     is_capped[place as usize] = true;

@@ -4,7 +4,6 @@
 //! steps) that they had to be rounded up.
 
 use super::scale::{Scale, div_up};
-use crate::engine::Matrix;
 use crate::problem::Model;
 
 /// A price may be this many times the largest gain.
@@ -24,11 +23,10 @@ pub(crate) struct Gains {
 }
 
 impl Gains {
-    /// The matrix must be untouched, so that the gains hold in every scope. `score` turns a cost
-    /// into a score: it keeps it, negates it, or makes it zero, and may add a constant.
-    pub(crate) fn new(matrix: &Matrix, score: impl Fn(i64) -> i64) -> Self {
-        let model = matrix.model();
-        let Shifted { base, shifts, rests } = without_what_all_pay(matrix, score);
+    /// The gains hold in every scope. `score` turns a cost into a score: it keeps it, negates it,
+    /// or makes it zero, and may add a constant.
+    pub(crate) fn new(model: &Model, score: impl Fn(i64) -> i64) -> Self {
+        let Shifted { base, shifts, rests } = without_what_all_pay(model, score);
 
         // A reduced gain has a term for each item, one for a cap and one for the gain. The dual
         // bound moves it by `reduced_limit` at most for each row, which then stays below 2^60.
@@ -80,17 +78,16 @@ struct Shifted {
 
 /// An item that is covered a fixed number of times puts the same amount into every score. Without
 /// those amounts, costs that are huge but alike become small.
-fn without_what_all_pay(matrix: &Matrix, score: impl Fn(i64) -> i64) -> Shifted {
-    let model = matrix.model();
+fn without_what_all_pay(model: &Model, score: impl Fn(i64) -> i64) -> Shifted {
     let mut base = i128::from(score(0));
     let rest = |option| {
-        if matrix.is_live(option) { i128::from(score(model.cost(option))) - base } else { 0 }
+        if model.is_usable(option) { i128::from(score(model.cost(option))) - base } else { 0 }
     };
     let mut rests: Vec<i128> = model.options().map(rest).collect();
     let mut shifts = vec![0; model.item_count()];
     for item in model.items() {
         let demand = model.demand(item);
-        let options = || matrix.options_of(item).map(|option| option as usize);
+        let options = || model.options_of(item).iter().map(|&option| option as usize);
         if demand.low == demand.high
             && let Some(best) = options().map(|option| rests[option]).max()
             && best != 0

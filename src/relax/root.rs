@@ -56,7 +56,7 @@ impl Root {
         score: impl Fn(i64) -> i64,
         seed: Option<u64>,
     ) -> Option<Self> {
-        let gains = Gains::new(matrix, score);
+        let gains = Gains::new(matrix.model(), score);
         if !matrix.settle_at(&scope) {
             return None;
         }
