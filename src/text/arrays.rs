@@ -201,7 +201,7 @@ impl Arrays {
     /// Code at the start of `text`, or in its `wrapping`, that could change the cells.
     fn change<'a>(&self, text: &'a str, wrapping: Option<&'a str>) -> Option<&'a str> {
         match wrapping {
-            Some(comment) if comment.starts_with(['#', '/']) => None,
+            Some(comment) if is_comment(comment) || comment.starts_with("/*") => None,
             Some(code) if text[code.len()..].starts_with(OPENERS) => {
                 changing_call(&text[..=code.len()]).or_else(|| operator(code))
             }
