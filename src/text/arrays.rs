@@ -203,7 +203,10 @@ impl Arrays {
         match wrapping {
             Some(comment) if is_comment(comment) || comment.starts_with("/*") => None,
             Some(code) if text[code.len()..].starts_with(OPENERS) => {
-                changing_call(&text[..=code.len()]).or_else(|| operator(code))
+                let with_bracket = &text[..=code.len()];
+                changing_call(with_bracket)
+                    .or_else(|| operator_in_declaration(code))
+                    .or_else(|| operator_before_call(with_bracket))
             }
             None if !self.is_open() => method(text),
             _ => None,
@@ -309,11 +312,20 @@ fn changing_call(code: &str) -> Option<&str> {
 }
 
 /// An operator after a declaration's `=`. Without the `=`, a dash is likelier to be in a title.
-fn operator(code: &str) -> Option<&str> {
+fn operator_in_declaration(code: &str) -> Option<&str> {
     let (_, value) = code.rsplit_once('=')?;
     let before_comment = value.split("/*").next()?;
     let mut words = before_comment.split_whitespace();
     words.find(|word| word.starts_with(['-', '+', '*', '~']) || word.ends_with(['-', '+', '*']))
+}
+
+/// An operator as in `1-array(`. It may follow a label or an `=`, and is no part of an arrow.
+fn operator_before_call(code: &str) -> Option<&str> {
+    let call = code.strip_suffix('(').filter(|call| call.ends_with(char::is_alphanumeric))?;
+    let value = call.rsplit('=').next()?.rsplit(": ").next()?;
+    let before_comment = value.split("/*").next()?;
+    let mut between_arrows = before_comment.split("->").flat_map(|part| part.split("<-"));
+    between_arrows.find_map(|part| part.matches(['-', '+', '*', '~']).next())
 }
 
 /// The `.T` or `.reshape` that `text` starts with.

@@ -43,6 +43,9 @@ fn in_code() -> Vec<String> {
         format!("array([{}]).reshape(N, N); # flip(g)", lists("[", "],")),
         format!("int g[9][9] = /* easy */ {{{}}};", lists("{", "},")),
         format!("Puzzle 1 - easy: [{}]", lists("[", "],")),
+        format!("Puzzle 1 - easy: array([{}])", lists("[", "],")),
+        format!("g <- array([{}])", lists("[", "],")),
+        format!("solver->solve({{{}}});", lists("{", "},")),
         format!("board = (\n{})", lists("(", "),")),
         format!("const char *rows[] = {{\n{strings}}};"),
         format!("Input: board = [{}]", lists("[", "],").replace('\n', "")),
@@ -209,6 +212,7 @@ fn code_that_may_change_the_grid_is_refused() {
         format!("array([{list}]).reshape(9, 9, order='F')"),
         format!("np.rot90([{list}])"),
         format!("g = 10 - np.array([{list}])"),
+        format!("10-np.array([{list}])"),
     ] {
         let error = text.parse::<Grid>().unwrap_err();
         assert!(error.message().contains("could change"), "{text}: {error}");
